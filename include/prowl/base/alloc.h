@@ -1,0 +1,19 @@
+// Allocation that never returns NULL: running out of memory is fatal. Release with `free`.
+#ifndef PROWL_BASE_ALLOC_H
+#define PROWL_BASE_ALLOC_H
+
+#include "prowl/base/common.h"
+
+#define NEVER_NULL __attribute__((returns_nonnull, warn_unused_result))
+
+NEVER_NULL void *alloc_zeroed(size_t count, size_t size);
+// Like `realloc`; with NULL, a new uninitialised array.
+NEVER_NULL void *alloc_resize(void *memory, size_t count, size_t size);
+NEVER_NULL char *alloc_string(const char *string);
+// `count` ids, each NO_ID.
+NEVER_NULL uint32_t *alloc_ids(size_t count);
+
+#define NEW(type) ((type *)alloc_zeroed(1, sizeof(type)))
+#define NEW_ARRAY(type, count) ((type *)alloc_zeroed(count, sizeof(type)))
+
+#endif

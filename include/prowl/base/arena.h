@@ -1,0 +1,18 @@
+// Memory that never moves and is freed all at once. A zeroed arena is empty.
+#ifndef PROWL_BASE_ARENA_H
+#define PROWL_BASE_ARENA_H
+
+#include "prowl/base/span.h"
+#include "prowl/base/vec.h"
+
+struct arena {
+    VEC(char *) blocks;
+    char *next;
+    size_t left;
+};
+
+// A terminated copy of `span`.
+const char *arena_copy(struct arena *arena, struct span span);
+void arena_free(struct arena *arena);
+
+#endif

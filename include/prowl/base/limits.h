@@ -1,0 +1,23 @@
+// Input past these limits is refused. Each is far above real files; prowl-formats(7) states them.
+#ifndef PROWL_BASE_LIMITS_H
+#define PROWL_BASE_LIMITS_H
+
+#include <stdint.h>
+
+// Bytes in one line, token or record.
+#define LIMIT_LINE_BYTES ((size_t)64 << 20)
+// Frames in a stack, or ranges open at once on a thread.
+#define LIMIT_STACK_DEPTH 1000000
+// Nesting of JSON or XML.
+#define LIMIT_SYNTAX_DEPTH 1000
+#define LIMIT_EVENTS 256
+#define LIMIT_PARTS 1000000
+// Distinct strings, functions, frames or stack nodes.
+#define LIMIT_IDS (UINT32_C(1) << 30)
+// Compressed input may unpack to the allowance plus the ratio times the bytes read so far.
+#define LIMIT_UNPACKED_ALLOWANCE (UINT64_C(1) << 30)
+#define LIMIT_UNPACKED_RATIO 1000
+// Nanoseconds either side of zero, so that the difference of two times never overflows.
+#define LIMIT_TIME (INT64_MAX / 2)
+
+#endif

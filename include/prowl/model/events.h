@@ -1,0 +1,50 @@
+// What is counted: recorded events, and derived ones that are weighted sums of them.
+#ifndef PROWL_MODEL_EVENTS_H
+#define PROWL_MODEL_EVENTS_H
+
+#include "prowl/base/text.h"
+#include "prowl/base/vec.h"
+
+struct event_term {
+    uint32_t event; // always a recorded one
+    int64_t factor;
+};
+
+struct event {
+    char *name;
+    char *description;            // may be empty
+    char *unit;                   // "ns", "10ns", "us", "ms", "s", "bytes", or empty for a count
+    char *formula;                // as written; NULL for a recorded event
+    VEC(struct event_term) terms; // a recorded event has one: itself
+};
+
+// A zeroed table is empty. Ids never change.
+struct events {
+    VEC(struct event) list;
+};
+
+// NO_ID if there is none of that name.
+uint32_t events_find(const struct events *events, struct span name);
+
+// The recorded event of that name, added if new. Valgrind's names get their usual description, and a
+// name like "Time_(10ns)" gives the unit if `unit` is empty. NO_ID past LIMIT_EVENTS.
+uint32_t events_record(struct events *events, struct span name, const char *unit);
+
+void events_describe(struct events *events, uint32_t event, struct span description);
+
+// Adds or replaces a derived event from "NAME = 10*A + B [: description]". NO_ID, with the cause, if it
+// fails.
+uint32_t events_define(struct events *events, struct span definition, struct text *error);
+
+// Adds the cache-miss sums and the cycle estimate whose inputs are there.
+void events_offer_derived(struct events *events);
+
+// How many times `recorded` counts in `event`; mostly 0.
+int64_t event_factor(const struct event *event, uint32_t recorded);
+
+// Nanoseconds in one step of the event, or 0 if it isn't a time.
+int64_t event_nanoseconds(const struct event *event);
+
+void events_free(struct events *events);
+
+#endif

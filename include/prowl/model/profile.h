@@ -1,0 +1,128 @@
+// The facts of one or more files, as flat tables. Readers build it; after `profile_finish` only derived
+// events change. A baseline is loaded into the same tables as further parts, so ids mean the same on
+// both sides of a comparison.
+#ifndef PROWL_MODEL_PROFILE_H
+#define PROWL_MODEL_PROFILE_H
+
+#include "prowl/model/events.h"
+#include "prowl/model/stacks.h"
+#include "prowl/model/track.h"
+
+enum function_kind {
+    FUNCTION_PLAIN,
+    FUNCTION_UNRESOLVED, // stands for code without a symbol
+    FUNCTION_PAINTING,
+    FUNCTION_COMPILING,
+    FUNCTION_CREATING,
+    FUNCTION_BINDING,
+    FUNCTION_SIGNAL,
+    FUNCTION_JAVASCRIPT,
+};
+
+// All fields but `kind` are its identity. Unknown ones are 0.
+struct function {
+    string_id name, file, object;
+    uint32_t line, column; // of the declaration, 1-based, where the format tells functions apart by it
+    enum function_kind kind;
+};
+
+// Function 0, "[hidden]", takes the cost of hidden functions that have no visible caller.
+#define FUNCTION_HIDDEN 0
+
+// One input file.
+struct recording {
+    string_id path;
+    const char *format; // as the table of formats names it
+    string_id command;  // what was profiled, if the file says
+    int64_t modified;   // seconds since the epoch; 0 for a stream
+    bool baseline;
+    int64_t duration; // nanoseconds; 0 without a clock
+};
+
+struct graph;
+
+// A dump, a thread or a file. It holds graph facts, or samples and ranges, never both.
+struct part {
+    string_id name, trigger;
+    string_id description; // may have several lines
+    int64_t pid, tid;      // -1 if unknown
+    int64_t number;        // of the dump; 0 if unknown
+    uint32_t recording;
+    bool timed; // obeys a time window
+    bool counts_calls;
+    uint32_t range_event; // what the durations on its thread tracks count as; NO_ID without ranges
+    struct graph *graph;  // NULL for stack data
+    VEC(struct series) series;
+};
+
+struct profile {
+    struct strings strings;
+    VEC(struct function) functions;
+    struct hash_index function_index;
+    struct events events;
+    uint32_t default_event; // the first reader that names one sets it; NO_ID until then
+    VEC(struct recording) recordings;
+    VEC(struct part) parts;
+    size_t own_part_count; // the parts after these are the baseline's; set by `profile_finish`
+    struct stacks stacks;
+    VEC(struct track) tracks;
+    VEC(struct run) runs;
+    VEC(struct scheduled_thread) scheduled_threads;
+    int64_t duration; // of the longest recording that is not a baseline
+    // By function: the one it is compared with, mostly itself. NULL without a baseline.
+    uint32_t *counterpart;
+};
+
+struct profile *profile_new(void);
+void profile_free(struct profile *profile);
+
+static inline const char *profile_string(const struct profile *profile, string_id id) {
+    return strings_get(&profile->strings, id);
+}
+
+static inline bool profile_has_baseline(const struct profile *profile) {
+    return profile->own_part_count < profile->parts.count;
+}
+
+// Building. Pointers into the tables last until the table next grows; hold on to ids.
+
+static inline string_id profile_intern(struct profile *profile, struct span text) {
+    return strings_intern(&profile->strings, text);
+}
+
+// Starts a file; parts and tracks added from now on belong to it. Baselines come last.
+void profile_begin_recording(struct profile *profile, struct recording recording);
+
+// The file being read.
+static inline struct recording *profile_recording(struct profile *profile) {
+    return VEC_LAST(&profile->recordings);
+}
+
+// The id of the function with this identity, added if new.
+uint32_t profile_function(struct profile *profile, struct function function);
+// Likewise, but NO_ID if there is none.
+uint32_t profile_find_function(const struct profile *profile, struct function function);
+
+// The frame that stands for a whole function: its own file and line.
+uint32_t profile_function_frame(struct profile *profile, uint32_t function);
+
+// A new part with nothing known about it. NO_ID past LIMIT_PARTS.
+uint32_t profile_add_part(struct profile *profile);
+
+// A new, empty track. `part` may be NO_ID. Tracks left empty are dropped.
+uint32_t profile_add_track(struct profile *profile, enum track_kind kind, struct span name, uint32_t part);
+
+// Samples may come in any order.
+void profile_add_sample(struct profile *profile, uint32_t part, uint32_t event, struct sample sample);
+
+// Sets the default event unless an earlier file has.
+void profile_suggest_event(struct profile *profile, uint32_t event);
+
+// Once everything of a timed file is added: makes `origin` its time 0 and marks its parts as timed.
+// All its times must be within LIMIT_TIME.
+void profile_set_clock(struct profile *profile, int64_t origin, int64_t end);
+
+// Ends loading: sorts dumps and samples, drops empty tracks, offers derived events, matches the baseline.
+void profile_finish(struct profile *profile);
+
+#endif

@@ -1,0 +1,49 @@
+// Which of the profile's facts count.
+#ifndef PROWL_MODEL_SELECTION_H
+#define PROWL_MODEL_SELECTION_H
+
+#include "prowl/base/pattern.h"
+#include "prowl/model/profile.h"
+
+// Half open, in nanoseconds from the start of the trace.
+struct window {
+    int64_t from, to;
+};
+
+#define WINDOW_ALL ((struct window){INT64_MIN, INT64_MAX})
+
+enum filter_kind {
+    FILTER_FOCUS,  // keep the stacks that hold a function whose name matches
+    FILTER_IGNORE, // drop them
+    FILTER_HIDE,   // leave out functions whose name, file or object matches
+};
+
+struct filter {
+    enum filter_kind kind;
+    struct pattern *pattern;
+};
+
+struct selection {
+    VEC(bool) active; // by part, the baseline's included
+    struct window window;
+    VEC(struct filter) filters; // oldest first; a stack must pass them all
+    bool cycles;                // collapse the recursive cycles of graph facts
+    bool hide_kernel;
+    bool fold_recursion;  // of stacks: f;f;f becomes f
+    bool merge_templates; // one function for all instantiations
+};
+
+// Everything, with cycles on.
+void selection_init(struct selection *selection, const struct profile *profile);
+void selection_free(struct selection *selection);
+
+// Removes the newest filter. False if there is none.
+bool selection_drop_filter(struct selection *selection);
+
+const char *filter_kind_name(enum filter_kind kind);
+
+static inline bool window_is_all(struct window window) {
+    return window.from == INT64_MIN && window.to == INT64_MAX;
+}
+
+#endif

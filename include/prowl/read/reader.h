@@ -1,0 +1,45 @@
+// What a format's reader is given, and the table of formats.
+#ifndef PROWL_READ_READER_H
+#define PROWL_READ_READER_H
+
+#include "prowl/model/profile.h"
+#include "prowl/read/input.h"
+
+// Neither changes any result. 0 picks the best value.
+struct read_tuning {
+    unsigned threads;
+    size_t piece_bytes;
+};
+
+struct reader {
+    struct profile *profile; // its recording has begun
+    struct input *input;
+    const char *name; // for messages
+    struct diagnostics *diagnostics;
+    struct progress *progress; // may be NULL
+    struct read_tuning tuning;
+    bool refused;
+};
+
+struct format {
+    const char *name;
+    // `head` may stop in the middle of a line or record.
+    bool (*recognise)(struct span head);
+    // Adds all that is readable to the profile, warning about the rest.
+    void (*read)(struct reader *reader);
+};
+
+// The first format in the table that recognises `head`, or NULL.
+const struct format *format_recognise(struct span head);
+
+// Says "what is wrong; what was done about it". Repeats of one format string are counted. `line` may be 0.
+PRINTF_LIKE(3) void reader_warn(struct reader *reader, uint64_t line, const char *format, ...);
+
+// Refuses the file, so the load fails; the reader should stop. Returns false.
+PRINTF_LIKE(3) bool reader_refuse(struct reader *reader, uint64_t line, const char *format, ...);
+
+// `events_record` and `profile_add_part`, refusing the file when they give NO_ID.
+uint32_t reader_event(struct reader *reader, struct span name, const char *unit);
+uint32_t reader_part(struct reader *reader);
+
+#endif

@@ -1,0 +1,53 @@
+// A profile with the user's choices and the costs that follow from them: all that views read.
+#ifndef PROWL_VIEW_ANALYSIS_H
+#define PROWL_VIEW_ANALYSIS_H
+
+#include "prowl/base/diagnostics.h"
+#include "prowl/model/costs.h"
+
+// Where sources, binaries and the programs that read binaries are. It outlives every analysis.
+struct code_paths {
+    string_vec directories;
+    string_vec mappings; // each "OLD=NEW"
+    char *objdump;       // NULL for the default
+};
+
+// Which costs a number comes from.
+enum side {
+    SIDE_CURRENT,
+    SIDE_BASE,   // the baseline's, in the same event
+    SIDE_SECOND, // the second event's
+    SIDE_COUNT,
+};
+
+// What was found and read for the source and assembly views.
+struct code_cache;
+
+struct analysis {
+    struct profile *profile;
+    struct diagnostics diagnostics; // from loading, and anything found since
+    struct code_paths *code_paths;
+    struct code_cache *code; // NULL until a view needs it
+
+    // After changing any of these, call `analysis_update`, and build every table anew.
+    struct selection selection;
+    uint32_t event;
+    uint32_t second_event; // NO_ID for none
+    bool scale_base;       // to the current total
+
+    struct costs *costs[SIDE_COUNT]; // NULL for a side not in use, and before the first update
+};
+
+// Takes over the profile and the diagnostics. Everything is selected; no costs are computed yet.
+struct analysis *analysis_new(struct profile *profile, struct diagnostics *diagnostics,
+                              struct code_paths *code_paths);
+void analysis_update(struct analysis *analysis);
+void analysis_free(struct analysis *analysis);
+
+// A baseline cost as it is shown: scaled, if that was asked for.
+int64_t analysis_scaled_base(const struct analysis *analysis, int64_t cost);
+
+// Appends the window, filters and switches in force, such as "window 0.4 s..1.1 s  hide malloc"; raw.
+void analysis_describe_selection(const struct analysis *analysis, struct text *out);
+
+#endif

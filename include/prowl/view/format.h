@@ -1,0 +1,43 @@
+// Numbers, names and cells as people read them. Output is safe for a terminal.
+#ifndef PROWL_VIEW_FORMAT_H
+#define PROWL_VIEW_FORMAT_H
+
+#include "prowl/base/visible.h"
+#include "prowl/view/table.h"
+
+enum cost_style {
+    COST_PERCENT,
+    COST_ABSOLUTE,
+    COST_BOTH, // "1,204 41.2%"
+};
+
+struct text_style {
+    enum cost_style costs;
+    int precision; // decimals of a percentage
+    enum charset charset;
+};
+
+// "1,204"
+void format_count(struct text *out, int64_t count);
+// "1.84 s", "312 µs"
+void format_time(struct text *out, int64_t nanoseconds, enum charset charset);
+// A moment, with all the digits it has: "1.369086s". `choose_range` reads it back.
+void format_instant(struct text *out, int64_t nanoseconds);
+// "12.3 MiB"
+void format_bytes(struct text *out, int64_t bytes);
+// In the event's unit: a time, bytes or a count.
+void format_cost(struct text *out, int64_t cost, const struct event *event, enum charset charset);
+// "41.2%"; "<0.1%" rather than a false zero; "!" in front above 100%; "-" if `whole` is 0.
+void format_percent(struct text *out, int64_t part, int64_t whole, int precision);
+
+// A whole cell, not indented or shortened.
+void format_cell(struct text *out, struct table *table, size_t row, size_t column,
+                 const struct text_style *style);
+// A column's title; a second event's column is named after that event.
+void format_title(struct text *out, const struct table *table, size_t column, enum charset charset);
+// The share of its whole that a cost cell is, for bars and heat; negative for a fall.
+double cell_share(struct table *table, size_t row, size_t column);
+// Whether the column's cells line up on the right.
+bool column_is_numeric(const struct column *column);
+
+#endif

@@ -1,0 +1,20 @@
+// Fits names and paths into a width. Input is raw; output is safe for a terminal.
+#ifndef PROWL_VIEW_SHORTEN_H
+#define PROWL_VIEW_SHORTEN_H
+
+#include "prowl/base/visible.h"
+
+// Folds the innermost brackets first, `std::vector<…>::push_back(…)`, then cuts from the middle.
+void shorten_name(struct text *out, const char *name, size_t width, enum charset charset);
+
+// Like `shorten_name`, but keeps in view the place where `name` first differs from `other`.
+void shorten_name_apart(struct text *out, const char *name, const char *other, size_t width,
+                        enum charset charset);
+
+// Cuts from the left.
+void shorten_path(struct text *out, const char *path, size_t width, enum charset charset);
+
+// Cuts from the right.
+void shorten_text(struct text *out, const char *text, size_t width, enum charset charset);
+
+#endif

@@ -1,0 +1,28 @@
+// The table of views. Each is a report, and can be shown in a pane.
+#ifndef PROWL_VIEW_VIEWS_H
+#define PROWL_VIEW_VIEWS_H
+
+#include "prowl/view/table.h"
+
+struct view {
+    const char *name; // as in --report=NAME
+    const char *help;
+    bool needs_function; // `query->function` is then never NO_ID
+    struct table *(*build)(struct analysis *analysis, const struct query *query);
+};
+
+// NULL if there is none of that name.
+const struct view *view_find(const char *name);
+// NULL past the last.
+const struct view *view_at(size_t index);
+
+struct table *functions_view(struct analysis *analysis, const struct query *query);
+struct table *callers_view(struct analysis *analysis, const struct query *query);
+struct table *callees_view(struct analysis *analysis, const struct query *query);
+struct table *groups_view(struct analysis *analysis, const struct query *query);
+// With a function selected, these two also show its cost in each event, or each part.
+struct table *events_view(struct analysis *analysis, const struct query *query);
+struct table *parts_view(struct analysis *analysis, const struct query *query);
+struct table *warnings_view(struct analysis *analysis, const struct query *query);
+
+#endif

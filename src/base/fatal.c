@@ -1,0 +1,28 @@
+#include "prowl/base/fatal.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+// Process-wide, like a signal handler: an allocation can fail anywhere.
+static void (*_Atomic registered_cleanup)(void);
+
+void fatal_set_cleanup(void (*cleanup)(void)) {
+    registered_cleanup = cleanup;
+}
+
+void fatal(const char *format, ...) {
+    // Never unlocked, so that only the first failing thread reports.
+    flockfile(stderr);
+    void (*cleanup)(void) = registered_cleanup;
+    registered_cleanup = NULL;
+    if (cleanup)
+        cleanup();
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("prowl: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    _exit(1);
+}

@@ -1,0 +1,32 @@
+#include "prowl/base/strings.h"
+
+static string_id find_hashed(const struct strings *pool, struct span text, uint64_t hash) {
+    if (!text.length)
+        return 0;
+    struct hash_probe probe = hash_index_probe(&pool->index, hash);
+    string_id id;
+    while ((id = hash_probe_next(&probe)) != NO_ID && !span_equals(strings_span(pool, id), text))
+        continue;
+    return id;
+}
+
+string_id strings_find(const struct strings *pool, struct span text) {
+    return find_hashed(pool, text, hash_span(text));
+}
+
+string_id strings_intern(struct strings *pool, struct span text) {
+    uint64_t hash = hash_span(text);
+    string_id id = find_hashed(pool, text, hash);
+    if (id == NO_ID) {
+        VEC_PUSH(&pool->spans, (struct span){arena_copy(&pool->bytes, text), text.length});
+        id = (string_id)pool->spans.count;
+        hash_index_add(&pool->index, hash, id);
+    }
+    return id;
+}
+
+void strings_free(struct strings *pool) {
+    VEC_FREE(&pool->spans);
+    hash_index_free(&pool->index);
+    arena_free(&pool->bytes);
+}

@@ -1,0 +1,74 @@
+#include "prowl/base/text.h"
+
+#include "prowl/base/vec.h"
+
+#include <stdio.h>
+
+// Lengthens the text and returns where the new bytes go.
+static char *extend(struct text *text, size_t count) {
+    text->data = vec_reserve(text->data, &text->capacity, text->length + count + 1, 1);
+    text->length += count;
+    text->data[text->length] = '\0';
+    return text->data + text->length - count;
+}
+
+void text_add_span(struct text *text, struct span span) {
+    if (span.length)
+        memcpy(extend(text, span.length), span.data, span.length);
+}
+
+void text_add(struct text *text, const char *string) {
+    text_add_span(text, span_of(string));
+}
+
+void text_add_char(struct text *text, char c) {
+    *extend(text, 1) = c;
+}
+
+void text_add_repeated(struct text *text, const char *string, size_t times) {
+    for (struct span span = span_of(string); times > 0; times--)
+        text_add_span(text, span);
+}
+
+void text_add_formatted(struct text *text, const char *format, va_list arguments) {
+    va_list measured;
+    va_copy(measured, arguments);
+    int length = vsnprintf(NULL, 0, format, measured);
+    va_end(measured);
+    if (length > 0)
+        vsnprintf(extend(text, (size_t)length), (size_t)length + 1, format, arguments);
+}
+
+void text_addf(struct text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    text_add_formatted(text, format, arguments);
+    va_end(arguments);
+}
+
+bool text_fail(struct text *error, const char *format, ...) {
+    text_clear(error);
+    va_list arguments;
+    va_start(arguments, format);
+    text_add_formatted(error, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+void text_truncate(struct text *text, size_t length) {
+    if (length < text->length) {
+        text->length = length;
+        text->data[length] = '\0';
+    }
+}
+
+char *text_release(struct text *text) {
+    char *string = text->data ? text->data : alloc_string("");
+    *text = (struct text){0};
+    return string;
+}
+
+void text_free(struct text *text) {
+    free(text->data);
+    *text = (struct text){0};
+}

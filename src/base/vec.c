@@ -1,0 +1,22 @@
+#include "prowl/base/vec.h"
+
+#include <string.h>
+
+void *vec_grow(void *items, size_t *capacity, size_t wanted, size_t size) {
+    *capacity = MAX(wanted, *capacity + *capacity / 2 + 2);
+    return alloc_resize(items, *capacity, size);
+}
+
+void *vec_resize(void *items, size_t *count, size_t *capacity, size_t wanted, size_t size) {
+    char *bytes = vec_reserve(items, capacity, wanted, size);
+    if (wanted > *count)
+        memset(bytes + *count * size, 0, (wanted - *count) * size);
+    *count = wanted;
+    return bytes;
+}
+
+void string_vec_free(string_vec *strings) {
+    VEC_EACH (char *, string, strings)
+        free(*string);
+    VEC_FREE(strings);
+}
