@@ -1,0 +1,143 @@
+#include "prowl/model/profile.h"
+
+#include "prowl/base/limits.h"
+#include "prowl/model/graph.h"
+
+struct profile *profile_new(void) {
+    struct profile *profile = NEW(struct profile);
+    profile->default_event = NO_ID;
+    stacks_init(&profile->stacks);
+    // Not in the index, so a recorded function of this name stays apart.
+    VEC_PUSH(&profile->functions,
+             (struct function){.name = strings_intern(&profile->strings, SPAN("[hidden]"))});
+    return profile;
+}
+
+static void part_free(struct part *part) {
+    if (part->graph)
+        graph_free(part->graph);
+    VEC_EACH (struct series, series, &part->series)
+        VEC_FREE(&series->samples);
+    VEC_FREE(&part->series);
+}
+
+void profile_free(struct profile *profile) {
+    if (!profile)
+        return;
+    VEC_EACH (struct part, part, &profile->parts)
+        part_free(part);
+    VEC_EACH (struct track, track, &profile->tracks)
+        track_free(track);
+    VEC_EACH (struct scheduled_thread, thread, &profile->scheduled_threads)
+        VEC_FREE(&thread->switches);
+    strings_free(&profile->strings);
+    VEC_FREE(&profile->functions);
+    hash_index_free(&profile->function_index);
+    events_free(&profile->events);
+    VEC_FREE(&profile->recordings);
+    VEC_FREE(&profile->parts);
+    stacks_free(&profile->stacks);
+    VEC_FREE(&profile->tracks);
+    VEC_FREE(&profile->runs);
+    VEC_FREE(&profile->scheduled_threads);
+    free(profile->counterpart);
+    free(profile);
+}
+
+void profile_begin_recording(struct profile *profile, struct recording recording) {
+    VEC_PUSH(&profile->recordings, recording);
+}
+
+static uint32_t current_recording(const struct profile *profile) {
+    return (uint32_t)profile->recordings.count - 1;
+}
+
+static uint64_t hash_identity(struct function function) {
+    uint64_t symbol = hash_mix(0, id_pair(function.name, function.file));
+    return hash_mix(symbol + function.column, id_pair(function.object, function.line));
+}
+
+uint32_t profile_find_function(const struct profile *profile, struct function function) {
+    struct hash_probe probe = hash_index_probe(&profile->function_index, hash_identity(function));
+    for (uint32_t id; (id = hash_probe_next(&probe)) != NO_ID;) {
+        const struct function *known = &profile->functions.items[id];
+        if (known->name == function.name && known->file == function.file &&
+            known->object == function.object && known->line == function.line &&
+            known->column == function.column)
+            return id;
+    }
+    return NO_ID;
+}
+
+uint32_t profile_function(struct profile *profile, struct function function) {
+    uint32_t id = profile_find_function(profile, function);
+    if (id == NO_ID) {
+        id = (uint32_t)profile->functions.count;
+        hash_index_add(&profile->function_index, hash_identity(function), id);
+        VEC_PUSH(&profile->functions, function);
+    }
+    return id;
+}
+
+uint32_t profile_function_frame(struct profile *profile, uint32_t function) {
+    const struct function *declared = &profile->functions.items[function];
+    return stacks_frame(&profile->stacks, (struct frame){function, declared->file, declared->line, 0});
+}
+
+uint32_t profile_add_part(struct profile *profile) {
+    if (profile->parts.count >= LIMIT_PARTS)
+        return NO_ID;
+    VEC_PUSH(
+        &profile->parts,
+        (struct part){.pid = -1, .tid = -1, .recording = current_recording(profile), .range_event = NO_ID});
+    return (uint32_t)profile->parts.count - 1;
+}
+
+uint32_t profile_add_track(struct profile *profile, enum track_kind kind, struct span name, uint32_t part) {
+    struct track track = {.name = profile_intern(profile, name),
+                          .kind = kind,
+                          .part = part,
+                          .recording = current_recording(profile)};
+    VEC_PUSH(&profile->tracks, track);
+    return (uint32_t)profile->tracks.count - 1;
+}
+
+static struct series *series_for(struct part *part, uint32_t event) {
+    VEC_EACH (struct series, series, &part->series)
+        if (series->event == event)
+            return series;
+    VEC_PUSH(&part->series, (struct series){.event = event});
+    return VEC_LAST(&part->series);
+}
+
+void profile_add_sample(struct profile *profile, uint32_t part, uint32_t event, struct sample sample) {
+    struct series *series = series_for(&profile->parts.items[part], event);
+    VEC_PUSH(&series->samples, sample);
+}
+
+void profile_suggest_event(struct profile *profile, uint32_t event) {
+    if (profile->default_event == NO_ID && !profile_recording(profile)->baseline)
+        profile->default_event = event;
+}
+
+static void start_part_clock(struct part *part, int64_t origin) {
+    part->timed = true;
+    VEC_EACH (struct series, series, &part->series)
+        VEC_EACH (struct sample, sample, &series->samples)
+            sample->time -= origin;
+}
+
+void profile_set_clock(struct profile *profile, int64_t origin, int64_t end) {
+    uint32_t recording = current_recording(profile);
+    VEC_EACH (struct part, part, &profile->parts)
+        if (part->recording == recording)
+            start_part_clock(part, origin);
+    VEC_EACH (struct track, track, &profile->tracks)
+        if (track->recording == recording)
+            track_shift(track, -origin);
+    VEC_EACH (struct scheduled_thread, thread, &profile->scheduled_threads)
+        if (thread->recording == recording)
+            VEC_EACH (int64_t, time, &thread->switches)
+                *time -= origin;
+    profile_recording(profile)->duration = MAX(end - origin, 0);
+}

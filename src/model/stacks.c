@@ -1,0 +1,74 @@
+#include "prowl/model/stacks.h"
+
+void stacks_init(struct stacks *stacks) {
+    *stacks = (struct stacks){0};
+    VEC_PUSH(&stacks->nodes, (struct stack_node){NO_ID, NO_ID, STACK_ROOT});
+    VEC_PUSH(&stacks->paths, (struct call_path){NO_ID, NO_ID});
+}
+
+uint32_t stacks_frame(struct stacks *stacks, struct frame frame) {
+    uint64_t hash = hash_mix(hash_mix(id_pair(frame.function, frame.line), frame.address << 20),
+                             frame.address + frame.file);
+    struct hash_probe probe = hash_index_probe(&stacks->frame_index, hash);
+    for (uint32_t id; (id = hash_probe_next(&probe)) != NO_ID;) {
+        const struct frame *known = &stacks->frames.items[id];
+        if (known->function == frame.function && known->file == frame.file && known->line == frame.line &&
+            known->address == frame.address)
+            return id;
+    }
+    uint32_t id = (uint32_t)stacks->frames.count;
+    hash_index_add(&stacks->frame_index, hash, id);
+    VEC_PUSH(&stacks->frames, frame);
+    return id;
+}
+
+static uint32_t extend_path(struct stacks *stacks, uint32_t parent, uint32_t function) {
+    uint64_t hash = hash_mix(0, id_pair(parent, function));
+    struct hash_probe probe = hash_index_probe(&stacks->path_index, hash);
+    for (uint32_t id; (id = hash_probe_next(&probe)) != NO_ID;)
+        if (stacks->paths.items[id].parent == parent && stacks->paths.items[id].function == function)
+            return id;
+    uint32_t id = (uint32_t)stacks->paths.count;
+    hash_index_add(&stacks->path_index, hash, id);
+    VEC_PUSH(&stacks->paths, (struct call_path){parent, function});
+    return id;
+}
+
+uint32_t stacks_push(struct stacks *stacks, uint32_t parent, uint32_t frame) {
+    uint64_t hash = hash_mix(0, id_pair(parent, frame));
+    struct hash_probe probe = hash_index_probe(&stacks->node_index, hash);
+    for (uint32_t id; (id = hash_probe_next(&probe)) != NO_ID;)
+        if (stacks->nodes.items[id].parent == parent && stacks->nodes.items[id].frame == frame)
+            return id;
+    uint32_t id = (uint32_t)stacks->nodes.count;
+    uint32_t path =
+        extend_path(stacks, stacks->nodes.items[parent].path, stacks->frames.items[frame].function);
+    hash_index_add(&stacks->node_index, hash, id);
+    VEC_PUSH(&stacks->nodes, (struct stack_node){parent, frame, path});
+    return id;
+}
+
+void stacks_drop_indexes(struct stacks *stacks) {
+    hash_index_free(&stacks->frame_index);
+    hash_index_free(&stacks->node_index);
+    hash_index_free(&stacks->path_index);
+}
+
+void stacks_free(struct stacks *stacks) {
+    stacks_drop_indexes(stacks);
+    VEC_FREE(&stacks->frames);
+    VEC_FREE(&stacks->nodes);
+    VEC_FREE(&stacks->paths);
+}
+
+size_t series_first_from(const struct series *series, int64_t time) {
+    size_t low = 0, high = series->samples.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (series->samples.items[middle].time < time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

@@ -1,0 +1,161 @@
+#include "prowl/read/input.h"
+
+#include "prowl/base/limits.h"
+#include "prowl/read/unpack.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define BLOCK_BYTES (INPUT_HEAD_BYTES + sizeof BYTE_ORDER_MARK - 1)
+// libarchive drops what it has unpacked in a call that fails, so calls are kept small.
+#define UNPACK_STEP_BYTES ((size_t)64 << 10)
+
+struct input {
+    const char *name;
+    struct diagnostics *diagnostics;
+    struct progress *progress;
+    int descriptor; // -1 for memory
+    struct span memory;
+    off_t start; // in a regular file; else -1
+    bool stored_ended, broken;
+    uint64_t stored_count, unpacked_count;
+    struct unpacker *unpacker;
+    char *stored_block, *unpacked_block;
+    struct span head, unread_head;
+};
+
+static size_t read_descriptor(struct input *input, char *buffer, size_t size) {
+    ssize_t count;
+    while ((count = read(input->descriptor, buffer, size)) < 0 && errno == EINTR)
+        continue;
+    if (count < 0) {
+        input->broken = true;
+        diagnostics_add(input->diagnostics, SEVERITY_WARNING, input->name, 0, "can't be read to its end: %s",
+                        strerror(errno));
+    }
+    return (size_t)MAX(count, 0);
+}
+
+static size_t read_memory(struct input *input, char *buffer, size_t size) {
+    size_t count = MIN(size, input->memory.length);
+    if (count) {
+        memcpy(buffer, input->memory.data, count);
+        input->memory = span_from(input->memory, count);
+    }
+    return count;
+}
+
+static size_t read_stored(struct input *input, char *buffer, size_t size) {
+    size_t filled = 0;
+    while (filled < size && !input->stored_ended) {
+        input->broken |= input->progress && input->progress->cancelled;
+        size_t count = 0;
+        if (!input->broken)
+            count = (input->descriptor < 0 ? read_memory : read_descriptor)(input, buffer + filled,
+                                                                            size - filled);
+        input->stored_ended = count == 0;
+        filled += count;
+        if (input->progress)
+            input->progress->done += count;
+    }
+    input->stored_count += filled;
+    return filled;
+}
+
+static struct span next_stored_block(void *context) {
+    struct input *input = context;
+    return (struct span){input->stored_block, read_stored(input, input->stored_block, BLOCK_BYTES)};
+}
+
+static size_t read_unpacked(struct input *input, char *buffer, size_t size) {
+    size_t filled = 0, count = 1;
+    while (filled < size && count && !input->broken) {
+        count = unpacker_read(input->unpacker, buffer + filled, MIN(size - filled, UNPACK_STEP_BYTES));
+        filled += count;
+    }
+    input->unpacked_count += filled;
+    if (input->broken)
+        return filled;
+    if (unpacker_failure(input->unpacker)) {
+        input->broken = true;
+        diagnostics_add(input->diagnostics, SEVERITY_WARNING, input->name, 0,
+                        "the compressed data is cut or damaged (%s); costs may be missing or wrong",
+                        unpacker_failure(input->unpacker));
+    } else if (input->unpacked_count >
+               LIMIT_UNPACKED_ALLOWANCE + input->stored_count * LIMIT_UNPACKED_RATIO) {
+        input->broken = true;
+        diagnostics_add(
+            input->diagnostics, SEVERITY_ERROR, input->name, 0,
+            "unpacks to over %d times its size, which is the limit; unpack it first if it is real",
+            LIMIT_UNPACKED_RATIO);
+    }
+    return filled;
+}
+
+static struct input *read_head(struct input settings) {
+    struct input *input = NEW(struct input);
+    *input = settings;
+    input->stored_block = alloc_resize(NULL, BLOCK_BYTES, 1);
+    input->head = next_stored_block(input);
+    input->unpacker = unpacker_new(input->head, next_stored_block, input);
+    if (input->unpacker) {
+        input->unpacked_block = alloc_resize(NULL, BLOCK_BYTES, 1);
+        input->head =
+            (struct span){input->unpacked_block, read_unpacked(input, input->unpacked_block, BLOCK_BYTES)};
+    }
+    span_skip(&input->head, BYTE_ORDER_MARK);
+    input->unread_head = input->head;
+    return input;
+}
+
+struct input *input_from_descriptor(int descriptor, const char *name, struct diagnostics *diagnostics,
+                                    struct progress *progress) {
+    struct stat status;
+    bool regular = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
+    return read_head((struct input){.name = name,
+                                    .diagnostics = diagnostics,
+                                    .progress = progress,
+                                    .descriptor = descriptor,
+                                    .start = regular ? lseek(descriptor, 0, SEEK_CUR) : -1});
+}
+
+struct input *input_from_memory(struct span bytes, const char *name, struct diagnostics *diagnostics) {
+    return read_head((struct input){
+        .name = name, .diagnostics = diagnostics, .descriptor = -1, .memory = bytes, .start = -1});
+}
+
+void input_close(struct input *input) {
+    unpacker_free(input->unpacker);
+    if (input->descriptor >= 0)
+        close(input->descriptor);
+    free(input->stored_block);
+    free(input->unpacked_block);
+    free(input);
+}
+
+struct span input_head(const struct input *input) {
+    return input->head;
+}
+
+size_t input_read(struct input *input, char *buffer, size_t size) {
+    size_t count = MIN(size, input->unread_head.length);
+    if (count)
+        memcpy(buffer, input->unread_head.data, count);
+    input->unread_head = span_from(input->unread_head, count);
+    if (count < size)
+        count += (input->unpacker ? read_unpacked : read_stored)(input, buffer + count, size - count);
+    return count;
+}
+
+bool input_broken(const struct input *input) {
+    return input->broken;
+}
+
+int input_file(const struct input *input, uint64_t *start) {
+    if (input->unpacker || input->start < 0)
+        return -1;
+    *start = (uint64_t)(input->start + (input->head.data - input->stored_block));
+    return input->descriptor;
+}
