@@ -14,6 +14,8 @@
 #define LIMIT_PARTS 1000000
 // Distinct strings, functions, frames or stack nodes.
 #define LIMIT_IDS (UINT32_C(1) << 30)
+// Slices in all call charts; the charts end early past it.
+#define LIMIT_CHART_SLICES 20000000
 // Compressed input may unpack to the allowance plus the ratio times the bytes read so far.
 #define LIMIT_UNPACKED_ALLOWANCE (UINT64_C(1) << 30)
 #define LIMIT_UNPACKED_RATIO 1000
