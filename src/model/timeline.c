@@ -156,11 +156,14 @@ uint32_t slice_function(const struct costs *costs, const struct track *track, co
     return costs_shown_as(costs, stacks_function(&costs->profile->stacks, slice->label));
 }
 
-const char *slice_name(const struct profile *profile, const struct track *track, const struct slice *slice) {
+string_id slice_name_id(const struct profile *profile, const struct track *track, const struct slice *slice) {
     if (track->kind != TRACK_THREAD)
-        return profile_string(profile, slice->label);
-    uint32_t function = stacks_function(&profile->stacks, slice->label);
-    return profile_string(profile, profile->functions.items[function].name);
+        return slice->label;
+    return profile->functions.items[stacks_function(&profile->stacks, slice->label)].name;
+}
+
+const char *slice_name(const struct profile *profile, const struct track *track, const struct slice *slice) {
+    return profile_string(profile, slice_name_id(profile, track, slice));
 }
 
 const struct run *slice_run(const struct profile *profile, const struct track *track,

@@ -64,6 +64,7 @@ const char *scheduled_thread_name(const struct profile *profile, uint32_t record
 
 // The function that a slice of a thread track is a call of, as the panes name it; else NO_ID.
 uint32_t slice_function(const struct costs *costs, const struct track *track, const struct slice *slice);
+string_id slice_name_id(const struct profile *profile, const struct track *track, const struct slice *slice);
 // Raw.
 const char *slice_name(const struct profile *profile, const struct track *track, const struct slice *slice);
 // Raw; may be empty.

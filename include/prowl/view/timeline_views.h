@@ -1,0 +1,24 @@
+// The views of what happened when. They obey the active parts and the window, and `query->track`.
+#ifndef PROWL_VIEW_TIMELINE_VIEWS_H
+#define PROWL_VIEW_TIMELINE_VIEWS_H
+
+#include "prowl/model/timeline.h"
+#include "prowl/view/table.h"
+
+struct table *tracks_view(struct analysis *analysis, const struct query *query);
+struct table *slices_view(struct analysis *analysis, const struct query *query);
+struct table *counters_view(struct analysis *analysis, const struct query *query);
+struct table *messages_view(struct analysis *analysis, const struct query *query);
+struct table *threads_view(struct analysis *analysis, const struct query *query);
+// A row's time is that of the function's longest call.
+struct table *durations_view(struct analysis *analysis, const struct query *query);
+
+// For the views above.
+
+// Whether the query asks for a track.
+bool query_wants_track(const struct query *query, const struct timeline_track *track);
+// Notes why a table of `what`, such as "slices", is empty, and what its timeline leaves out.
+void explain_timeline_table(struct table *table, const struct timeline *timeline, const struct query *query,
+                            const char *what);
+
+#endif
