@@ -1,0 +1,128 @@
+// Everything a key can do. Bindings, commands, the help page and the manual's check all read this table.
+#ifndef PROWL_TUI_ACTIONS_H
+#define PROWL_TUI_ACTIONS_H
+
+#include "prowl/base/common.h"
+
+enum action {
+    // Offered to the focused pane, then to its list.
+    ACTION_DOWN,
+    ACTION_UP,
+    ACTION_LEFT,
+    ACTION_RIGHT,
+    ACTION_FIRST,
+    ACTION_LAST,
+    ACTION_LEFTMOST,
+    ACTION_RIGHTMOST,
+    ACTION_HALF_DOWN,
+    ACTION_HALF_UP,
+    ACTION_PAGE_DOWN,
+    ACTION_PAGE_UP,
+    ACTION_SCROLL_DOWN,
+    ACTION_SCROLL_UP,
+    ACTION_HIGH,
+    ACTION_MIDDLE,
+    ACTION_LOW,
+    ACTION_CENTRE,
+    ACTION_NEXT_COSTLY,
+    ACTION_PREVIOUS_COSTLY,
+    ACTION_NEXT_ITEM,
+    ACTION_PREVIOUS_ITEM,
+    ACTION_HOTTEST,
+    ACTION_OPEN,
+    ACTION_CANCEL,
+    ACTION_VISUAL,
+    ACTION_TOGGLE,
+    ACTION_FOLD,
+    ACTION_UNFOLD,
+    ACTION_FOLD_ALL,
+    ACTION_UNFOLD_ALL,
+    ACTION_EXPAND,
+    ACTION_ZOOM_IN,
+    ACTION_ZOOM_OUT,
+    ACTION_FIT,
+    ACTION_MODE,
+    ACTION_INVERT,
+    ACTION_SORT,
+    ACTION_REVERSE,
+
+    // Offered to the focused pane, then handled by the explorer.
+    ACTION_BACK,
+    ACTION_FORWARD,
+    ACTION_MARK,
+    ACTION_GO_TO_MARK,
+    ACTION_SEARCH,
+    ACTION_NEXT_MATCH,
+    ACTION_PREVIOUS_MATCH,
+    ACTION_FILTER,
+    ACTION_NEXT_PANE,
+    ACTION_PREVIOUS_PANE,
+    ACTION_PANE_LEFT,
+    ACTION_PANE_DOWN,
+    ACTION_PANE_UP,
+    ACTION_PANE_RIGHT,
+    ACTION_ZOOM_PANE,
+    ACTION_TALLER,
+    ACTION_SHORTER,
+    ACTION_WIDER,
+    ACTION_NARROWER,
+    ACTION_EQUALISE,
+    ACTION_NEXT_TAB,
+    ACTION_PREVIOUS_TAB,
+    ACTION_STRIP,
+    ACTION_PERCENT,
+    ACTION_RELATIVE,
+    ACTION_PICK_EVENT,
+    ACTION_PICK_SECOND,
+    ACTION_PICK_PARTS,
+    ACTION_NEXT_GROUPING,
+    ACTION_CYCLES,
+    ACTION_FOCUS,
+    ACTION_IGNORE,
+    ACTION_HIDE,
+    ACTION_UNDO,
+    ACTION_DETAILS,
+    ACTION_WARNINGS,
+    ACTION_COPY,
+    ACTION_EDIT,
+    ACTION_RELOAD,
+    ACTION_REDRAW,
+    ACTION_SUSPEND,
+    ACTION_COMMAND,
+    ACTION_HELP,
+    ACTION_CLOSE,
+    ACTION_QUIT,
+
+    // Bound in one pane only.
+    ACTION_ONLY_PART,
+    ACTION_ALL_PARTS,
+    ACTION_ADD_EVENT,
+    ACTION_CHANGE_EVENT,
+
+    ACTION_COUNT,
+};
+
+struct request {
+    enum action action;
+    int count;    // at least 1
+    bool counted; // the user typed the count
+};
+
+struct explorer;
+
+struct action_info {
+    const char *name;
+    const char *keys; // default sequences with blanks between them, as in "gg <Home> <C-w>j"
+    const char *help;
+    // What happens unless the focused pane handles it; may be NULL.
+    void (*run)(struct explorer *explorer, struct request request);
+    // If set, the keys work only in the pane of that name, where they come before the general ones.
+    const char *pane;
+    const char *section; // starts a section of the help page
+};
+
+const struct action_info *action_info(enum action action);
+// ACTION_COUNT if there is none of that name.
+enum action action_find(const char *name);
+
+#endif

@@ -1,0 +1,72 @@
+// The one list widget: shows any table, with a cursor, scrolling, search, a filter and sorting.
+#ifndef PROWL_TUI_LIST_H
+#define PROWL_TUI_LIST_H
+
+#include "prowl/tui/actions.h"
+#include "prowl/tui/canvas.h"
+#include "prowl/view/format.h"
+
+struct pane;
+
+enum search_move { SEARCH_PREVIOUS = -1, SEARCH_HERE, SEARCH_NEXT };
+
+// Where a column was last drawn.
+struct list_column {
+    size_t column;
+    int x, width;
+};
+
+// A zeroed list is empty.
+struct list {
+    struct table *table; // owned; NULL for none
+    size_t cursor, top;  // rows
+    int shift;           // columns of text scrolled out to the left
+    bool no_heading;     // leaves out the column titles
+
+    bool visual;
+    size_t anchor; // the other end of the visual selection
+
+    struct pattern *filter;
+    struct column sorted_by; // the user's choice, kept for later tables; without a title if there is none
+    bool reversed;
+
+    int page;        // rows in view when last drawn
+    bool recentre;   // at the next draw, when the height is known
+    VEC(int) widths; // by column: the widest cell seen, so that columns hold still while scrolling
+    VEC(struct list_column) placed;
+};
+
+enum list_place {
+    LIST_START, // centre the cursor on the table's `start_row`
+    LIST_KEEP,  // keep the cursor's row number and the scrolling
+};
+
+// Frees the old table, and gives the new one the user's filter and order. `table` may be NULL.
+void list_set_table(struct list *list, struct table *table, enum list_place place);
+void list_free(struct list *list);
+
+static inline size_t list_count(const struct list *list) {
+    return list->table ? list->table->rows.count : 0;
+}
+
+// The row under the cursor; ROW_DEFAULT in an empty list.
+struct row list_row(struct list *list);
+// Moves the cursor, and centres it if it was out of view. SIZE_MAX, for "not found", does nothing.
+void list_move_to(struct list *list, size_t row);
+// The rows of the visual selection, or else the cursor's, both ends included. The list must not be empty.
+void list_selection(const struct list *list, size_t *first, size_t *last);
+// The column that has the bar and the heat colour, or SIZE_MAX.
+size_t list_main_column(const struct list *list);
+
+// Motions, sorting and visual selection. False if the action means nothing to a list.
+bool list_act(struct list *list, struct request request);
+// Wraps around. False if no row matches.
+bool list_search(struct list *list, const struct pattern *pattern, enum search_move move);
+// Takes over the pattern; NULL shows every row.
+void list_set_filter(struct list *list, struct pattern *pattern);
+void list_sort(struct list *list, size_t column, bool reversed);
+
+// Draws `pane->list`, and the table's note.
+void list_draw(struct pane *pane, struct area area);
+
+#endif

@@ -1,0 +1,31 @@
+// The table of tabs, and the panes that they are made of.
+#ifndef PROWL_TUI_TABS_H
+#define PROWL_TUI_TABS_H
+
+#include "prowl/tui/pane.h"
+
+// Empty slots give their room to the others.
+//
+//     main | upper
+//          | lower
+//     ------------
+//        bottom
+enum slot { SLOT_MAIN, SLOT_UPPER, SLOT_LOWER, SLOT_BOTTOM, SLOT_COUNT };
+
+struct tab {
+    const char *name;
+    const struct pane_type *panes[SLOT_COUNT]; // the main one is never NULL
+    bool hides_strip;
+};
+
+const struct tab *tab_at(enum tab_id tab);
+// Shown above the panes. ACTION_STRIP gives it the focus, and an ACTION_CANCEL that it declines takes it
+// away.
+const struct pane_type *tab_strip(void);
+
+extern const struct pane_type functions_pane;
+extern const struct pane_type callers_pane;
+extern const struct pane_type callees_pane;
+extern const struct pane_type summary_pane;
+
+#endif

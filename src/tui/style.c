@@ -1,0 +1,34 @@
+#include "prowl/tui/style.h"
+
+style heat_style(double share) {
+    static const double least[HEAT_LEVELS - 1] = {0.005, 0.02, 0.08, 0.25};
+    unsigned level = 0;
+    while (level < COUNT_OF(least) && share >= least[level])
+        level++;
+    return PAINT_HEAT + level;
+}
+
+style change_style(double share) {
+    if (share == 0)
+        return PAINT_PLAIN;
+    return share > 0 ? PAINT_RISE : PAINT_FALL;
+}
+
+style palette_style(const char *name) {
+    return PAINT_PALETTE + (unsigned)(hash_span(span_of(name)) % PALETTE_SIZE);
+}
+
+// The first six colours of the palette differ even on a terminal with eight.
+style kind_style(enum function_kind kind) {
+    if (kind == FUNCTION_UNRESOLVED)
+        return PAINT_DIM;
+    return PAINT_PALETTE + (kind == FUNCTION_PLAIN ? 0U : (unsigned)(kind - FUNCTION_PAINTING));
+}
+
+style function_style(const struct profile *profile, uint32_t function) {
+    const struct function *facts = &profile->functions.items[function];
+    if (facts->kind >= FUNCTION_PAINTING)
+        return kind_style(facts->kind);
+    string_id owner = facts->object ? facts->object : facts->file;
+    return palette_style(profile_string(profile, owner ? owner : facts->name));
+}
