@@ -1,0 +1,215 @@
+#include "prowl/read/samples/perf_line.h"
+
+#include "prowl/base/limits.h"
+
+// The columns that perf pads a period and an address to.
+enum { PERIOD_WIDTH = 10, ADDRESS_WIDTH = 16 };
+
+#define RECORD_PREFIX "PERF_RECORD_"
+
+static struct span take_last_word(struct span *rest) {
+    *rest = span_trim_end(*rest);
+    const char *end = span_end(*rest);
+    while (rest->length && !is_blank(rest->data[rest->length - 1]))
+        rest->length--;
+    return span_between(span_end(*rest), end);
+}
+
+static bool drop_suffix(struct span *span, const char *suffix) {
+    if (!span_ends_with(*span, suffix))
+        return false;
+    span->length -= strlen(suffix);
+    return true;
+}
+
+static bool to_count(struct span word, int64_t *value) {
+    return word.length && is_digit(word.data[0]) && span_to_integer(word, value);
+}
+
+// COMM [PID/]TID [[CPU]], read from the right because COMM may hold anything.
+static bool parse_thread(struct span text, struct perf_header *header) {
+    header->pid = header->cpu = -1;
+    struct span word = take_last_word(&text);
+    if (span_skip(&word, "[")) {
+        if (!drop_suffix(&word, "]") || !span_to_integer(word, &header->cpu))
+            return false;
+        word = take_last_word(&text);
+    }
+    if (!span_take_integer(&word, &header->tid))
+        return false;
+    if (span_skip(&word, "/")) {
+        header->pid = header->tid;
+        if (!span_take_integer(&word, &header->tid))
+            return false;
+    }
+    header->command = span_trim(text);
+    return word.length == 0;
+}
+
+static bool parse_time(struct span word, int64_t *time) {
+    return is_digit(word.data[0]) && word.data[word.length - 1] == ':' &&
+           memchr(word.data, '.', word.length) && span_take_scaled(&word, 9, time) && word.length == 1 &&
+           *time <= LIMIT_TIME;
+}
+
+static void parse_after_time(struct span rest, struct perf_header *header) {
+    struct span scan = rest, word = span_take_word(&scan);
+    int64_t number;
+    if (to_count(word, &number)) {
+        // Without an event's name, only its width tells a period from an address of decimal digits.
+        size_t width = rest.length - scan.length;
+        struct span after = scan, next = span_take_word(&after);
+        if (width < ADDRESS_WIDTH || !next.length || span_ends_with(next, ":")) {
+            header->period = number;
+            rest = scan;
+            scan = after;
+            word = next;
+        }
+    }
+    if (!span_starts_with(word, RECORD_PREFIX) && drop_suffix(&word, ":")) {
+        header->event = word;
+        rest = scan;
+    }
+    header->rest = span_trim(rest);
+}
+
+static bool parse_untimed(struct span line, struct perf_header *header) {
+    struct span before = line, word = take_last_word(&before);
+    if (drop_suffix(&word, ":")) {
+        header->event = word;
+        line = before;
+    }
+    before = line = span_trim_end(line);
+    word = take_last_word(&before);
+    bool padded_as_period = line.length - span_trim_end(before).length > PERIOD_WIDTH;
+    if (padded_as_period && parse_thread(before, header) && to_count(word, &header->period))
+        return true;
+    header->period = -1;
+    return parse_thread(line, header) && header->command.length;
+}
+
+bool perf_header_parse(struct span line, struct perf_header *header) {
+    struct span nothing = {span_end(line), 0};
+    *header = (struct perf_header){.period = -1, .event = nothing, .rest = nothing};
+    struct span rest = line;
+    for (struct span word; (word = span_take_word(&rest)).length;) {
+        if (parse_time(word, &header->time) && parse_thread(span_between(line.data, word.data), header)) {
+            header->timed = true;
+            parse_after_time(rest, header);
+            return true;
+        }
+    }
+    header->time = 0;
+    return parse_untimed(line, header);
+}
+
+static bool is_modifiers(struct span text) {
+    for (size_t i = 0; i < text.length; i++)
+        if (!text.data[i] || !strchr("ukhIGHpPSDWeb", text.data[i]))
+            return false;
+    return text.length > 0;
+}
+
+struct span perf_event_name(struct span printed) {
+    struct span name = printed;
+    const char *colon = span_find_last(name, ':');
+    if (colon && is_modifiers(span_between(colon + 1, span_end(name))))
+        name = span_between(name.data, colon);
+    struct span terms = name;
+    const char *slash = drop_suffix(&terms, "/") ? span_find_last(terms, '/') : NULL;
+    if (slash) {
+        int64_t rate;
+        terms = span_between(slash + 1, span_end(terms));
+        if ((span_skip(&terms, "freq=") || span_skip(&terms, "period=")) && to_count(terms, &rate))
+            name = span_between(name.data, slash);
+    }
+    return name.length ? name : printed;
+}
+
+// Drops a final "+0xHEX" and gives its value, or 0.
+static uint64_t drop_offset(struct span *text) {
+    struct span stem = *text;
+    while (stem.length && hex_digit(stem.data[stem.length - 1]) >= 0)
+        stem.length--;
+    struct span digits = span_from(*text, stem.length);
+    uint64_t offset = 0;
+    if (drop_suffix(&stem, "+0x") && span_take_hex(&digits, &offset))
+        *text = stem;
+    return offset;
+}
+
+// The opening of the last balanced group, if that ends the text and follows a space.
+static const char *find_last_group(struct span text) {
+    if (!span_ends_with(text, ")"))
+        return NULL;
+    size_t depth = 0;
+    for (size_t i = text.length; i-- > 1;) {
+        depth += text.data[i] == ')';
+        if (text.data[i] == '(' && --depth == 0)
+            return is_blank(text.data[i - 1]) ? text.data + i : NULL;
+    }
+    return NULL;
+}
+
+bool perf_frame_parse(struct span line, struct perf_frame *frame) {
+    *frame = (struct perf_frame){.object = SPAN("")};
+    struct span rest = span_trim(line);
+    if (!span_take_hex(&rest, &frame->address) || (rest.length && !is_blank(rest.data[0])))
+        return false;
+    const char *group = find_last_group(rest);
+    if (group) {
+        struct span inside = span_between(group + 1, span_end(rest) - 1);
+        rest = span_between(rest.data, group);
+        frame->inlined = span_is(inside, "inlined");
+        frame->has_object = !frame->inlined;
+        frame->object_offset = drop_offset(&inside);
+        if (frame->has_object)
+            frame->object = inside;
+    }
+    frame->symbol = span_trim(rest);
+    drop_offset(&frame->symbol);
+    return true;
+}
+
+bool perf_source_parse(struct span line, struct perf_source *source) {
+    *source = (struct perf_source){.file = SPAN("")};
+    struct span rest = span_trim_end(line);
+    if (!span_skip(&rest, "  ") || is_blank(rest.data[0]))
+        return false;
+    source->inlined = drop_suffix(&rest, " (inlined)");
+    const char *note = span_find(rest, " (discriminator ");
+    if (note)
+        rest = span_between(rest.data, note);
+    const char *colon = span_find_last(rest, ':');
+    int64_t number;
+    if (!colon || !to_count(span_between(colon + 1, span_end(rest)), &number))
+        return source->inlined || span_ends_with(rest, "]") || span_ends_with(rest, ":?");
+    struct span file = span_between(rest.data, colon);
+    if (number > 0 && number <= UINT32_MAX && file.length && !span_is(file, "??")) {
+        source->file = file;
+        source->line = (uint32_t)number;
+    }
+    return true;
+}
+
+static bool take_address(struct span *rest, const char *before, uint64_t *value) {
+    if (!span_skip(rest, before))
+        return false;
+    span_skip(rest, "0x"); // zero has no prefix
+    return span_take_hex(rest, value);
+}
+
+// PERF_RECORD_MMAP2 7/7: [0x401000(0x1000) @ 0x1000 fe:00 1234 0]: r-xp /bin/app
+bool perf_mapping_parse(struct span rest, struct perf_mapping *mapping) {
+    if (!span_starts_with(rest, RECORD_PREFIX "MMAP"))
+        return false;
+    span_take_until(&rest, '[');
+    if (!take_address(&rest, "", &mapping->start) || !take_address(&rest, "(", &mapping->length) ||
+        !take_address(&rest, ") @ ", &mapping->offset))
+        return false;
+    span_take_until(&rest, ']');
+    span_skip(&rest, ":");
+    struct span protection = span_take_word(&rest);
+    mapping->object = span_trim(rest);
+    return span_find(protection, "x") && mapping->object.length;
+}
