@@ -135,6 +135,10 @@ void input_close(struct input *input) {
     free(input);
 }
 
+void input_report_to(struct input *input, struct diagnostics *diagnostics) {
+    input->diagnostics = diagnostics;
+}
+
 struct span input_head(const struct input *input) {
     return input->head;
 }

@@ -20,6 +20,9 @@ struct input *input_from_memory(struct span bytes, const char *name, struct diag
 
 void input_close(struct input *input);
 
+// Sends further trouble to another list.
+void input_report_to(struct input *input, struct diagnostics *diagnostics);
+
 // The first bytes, not consumed: all of them if there are fewer than INPUT_HEAD_BYTES.
 struct span input_head(const struct input *input);
 
