@@ -56,6 +56,8 @@ struct pane_type {
     bool (*search)(struct pane *pane, enum search_move move);
     // The user has moved the list's cursor to another row, by whatever means.
     void (*moved)(struct pane *pane);
+    // Called every few milliseconds while `pane->busy`, to check on work in the background. True redraws.
+    bool (*poll)(struct pane *pane);
 
     // What the cursor is on: for following, details, copying, editing, and focus, ignore and hide.
     struct row (*current)(struct pane *pane);
@@ -74,6 +76,7 @@ struct pane {
     struct list list;       // unused while it has no table
     struct pattern *search; // to be highlighted; NULL for none
     bool focused;
+    bool busy; // set and cleared by the pane
 
     // The explorer's own.
     unsigned changes;
