@@ -81,6 +81,11 @@ struct span name_class(struct span name) {
     return span_between(name.data + shape.start, name.data + shape.separator);
 }
 
+struct span name_qualified(struct span name) {
+    struct name_shape shape = shape_of(name);
+    return span_between(name.data + shape.start, name.data + shape.end);
+}
+
 void name_add_generic(struct text *out, struct span name) {
     struct name_shape shape = shape_of(name);
     size_t before = out->length;

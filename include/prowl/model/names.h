@@ -7,6 +7,9 @@
 // The class or namespace: "geo::Box<int>" in "int geo::Box<int>::area(a::b) const". Empty if there is none.
 struct span name_class(struct span name);
 
+// Without return type and parameters: "geo::Box<int>::area".
+struct span name_qualified(struct span name);
+
 // Appends the name with each list of template arguments written as "<...>". A templated name also loses
 // its return type and parameters, which differ between instantiations.
 void name_add_generic(struct text *out, struct span name);

@@ -19,6 +19,9 @@ struct report_request {
 // Whether there is a view or an export of that name.
 bool report_exists(const char *name);
 
+// Whether its text is a file for other programs, which is not cut short by default.
+bool report_is_export(const char *name);
+
 // A view that needs a function gets the costliest if none is selected. The caller checks `out` for errors.
 void report_write(FILE *out, struct analysis *analysis, const struct query *query,
                   const struct report_request *request);

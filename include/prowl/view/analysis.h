@@ -4,6 +4,7 @@
 
 #include "prowl/base/diagnostics.h"
 #include "prowl/model/costs.h"
+#include "prowl/view/short_paths.h"
 
 // Where sources, binaries and the programs that read binaries are. It outlives every analysis.
 struct code_paths {
@@ -26,6 +27,7 @@ struct code_cache;
 struct analysis {
     struct profile *profile;
     struct diagnostics diagnostics; // from loading, and anything found since
+    struct short_paths short_paths;
     struct code_paths *code_paths;
     struct code_cache *code; // NULL until a view needs it
 
@@ -43,6 +45,20 @@ struct analysis *analysis_new(struct profile *profile, struct diagnostics *diagn
                               struct code_paths *code_paths);
 void analysis_update(struct analysis *analysis);
 void analysis_free(struct analysis *analysis);
+
+static inline const struct event *analysis_event(const struct analysis *analysis) {
+    return &analysis->profile->events.list.items[analysis->event];
+}
+
+// Whether the function has a row: a cost or a call, now or in the baseline.
+static inline bool analysis_lists(const struct analysis *analysis, uint32_t function) {
+    const struct costs *base = analysis->costs[SIDE_BASE];
+    return analysis->costs[SIDE_CURRENT]->functions[function].present ||
+           (base && base->functions[function].present);
+}
+
+// The function with the most self cost, or the largest change in it when comparing; NO_ID if there is none.
+uint32_t analysis_costliest(const struct analysis *analysis);
 
 // A baseline cost as it is shown: scaled, if that was asked for.
 int64_t analysis_scaled_base(const struct analysis *analysis, int64_t cost);

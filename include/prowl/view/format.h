@@ -30,6 +30,13 @@ void format_cost(struct text *out, int64_t cost, const struct event *event, enum
 // "41.2%"; "<0.1%" rather than a false zero; "!" in front above 100%; "-" if `whole` is 0.
 void format_percent(struct text *out, int64_t part, int64_t whole, int precision);
 
+// "[####    ] 41%  312 MiB/s  8 s left" in at most `width` columns; `total` may be 0.
+void format_progress(struct text *out, uint64_t done, uint64_t total, int64_t elapsed_nanoseconds,
+                     size_t width);
+
+// "Ir 3,312,926", with the baseline's total when comparing and the active parts if some are off; raw.
+void format_totals(struct text *out, const struct analysis *analysis, const struct text_style *style);
+
 // A whole cell, not indented or shortened.
 void format_cell(struct text *out, struct table *table, size_t row, size_t column,
                  const struct text_style *style);

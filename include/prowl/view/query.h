@@ -16,6 +16,7 @@ struct query {
     const char *group; // functions: only those of this group, by name; NULL for all
     const char *track; // slices and counters: only tracks whose name contains this; NULL for all
     bool relative;     // percentages are of the parent (group or selected function), not of the total
+    bool for_scripts;  // TSV or JSON: every figure is given, even one that would mislead a reader
     bool interactive;  // for a pane, which can scroll and fold, rather than a report
 };
 

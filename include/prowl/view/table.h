@@ -7,13 +7,14 @@
 
 enum column_type {
     COLUMN_TEXT,
-    COLUMN_NAME,   // a function's name: indented, and shortened from the middle
-    COLUMN_PATH,   // shortened from the left
-    COLUMN_COST,   // in an event's unit; written as a percentage or absolute
-    COLUMN_AMOUNT, // a cost that is never a percentage
-    COLUMN_COUNT,  // digits grouped for people
-    COLUMN_NUMBER, // a line, an id or a depth: bare digits
-    COLUMN_TIME,   // nanoseconds
+    COLUMN_NAME,    // a function's name: indented, and shortened from the middle
+    COLUMN_PATH,    // shortened from the left
+    COLUMN_COST,    // in an event's unit; written as a percentage or absolute
+    COLUMN_AMOUNT,  // a cost that is never a percentage
+    COLUMN_COUNT,   // digits grouped for people
+    COLUMN_NUMBER,  // a line, an id or a depth: bare digits
+    COLUMN_TIME,    // nanoseconds
+    COLUMN_INSTANT, // nanoseconds from the start, written with all its digits
     COLUMN_ADDRESS,
     COLUMN_REAL,
     COLUMN_FLAG,
@@ -111,6 +112,9 @@ void table_add_cost(struct table *table, struct column column);
 void table_free(struct table *table);
 
 // Reading. `row` counts what is shown.
+
+// A cell by item, whatever the order and filter.
+struct cell table_item_cell(struct table *table, size_t item, size_t column);
 
 struct cell table_cell(struct table *table, size_t row, size_t column);
 struct row table_row(struct table *table, size_t row);

@@ -1,0 +1,49 @@
+// The command line.
+#ifndef PROWL_CLI_OPTIONS_H
+#define PROWL_CLI_OPTIONS_H
+
+#include "prowl/read/load.h"
+#include "prowl/report/report.h"
+
+enum exit_status { STATUS_DONE, STATUS_BAD_INPUT, STATUS_USAGE, STATUS_OVER_BUDGET };
+
+// Options that only mean something once the profile is loaded are kept as typed.
+struct options {
+    struct load_request load;
+    struct code_paths code_paths;
+    string_vec definitions, focus, ignore, hide, budgets;
+    const char *event, *second_event, *function, *parts, *threads, *range, *output;
+    struct query query;
+    struct report_request report; // its view is NULL unless a report was asked for
+    bool limit_given, cost_style_given;
+    bool no_cycles, hide_kernel, fold_recursion, merge_templates, scale_base;
+    bool ascii, no_mouse, watch, force, help, version;
+};
+
+// False, with the cause, on wrong usage. Free the options either way.
+bool options_parse(struct options *options, int count, char **arguments, struct text *error);
+void options_free(struct options *options);
+
+enum option_action {
+    SET_FLAG,   // a bool
+    SET_STRING, // a const char *
+    ADD_STRING, // to a string_vec
+    CALL,
+};
+
+struct option_row {
+    const char *name;     // NULL in a heading, whose text is `help`
+    char letter;          // 0 for none
+    const char *argument; // NULL for none; in brackets if it may be left out
+    const char *help;
+    enum option_action action;
+    size_t offset; // in struct options
+    bool (*parse)(struct options *options, const char *argument, struct text *error);
+};
+
+// NULL past the last.
+const struct option_row *option_at(size_t index);
+
+void usage_write(FILE *out);
+
+#endif

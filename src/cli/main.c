@@ -1,0 +1,58 @@
+#include "prowl/cli/messages.h"
+#include "prowl/cli/options.h"
+#include "prowl/cli/print.h"
+
+#include <langinfo.h>
+#include <locale.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// SSH forwards the client's locale, which the server may not have. Its name still tells the encoding.
+static enum charset choose_charset(void) {
+    static const char *const variables[] = {"LC_ALL", "LC_CTYPE", "LANG"};
+    const char *wanted = NULL;
+    for (size_t i = 0; i < COUNT_OF(variables) && !(wanted && wanted[0]); i++)
+        wanted = getenv(variables[i]);
+    if (!setlocale(LC_CTYPE, "") && wanted && (strcasestr(wanted, "UTF-8") || strcasestr(wanted, "UTF8")))
+        setlocale(LC_CTYPE, "C.UTF-8");
+    return strcmp(nl_langinfo(CODESET), "UTF-8") == 0 ? CHARSET_TERMINAL : CHARSET_ASCII;
+}
+
+static bool is_input_piped(void) {
+    struct stat status;
+    return fstat(STDIN_FILENO, &status) == 0 &&
+           (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode) || S_ISREG(status.st_mode));
+}
+
+static int run(struct options *options) {
+    if (options->help || options->version) {
+        if (options->help)
+            usage_write(stdout);
+        else
+            puts("prowl " PROWL_VERSION);
+        return fflush(stdout) == 0 ? STATUS_DONE : STATUS_BAD_INPUT;
+    }
+    if (!options->load.names.count && is_input_piped())
+        VEC_PUSH(&options->load.names, alloc_string("-"));
+    return print_report(options);
+}
+
+int main(int count, char **arguments) {
+    enum charset charset = choose_charset();
+    // Past a file size limit a write then fails, and is reported like a full disk.
+    signal(SIGXFSZ, SIG_IGN);
+    struct options options;
+    struct text error = {0};
+    int status = STATUS_USAGE;
+    if (options_parse(&options, count, arguments, &error)) {
+        options.report.style.charset = options.ascii ? CHARSET_ASCII : charset;
+        status = run(&options);
+    } else {
+        text_add(&error, "; see prowl --help");
+        say(error.data, charset);
+    }
+    text_free(&error);
+    options_free(&options);
+    return status;
+}

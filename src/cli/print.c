@@ -1,0 +1,63 @@
+#include "prowl/cli/print.h"
+
+#include "prowl/cli/budget.h"
+#include "prowl/cli/messages.h"
+#include "prowl/cli/open.h"
+#include "prowl/report/save.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+enum { TEXT_ROWS = 30 };
+
+static struct report_request complete_request(const struct options *options) {
+    struct report_request request = options->report;
+    if (!request.view)
+        request.view = "functions";
+    if (!options->limit_given && request.format == REPORT_TEXT && !report_is_export(request.view))
+        request.limit = TEXT_ROWS;
+    if (!options->cost_style_given)
+        request.style.costs = COST_BOTH;
+    request.width = options->output ? 0 : terminal_columns(STDOUT_FILENO);
+    return request;
+}
+
+static bool write_report(const struct options *options, struct opened *opened, struct text *error) {
+    struct report_request request = complete_request(options);
+    if (!options->output) {
+        report_write(stdout, opened->analysis, &opened->query, &request);
+        return (fflush(stdout) == 0 && !ferror(stdout)) ||
+               text_fail(error, "can't write the report: %s", strerror(errno));
+    }
+    struct saved_file file;
+    if (!save_begin(&file, options->output, options->force, opened->analysis->profile, error))
+        return false;
+    report_write(file.stream, opened->analysis, &opened->query, &request);
+    return save_commit(&file, error);
+}
+
+int print_report(struct options *options) {
+    const struct text_style *style = &options->report.style;
+    struct diagnostics diagnostics = {0};
+    struct progress progress = {0};
+    struct progress_bar *bar = progress_bar_start(&progress);
+    struct opened opened = open_profile(options, &diagnostics, &progress);
+    progress_bar_stop(bar);
+    if (!opened.analysis) {
+        say_diagnostics(&diagnostics, style->charset);
+        diagnostics_free(&diagnostics);
+        return opened.status;
+    }
+    // Said first, so that a reader who closes the pipe early is still warned.
+    say_diagnostics(&opened.analysis->diagnostics, style->charset);
+    diagnostics_free(&diagnostics);
+    struct text error = {0};
+    int status = STATUS_BAD_INPUT;
+    if (write_report(options, &opened, &error))
+        status = budgets_check(&options->budgets, opened.analysis, style);
+    else
+        say(error.data, style->charset);
+    text_free(&error);
+    analysis_free(opened.analysis);
+    return status;
+}

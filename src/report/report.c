@@ -1,0 +1,64 @@
+#include "prowl/report/report.h"
+
+#include "prowl/report/writers.h"
+#include "prowl/view/sheet.h"
+#include "prowl/view/views.h"
+
+static const struct export exports[] = {
+    {0},
+};
+
+const struct export *export_at(size_t index) {
+    return exports[index].name ? &exports[index] : NULL;
+}
+
+static const struct export *export_find(const char *name) {
+    const struct export *export = exports;
+    while (export->name && strcmp(export->name, name) != 0)
+        export ++;
+    return export->name ? export : NULL;
+}
+
+bool report_exists(const char *name) {
+    return view_find(name) || export_find(name);
+}
+
+bool report_is_export(const char *name) {
+    return export_find(name) != NULL;
+}
+
+void report_write_table(FILE *out, struct table *table, const struct report_request *request) {
+    size_t rows = request->limit ? MIN(request->limit, table->rows.count) : table->rows.count;
+    if (request->format == REPORT_JSON)
+        write_json(out, table, rows, request->view);
+    else if (request->format == REPORT_TSV)
+        write_tsv(out, table, rows);
+    else
+        write_text(out, table, rows, request);
+}
+
+static struct table *build(const struct view *view, struct analysis *analysis, struct query *query) {
+    if (view->needs_function && query->function == NO_ID)
+        query->function = analysis_costliest(analysis);
+    if (!view->needs_function || query->function != NO_ID)
+        return view->build(analysis, query);
+    struct table *empty = sheet_new(analysis, NULL, 0);
+    text_add(&empty->note, "No function has any cost.");
+    return empty;
+}
+
+void report_write(FILE *out, struct analysis *analysis, const struct query *query,
+                  const struct report_request *request) {
+    const struct view *view = view_find(request->view);
+    const struct export *export = export_find(request->view);
+    struct query asked = *query;
+    asked.interactive = false;
+    asked.for_scripts = request->format != REPORT_TEXT;
+    if (export && (!view || request->format == REPORT_TEXT)) {
+        export->write(out, analysis, &asked, request);
+        return;
+    }
+    struct table *table = build(view, analysis, &asked);
+    report_write_table(out, table, request);
+    table_free(table);
+}

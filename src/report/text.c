@@ -1,0 +1,154 @@
+// A table as aligned text for people.
+#include "prowl/report/writers.h"
+#include "prowl/view/shorten.h"
+
+// Without a width to fit, a longer cell pushes the rest of its own row along instead of widening every row.
+// Deeper rows give their depth as a number, so that output stays linear in the size of the tree.
+enum { GAP = 2, WIDEST_PADDED = 60, NARROWEST_FITTED = 24, DEEPEST_INDENT = 40 };
+
+struct text_column {
+    size_t index, width;
+};
+
+struct layout {
+    struct table *table;
+    const struct report_request *request;
+    VEC(struct text_column) columns;
+    struct text cell, line;
+};
+
+static const struct column *column_at(const struct layout *layout, const struct text_column *column) {
+    return &layout->table->columns.items[column->index];
+}
+
+// Leaves a cell in `layout->cell`, cut to `width` unless that is 0. SIZE_MAX as the row gives the title.
+static void make_cell(struct layout *layout, size_t row, const struct text_column *column, size_t width) {
+    const struct text_style *style = &layout->request->style;
+    enum column_type type = column_at(layout, column)->type;
+    struct text *out = &layout->cell;
+    text_clear(out);
+    if (row == SIZE_MAX) {
+        format_title(out, layout->table, column->index, style->charset);
+        return;
+    }
+    uint32_t indent = type == COLUMN_NAME ? table_row(layout->table, row).indent : 0;
+    text_add_repeated(out, " ",
+                      width ? MIN(MIN(indent, DEEPEST_INDENT), width / 2) : MIN(indent, DEEPEST_INDENT));
+    if (indent > out->length)
+        text_addf(out, "%u: ", indent);
+    struct cell cell = table_cell(layout->table, row, column->index);
+    size_t room = width - MIN(width, out->length);
+    if (!width || cell.kind != CELL_TEXT)
+        format_cell(out, layout->table, row, column->index, style);
+    else if (type == COLUMN_NAME)
+        shorten_name(out, cell.text, room, style->charset);
+    else
+        (type == COLUMN_PATH ? shorten_path : shorten_text)(out, cell.text, room, style->charset);
+}
+
+// Columns with nothing in them are left out.
+static void measure(struct layout *layout, size_t rows) {
+    for (size_t index = 0; index < layout->table->columns.count; index++) {
+        struct text_column column = {index, 0};
+        for (size_t row = 0; column_at(layout, &column)->title && row < rows; row++) {
+            make_cell(layout, row, &column, 0);
+            column.width = MAX(column.width, visible_width(text_span(&layout->cell)));
+        }
+        if (!column.width)
+            continue;
+        make_cell(layout, SIZE_MAX, &column, 0);
+        column.width = MAX(column.width, visible_width(text_span(&layout->cell)));
+        if (!layout->request->width)
+            column.width = MIN(column.width, WIDEST_PADDED);
+        VEC_PUSH(&layout->columns, column);
+    }
+}
+
+// Narrows the widest text a little or, once that is narrow, drops the last optional column.
+static bool give_way(struct layout *layout, size_t excess) {
+    struct text_column *widest = NULL, *optional = NULL;
+    VEC_EACH (struct text_column, column, &layout->columns) {
+        if (!column_is_numeric(column_at(layout, column)) && (!widest || column->width > widest->width))
+            widest = column;
+        if (column_at(layout, column)->optional)
+            optional = column;
+    }
+    size_t least = optional ? 2 * NARROWEST_FITTED : NARROWEST_FITTED;
+    if (widest && widest->width > least) {
+        widest->width -= MIN(excess, (widest->width - least + 1) / 2);
+        return true;
+    }
+    if (optional)
+        memmove(optional, optional + 1,
+                (size_t)(layout->columns.items + --layout->columns.count - optional) * sizeof *optional);
+    return optional != NULL;
+}
+
+static void fit(struct layout *layout, size_t width) {
+    size_t used;
+    do {
+        used = 0;
+        VEC_EACH (const struct text_column, column, &layout->columns)
+            used += column->width + GAP;
+    } while (used > width + GAP && give_way(layout, used - width - GAP));
+}
+
+static void write_row(FILE *out, struct layout *layout, size_t row) {
+    text_clear(&layout->line);
+    VEC_EACH (const struct text_column, column, &layout->columns) {
+        make_cell(layout, row, column, layout->request->width ? column->width : 0);
+        size_t padding = column->width - MIN(column->width, visible_width(text_span(&layout->cell)));
+        size_t before = column_is_numeric(column_at(layout, column)) ? padding : 0;
+        text_add_repeated(&layout->line, " ", before);
+        text_add_span(&layout->line, text_span(&layout->cell));
+        text_add_repeated(&layout->line, " ", padding - before + GAP);
+    }
+    text_truncate(&layout->line, span_trim_end(text_span(&layout->line)).length);
+    fprintf(out, "%s\n", text_string(&layout->line));
+}
+
+static void write_lines(FILE *out, struct span raw, enum charset charset) {
+    struct text line = {0};
+    while (raw.length) {
+        text_clear(&line);
+        visible_add(&line, span_take_line(&raw), charset);
+        fprintf(out, "%s\n", text_string(&line));
+    }
+    text_free(&line);
+}
+
+static void write_heading(FILE *out, const struct table *table, const struct report_request *request) {
+    struct text heading = {0}, shown = {0};
+    text_add(&heading, request->view);
+    if (table->subject.length)
+        text_addf(&heading, " of %s", table->subject.data);
+    text_add(&heading, "  ");
+    format_totals(&heading, table->analysis, &request->style);
+    size_t plain = heading.length;
+    text_add(&heading, "  ");
+    analysis_describe_selection(table->analysis, &heading);
+    text_truncate(&heading, heading.length > plain + GAP ? heading.length : plain);
+    visible_add(&shown, text_span(&heading), request->style.charset);
+    fprintf(out, "%s\n\n", shown.data);
+    text_free(&heading);
+    text_free(&shown);
+}
+
+void write_text(FILE *out, struct table *table, size_t rows, const struct report_request *request) {
+    struct layout layout = {.table = table, .request = request};
+    write_heading(out, table, request);
+    measure(&layout, rows);
+    if (request->width)
+        fit(&layout, request->width);
+    if (rows)
+        write_row(out, &layout, SIZE_MAX);
+    for (size_t row = 0; row < rows && !ferror(out); row++)
+        write_row(out, &layout, row);
+    if (rows < table->rows.count)
+        fprintf(out, "(%zu more; -n 0 shows all)\n", table->rows.count - rows);
+    fputs(rows && table->note.length ? "\n" : "", out);
+    write_lines(out, text_span(&table->note), request->style.charset);
+    VEC_FREE(&layout.columns);
+    text_free(&layout.cell);
+    text_free(&layout.line);
+}

@@ -1,0 +1,124 @@
+// A table's cells as people read them.
+#include "prowl/view/format.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+// A change is a share of the baseline's whole.
+static int64_t whole_of(struct table *table, size_t row, const struct column *column) {
+    if (column->change || column->side == SIDE_BASE)
+        return analysis_scaled_base(table->analysis, table->whole[SIDE_BASE]);
+    int64_t own = column->side == SIDE_CURRENT ? table_row(table, row).whole : 0;
+    return own ? own : table->whole[column->side];
+}
+
+static const struct event *event_of(struct table *table, size_t row, const struct column *column) {
+    const struct analysis *analysis = table->analysis;
+    uint32_t event = column->side == SIDE_SECOND ? analysis->second_event : table_row(table, row).event;
+    return &analysis->profile->events.list.items[event == NO_ID ? analysis->event : event];
+}
+
+// Unlike a cost, a change may well pass 100%.
+static void format_change_percent(struct text *out, int64_t change, int64_t whole, int precision) {
+    if (change == 0 || whole == 0)
+        text_add(out, change ? "-" : "0");
+    else
+        text_addf(out, "%+.*f%%", precision, 100 * (double)change / fabs((double)whole));
+}
+
+static void format_cost_cell(struct text *out, struct table *table, size_t row, size_t index, int64_t cost,
+                             const struct text_style *style) {
+    const struct column *column = &table->columns.items[index];
+    enum cost_style costs = column->type == COLUMN_AMOUNT ? COST_ABSOLUTE : style->costs;
+    // Six columns of two figures each would leave no room for names.
+    if (costs == COST_BOTH && table->analysis->costs[SIDE_BASE] && !column->change)
+        costs = COST_ABSOLUTE;
+    if (costs != COST_PERCENT) {
+        text_add(out, column->change && cost > 0 ? "+" : "");
+        format_cost(out, cost, event_of(table, row, column), style->charset);
+    }
+    if (costs == COST_ABSOLUTE)
+        return;
+    struct text percent = {0};
+    (column->change ? format_change_percent : format_percent)(&percent, cost, whole_of(table, row, column),
+                                                              style->precision);
+    int widest = (int)strlen(" 100%") + (style->precision ? style->precision + 1 : 0) + column->change;
+    text_addf(out, "%s%*s", costs == COST_BOTH ? " " : "", costs == COST_BOTH ? widest - 1 : 0, percent.data);
+    text_free(&percent);
+}
+
+void format_cell(struct text *out, struct table *table, size_t row, size_t column,
+                 const struct text_style *style) {
+    struct cell cell = table_cell(table, row, column);
+    if (cell.kind == CELL_TEXT)
+        visible_add(out, span_of(cell.text), style->charset);
+    if (cell.kind == CELL_REAL && fabs(cell.real) < 1e18 && cell.real == trunc(cell.real))
+        format_count(out, (int64_t)cell.real);
+    else if (cell.kind == CELL_REAL)
+        text_addf(out, "%.10g", cell.real);
+    if (cell.kind != CELL_INTEGER)
+        return;
+    switch (table->columns.items[column].type) {
+    case COLUMN_COST:
+    case COLUMN_AMOUNT:
+        format_cost_cell(out, table, row, column, cell.integer, style);
+        break;
+    case COLUMN_COUNT:
+        format_count(out, cell.integer);
+        break;
+    case COLUMN_TIME:
+        format_time(out, cell.integer, style->charset);
+        break;
+    case COLUMN_INSTANT:
+        format_instant(out, cell.integer);
+        break;
+    case COLUMN_ADDRESS:
+        text_addf(out, "0x%" PRIx64, (uint64_t)cell.integer);
+        break;
+    case COLUMN_FLAG:
+        text_add(out, cell.integer ? "[x]" : "[ ]");
+        break;
+    default:
+        text_addf(out, "%" PRId64, cell.integer);
+    }
+}
+
+void format_totals(struct text *out, const struct analysis *analysis, const struct text_style *style) {
+    const struct costs *costs = analysis->costs[SIDE_CURRENT];
+    text_addf(out, "%s ", analysis_event(analysis)->name);
+    format_cost(out, costs->total, analysis_event(analysis), style->charset);
+    if (analysis->costs[SIDE_BASE]) {
+        int64_t base = analysis->costs[SIDE_BASE]->total;
+        text_add(out, ", base ");
+        format_cost(out, base, analysis_event(analysis), style->charset);
+        if (base)
+            text_addf(out, " (%+.*f%%)", style->precision,
+                      100 * ((double)costs->total - (double)base) / fabs((double)base));
+    }
+    if (costs->parts.count < analysis->profile->own_part_count)
+        text_addf(out, "  parts %zu/%zu", costs->parts.count, analysis->profile->own_part_count);
+}
+
+void format_title(struct text *out, const struct table *table, size_t column, enum charset charset) {
+    const struct column *titled = &table->columns.items[column];
+    const struct analysis *analysis = table->analysis;
+    if (titled->side == SIDE_SECOND) {
+        visible_add(out, span_of(analysis->profile->events.list.items[analysis->second_event].name), charset);
+        return;
+    }
+    struct span title = span_of(titled->title ? titled->title : "");
+    if (charset != CHARSET_ASCII && span_skip(&title, "+/-"))
+        text_add(out, "Δ ");
+    visible_add(out, title, charset);
+}
+
+double cell_share(struct table *table, size_t row, size_t column) {
+    struct cell cell = table_cell(table, row, column);
+    int64_t whole = whole_of(table, row, &table->columns.items[column]);
+    return cell.kind == CELL_INTEGER && whole ? (double)cell.integer / fabs((double)whole) : 0;
+}
+
+bool column_is_numeric(const struct column *column) {
+    return column->type != COLUMN_TEXT && column->type != COLUMN_NAME && column->type != COLUMN_PATH &&
+           column->type != COLUMN_FLAG;
+}

@@ -1,0 +1,83 @@
+#include "prowl/view/function_columns.h"
+
+#include "prowl/model/names.h"
+
+enum { MEMBERS_NAMED = 3 };
+
+void function_columns_add_keys(struct table *table) {
+    table_add_column(table, (struct column){"name", NULL, COLUMN_TEXT, .field = FIELD_NAME});
+    table_add_column(table, (struct column){"file", NULL, COLUMN_TEXT, .field = FIELD_FILE});
+    table_add_column(table, (struct column){"object", NULL, COLUMN_TEXT, .field = FIELD_OBJECT});
+}
+
+void function_columns_add_titles(struct table *table) {
+    const struct short_paths *paths = &table->analysis->short_paths;
+    table_add_column(table, (struct column){NULL, "Function", COLUMN_NAME, FIELD_LABEL, .sort = SORT_NAME});
+    if (paths->has_files)
+        table_add_column(table, (struct column){NULL, "File", COLUMN_PATH, FIELD_SHORT_FILE, SORT_LOCATION,
+                                                .optional = true});
+    if (paths->has_objects)
+        table_add_column(table, (struct column){NULL, "Object", COLUMN_PATH, FIELD_SHORT_OBJECT,
+                                                SORT_LOCATION, .optional = true});
+}
+
+const char *function_status(const struct analysis *analysis, uint32_t function) {
+    const struct costs *base = analysis->costs[SIDE_BASE];
+    if (!base ||
+        base->functions[function].present == analysis->costs[SIDE_CURRENT]->functions[function].present)
+        return "";
+    return base->functions[function].present ? "gone" : "new";
+}
+
+static const char *label(struct table *table, uint32_t function) {
+    const struct costs *costs = table->analysis->costs[SIDE_CURRENT];
+    const char *name = costs_function_name(costs, function),
+               *status = function_status(table->analysis, function);
+    uint32_t cycle = costs->functions[function].cycle;
+    if (name[0] && !cycle && !status[0])
+        return name;
+    text_add(&table->scratch, name[0] ? name : "???");
+    if (cycle)
+        text_addf(&table->scratch, " <cycle %u>", cycle);
+    if (status[0])
+        text_addf(&table->scratch, " [%s]", status);
+    return table->scratch.data;
+}
+
+static const char *short_file(struct table *table, const struct function *function) {
+    const char *file = short_path(&table->analysis->short_paths, function->file);
+    if (!function->line || !file[0])
+        return file;
+    text_addf(&table->scratch, "%s:%u", file, function->line);
+    return table->scratch.data;
+}
+
+struct cell function_cell(struct table *table, uint32_t function, int field) {
+    const struct analysis *analysis = table->analysis;
+    const struct function *symbol = &analysis->profile->functions.items[function];
+    switch (field) {
+    case FIELD_NAME:
+        return TEXT_CELL(costs_function_name(analysis->costs[SIDE_CURRENT], function));
+    case FIELD_FILE:
+        return TEXT_CELL(profile_string(analysis->profile, symbol->file));
+    case FIELD_OBJECT:
+        return TEXT_CELL(profile_string(analysis->profile, symbol->object));
+    case FIELD_LABEL:
+        return TEXT_CELL(label(table, function));
+    case FIELD_SHORT_FILE:
+        return TEXT_CELL(short_file(table, symbol));
+    default:
+        return TEXT_CELL(short_path(&analysis->short_paths, symbol->object));
+    }
+}
+
+void cycle_add_label(struct text *out, const struct costs *costs, uint32_t cycle) {
+    const id_vec *members = &costs->cycles.items[cycle - 1].members;
+    text_addf(out, "<cycle %u>", cycle);
+    for (size_t i = 0; i < MIN(members->count, MEMBERS_NAMED); i++) {
+        text_add(out, i ? ", " : " ");
+        text_add_span(out, name_qualified(span_of(costs_function_name(costs, members->items[i]))));
+    }
+    if (members->count > MEMBERS_NAMED)
+        text_addf(out, " and %zu more", members->count - MEMBERS_NAMED);
+}

@@ -1,0 +1,165 @@
+#include "prowl/base/checked.h"
+#include "prowl/base/sort.h"
+#include "prowl/view/function_columns.h"
+#include "prowl/view/grouping.h"
+#include "prowl/view/views.h"
+
+enum {
+    FIELD_SELF = FUNCTION_FIELD_COUNT,
+    FIELD_INCLUSIVE,
+    FIELD_CALLS,
+    FIELD_CYCLE,
+    FIELD_STATUS,
+    FIELD_GROUP
+};
+
+// The cycles' own rows come first.
+struct function_list {
+    size_t cycle_count;
+    id_vec functions;
+    enum grouping grouping;
+};
+
+static uint32_t cycle_of_item(const struct function_list *list, size_t item) {
+    return item < list->cycle_count ? (uint32_t)item + 1 : 0;
+}
+
+// A cycle's main member stands for it.
+static uint32_t function_of_item(const struct table *table, size_t item) {
+    const struct function_list *list = table->data;
+    if (item < list->cycle_count)
+        return table->analysis->costs[SIDE_CURRENT]->cycles.items[item].members.items[0];
+    return list->functions.items[item - list->cycle_count];
+}
+
+static struct cell cycle_name_cell(struct table *table, uint32_t cycle, int field) {
+    if (field == FIELD_LABEL)
+        cycle_add_label(&table->scratch, table->analysis->costs[SIDE_CURRENT], cycle);
+    else if (field == FIELD_NAME)
+        text_addf(&table->scratch, "<cycle %u>", cycle);
+    return TEXT_CELL(text_string(&table->scratch));
+}
+
+static struct cell group_name_cell(struct table *table, uint32_t function, enum grouping grouping) {
+    struct span name = group_of(table->analysis->costs[SIDE_CURRENT], function, grouping, &table->scratch);
+    if (grouping != GROUP_CYCLE)
+        text_add_span(&table->scratch, name);
+    return TEXT_CELL(text_string(&table->scratch));
+}
+
+static struct cell list_cell(struct table *table, size_t item, int field, enum side side) {
+    const struct function_list *list = table->data;
+    const struct costs *costs = table->analysis->costs[side];
+    uint32_t cycle = cycle_of_item(list, item), function = function_of_item(table, item);
+    const struct function_cost *cost = &costs->functions[function];
+    // Each event numbers the same cycles in its own order.
+    if (cycle && cost->cycle)
+        cost = &costs->cycles.items[cost->cycle - 1].cost;
+    switch (field) {
+    case FIELD_SELF:
+        return INTEGER_CELL(cost->self);
+    case FIELD_INCLUSIVE:
+        return INTEGER_CELL(cost->inclusive);
+    case FIELD_CALLS:
+        return costs->counts_calls ? INTEGER_CELL(cost->calls) : NO_CELL;
+    case FIELD_CYCLE:
+        return INTEGER_CELL(costs->functions[function].cycle);
+    case FIELD_STATUS:
+        return TEXT_CELL(function_status(table->analysis, function));
+    case FIELD_GROUP:
+        return cycle && list->grouping != GROUP_CYCLE ? TEXT_CELL("")
+                                                      : group_name_cell(table, function, list->grouping);
+    default:
+        return cycle ? cycle_name_cell(table, cycle, field) : function_cell(table, function, field);
+    }
+}
+
+static void list_describe(struct table *table, size_t item, struct row *row) {
+    row->function = function_of_item(table, item);
+    row->cycle = cycle_of_item(table->data, item);
+}
+
+static void list_free(void *data) {
+    struct function_list *list = data;
+    VEC_FREE(&list->functions);
+    free(list);
+}
+
+static int compare_inclusive(const void *a, const void *b, void *costs) {
+    const struct function_cost *cost = costs;
+    return COMPARE(cost[*(const uint32_t *)b].inclusive, cost[*(const uint32_t *)a].inclusive);
+}
+
+static struct function_list *list_functions(const struct analysis *analysis, const struct query *query) {
+    const struct costs *costs = analysis->costs[SIDE_CURRENT];
+    struct function_list *list = NEW(struct function_list);
+    list->grouping = query->grouping;
+    // Cycles of two different runs have no common identity to compare by.
+    list->cycle_count = query->group || analysis->costs[SIDE_BASE] ? 0 : costs->cycles.count;
+    struct text scratch = {0};
+    for (uint32_t id = 0; id < analysis->profile->functions.count; id++)
+        if (analysis_lists(analysis, id) &&
+            (!query->group || span_is(group_of(costs, id, query->grouping, &scratch), query->group)))
+            VEC_PUSH(&list->functions, id);
+    text_free(&scratch);
+    // Most functions in samples tie at no self cost; this orders the ties.
+    if (costs->has_stacks)
+        VEC_SORT(&list->functions, compare_inclusive, costs->functions);
+    return list;
+}
+
+static void make_relative_to_group(struct table *table, const struct function_list *list) {
+    bool overflow = false; // then the total has overflowed too, which is reported
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        table->whole[side] = 0;
+        for (size_t i = 0; table->analysis->costs[side] && i < list->functions.count; i++)
+            checked_add(&table->whole[side],
+                        table->analysis->costs[side]->functions[list->functions.items[i]].self, &overflow);
+    }
+}
+
+static void add_columns(struct table *table, const struct query *query) {
+    const struct analysis *analysis = table->analysis;
+    function_columns_add_keys(table);
+    table_add_cost(table, (struct column){"self", "Self", COLUMN_COST, FIELD_SELF, SORT_SELF, .main = true});
+    table_add_cost(
+        table, (struct column){"inclusive", "Incl", COLUMN_COST, FIELD_INCLUSIVE, .sort = SORT_INCLUSIVE});
+    table_add_column(table,
+                     (struct column){"calls", analysis->costs[SIDE_CURRENT]->counts_calls ? "Calls" : NULL,
+                                     COLUMN_COUNT, FIELD_CALLS, SORT_CALLS, .optional = true});
+    table_add_column(table, (struct column){"cycle", NULL, COLUMN_NUMBER, .field = FIELD_CYCLE});
+    if (analysis->costs[SIDE_BASE])
+        table_add_column(table, (struct column){"status", NULL, COLUMN_TEXT, .field = FIELD_STATUS});
+    if (query->grouping != GROUP_NONE)
+        table_add_column(table, (struct column){"group", NULL, COLUMN_TEXT, .field = FIELD_GROUP});
+    function_columns_add_titles(table);
+}
+
+static void explain_emptiness(struct table *table) {
+    const struct analysis *analysis = table->analysis;
+    if (analysis->profile->functions.count == FUNCTION_HIDDEN + 1)
+        text_add(&table->note,
+                 analysis->profile->tracks.count
+                     ? "This trace has no functions; see its timeline, or the threads and slices reports."
+                     : "This profile has no costs.");
+    else if (!analysis->costs[SIDE_CURRENT]->parts.count)
+        text_add(&table->note, "No part is active.");
+    else
+        text_addf(&table->note, "Nothing selected has any %s; try another event, window or filter.",
+                  analysis_event(analysis)->name);
+}
+
+struct table *functions_view(struct analysis *analysis, const struct query *query) {
+    static const struct table_source source = {list_cell, list_describe, list_free};
+    struct function_list *list = list_functions(analysis, query);
+    struct table *table = table_new(analysis, &source, list, list->cycle_count + list->functions.count);
+    add_columns(table, query);
+    if (query->group)
+        text_add(&table->subject, query->group);
+    if (query->group && query->relative)
+        make_relative_to_group(table, list);
+    if (!table->item_count)
+        explain_emptiness(table);
+    table_sort_by(table, query->sort, SORT_SELF);
+    return table;
+}

@@ -1,0 +1,149 @@
+// Sorting and filtering, the same for every table.
+#include "prowl/base/checked.h"
+#include "prowl/base/sort.h"
+#include "prowl/view/table.h"
+
+enum { KEY_BYTES = sizeof(int64_t) };
+
+struct keyed_item {
+    int64_t key;
+    uint32_t item;
+};
+
+// Numbers that say where a row is, rather than how much it costs, read best rising.
+static bool rises(const struct column *column) {
+    return column->type == COLUMN_NUMBER || column->type == COLUMN_ADDRESS || column->type == COLUMN_INSTANT;
+}
+
+static bool is_text(const struct column *column) {
+    return column->type == COLUMN_TEXT || column->type == COLUMN_NAME || column->type == COLUMN_PATH;
+}
+
+// An integer that orders as the cell does.
+static int64_t numeric_key(struct cell cell, const struct column *column) {
+    if (cell.kind == CELL_INTEGER)
+        return column->change ? checked_magnitude(cell.integer) : cell.integer;
+    if (cell.kind != CELL_REAL)
+        return INT64_MIN;
+    int64_t bits;
+    memcpy(&bits, &cell.real, sizeof bits);
+    return bits < 0 ? bits ^ INT64_MAX : bits;
+}
+
+static void sort_numbers(struct table *table, struct keyed_item *items) {
+    const struct column *column = &table->columns.items[table->sort_column];
+    for (size_t i = 0; i < table->rows.count; i++) {
+        int64_t key = numeric_key(table_item_cell(table, items[i].item, table->sort_column), column);
+        items[i].key = rises(column) != table->reversed ? key : ~key;
+    }
+    sort_by_key(items, table->rows.count, sizeof *items, offsetof(struct keyed_item, key));
+}
+
+// Consumes up to eight bytes of a string, as an integer that orders as they do.
+static int64_t take_text_key(const char **text) {
+    uint64_t key = 0;
+    for (int i = 0; i < KEY_BYTES; i++) {
+        key = key << 8 | (unsigned char)**text;
+        *text += **text != '\0';
+    }
+    return (int64_t)(key ^ UINT64_C(1) << 63);
+}
+
+struct tie {
+    size_t first, count;
+};
+
+typedef VEC(struct tie) tie_vec;
+
+static void break_tie(struct keyed_item *items, struct tie tie, const char **rest, bool reversed,
+                      tie_vec *ties) {
+    struct keyed_item *tied = items + tie.first;
+    for (size_t i = 0; i < tie.count; i++)
+        tied[i].key = take_text_key(&rest[tied[i].item]) ^ -(int64_t)reversed;
+    sort_by_key(tied, tie.count, sizeof *tied, offsetof(struct keyed_item, key));
+    for (size_t first = 0, end; first < tie.count; first = end) {
+        bool goes_on = false;
+        for (end = first; end < tie.count && tied[end].key == tied[first].key; end++)
+            goes_on |= *rest[tied[end].item] != '\0';
+        if (end - first > 1 && goes_on)
+            VEC_PUSH(ties, (struct tie){tie.first + first, end - first});
+    }
+}
+
+// Eight bytes at a time, because C++ names share long beginnings that comparing would read again and again.
+static void sort_texts(struct table *table, struct keyed_item *items) {
+    const char **rest = NEW_ARRAY(const char *, table->item_count);
+    struct arena copies = {0};
+    for (size_t i = 0; i < table->rows.count; i++) {
+        struct cell cell = table_item_cell(table, items[i].item, table->sort_column);
+        const char *text = cell.kind == CELL_TEXT ? cell.text : "";
+        rest[items[i].item] = table->scratch.length ? arena_copy(&copies, span_of(text)) : text;
+    }
+    tie_vec ties = {0};
+    VEC_PUSH(&ties, (struct tie){0, table->rows.count});
+    while (ties.count)
+        break_tie(items, ties.items[--ties.count], rest, table->reversed, &ties);
+    VEC_FREE(&ties);
+    arena_free(&copies);
+    free(rest);
+}
+
+void table_sort(struct table *table, size_t column, bool reversed) {
+    if (table->fixed_order || column >= table->columns.count)
+        return;
+    table->sort_column = column;
+    table->reversed = reversed;
+    // Start from the items' own order, so that ties don't depend on earlier sorts.
+    bool *shown = NEW_ARRAY(bool, table->item_count);
+    VEC_EACH (const uint32_t, item, &table->rows)
+        shown[*item] = true;
+    struct keyed_item *items = NEW_ARRAY(struct keyed_item, table->rows.count);
+    for (uint32_t item = 0, row = 0; item < table->item_count; item++)
+        if (shown[item])
+            items[row++].item = item;
+    (is_text(&table->columns.items[column]) ? sort_texts : sort_numbers)(table, items);
+    for (size_t row = 0; row < table->rows.count; row++)
+        table->rows.items[row] = items[row].item;
+    free(items);
+    free(shown);
+}
+
+// The column that people see is preferred, since a pane marks it.
+static size_t column_for(const struct table *table, enum sort_key key) {
+    size_t found = SIZE_MAX;
+    for (size_t i = 0; key != SORT_DEFAULT && i < table->columns.count; i++) {
+        const struct column *column = &table->columns.items[i];
+        if (column->sort == key &&
+            (found == SIZE_MAX || (column->title && !table->columns.items[found].title)))
+            found = i;
+    }
+    return found;
+}
+
+void table_sort_by(struct table *table, enum sort_key key, enum sort_key fallback) {
+    size_t column = column_for(table, key);
+    table_sort(table, column != SIZE_MAX ? column : column_for(table, fallback), false);
+}
+
+static bool item_matches(struct table *table, size_t item, const struct pattern *pattern) {
+    for (size_t i = 0; i < table->columns.count; i++) {
+        if (!table->columns.items[i].title || !is_text(&table->columns.items[i]))
+            continue;
+        struct cell cell = table_item_cell(table, item, i);
+        if (cell.kind == CELL_TEXT && pattern_matches(pattern, cell.text))
+            return true;
+    }
+    return false;
+}
+
+bool table_row_matches(struct table *table, size_t row, const struct pattern *pattern) {
+    return item_matches(table, table->rows.items[row], pattern);
+}
+
+void table_filter(struct table *table, const struct pattern *pattern) {
+    table->rows.count = 0;
+    for (size_t item = 0; item < table->item_count; item++)
+        if (!pattern || item_matches(table, item, pattern))
+            VEC_PUSH(&table->rows, (uint32_t)item);
+    table_sort(table, table->sort_column, table->reversed);
+}

@@ -1,0 +1,22 @@
+#include "prowl/view/views.h"
+
+static const struct view views[] = {
+    {"functions", "every function's self and inclusive cost", false, functions_view},
+    {"callers", "who calls the function", true, callers_view},
+    {"callees", "what the function calls", true, callees_view},
+    {"groups", "self cost by object, file, class or cycle", false, groups_view},
+    {"events", "the events and their totals", false, events_view},
+    {"parts", "the dumps, threads or files", false, parts_view},
+    {"warnings", "what was skipped or guessed while loading", false, warnings_view},
+};
+
+const struct view *view_at(size_t index) {
+    return index < COUNT_OF(views) ? &views[index] : NULL;
+}
+
+const struct view *view_find(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(views); i++)
+        if (strcmp(views[i].name, name) == 0)
+            return &views[i];
+    return NULL;
+}
