@@ -1,0 +1,37 @@
+// The steps of `qml_trace_finish`, and what they share. Instants are in time order by then.
+#ifndef PROWL_READ_QML_BUILD_H
+#define PROWL_READ_QML_BUILD_H
+#include "prowl/read/qml/trace.h"
+
+// Sets the frame of each type that has ranges.
+void qml_name_functions(struct qml_trace *trace);
+
+// Gives ranges their own ends back, in a trace by qmlprofiler 5.15 or 6.4.
+void qml_repair_ranges(struct qml_trace *trace);
+
+// Adds both stacks and the binding loops. Returns the track of the running code, or NO_ID on refusal.
+uint32_t qml_add_range_tracks(struct qml_trace *trace);
+
+// Adds the heap's counters, and charges allocations to the ranges of the `running` track.
+void qml_add_heap(struct qml_trace *trace, uint32_t running);
+
+void qml_add_messages(struct qml_trace *trace);
+void qml_add_input(struct qml_trace *trace);
+void qml_add_animations(struct qml_trace *trace);
+void qml_add_scene_graph(struct qml_trace *trace);
+void qml_add_pixmaps(struct qml_trace *trace);
+
+// The decoded path of a file URL; any other URL as it is.
+string_id qml_file_of(struct profile *profile, string_id url);
+
+static inline const struct qml_type *qml_type_of(const struct qml_trace *trace, uint32_t type) {
+    return &trace->types.items[type];
+}
+
+// A new track of the trace's part. The pointer lasts until the next track is added.
+struct track *qml_add_track(struct qml_trace *trace, enum track_kind kind, const char *name);
+
+// Interns the text, and empties it for its next use.
+string_id qml_take_text(struct qml_trace *trace, struct text *text);
+
+#endif

@@ -1,0 +1,72 @@
+// qmlprofiler 5.15 and 6.4 write each outermost range together with all that it holds, and within such a
+// group hand the ends of each kind to the starts in reverse order. No start or end is lost, so matching
+// them like brackets restores the ranges.
+#include "prowl/base/sort.h"
+#include "prowl/read/qml/build.h"
+
+struct matcher {
+    VEC(int64_t) ends; // in time order
+    size_t next_end;
+    VEC(struct slice *) open;
+    bool failed;
+};
+
+static void close_until(struct matcher *matcher, int64_t time) {
+    while (matcher->open.count && matcher->ends.items[matcher->next_end] <= time) {
+        struct slice *range = matcher->open.items[--matcher->open.count];
+        int64_t end = matcher->ends.items[matcher->next_end++];
+        matcher->failed |= end < range->start;
+        range->end = MAX(end, range->start);
+    }
+}
+
+// `ranges` are in order of their starts. False if an end came before its start.
+static bool repair_kind(const struct qml_trace *trace, slice_vec *ranges, enum qml_kind kind) {
+    struct matcher matcher = {0};
+    VEC_EACH (const struct slice, range, ranges)
+        if (qml_type_of(trace, range->label)->kind == kind)
+            VEC_PUSH(&matcher.ends, range->end);
+    if (!matcher.ends.items)
+        return true;
+    sort_by_key(matcher.ends.items, matcher.ends.count, sizeof(int64_t), 0);
+    VEC_EACH (struct slice, range, ranges) {
+        if (qml_type_of(trace, range->label)->kind != kind)
+            continue;
+        close_until(&matcher, range->start);
+        VEC_PUSH(&matcher.open, range);
+    }
+    close_until(&matcher, INT64_MAX);
+    VEC_FREE(&matcher.ends);
+    VEC_FREE(&matcher.open);
+    return !matcher.failed;
+}
+
+// In a group that was cut short, the starts that are left have the ends of ranges that are missing.
+static void drop_unfinished_group(slice_vec *ranges, int64_t last_seen) {
+    size_t group = 0;
+    int64_t reach = INT64_MIN;
+    for (size_t i = 0; i < ranges->count; i++) {
+        if (ranges->items[i].start >= reach)
+            group = i;
+        reach = MAX(reach, ranges->items[i].end);
+    }
+    if (reach > last_seen)
+        ranges->count = group;
+}
+
+void qml_repair_ranges(struct qml_trace *trace) {
+    bool matched = true;
+    for (size_t stack = 0; stack < QML_STACKS; stack++) {
+        slice_vec *ranges = &trace->ranges[stack];
+        VEC_SORT_BY(ranges, struct slice, start);
+        if (trace->cut)
+            drop_unfinished_group(ranges, trace->last_seen);
+        for (enum qml_kind kind = QML_PAINTING; qml_is_range(kind); kind++)
+            matched &= repair_kind(trace, ranges, kind);
+    }
+    if (matched)
+        diagnostics_add(trace->reader->diagnostics, SEVERITY_NOTE, trace->reader->name, 0,
+                        "restored the end times that qmlprofiler 5.15 and 6.4 swap between ranges");
+    else
+        reader_warn(trace->reader, 0, "some ranges end before they start; they count as taking no time");
+}
