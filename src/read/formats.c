@@ -1,7 +1,10 @@
+#include "prowl/read/qml/formats.h"
 #include "prowl/read/reader.h"
 
 // Tried in order: formats with a signature first, and those that almost anything resembles last.
 static const struct format *const formats[] = {
+    &qtd_format,
+    &qzt_format,
     NULL,
 };
 

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-enum input {
+enum {
     KEY_PRESS,
     KEY_RELEASE,
     KEY_OTHER,
