@@ -18,11 +18,16 @@ int scale_column(struct time_scale scale, int64_t time) {
 struct lane_context {
     const struct profile *profile;
     const struct slice *slices;
+    string_id idle; // the label of slices that count for nothing, or NO_ID
 };
 
-static double slice_length(const void *context, size_t index) {
-    const struct slice *slice = &((const struct lane_context *)context)->slices[index];
-    return (double)(slice->end - slice->start);
+static double busy_time(const struct lane_context *lane, size_t index, struct window span) {
+    struct window time = slice_clip(&lane->slices[index], span);
+    return lane->slices[index].label == lane->idle ? 0 : (double)(time.to - time.from);
+}
+
+static double whole_busy_time(const void *lane, size_t index) {
+    return busy_time(lane, index, WINDOW_ALL);
 }
 
 static double mark_gravity(const void *context, size_t index) {
@@ -31,37 +36,32 @@ static double mark_gravity(const void *context, size_t index) {
     return mark_level(label, &label);
 }
 
-static void add_clipped(struct digest *digest, const slice_vec *lane, size_t index, struct window span) {
-    struct window time = slice_clip(&lane->items[index], span);
-    digest_add(digest, index, (double)(time.to - time.from));
-}
-
 // Only a column's first and last slice can reach outside it.
-static struct digest digest_slices(const slice_vec *lane, struct digest_index *index,
-                                   const struct sequence *lengths, struct index_range range,
-                                   struct window span) {
-    if (range.first == range.end)
-        return DIGEST_EMPTY;
+static struct digest digest_slices(struct digest_index *index, const struct sequence *lane,
+                                   struct index_range range, struct window span) {
     struct digest digest = DIGEST_EMPTY;
     if (range.end - range.first > 1) {
-        digest = digest_of(index, lengths, (struct index_range){range.first + 1, range.end - 1});
-        add_clipped(&digest, lane, range.end - 1, span);
+        digest = digest_of(index, lane, (struct index_range){range.first + 1, range.end - 1});
+        digest_add(&digest, range.end - 1, busy_time(lane->context, range.end - 1, span));
     }
-    add_clipped(&digest, lane, range.first, span);
+    if (range.end > range.first)
+        digest_add(&digest, range.first, busy_time(lane->context, range.first, span));
     return digest;
 }
 
 void lane_columns(const struct profile *profile, const struct track *track, size_t lane,
                   struct digest_index *index, struct time_scale scale, struct column_content *columns) {
     const slice_vec *slices = &track->lanes.items[lane];
-    const struct lane_context context = {profile, slices->items};
+    const string_id idle =
+        track->kind == TRACK_STATE ? strings_find(&profile->strings, SPAN("sleeping")) : NO_ID;
+    const struct lane_context context = {profile, slices->items, idle};
     const bool marks = track->kind == TRACK_MARKS;
-    const struct sequence sequence = {marks ? mark_gravity : slice_length, &context, slices->count};
+    const struct sequence sequence = {marks ? mark_gravity : whole_busy_time, &context, slices->count};
     for (int column = 0; column < scale.columns; column++) {
         struct window span = scale_span(scale, column);
         struct index_range range = lane_range(slices, span);
         struct digest digest =
-            marks ? digest_of(index, &sequence, range) : digest_slices(slices, index, &sequence, range, span);
+            marks ? digest_of(index, &sequence, range) : digest_slices(index, &sequence, range, span);
         columns[column] =
             (struct column_content){range.end - range.first, digest.peak_at, marks ? 0 : digest.sum};
     }

@@ -101,6 +101,8 @@ bool slice_taker(const struct timeline *timeline, struct slice_ref *ref) {
 
 bool slice_search_matches(struct slice_search *search, const struct track *track, const struct slice *slice) {
     enum { UNTRIED, MATCHES, DIFFERS };
+    if (!search->pattern)
+        return search->function != NO_ID && slice_function(search->costs, track, slice) == search->function;
     const struct profile *profile = search->timeline->profile;
     if (!search->verdicts)
         search->verdicts = NEW_ARRAY(uint8_t, strings_count(&profile->strings));

@@ -49,7 +49,7 @@ static void add_charts(struct timeline *timeline) {
             continue;
         const struct part *part = &profile->parts.items[*id];
         struct track *chart = NEW(struct track);
-        *chart = (struct track){.kind = TRACK_THREAD, .part = *id, .recording = part->recording};
+        *chart = (struct track){part->name, TRACK_THREAD, .part = *id, .recording = part->recording};
         call_chart_build(&builder, chart);
         timeline->has_charts = true;
         if (chart->lanes.count)

@@ -1,5 +1,6 @@
 #include "prowl/base/checked.h"
 #include "prowl/base/sort.h"
+#include "prowl/model/durations.h"
 #include "prowl/view/function_columns.h"
 #include "prowl/view/grouping.h"
 #include "prowl/view/views.h"
@@ -10,7 +11,11 @@ enum {
     FIELD_CALLS,
     FIELD_CYCLE,
     FIELD_STATUS,
-    FIELD_GROUP
+    FIELD_GROUP,
+    FIELD_MINIMUM,
+    FIELD_MEDIAN,
+    FIELD_MEAN,
+    FIELD_MAXIMUM,
 };
 
 // The cycles' own rows come first.
@@ -18,6 +23,7 @@ struct function_list {
     size_t cycle_count;
     id_vec functions;
     enum grouping grouping;
+    struct durations *durations; // by function; NULL until a cell needs them
 };
 
 static uint32_t cycle_of_item(const struct function_list *list, size_t item) {
@@ -47,6 +53,15 @@ static struct cell group_name_cell(struct table *table, uint32_t function, enum 
     return TEXT_CELL(text_string(&table->scratch));
 }
 
+static struct cell duration_cell(struct table *table, uint32_t function, int field) {
+    struct function_list *list = table->data;
+    if (!list->durations)
+        list->durations = durations_of_all(table->analysis->costs[SIDE_CURRENT]);
+    const struct durations *of = &list->durations[function];
+    const int64_t times[] = {of->minimum, of->median, of->mean, of->maximum};
+    return of->count ? INTEGER_CELL(times[field - FIELD_MINIMUM]) : NO_CELL;
+}
+
 static struct cell list_cell(struct table *table, size_t item, int field, enum side side) {
     const struct function_list *list = table->data;
     const struct costs *costs = table->analysis->costs[side];
@@ -66,6 +81,11 @@ static struct cell list_cell(struct table *table, size_t item, int field, enum s
         return INTEGER_CELL(costs->functions[function].cycle);
     case FIELD_STATUS:
         return TEXT_CELL(function_status(table->analysis, function));
+    case FIELD_MINIMUM:
+    case FIELD_MEDIAN:
+    case FIELD_MEAN:
+    case FIELD_MAXIMUM:
+        return duration_cell(table, function, field);
     case FIELD_GROUP:
         return cycle && list->grouping != GROUP_CYCLE ? TEXT_CELL("")
                                                       : group_name_cell(table, function, list->grouping);
@@ -82,6 +102,7 @@ static void list_describe(struct table *table, size_t item, struct row *row) {
 static void list_free(void *data) {
     struct function_list *list = data;
     VEC_FREE(&list->functions);
+    free(list->durations);
     free(list);
 }
 
@@ -132,6 +153,11 @@ static void add_columns(struct table *table, const struct query *query) {
         table_add_column(table, (struct column){"status", NULL, COLUMN_TEXT, .field = FIELD_STATUS});
     if (query->grouping != GROUP_NONE)
         table_add_column(table, (struct column){"group", NULL, COLUMN_TEXT, .field = FIELD_GROUP});
+    static const char *const duration_keys[] = {"min", "median", "mean", "max"};
+    if (costs_have_ranges(analysis->costs[SIDE_CURRENT]))
+        for (int field = FIELD_MINIMUM; field <= FIELD_MAXIMUM; field++)
+            table_add_column(table, (struct column){duration_keys[field - FIELD_MINIMUM], NULL, COLUMN_TIME,
+                                                    .field = field});
     function_columns_add_titles(table);
 }
 

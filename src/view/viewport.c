@@ -105,6 +105,13 @@ void viewport_fit(struct viewport *viewport, struct window span) {
     viewport_go(viewport, CLAMP(viewport->cursor, span.from, span.to - 1));
 }
 
+void viewport_toggle_fit(struct viewport *viewport, struct window span) {
+    struct time_scale before = viewport->scale;
+    viewport_fit(viewport, span);
+    if (viewport->scale.from == before.from && viewport->scale.step == before.step)
+        viewport_zoom(viewport, INT64_MIN);
+}
+
 void viewport_select(struct viewport *viewport) {
     viewport->selecting = true;
     viewport->anchor = viewport_cursor_span(viewport);

@@ -1,5 +1,7 @@
 #include "prowl/view/views.h"
 
+#include "prowl/view/timeline_views.h"
+
 static const struct view views[] = {
     {"functions", "every function's self and inclusive cost", false, functions_view},
     {"callers", "who calls the function", true, callers_view},
@@ -7,6 +9,12 @@ static const struct view views[] = {
     {"groups", "self cost by object, file, class or cycle", false, groups_view},
     {"events", "the events and their totals", false, events_view},
     {"parts", "the dumps, threads or files", false, parts_view},
+    {"durations", "the shortest, median, mean and longest call of each function", false, durations_view},
+    {"tracks", "the timeline's tracks", false, tracks_view},
+    {"slices", "what happened when, track by track", false, slices_view},
+    {"counters", "the samples of counter tracks", false, counters_view},
+    {"messages", "debug messages and other marks", false, messages_view},
+    {"threads", "each thread's time in each scheduler state", false, threads_view},
     {"warnings", "what was skipped or guessed while loading", false, warnings_view},
 };
 

@@ -27,6 +27,7 @@ struct column_content {
     double amount; // the time that slices cover, the samples' weight, or that counter value
 };
 
+// Sleep counts for nothing on a state track, so that it never hides a short run.
 // Each of these fills `scale.columns` items. An index serves one lane, series or counter.
 
 void lane_columns(const struct profile *profile, const struct track *track, size_t lane,

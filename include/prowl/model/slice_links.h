@@ -15,11 +15,13 @@ bool slice_counterpart(const struct timeline *timeline, struct slice_ref *ref);
 // track if the timeline has it, else on the CPU's.
 bool slice_taker(const struct timeline *timeline, struct slice_ref *ref);
 
-// Finds the slices whose names match a pattern, trying each name once.
-// Start one as `{.timeline = timeline, .pattern = pattern}`.
+// Finds the slices whose names match a pattern, trying each name once; or, without a pattern, the calls of a
+// function as `costs` show it. Start one with designated initialisers.
 struct slice_search {
     const struct timeline *timeline;
     const struct pattern *pattern;
+    const struct costs *costs;
+    uint32_t function;
     const bool *skipped; // by track; may be NULL
     uint8_t *verdicts;   // by string id
 };

@@ -67,7 +67,8 @@ struct row {
     uint32_t line;
     bool timed;
     struct window time;
-    int64_t whole; // what 100% is on this row; 0 for the table's
+    string_id track; // with `part`, the timeline track that it is on; 0 for none
+    int64_t whole;   // what 100% is on this row; 0 for the table's
 };
 
 #define ROW_DEFAULT ((struct row){.function = NO_ID, .part = NO_ID, .event = NO_ID})

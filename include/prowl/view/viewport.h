@@ -32,6 +32,8 @@ void viewport_pan(struct viewport *viewport, int64_t columns);
 void viewport_zoom(struct viewport *viewport, int64_t steps);
 // Shows a span with a little room on both sides.
 void viewport_fit(struct viewport *viewport, struct window span);
+// Likewise, but shows the whole trace if the span is fitted already.
+void viewport_toggle_fit(struct viewport *viewport, struct window span);
 
 // Starts a selection at the cursor's column.
 void viewport_select(struct viewport *viewport);

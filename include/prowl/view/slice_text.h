@@ -1,0 +1,26 @@
+// What is known about one slice or counter, in words. The text is raw.
+#ifndef PROWL_VIEW_SLICE_TEXT_H
+#define PROWL_VIEW_SLICE_TEXT_H
+
+#include "prowl/model/columns.h"
+#include "prowl/view/format.h"
+
+// A counter's value at a time, or "-" before its first sample.
+void format_counter(struct text *out, const struct track *track, int64_t time);
+
+struct slice_facts {
+    const struct timeline *timeline;
+    struct slice_ref ref;
+    struct column_content children; // of its whole span in the lane below
+    enum charset charset;
+};
+
+// All but its name, on one line: "312 µs  self 20 µs  at 1.09s".
+void describe_slice_briefly(struct text *out, const struct slice_facts *facts);
+// A line for each fact.
+void describe_slice(struct text *out, const struct slice_facts *facts);
+
+// Lines about the calls of a function made of ranges; nothing for any other.
+void describe_durations(struct text *out, const struct costs *costs, uint32_t function, enum charset charset);
+
+#endif

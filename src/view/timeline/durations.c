@@ -1,0 +1,46 @@
+#include "prowl/model/durations.h"
+#include "prowl/view/sheet.h"
+#include "prowl/view/timeline_views.h"
+
+static void add_function(struct table *table, uint32_t id, const struct durations *durations) {
+    const struct costs *costs = table->analysis->costs[SIDE_CURRENT];
+    const struct function *function = &costs->profile->functions.items[id];
+    struct row row = ROW_DEFAULT;
+    row.function = id;
+    row.timed = true;
+    row.time = (struct window){durations->longest_start, durations->longest_start + durations->maximum};
+    sheet_add(table, row,
+              (struct cell[]){INTEGER_CELL((int64_t)durations->count), INTEGER_CELL(durations->minimum),
+                              INTEGER_CELL(durations->median), INTEGER_CELL(durations->mean),
+                              INTEGER_CELL(durations->maximum), INTEGER_CELL(durations->longest_start),
+                              TEXT_CELL(costs_function_name(costs, id)),
+                              TEXT_CELL(profile_string(costs->profile, function->file))});
+}
+
+struct table *durations_view(struct analysis *analysis, const struct query *query) {
+    static const struct column columns[] = {
+        {"calls", "Calls", COLUMN_COUNT, .field = 0, .sort = SORT_CALLS},
+        {"min", "Min", COLUMN_TIME, .field = 1},
+        {"median", "Median", COLUMN_TIME, .field = 2},
+        {"mean", "Mean", COLUMN_TIME, .field = 3},
+        {"max", "Max", COLUMN_TIME, .field = 4, .sort = SORT_INCLUSIVE},
+        {"max_start", NULL, COLUMN_INSTANT, .field = 5},
+        {"name", "Function", COLUMN_NAME, .field = 6, .sort = SORT_NAME},
+        {"file", NULL, COLUMN_PATH, .field = 7, .sort = SORT_LOCATION},
+    };
+    const struct costs *costs = analysis->costs[SIDE_CURRENT];
+    struct table *table = sheet_new(analysis, columns, COUNT_OF(columns));
+    if (!costs_have_ranges(costs)) {
+        text_add(&table->note, "no durations: only traces that record each call's start and end have them\n");
+        return table;
+    }
+    struct durations *durations = durations_of_all(costs);
+    for (uint32_t function = 0; function < costs->profile->functions.count; function++)
+        if (durations[function].count)
+            add_function(table, function, &durations[function]);
+    free(durations);
+    if (!table->item_count)
+        text_add(&table->note, "no calls pass the time window and the filters\n");
+    table_sort_by(table, query->sort, SORT_INCLUSIVE);
+    return table;
+}

@@ -1,0 +1,127 @@
+#include "prowl/view/slice_text.h"
+
+#include "prowl/model/durations.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+void format_counter(struct text *out, const struct track *track, int64_t time) {
+    size_t known = counter_range(track, (struct window){INT64_MIN, time + 1}).end;
+    double value = known ? track->points.items[known - 1].value : 0;
+    if (!known)
+        text_add(out, "-");
+    else if (value == trunc(value) && fabs(value) < 1e18)
+        format_count(out, (int64_t)value);
+    else
+        text_addf(out, "%.6g", value);
+}
+
+static void add_thread(struct text *out, const struct slice_facts *facts, int64_t tid) {
+    const struct track *track = timeline_track(facts->timeline, facts->ref.track);
+    const char *name = scheduled_thread_name(facts->timeline->profile, track->recording, tid);
+    text_addf(out, "%s (%" PRId64 ")", name ? name : "thread", tid);
+}
+
+static bool is_state(const struct slice_facts *facts, size_t index, const char *state) {
+    const struct track *track = timeline_track(facts->timeline, facts->ref.track);
+    const slice_vec *lane = &track->lanes.items[facts->ref.lane];
+    return track->kind == TRACK_STATE && index < lane->count &&
+           strcmp(slice_name(facts->timeline->profile, track, &lane->items[index]), state) == 0;
+}
+
+// A thread that leaves the CPU and is still runnable did not choose to.
+static bool was_preempted(const struct slice_facts *facts) {
+    size_t run = facts->ref.index - !is_state(facts, facts->ref.index, "running");
+    return is_state(facts, run, "running") && is_state(facts, run + 1, "runnable");
+}
+
+static void add_run(struct text *out, const struct slice_facts *facts, const struct run *run,
+                    const char *separator) {
+    if (timeline_track(facts->timeline, facts->ref.track)->kind == TRACK_CPU)
+        text_addf(out, "%stid %" PRId64, separator, run->tid);
+    else if (run->cpu >= 0)
+        text_addf(out, "%son CPU %" PRId64, separator, run->cpu);
+    if (run->taken_by >= 0) {
+        text_addf(out, "%s%s ", separator, was_preempted(facts) ? "pre-empted by" : "CPU went to");
+        add_thread(out, facts, run->taken_by);
+    }
+}
+
+static int64_t self_time(const struct slice_facts *facts) {
+    const struct slice *slice = timeline_slice(facts->timeline, facts->ref);
+    return slice->end - slice->start - (int64_t)MIN(facts->children.amount, 0x1p62);
+}
+
+void describe_slice_briefly(struct text *out, const struct slice_facts *facts) {
+    const struct track *track = timeline_track(facts->timeline, facts->ref.track);
+    const struct slice *slice = timeline_slice(facts->timeline, facts->ref);
+    if (track->kind != TRACK_MARKS) {
+        format_time(out, slice->end - slice->start, facts->charset);
+        text_add(out, "  ");
+    }
+    if (facts->children.count) {
+        text_add(out, "self ");
+        format_time(out, self_time(facts), facts->charset);
+        text_add(out, "  ");
+    }
+    text_add(out, "at ");
+    format_instant(out, slice->start);
+    const struct run *run = slice_run(facts->timeline->profile, track, slice);
+    if (run)
+        add_run(out, facts, run, "  ");
+}
+
+static void add_time(struct text *out, const char *title, int64_t time, enum charset charset) {
+    text_addf(out, "%-10s", title);
+    format_time(out, time, charset);
+    if (time >= 1000) {
+        text_add(out, " (");
+        format_count(out, time);
+        text_add(out, " ns)");
+    }
+    text_add_char(out, '\n');
+}
+
+static void add_instant(struct text *out, const char *title, int64_t time) {
+    text_addf(out, "%-10s", title);
+    format_instant(out, time);
+    text_add_char(out, '\n');
+}
+
+void describe_slice(struct text *out, const struct slice_facts *facts) {
+    const struct profile *profile = facts->timeline->profile;
+    const struct timeline_track *entry = &facts->timeline->tracks.items[facts->ref.track];
+    const struct slice *slice = timeline_slice(facts->timeline, facts->ref);
+    text_addf(out, "%s\n%-10s%s", slice_name(profile, entry->track, slice), "track", entry->name);
+    const struct run *run = slice_run(profile, entry->track, slice);
+    if (run)
+        add_run(out, facts, run, ", ");
+    else if (entry->track->kind == TRACK_THREAD)
+        text_addf(out, ", depth %" PRIu32 "%s", facts->ref.lane,
+                  entry->chart ? ", estimated from samples" : "");
+    text_add_char(out, '\n');
+    add_instant(out, "start", slice->start);
+    if (entry->track->kind != TRACK_MARKS) {
+        add_instant(out, "end", slice->end);
+        add_time(out, "duration", slice->end - slice->start, facts->charset);
+    }
+    if (facts->children.count) {
+        add_time(out, "self", self_time(facts), facts->charset);
+        text_addf(out, "%-10s%zu\n", "children", facts->children.count);
+    }
+    if (*slice_detail(profile, entry->track, slice))
+        text_addf(out, "%-10s%s\n", "detail", slice_detail(profile, entry->track, slice));
+}
+
+void describe_durations(struct text *out, const struct costs *costs, uint32_t function,
+                        enum charset charset) {
+    if (!costs_have_ranges(costs))
+        return;
+    struct durations durations = durations_of(costs, function);
+    if (!durations.count)
+        return;
+    add_time(out, "minimum", durations.minimum, charset);
+    add_time(out, "median", durations.median, charset);
+    add_time(out, "mean", durations.mean, charset);
+    add_time(out, "maximum", durations.maximum, charset);
+}

@@ -1,0 +1,67 @@
+#include "prowl/view/sheet.h"
+#include "prowl/view/timeline_views.h"
+
+enum field { NAME, TID, RUNNING, RUNNABLE, SLEEPING, UNINTERRUPTIBLE, SWITCHES, FIELD_COUNT };
+
+// A state's slices are labelled with its column's key.
+static const struct column columns[FIELD_COUNT] = {
+    {"name", "Thread", COLUMN_TEXT, .field = NAME, .sort = SORT_NAME},
+    {"tid", "TID", COLUMN_NUMBER, .field = TID},
+    {"running", "Running", COLUMN_TIME, .field = RUNNING, .sort = SORT_SELF},
+    {"runnable", "Runnable", COLUMN_TIME, .field = RUNNABLE},
+    {"sleeping", "Sleeping", COLUMN_TIME, .field = SLEEPING},
+    {"uninterruptible", "Uninterruptible", COLUMN_TIME, .field = UNINTERRUPTIBLE},
+    {"switches", "Switches", COLUMN_COUNT, .field = SWITCHES, .sort = SORT_CALLS},
+};
+
+// The slices of a lane don't overlap, so these sums stay within the trace's duration.
+static void add_states(const struct profile *profile, const slice_vec *lane, struct window window,
+                       struct cell *cells) {
+    struct index_range range = lane_range(lane, window);
+    for (enum field state = RUNNING; state <= UNINTERRUPTIBLE; state++) {
+        string_id label = strings_find(&profile->strings, span_of(columns[state].key));
+        for (size_t i = range.first; i < range.end; i++) {
+            struct window time = slice_clip(&lane->items[i], window);
+            if (lane->items[i].label == label)
+                cells[state].integer += time.to - time.from;
+        }
+    }
+}
+
+static void add_thread(struct table *table, const struct scheduled_thread *thread, struct window window) {
+    const struct profile *profile = table->analysis->profile;
+    struct cell cells[FIELD_COUNT] = {TEXT_CELL(profile_string(profile, thread->name)),
+                                      INTEGER_CELL(thread->tid)};
+    for (enum field field = RUNNING; field < FIELD_COUNT; field++)
+        cells[field] = INTEGER_CELL(0);
+    VEC_EACH (const int64_t, time, &thread->switches)
+        cells[SWITCHES].integer += *time >= window.from && *time < window.to;
+
+    struct row row = ROW_DEFAULT;
+    const struct track *states =
+        thread->state_track == NO_ID ? NULL : &profile->tracks.items[thread->state_track];
+    if (states && track_count_in(states, window)) {
+        add_states(profile, &states->lanes.items[0], window, cells);
+        row.part = states->part;
+        row.track = states->name;
+    }
+    if (row.track || cells[SWITCHES].integer)
+        sheet_add(table, row, cells);
+}
+
+struct table *threads_view(struct analysis *analysis, const struct query *query) {
+    const struct profile *profile = analysis->profile;
+    struct table *table = sheet_new(analysis, columns, COUNT_OF(columns));
+    id_vec selected = selected_scheduled_threads(analysis->costs[SIDE_CURRENT]);
+    VEC_EACH (const uint32_t, thread, &selected)
+        add_thread(table, &profile->scheduled_threads.items[*thread], analysis->selection.window);
+    VEC_FREE(&selected);
+    if (!profile->scheduled_threads.count)
+        text_add(&table->note,
+                 "no scheduler events: record them with `perf sched record` or `trace-cmd record "
+                 "-e sched`; the parts view has each thread's cost\n");
+    else if (!table->item_count)
+        text_add(&table->note, "no thread was scheduled in the active parts and this time window\n");
+    table_sort_by(table, query->sort, SORT_SELF);
+    return table;
+}
