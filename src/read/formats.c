@@ -1,10 +1,17 @@
 #include "prowl/read/qml/formats.h"
 #include "prowl/read/reader.h"
+#include "prowl/read/samples/formats.h"
 
 // Tried in order: formats with a signature first, and those that almost anything resembles last.
 static const struct format *const formats[] = {
     &qtd_format,
     &qzt_format,
+    &perf_data_format,
+    &simpleperf_binary_format,
+    &simpleperf_text_format,
+    &perf_script_format,
+    &pprof_format,
+    &folded_format,
     NULL,
 };
 

@@ -42,8 +42,10 @@ static bool parse_thread(struct span text, struct perf_header *header) {
         if (!span_take_integer(&word, &header->tid))
             return false;
     }
+    if (word.length)
+        return false;
     header->command = span_trim(text);
-    return word.length == 0;
+    return true;
 }
 
 static bool parse_time(struct span word, int64_t *time) {

@@ -1,0 +1,290 @@
+// The text that `perf script` prints. Pieces are scanned into tokens side by side; here the tokens become
+// samples, in file order.
+#include "prowl/read/pieces.h"
+#include "prowl/read/samples/formats.h"
+#include "prowl/read/samples/perf_scan.h"
+#include "prowl/read/samples/perf_stack.h"
+#include "prowl/read/samples/sampling.h"
+
+// Messages from perf's standard error, which `2>&1` puts first.
+enum { MOST_LINES_BEFORE_SAMPLES = 20 };
+
+enum phase {
+    BETWEEN_SAMPLES,
+    AFTER_HEADER,
+    IN_CHAIN,
+    SKIPPING, // the frames of a damaged sample
+};
+
+struct open_sample {
+    uint64_t line;
+    struct text command, event;
+    int64_t pid, tid, time, period;
+    bool timed;
+    bool bare;        // only a name and a number, like many a stray line
+    bool interrupted; // by a stray line, which does harm only if frames follow
+};
+
+struct perf_script {
+    struct sampling sampling;
+    struct perf_stack stack;
+    uint64_t line;
+    enum phase phase;
+    struct open_sample sample;
+    struct text last_event_name; // as printed
+    uint32_t last_event, main_event;
+    bool has_frames, has_blank_after_chain, has_untimed, unterminated;
+    bool estimates_total; // the input's size is unknown, so progress goes by the samples' times
+    uint64_t done_before;
+    int64_t stated_first, stated_last;
+};
+
+struct worker {
+    struct perf_script *script;
+    struct perf_scan scan;
+};
+
+static bool recognise(struct span head) {
+    for (int strays = 0; head.length && strays <= MOST_LINES_BEFORE_SAMPLES;) {
+        struct span line = span_take_line(&head);
+        if (!span_trim(line).length || line.data[0] == '#')
+            continue;
+        struct perf_header header;
+        struct perf_frame frame;
+        struct span after = head, next = span_take_line(&after);
+        if (perf_header_parse(line, &header) &&
+            (header.timed ||
+             (perf_frame_parse(next, &frame) && (frame.has_object || span_starts_with(next, "\t")))))
+            return true;
+        strays++;
+    }
+    return false;
+}
+
+static uint32_t event_of_sample(struct perf_script *script) {
+    const struct open_sample *sample = &script->sample;
+    struct span name = text_span(&sample->event);
+    if (!name.length && sample->period < 0)
+        return NO_ID;
+    if (!name.length)
+        name = SPAN("period");
+    if (!span_equals(name, text_span(&script->last_event_name))) {
+        text_clear(&script->last_event_name);
+        text_add_span(&script->last_event_name, name);
+        script->last_event = sampling_event(&script->sampling, name, sample->period >= 0);
+    }
+    if (script->main_event == NO_ID)
+        script->main_event = script->last_event;
+    return script->last_event;
+}
+
+static void skip_sample(struct perf_script *script, uint64_t line) {
+    if (script->phase != SKIPPING)
+        reader_warn(script->sampling.reader, line, "a sample is cut or damaged; it was skipped");
+    script->phase = SKIPPING;
+}
+
+static void add_sample(struct perf_script *script) {
+    struct sampling *sampling = &script->sampling;
+    const struct open_sample *sample = &script->sample;
+    const id_vec *frames = &script->stack.frames;
+    script->has_frames |= frames->count > 0;
+    script->has_untimed |= !sample->timed;
+    if (sample->timed)
+        sampling_see_time(sampling, sample->time);
+    uint32_t event = event_of_sample(script);
+    uint32_t part = sampling_thread(sampling, sample->tid, sample->pid, text_span(&sample->command));
+    uint32_t node = sampling_stack(sampling, frames->items, frames->count);
+    sampling_add(sampling, part, event,
+                 (struct sample){sample->time, sample->period < 0 ? 1 : sample->period, node});
+}
+
+static void close_sample(struct perf_script *script) {
+    if (script->phase == AFTER_HEADER && script->sample.bare)
+        reader_warn(script->sampling.reader, script->sample.line,
+                    "not a sample: it has no time, event or stack; skipped");
+    else if (script->phase == AFTER_HEADER || script->phase == IN_CHAIN) {
+        if (perf_stack_resolve(&script->stack, script->phase == IN_CHAIN))
+            add_sample(script);
+        else
+            skip_sample(script, script->sample.line);
+    }
+    script->phase = BETWEEN_SAMPLES;
+}
+
+static void read_comment(struct perf_script *script, struct span text) {
+    struct profile *profile = script->sampling.reader->profile;
+    struct span key = span_trim(span_take_until(&text, ':'));
+    text = span_trim(text);
+    if (span_is(key, "cmdline"))
+        profile_recording(profile)->command = profile_intern(profile, text);
+    else if (span_is(key, "time of first sample"))
+        span_take_scaled(&text, 9, &script->stated_first);
+    else if (span_is(key, "time of last sample"))
+        span_take_scaled(&text, 9, &script->stated_last);
+}
+
+static void read_other_line(struct perf_script *script, struct span text) {
+    if (!span_trim(text).length) {
+        script->has_blank_after_chain |= script->phase == IN_CHAIN;
+        close_sample(script);
+    } else if (span_skip(&text, "#")) {
+        read_comment(script, text);
+    } else if (text.data[0] == '\t') {
+        skip_sample(script, script->line);
+    } else {
+        script->sample.interrupted = true;
+        reader_warn(script->sampling.reader, script->line, "not a sample or a frame: \"%.*s\"; skipped",
+                    SPAN_QUOTE(text));
+    }
+}
+
+static void read_stack_line(struct perf_script *script, uint32_t line) {
+    struct perf_stack *stack = &script->stack;
+    if (script->phase == BETWEEN_SAMPLES || script->phase == SKIPPING || script->sample.interrupted) {
+        skip_sample(script, script->line);
+    } else if (!stack->lines.items[line].is_source) {
+        if (script->phase == AFTER_HEADER)
+            stack->entries.count = 0;
+        script->phase = IN_CHAIN;
+        VEC_PUSH(&stack->entries, (struct stack_entry){line, 0});
+    } else if (stack->entries.count) {
+        VEC_LAST(&stack->entries)->source = line;
+    }
+}
+
+// The id of a frame or source line, or 0.
+static uint32_t stack_line_of(struct worker *worker, string_id token) {
+    uint32_t *meaning = &worker->scan.meanings.items[token];
+    if (!*meaning && token)
+        *meaning = perf_stack_learn(&worker->script->stack, strings_span(&worker->scan.lines, token));
+    return *meaning;
+}
+
+// What `--show-mmap-events` and its like print between the samples.
+static void read_record(struct perf_script *script, struct span text) {
+    struct perf_mapping mapping;
+    if (perf_mapping_parse(text, &mapping))
+        perf_addresses_map(&script->stack.addresses, &mapping);
+    else if (span_starts_with(text, "PERF_RECORD_LOST "))
+        reader_warn(script->sampling.reader, 0,
+                    "samples were lost while recording; a lower -F or a larger -m avoids that");
+}
+
+static void read_header(struct worker *worker, const struct scanned_header *scanned) {
+    struct perf_script *script = worker->script;
+    const struct perf_header *header = &scanned->header;
+    close_sample(script);
+    if (!header->event.length && span_starts_with(header->rest, "PERF_RECORD_")) {
+        read_record(script, header->rest);
+        return;
+    }
+    struct open_sample *sample = &script->sample;
+    *sample = (struct open_sample){.line = script->line,
+                                   .command = sample->command,
+                                   .event = sample->event,
+                                   .pid = header->pid,
+                                   .tid = header->tid,
+                                   .time = header->time,
+                                   .period = header->period,
+                                   .timed = header->timed,
+                                   .bare = !header->timed && !header->event.length};
+    text_clear(&sample->command);
+    text_add_span(&sample->command, header->command);
+    text_clear(&sample->event);
+    text_add_span(&sample->event, header->event);
+    script->phase = AFTER_HEADER;
+    script->stack.entries.count = 0;
+    uint32_t frame = stack_line_of(worker, scanned->frame);
+    if (frame)
+        VEC_PUSH(&script->stack.entries, (struct stack_entry){frame, 0});
+}
+
+static void estimate_total(const struct perf_script *script) {
+    double share = ((double)script->sampling.last - (double)script->stated_first) /
+                   MAX((double)script->stated_last - (double)script->stated_first, 1);
+    struct progress *progress = script->sampling.reader->progress;
+    if (script->estimates_total && share > 0.01 && share <= 1)
+        progress->total =
+            script->done_before + (uint64_t)((double)(progress->done - script->done_before) / share);
+}
+
+static void *new_worker(void *script) {
+    struct worker *worker = NEW(struct worker);
+    worker->script = script;
+    return worker;
+}
+
+static void parse(void *state, struct piece *piece) {
+    struct worker *worker = state;
+    perf_scan_piece(&worker->scan, piece->text);
+    piece->line_count = worker->scan.tokens.count;
+}
+
+static void merge(void *state, struct piece *piece) {
+    struct worker *worker = state;
+    struct perf_script *script = worker->script;
+    const struct scanned_header *header = worker->scan.headers.items;
+    VEC_EACH (const uint32_t, token, &worker->scan.tokens) {
+        script->line++;
+        uint32_t line = *token == PERF_TOKEN_HEADER ? 0 : stack_line_of(worker, *token);
+        if (line)
+            read_stack_line(script, line);
+        else if (*token == PERF_TOKEN_HEADER)
+            read_header(worker, header++);
+        else
+            read_other_line(script, strings_span(&worker->scan.lines, *token));
+        if (script->sampling.reader->refused ||
+            !sampling_allows_depth(&script->sampling, script->stack.entries.count, script->line))
+            return;
+    }
+    script->unterminated = piece->unterminated;
+    estimate_total(script);
+}
+
+static void free_worker(void *state) {
+    struct worker *worker = state;
+    perf_scan_free(&worker->scan);
+    free(worker);
+}
+
+// Nothing closed the last sample. It is skipped if it is surely cut, and kept with a warning if it may be.
+static void close_last_sample(struct perf_script *script) {
+    struct reader *reader = script->sampling.reader;
+    bool in_chain = script->phase == IN_CHAIN;
+    bool frameless = script->phase == AFTER_HEADER && !script->stack.entries.count;
+    bool broken = input_broken(reader->input) || script->sample.interrupted;
+    if ((in_chain && broken) ||
+        (frameless && (script->has_frames || (script->unterminated && !script->sample.event.length))))
+        skip_sample(script, script->sample.line);
+    else if (in_chain && script->has_blank_after_chain && perf_stack_resolve(&script->stack, true))
+        reader_warn(
+            reader, script->line,
+            "no blank line ends the last sample; if the file is cut, that stack lacks its outer frames");
+    close_sample(script);
+}
+
+static void read_perf_script(struct reader *reader) {
+    static const struct piece_format format = {NULL, new_worker, parse, merge, free_worker};
+    struct perf_script script = {.sampling = {.reader = reader},
+                                 .stack = {.addresses = {.profile = reader->profile}},
+                                 .main_event = NO_ID,
+                                 .estimates_total = reader->progress && !reader->progress->total,
+                                 .done_before = reader->progress ? reader->progress->done : 0};
+    pieces_read(reader, &format, &script);
+    if (script.estimates_total)
+        reader->progress->total = 0;
+    if (!reader->refused)
+        close_last_sample(&script);
+    if (script.has_untimed && script.sampling.timed) {
+        reader_warn(reader, 0, "only some samples have a time; times were ignored");
+        script.sampling.timed = false;
+    }
+    perf_stack_finish(&script.stack);
+    sampling_finish(&script.sampling, script.main_event);
+    text_free(&script.sample.command);
+    text_free(&script.sample.event);
+    text_free(&script.last_event_name);
+}
+
+const struct format perf_script_format = {"perf script", recognise, read_perf_script};

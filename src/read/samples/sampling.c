@@ -1,0 +1,184 @@
+#include "prowl/read/samples/sampling.h"
+
+#include "prowl/base/limits.h"
+#include "prowl/read/samples/perf_line.h"
+
+// The share of self cost without symbols from which a hint is given.
+#define HINT_SHARE 0.05
+
+static bool is_unknown(struct span name) {
+    return !name.length || span_is(name, "[unknown]") || span_is(name, "unknown");
+}
+
+// simpleperf writes "libc.so[+2e089]".
+static bool is_bare_offset(struct span symbol) {
+    const char *bracket = span_ends_with(symbol, "]") ? span_find_last(symbol, '[') : NULL;
+    if (!bracket)
+        return false;
+    struct span rest = span_between(bracket, span_end(symbol));
+    uint64_t offset;
+    return span_skip(&rest, "[+") && span_take_hex(&rest, &offset) && rest.length == 1;
+}
+
+static string_id name_after_object(struct profile *profile, struct span object) {
+    struct span base = object.length ? span_basename(object) : SPAN("unknown");
+    if (span_starts_with(base, "[") && span_ends_with(base, "]"))
+        return profile_intern(profile, base);
+    struct text name = {0};
+    text_add_char(&name, '[');
+    text_add_span(&name, base);
+    text_add_char(&name, ']');
+    string_id id = profile_intern(profile, text_span(&name));
+    text_free(&name);
+    return id;
+}
+
+uint32_t sampling_function(struct profile *profile, struct span symbol, struct span object,
+                           struct span file) {
+    if (is_unknown(object))
+        object = SPAN("");
+    struct function function = {.object = profile_intern(profile, object)};
+    if (is_unknown(symbol) || is_bare_offset(symbol)) {
+        function.name = name_after_object(profile, object);
+        function.kind = FUNCTION_UNRESOLVED;
+    } else {
+        function.name = profile_intern(profile, symbol);
+        function.file = profile_intern(profile, file);
+    }
+    return profile_function(profile, function);
+}
+
+uint32_t sampling_event(struct sampling *sampling, struct span printed, bool weighted) {
+    struct span name = perf_event_name(printed);
+    bool is_clock = span_starts_with(name, "cpu-clock") || span_starts_with(name, "task-clock");
+    return reader_event(sampling->reader, name, weighted && is_clock ? "ns" : "");
+}
+
+uint32_t sampling_thread(struct sampling *sampling, int64_t tid, int64_t pid, struct span name) {
+    uint32_t thread = id_map_intern(&sampling->threads, (uint64_t)tid);
+    if (thread == sampling->parts.count) {
+        uint32_t added = reader_part(sampling->reader);
+        VEC_PUSH(&sampling->parts, added);
+    }
+    uint32_t id = sampling->parts.items[thread];
+    if (id == NO_ID)
+        return NO_ID;
+    struct profile *profile = sampling->reader->profile;
+    struct part *part = &profile->parts.items[id];
+    part->tid = tid;
+    if (pid != -1)
+        part->pid = pid;
+    if (name.length && !span_equals(strings_span(&profile->strings, part->name), name))
+        part->name = profile_intern(profile, name);
+    return id;
+}
+
+bool sampling_allows_depth(struct sampling *sampling, size_t depth, uint64_t line) {
+    return depth <= LIMIT_STACK_DEPTH ||
+           reader_refuse(sampling->reader, line, "a stack is deeper than %d frames, which is the limit",
+                         LIMIT_STACK_DEPTH);
+}
+
+uint32_t sampling_stack(struct sampling *sampling, const uint32_t *frames, size_t depth) {
+    struct profile *profile = sampling->reader->profile;
+    struct stacks *stacks = &profile->stacks;
+    if (!depth) {
+        uint32_t unknown = sampling_function(profile, SPAN(""), SPAN(""), SPAN(""));
+        return stacks_push(stacks, STACK_ROOT, profile_function_frame(profile, unknown));
+    }
+    // Neighbouring samples share most of their outer frames, which then need no look-up.
+    id_vec *nodes = &sampling->nodes;
+    size_t shared = 0, most = MIN(depth, nodes->count);
+    while (shared < most && stacks->nodes.items[nodes->items[shared]].frame == frames[depth - 1 - shared])
+        shared++;
+    VEC_RESERVE(nodes, depth);
+    nodes->count = depth;
+    uint32_t node = shared ? nodes->items[shared - 1] : STACK_ROOT;
+    for (size_t i = shared; i < depth; i++)
+        nodes->items[i] = node = stacks_push(stacks, node, frames[depth - 1 - i]);
+    return node;
+}
+
+void sampling_see_time(struct sampling *sampling, int64_t time) {
+    sampling->first = sampling->timed ? MIN(sampling->first, time) : time;
+    sampling->last = sampling->timed ? MAX(sampling->last, time) : time;
+    sampling->timed = true;
+}
+
+void sampling_add(struct sampling *sampling, uint32_t part, uint32_t event, struct sample sample) {
+    if (!sampling->counting) {
+        sampling->count_event = reader_event(sampling->reader, SPAN("samples"), "");
+        sampling->counting = true;
+    }
+    if (sampling->reader->refused)
+        return;
+    if (event != NO_ID)
+        profile_add_sample(sampling->reader->profile, part, event, sample);
+    sample.weight = 1;
+    if (event != sampling->count_event)
+        profile_add_sample(sampling->reader->profile, part, sampling->count_event, sample);
+}
+
+static const char *symbol_hint(struct span object) {
+    if (!object.length)
+        return "such addresses are in no known file: record with the program's symbols at hand, and have a "
+               "JIT write /tmp/perf-PID.map";
+    if (span_starts_with(object, "[kernel"))
+        return "for the kernel's, record and read as root, or set kernel.kptr_restrict=0";
+    if (span_ends_with(object, ".map") || span_starts_with(object, "//anon"))
+        return "have the JIT write /tmp/perf-PID.map (node --perf-basic-prof, java -XX:+DumpPerfMapAtExit)";
+    return "keep that file unstripped, or install its debug symbols, where the recording is converted";
+}
+
+// Adds the file's self cost in `event` to `costs`, by function, and returns the sum.
+static double sum_self_costs(const struct sampling *sampling, uint32_t event, double *costs) {
+    const struct profile *profile = sampling->reader->profile;
+    double total = 0;
+    VEC_EACH (const uint32_t, part, &sampling->parts) {
+        VEC_EACH (const struct series, series, &profile->parts.items[*part].series) {
+            for (size_t i = 0; series->event == event && i < series->samples.count; i++) {
+                struct sample sample = series->samples.items[i];
+                double weight = (double)MAX(sample.weight, 0);
+                costs[stacks_function(&profile->stacks, sample.node)] += weight;
+                total += weight;
+            }
+        }
+    }
+    return total;
+}
+
+static void hint_at_missing_symbols(const struct sampling *sampling, uint32_t event) {
+    const struct reader *reader = sampling->reader;
+    const struct profile *profile = reader->profile;
+    double *costs = NEW_ARRAY(double, profile->functions.count);
+    double total = sum_self_costs(sampling, event, costs), missing = 0;
+    size_t worst = FUNCTION_HIDDEN;
+    for (size_t id = 0; id < profile->functions.count; id++) {
+        if (profile->functions.items[id].kind != FUNCTION_UNRESOLVED)
+            continue;
+        missing += costs[id];
+        if (costs[id] > costs[worst])
+            worst = id;
+    }
+    free(costs);
+    const struct function *function = &profile->functions.items[worst];
+    if (missing > total * HINT_SHARE)
+        diagnostics_add(reader->diagnostics, SEVERITY_NOTE, reader->name, 0,
+                        "%.0f%% of the cost has no symbol, most of all in %s; %s", 100 * missing / total,
+                        profile_string(profile, function->name),
+                        symbol_hint(strings_span(&profile->strings, function->object)));
+}
+
+void sampling_finish(struct sampling *sampling, uint32_t main_event) {
+    if (main_event == NO_ID && sampling->counting)
+        main_event = sampling->count_event;
+    if (main_event != NO_ID && !sampling->reader->refused) {
+        profile_suggest_event(sampling->reader->profile, main_event);
+        if (sampling->timed)
+            profile_set_clock(sampling->reader->profile, sampling->first, sampling->last);
+        hint_at_missing_symbols(sampling, main_event);
+    }
+    id_map_free(&sampling->threads);
+    VEC_FREE(&sampling->parts);
+    VEC_FREE(&sampling->nodes);
+}
