@@ -36,6 +36,12 @@ static bool write_report(const struct options *options, struct opened *opened, s
     return save_commit(&file, error);
 }
 
+static void say_diagnostics_from(const struct diagnostics *all, size_t first, enum charset charset) {
+    if (first < all->list.count)
+        say_diagnostics(&(struct diagnostics){{all->list.items + first, all->list.count - first, 0}},
+                        charset);
+}
+
 int print_report(struct options *options) {
     const struct text_style *style = &options->report.style;
     struct diagnostics diagnostics = {0};
@@ -51,12 +57,14 @@ int print_report(struct options *options) {
     // Said first, so that a reader who closes the pipe early is still warned.
     say_diagnostics(&opened.analysis->diagnostics, style->charset);
     diagnostics_free(&diagnostics);
+    size_t said = opened.analysis->diagnostics.list.count;
     struct text error = {0};
     int status = STATUS_BAD_INPUT;
     if (write_report(options, &opened, &error))
         status = budgets_check(&options->budgets, opened.analysis, style);
     else
         say(error.data, style->charset);
+    say_diagnostics_from(&opened.analysis->diagnostics, said, style->charset);
     text_free(&error);
     analysis_free(opened.analysis);
     return status;

@@ -5,6 +5,8 @@
 #include "prowl/view/views.h"
 
 static const struct export exports[] = {
+    {"dot", "the call graph, for Graphviz", write_dot},
+    {"folded", "one line for each stack, for flamegraph.pl", write_folded},
     {0},
 };
 
@@ -54,6 +56,7 @@ void report_write(FILE *out, struct analysis *analysis, const struct query *quer
     struct query asked = *query;
     asked.interactive = false;
     asked.for_scripts = request->format != REPORT_TEXT;
+    asked.outline_rows = asked.for_scripts ? 0 : request->limit;
     if (export && (!view || request->format == REPORT_TEXT)) {
         export->write(out, analysis, &asked, request);
         return;

@@ -19,6 +19,8 @@ struct analysis *analysis_new(struct profile *profile, struct diagnostics *diagn
 
 static void free_costs(struct analysis *analysis) {
     for (enum side side = 0; side < SIDE_COUNT; side++) {
+        flows_free(analysis->flows[side]);
+        analysis->flows[side] = NULL;
         costs_free(analysis->costs[side]);
         analysis->costs[side] = NULL;
     }

@@ -1,11 +1,17 @@
 #include "prowl/view/views.h"
 
 #include "prowl/view/timeline_views.h"
+#include "prowl/view/tree_views.h"
 
 static const struct view views[] = {
     {"functions", "every function's self and inclusive cost", false, functions_view},
     {"callers", "who calls the function", true, callers_view},
     {"callees", "what the function calls", true, callees_view},
+    {"all-callers", "who calls the function, however indirectly", true, all_callers_view},
+    {"all-callees", "what the function calls, however indirectly", true, all_callees_view},
+    {"tree", "the call tree, from the outermost calls down", false, tree_view},
+    {"bottom-up", "the call tree, from self costs up to their callers", false, bottom_up_view},
+    {"folded", "one line for each stack, for flamegraph.pl", false, folded_view},
     {"groups", "self cost by object, file, class or cycle", false, groups_view},
     {"events", "the events and their totals", false, events_view},
     {"parts", "the dumps, threads or files", false, parts_view},

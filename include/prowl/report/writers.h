@@ -17,6 +17,11 @@ struct export {
                   const struct report_request *request);
 };
 
+void write_dot(FILE *out, struct analysis *analysis, const struct query *query,
+               const struct report_request *request);
+void write_folded(FILE *out, struct analysis *analysis, const struct query *query,
+                  const struct report_request *request);
+
 // NULL past the last.
 const struct export *export_at(size_t index);
 

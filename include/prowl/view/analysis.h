@@ -3,7 +3,7 @@
 #define PROWL_VIEW_ANALYSIS_H
 
 #include "prowl/base/diagnostics.h"
-#include "prowl/model/costs.h"
+#include "prowl/model/flows.h"
 #include "prowl/view/short_paths.h"
 
 // Where sources, binaries and the programs that read binaries are. It outlives every analysis.
@@ -38,6 +38,7 @@ struct analysis {
     bool scale_base;       // to the current total
 
     struct costs *costs[SIDE_COUNT]; // NULL for a side not in use, and before the first update
+    struct flows *flows[SIDE_COUNT]; // NULL until `analysis_paths` needs them
 };
 
 // Takes over the profile and the diagnostics. Everything is selected; no costs are computed yet.

@@ -1,0 +1,43 @@
+// The views that follow call paths, and what panes share with them.
+#ifndef PROWL_VIEW_TREE_VIEWS_H
+#define PROWL_VIEW_TREE_VIEWS_H
+
+#include "prowl/model/call_tree.h"
+#include "prowl/view/views.h"
+
+struct table *tree_view(struct analysis *analysis, const struct query *query);
+struct table *bottom_up_view(struct analysis *analysis, const struct query *query);
+// A row for each stack with self cost, costliest first. Its name is the whole path, as in "a;b;c".
+struct table *folded_view(struct analysis *analysis, const struct query *query);
+struct table *all_callers_view(struct analysis *analysis, const struct query *query);
+struct table *all_callees_view(struct analysis *analysis, const struct query *query);
+
+// Zeroed for a side that is not in use. Lasts until the analysis is next updated.
+struct paths analysis_paths(struct analysis *analysis, enum side side);
+
+// `call_tree_new` for the analysis, with its baseline if it has one.
+struct call_tree *analysis_call_tree(struct analysis *analysis, enum direction direction, uint32_t top);
+
+// Says that a table's paths are estimates: in its note and, for scripts, as a diagnostic.
+void note_estimate(struct analysis *analysis, struct table *table, const struct query *query);
+
+// "new" or "gone" if the path is on one side of a comparison only; else "".
+const char *path_status(const struct call_tree *tree, uint32_t node);
+
+struct tree_row {
+    uint32_t node;
+    uint32_t indent;
+    uint32_t skipped; // calls left out between the row's parent row and this one
+};
+
+typedef VEC(struct tree_row) tree_row_vec;
+
+// A table of some of a tree's nodes; item N is row N. Takes over the rows. The tree must outlast the table.
+struct table *tree_table(struct analysis *analysis, struct call_tree *tree, tree_row_vec rows,
+                         const struct query *query);
+
+// The `limit` rows that say most, depth first. They are the weightiest nodes; and unless all nodes fit, a
+// long run of calls that only pass their cost on is cut to its ends. `*complete` says whether all fitted.
+tree_row_vec tree_outline(struct call_tree *tree, size_t limit, bool *complete);
+
+#endif

@@ -1,0 +1,166 @@
+// The call graph of the costliest functions, in Graphviz's language.
+#include "prowl/base/sort.h"
+#include "prowl/model/portions.h"
+#include "prowl/model/reach.h"
+#include "prowl/report/writers.h"
+#include "prowl/view/figures.h"
+#include "prowl/view/function_columns.h"
+#include "prowl/view/shorten.h"
+#include "prowl/view/tree_views.h"
+
+// Unless a number of functions is asked for. Graphviz lays out many more slowly, and illegibly.
+enum { USUAL_FUNCTIONS = 80, NAME_COLUMNS = 60 };
+
+struct drawing {
+    FILE *out;
+    const struct analysis *analysis;
+    const struct text_style *style;
+    struct id_map drawn; // functions, numbered as their nodes are
+    struct text label;
+};
+
+struct candidate {
+    int64_t rank; // the lowest is drawn first
+    uint32_t function;
+};
+
+static int64_t weight_of(const struct analysis *analysis, uint32_t function) {
+    const struct costs *base = analysis->costs[SIDE_BASE];
+    return MAX(checked_magnitude(analysis->costs[SIDE_CURRENT]->functions[function].inclusive),
+               base ? checked_magnitude(analysis_scaled_base(analysis, base->functions[function].inclusive))
+                    : 0);
+}
+
+// Around a selected function, its callers and callees are ranked by the cost that they share with it.
+static void choose_functions(struct drawing *drawing, struct analysis *analysis, uint32_t selected,
+                             size_t most) {
+    struct reach *above = NULL, *below = NULL;
+    if (selected != NO_ID) {
+        above = reach_compute(analysis_paths(analysis, SIDE_CURRENT), selected, TO_CALLERS);
+        below = reach_compute(analysis_paths(analysis, SIDE_CURRENT), selected, TO_CALLEES);
+        id_map_add(&drawing->drawn, selected);
+    }
+    VEC(struct candidate) candidates = {0};
+    for (uint32_t id = 0; id < analysis->profile->functions.count; id++) {
+        if (!above && analysis_lists(analysis, id))
+            VEC_PUSH(&candidates, (struct candidate){-weight_of(analysis, id), id});
+        else if (above && (above[id].distance || below[id].distance))
+            VEC_PUSH(&candidates, (struct candidate){-MAX(checked_magnitude(above[id].inclusive),
+                                                          checked_magnitude(below[id].inclusive)),
+                                                     id});
+    }
+    VEC_SORT_BY(&candidates, struct candidate, rank);
+    for (size_t i = 0; i < candidates.count && drawing->drawn.count < most; i++)
+        id_map_intern(&drawing->drawn, candidates.items[i].function);
+    VEC_FREE(&candidates);
+    free(above);
+    free(below);
+}
+
+// Writes and clears the label, which is safe text but for its line breaks.
+static void write_label(struct drawing *drawing) {
+    fputs("label=\"", drawing->out);
+    for (const char *at = text_string(&drawing->label); *at; at++) {
+        if (*at == '\n')
+            fputs("\\n", drawing->out);
+        else if (*at == '&')
+            fputs("&amp;", drawing->out);
+        else
+            fprintf(drawing->out, *at == '"' || *at == '\\' ? "\\%c" : "%c", *at);
+    }
+    fputc('"', drawing->out);
+    text_clear(&drawing->label);
+}
+
+static void add_calls(struct drawing *drawing, int64_t calls) {
+    if (!calls)
+        return;
+    text_add(&drawing->label, "\n");
+    format_count(&drawing->label, calls);
+    text_add(&drawing->label, calls == 1 ? " call" : " calls");
+}
+
+static double share_of(int64_t cost, int64_t whole) {
+    return whole ? MIN((double)checked_magnitude(cost) / (double)checked_magnitude(whole), 1) : 0;
+}
+
+static void write_node(struct drawing *drawing, uint32_t node, bool selected) {
+    const struct analysis *analysis = drawing->analysis;
+    const struct costs *costs = analysis->costs[SIDE_CURRENT], *base = analysis->costs[SIDE_BASE];
+    uint32_t function = (uint32_t)drawing->drawn.keys[node];
+    const struct function_cost *cost = &costs->functions[function];
+    struct text *label = &drawing->label;
+    shorten_name(label, costs_function_name(costs, function), NAME_COLUMNS, drawing->style->charset);
+    if (cost->cycle)
+        text_addf(label, " <cycle %u>", cost->cycle);
+    text_add(label, "\n");
+    format_figure(label, analysis, cost->inclusive, drawing->style);
+    text_add(label, ", self ");
+    format_figure(label, analysis, cost->self, drawing->style);
+    add_calls(drawing, cost->calls);
+    int64_t heat = cost->self;
+    if (base) {
+        heat = saturated_difference(cost->inclusive,
+                                    analysis_scaled_base(analysis, base->functions[function].inclusive));
+        text_add(label, "\n");
+        format_change(label, analysis, heat, drawing->style);
+        text_addf(label, " %s", function_status(analysis, function));
+    }
+    fprintf(drawing->out, "  f%u [", node);
+    write_label(drawing);
+    // Hue, saturation and value: from white to red, or to blue for a fall.
+    fprintf(drawing->out, ", fillcolor=\"%.2f %.2f 1\"%s];\n", heat < 0 ? 0.58 : 0.04,
+            MIN(2 * share_of(heat, costs->total), 0.7), selected ? ", penwidth=3" : "");
+}
+
+static bool counts_nested_cost(const struct costs *costs, const struct edge_cost *edge) {
+    uint32_t cycle = costs->functions[edge->caller].cycle;
+    return costs->has_graph &&
+           (edge->caller == edge->callee || (cycle && cycle == costs->functions[edge->callee].cycle));
+}
+
+static void write_edges(struct drawing *drawing, uint32_t node) {
+    const struct costs *costs = drawing->analysis->costs[SIDE_CURRENT];
+    uint32_t function = (uint32_t)drawing->drawn.keys[node];
+    for (uint32_t i = costs->outgoing.first[function]; i < costs->outgoing.first[function + 1]; i++) {
+        const struct edge_cost *edge = &costs->edges.items[costs->outgoing.ids[i]];
+        uint32_t callee = id_map_find(&drawing->drawn, edge->callee);
+        if (callee == NO_ID)
+            continue;
+        if (counts_nested_cost(costs, edge))
+            text_add(&drawing->label, "recursive");
+        else
+            format_figure(&drawing->label, drawing->analysis, edge->inclusive, drawing->style);
+        add_calls(drawing, edge->calls);
+        fprintf(drawing->out, "  f%u -> f%u [", node, callee);
+        write_label(drawing);
+        fprintf(drawing->out, ", penwidth=%.1f];\n", 1 + 4 * share_of(edge->inclusive, costs->total));
+    }
+}
+
+void write_dot(FILE *out, struct analysis *analysis, const struct query *query,
+               const struct report_request *request) {
+    struct drawing drawing = {.out = out, .analysis = analysis, .style = &request->style};
+    choose_functions(&drawing, analysis, query->function, request->limit ? request->limit : USUAL_FUNCTIONS);
+    size_t listed = 0;
+    for (uint32_t id = 0; id < analysis->profile->functions.count; id++)
+        listed += analysis_lists(analysis, id);
+
+    struct text title = {0};
+    format_totals(&title, analysis, drawing.style);
+    text_addf(&title, "  %zu of %zu functions  ", drawing.drawn.count, listed);
+    analysis_describe_selection(analysis, &title);
+    visible_add(&drawing.label, span_trim_end(text_span(&title)), drawing.style->charset);
+    fputs("digraph calls {\n  graph [fontname=sans, labelloc=t, ", out);
+    write_label(&drawing);
+    fputs("];\n  node [fontname=sans, shape=box, style=filled];\n  edge [fontname=sans, fontsize=10];\n",
+          out);
+    for (uint32_t node = 0; node < drawing.drawn.count; node++)
+        write_node(&drawing, node, drawing.drawn.keys[node] == query->function);
+    for (uint32_t node = 0; node < drawing.drawn.count; node++)
+        write_edges(&drawing, node);
+    fputs("}\n", out);
+    text_free(&title);
+    text_free(&drawing.label);
+    id_map_free(&drawing.drawn);
+}

@@ -1,0 +1,85 @@
+#include "prowl/model/portions.h"
+#include "prowl/model/tree_walk.h"
+#include "prowl/view/tree_views.h"
+
+enum field { FIELD_NAME, FIELD_SELF };
+
+struct stack_row {
+    uint32_t node;
+    bool stands_for_callees; // of a node too small to expand, so that the total holds
+};
+
+struct folded_data {
+    struct call_tree *tree;
+    VEC(struct stack_row) rows;
+    id_vec path;
+};
+
+static int64_t cost_of(const struct call_tree *tree, struct stack_row row, enum profile_side side) {
+    const struct path_cost *cost = &call_tree_node(tree, row.node)->cost[side];
+    return row.stands_for_callees ? saturated_difference(cost->inclusive, cost->self) : cost->self;
+}
+
+// The format has no escapes, so a semicolon within a name becomes a colon.
+static void add_frame(struct text *out, const char *name) {
+    size_t start = out->length;
+    text_add(out, *name ? name : "[unknown]");
+    for (char *at = out->data + start; (at = strchr(at, ';'));)
+        *at = ':';
+}
+
+static struct cell folded_cell(struct table *table, size_t item, int field, enum side side) {
+    struct folded_data *data = table->data;
+    struct stack_row row = data->rows.items[item];
+    if (field == FIELD_SELF)
+        return side == SIDE_SECOND
+                   ? NO_CELL
+                   : INTEGER_CELL(
+                         cost_of(data->tree, row, side == SIDE_BASE ? PROFILE_BASELINE : PROFILE_OWN));
+
+    tree_path(data->tree, row.node, &data->path);
+    for (size_t i = 0; i < data->path.count; i++) {
+        text_add(&table->scratch, i ? ";" : "");
+        add_frame(&table->scratch,
+                  costs_function_name(table->analysis->costs[SIDE_CURRENT], data->path.items[i]));
+    }
+    text_add(&table->scratch, row.stands_for_callees ? ";[smaller calls]" : "");
+    return TEXT_CELL(text_string(&table->scratch));
+}
+
+static void describe_row(struct table *table, size_t item, struct row *row) {
+    const struct folded_data *data = table->data;
+    row->function = call_tree_node(data->tree, data->rows.items[item].node)->function;
+}
+
+static void free_data(void *opaque) {
+    struct folded_data *data = opaque;
+    call_tree_free(data->tree);
+    VEC_FREE(&data->rows);
+    VEC_FREE(&data->path);
+    free(data);
+}
+
+static void add_row(struct folded_data *data, struct stack_row row) {
+    if (cost_of(data->tree, row, PROFILE_OWN) || cost_of(data->tree, row, PROFILE_BASELINE))
+        VEC_PUSH(&data->rows, row);
+}
+
+struct table *folded_view(struct analysis *analysis, const struct query *query) {
+    static const struct table_source source = {folded_cell, describe_row, free_data};
+    struct folded_data *data = NEW(struct folded_data);
+    data->tree = analysis_call_tree(analysis, TO_CALLEES, NO_ID);
+    tree_expand_all(data->tree, TREE_ROOT, false);
+    for (uint32_t node = TREE_ROOT; (node = tree_next(data->tree, node, true)) != NO_ID;) {
+        add_row(data, (struct stack_row){node, false});
+        if (!call_tree_node(data->tree, node)->child_count)
+            add_row(data, (struct stack_row){node, true});
+    }
+    struct table *table = table_new(analysis, &source, data, data->rows.count);
+    table_add_cost(table, (struct column){"self", "Self", COLUMN_COST, FIELD_SELF, SORT_SELF, .main = true});
+    table_add_column(table, (struct column){"name", "Stack", COLUMN_PATH, .field = FIELD_NAME});
+    table_sort_by(table, SORT_SELF, SORT_SELF);
+    if (data->tree->estimated)
+        note_estimate(analysis, table, query);
+    return table;
+}

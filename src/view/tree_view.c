@@ -1,0 +1,150 @@
+#include "prowl/model/tree_walk.h"
+#include "prowl/view/function_columns.h"
+#include "prowl/view/tree_views.h"
+
+enum field { FIELD_DEPTH = FUNCTION_FIELD_COUNT, FIELD_SELF, FIELD_INCLUSIVE, FIELD_CALLS };
+
+struct tree_data {
+    struct call_tree *tree;
+    bool owns_tree, relative;
+    tree_row_vec rows;
+};
+
+struct paths analysis_paths(struct analysis *analysis, enum side side) {
+    const struct costs *costs = analysis->costs[side];
+    if (costs && !analysis->flows[side] && flows_needed(costs))
+        analysis->flows[side] = flows_new(costs);
+    return (struct paths){costs, analysis->flows[side]};
+}
+
+struct call_tree *analysis_call_tree(struct analysis *analysis, enum direction direction, uint32_t top) {
+    const struct paths sides[] = {analysis_paths(analysis, SIDE_CURRENT),
+                                  analysis_paths(analysis, SIDE_BASE)};
+    return call_tree_new(sides, analysis->scale_base, direction, top);
+}
+
+void note_estimate(struct analysis *analysis, struct table *table, const struct query *query) {
+    static const char why[] = "the profile has no stacks, so costs are shared out in proportion";
+    text_addf(&table->note, "Estimated: %s.\n", why);
+    if (query->for_scripts)
+        diagnostics_add(&analysis->diagnostics, SEVERITY_NOTE, "", 0, "these are estimates: %s", why);
+}
+
+const char *path_status(const struct call_tree *tree, uint32_t node) {
+    const struct path_cost *cost = call_tree_node(tree, node)->cost;
+    bool now = cost[PROFILE_OWN].inclusive || cost[PROFILE_OWN].calls;
+    bool before = cost[PROFILE_BASELINE].inclusive || cost[PROFILE_BASELINE].calls;
+    if (!tree->sides[PROFILE_BASELINE].costs || now == before)
+        return "";
+    return now ? "new" : "gone";
+}
+
+static const char *label(struct table *table, const struct call_tree *tree, const struct tree_row *row) {
+    const char *name =
+        costs_function_name(table->analysis->costs[SIDE_CURRENT], call_tree_node(tree, row->node)->function);
+    const char *status = path_status(tree, row->node);
+    if (row->skipped)
+        text_addf(&table->scratch, "[%u more] ", row->skipped);
+    text_add(&table->scratch, name[0] ? name : "???");
+    if (status[0])
+        text_addf(&table->scratch, " [%s]", status);
+    return table->scratch.data;
+}
+
+static struct cell tree_cell(struct table *table, size_t item, int field, enum side side) {
+    const struct tree_data *data = table->data;
+    const struct call_node *node = call_tree_node(data->tree, data->rows.items[item].node);
+    const struct path_cost *cost = &node->cost[side == SIDE_BASE ? PROFILE_BASELINE : PROFILE_OWN];
+    switch (field) {
+    case FIELD_LABEL:
+        return TEXT_CELL(label(table, data->tree, &data->rows.items[item]));
+    case FIELD_DEPTH:
+        return INTEGER_CELL(node->depth - 1);
+    case FIELD_SELF:
+        return INTEGER_CELL(cost->self);
+    case FIELD_INCLUSIVE:
+        return INTEGER_CELL(cost->inclusive);
+    case FIELD_CALLS:
+        return table->analysis->costs[SIDE_CURRENT]->counts_calls ? INTEGER_CELL(cost->calls) : NO_CELL;
+    default:
+        return function_cell(table, node->function, field);
+    }
+}
+
+static void describe_row(struct table *table, size_t item, struct row *row) {
+    const struct tree_data *data = table->data;
+    const struct call_node *node = call_tree_node(data->tree, data->rows.items[item].node);
+    row->function = node->function;
+    row->indent = data->rows.items[item].indent;
+    if (data->relative)
+        row->whole = call_tree_cost(data->tree, node->parent)->inclusive;
+}
+
+static void free_data(void *opaque) {
+    struct tree_data *data = opaque;
+    if (data->owns_tree)
+        call_tree_free(data->tree);
+    VEC_FREE(&data->rows);
+    free(data);
+}
+
+// A tree is built from one event, so it has no columns for a second.
+static void add_cost(struct table *table, struct column column) {
+    table_add_cost(table, column);
+    if (VEC_LAST(&table->columns)->side == SIDE_SECOND)
+        table->columns.count--;
+}
+
+struct table *tree_table(struct analysis *analysis, struct call_tree *tree, tree_row_vec rows,
+                         const struct query *query) {
+    static const struct table_source source = {tree_cell, describe_row, free_data};
+    struct tree_data *data = NEW(struct tree_data);
+    *data = (struct tree_data){.tree = tree, .relative = query->relative, .rows = rows};
+    struct table *table = table_new(analysis, &source, data, rows.count);
+    table->fixed_order = true;
+    table_add_column(table, (struct column){"depth", NULL, COLUMN_NUMBER, .field = FIELD_DEPTH});
+    function_columns_add_keys(table);
+    add_cost(table,
+             (struct column){"inclusive", "Incl", COLUMN_COST, .field = FIELD_INCLUSIVE, .main = true});
+    add_cost(table, (struct column){"self", tree->direction == TO_CALLEES ? "Self" : NULL, COLUMN_COST,
+                                    .field = FIELD_SELF, .optional = analysis->costs[SIDE_BASE] != NULL});
+    table_add_column(table,
+                     (struct column){"calls", analysis->costs[SIDE_CURRENT]->counts_calls ? "Calls" : NULL,
+                                     COLUMN_COUNT, .field = FIELD_CALLS, .optional = true});
+    table_add_column(table, (struct column){NULL, "Function", COLUMN_NAME, .field = FIELD_LABEL});
+    if (!rows.count)
+        text_add(&table->note, "Nothing that is selected has a cost.\n");
+    return table;
+}
+
+static struct table *build(struct analysis *analysis, const struct query *query, enum direction direction) {
+    struct call_tree *tree = analysis_call_tree(analysis, direction, NO_ID);
+    tree_row_vec rows = {0};
+    bool complete;
+    if (query->outline_rows) {
+        rows = tree_outline(tree, query->outline_rows, &complete);
+    } else {
+        complete = tree_expand_all(tree, TREE_ROOT, query->interactive);
+        for (uint32_t node = TREE_ROOT; (node = tree_next(tree, node, true)) != NO_ID;)
+            VEC_PUSH(&rows, (struct tree_row){node, call_tree_node(tree, node)->depth - 1, 0});
+    }
+    struct table *table = tree_table(analysis, tree, rows, query);
+    ((struct tree_data *)table->data)->owns_tree = true;
+    if (tree->estimated)
+        note_estimate(analysis, table, query);
+    if (!complete && query->outline_rows)
+        text_add(&table->note, "These are the paths that matter most; -n 0 shows all.\n");
+    else if (!complete)
+        diagnostics_add(&analysis->diagnostics, SEVERITY_WARNING, "", 0,
+                        "the tree is too large to list, so its cheapest paths end early; narrow it with "
+                        "--focus or --hide");
+    return table;
+}
+
+struct table *tree_view(struct analysis *analysis, const struct query *query) {
+    return build(analysis, query, TO_CALLEES);
+}
+
+struct table *bottom_up_view(struct analysis *analysis, const struct query *query) {
+    return build(analysis, query, TO_CALLERS);
+}
