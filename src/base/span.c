@@ -20,6 +20,14 @@ struct span span_basename(struct span path) {
     return slash ? span_between(slash + 1, span_end(path)) : path;
 }
 
+size_t span_common_ending(struct span a, struct span b) {
+    size_t length = 0;
+    while (length < a.length && length < b.length &&
+           a.data[a.length - 1 - length] == b.data[b.length - 1 - length])
+        length++;
+    return length;
+}
+
 char *span_copy(struct span span) {
     char *copy = alloc_zeroed(span.length + 1, 1);
     if (span.length)

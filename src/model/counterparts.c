@@ -1,8 +1,140 @@
 #include "prowl/model/counterparts.h"
 
+#include "prowl/base/sort.h"
+#include "prowl/model/names.h"
+
+// Pairing within a group is quadratic; larger groups of namesakes stay unmatched.
+enum { LARGEST_GROUP = 64 };
+
+// What must agree besides the name, from the strictest round to the loosest.
+static const struct round {
+    bool file, object, line;
+} rounds[] = {{true, true, true}, {true, false, true}, {true, true, false}, {true, false, false}, {false, true, false}};
+
+struct candidate {
+    int64_t key;
+    uint32_t function;
+};
+
+struct matcher {
+    const struct profile *profile;
+    uint32_t *counterpart;
+    bool *matched;
+};
+
+static struct span string_of(const struct matcher *matcher, string_id id) {
+    return strings_span(&matcher->profile->strings, id);
+}
+
+static bool is_own(const struct matcher *matcher, uint32_t function) {
+    return function < matcher->profile->in_baseline.count;
+}
+
+// Leaves out what a rebuild changes: a hash, a directory as in "require::/srv/a.php", perhaps a line.
+static uint64_t hash_name(struct span name, bool drop_line) {
+    name = name_without_hash(name);
+    const char *location = drop_line && span_ends_with(name, ")") ? span_find_last(name, '(') : NULL;
+    if (location) {
+        struct span rest = span_between(location, span_end(name));
+        name = span_between(name.data, span_end(span_take_until(&rest, ':')));
+    }
+    const char *directory = memchr(name.data, '/', name.length);
+    if (!directory || directory == name.data || directory[-1] != ':')
+        return hash_span(name);
+    return hash_mix(hash_span(span_between(name.data, directory)), hash_span(span_basename(name)));
+}
+
+static int64_t key_of(const struct matcher *matcher, const struct function *function, struct round round) {
+    uint64_t key = hash_name(string_of(matcher, function->name), function->line && !round.line);
+    key = hash_mix(key, round.file ? hash_span(span_basename(string_of(matcher, function->file))) : 0);
+    key = hash_mix(key, round.object ? hash_span(span_basename(string_of(matcher, function->object))) : 0);
+    return (int64_t)hash_mix(key, round.line ? id_pair(function->line, function->column) : 0);
+}
+
+// A longer common path counts most, then a nearer line.
+static int64_t likeness(const struct matcher *matcher, uint32_t first, uint32_t second) {
+    const struct function *a = &matcher->profile->functions.items[first], *b = &matcher->profile->functions.items[second];
+    size_t common = span_common_ending(string_of(matcher, a->file), string_of(matcher, b->file)) +
+                    span_common_ending(string_of(matcher, a->object), string_of(matcher, b->object));
+    return ((int64_t)common << 32) - (MAX(a->line, b->line) - MIN(a->line, b->line));
+}
+
+// The function on the other side that is more like `function` than any other, or NO_ID.
+static uint32_t likest(const struct matcher *matcher, uint32_t function, const struct candidate *group, size_t count) {
+    uint32_t best = NO_ID;
+    int64_t most = INT64_MIN;
+    for (size_t i = 0; i < count; i++) {
+        if (is_own(matcher, group[i].function) == is_own(matcher, function))
+            continue;
+        int64_t score = likeness(matcher, function, group[i].function);
+        if (score >= most)
+            best = score > most ? group[i].function : NO_ID;
+        most = MAX(most, score);
+    }
+    return best;
+}
+
+static void pair_group(struct matcher *matcher, const struct candidate *group, size_t count) {
+    for (size_t i = 0; i < count && count <= LARGEST_GROUP; i++) {
+        uint32_t own = group[i].function, base = is_own(matcher, own) ? likest(matcher, own, group, count) : NO_ID;
+        if (base != NO_ID && likest(matcher, base, group, count) == own) {
+            matcher->counterpart[base] = own;
+            matcher->matched[base] = matcher->matched[own] = true;
+        }
+    }
+}
+
+// False once one side has no function left.
+static bool run_round(struct matcher *matcher, struct round round) {
+    VEC(struct candidate) candidates = {0};
+    for (uint32_t id = FUNCTION_HIDDEN + 1; id < matcher->profile->functions.count; id++)
+        if (!matcher->matched[id])
+            VEC_PUSH(&candidates, (struct candidate){key_of(matcher, &matcher->profile->functions.items[id], round), id});
+    bool both_sides = candidates.count && is_own(matcher, candidates.items[0].function) && !is_own(matcher, VEC_LAST(&candidates)->function);
+    VEC_SORT_BY(&candidates, struct candidate, key);
+    for (size_t first = 0, end; first < candidates.count; first = end) {
+        for (end = first; end < candidates.count && candidates.items[end].key == candidates.items[first].key;)
+            end++;
+        pair_group(matcher, candidates.items + first, end - first);
+    }
+    VEC_FREE(&candidates);
+    return both_sides;
+}
+
+// Instances of one Rust function differ only in their hashes, so each side's are compared as one.
+static void merge_instances(struct matcher *matcher) {
+    struct id_map instances = {0};
+    id_vec first = {0};
+    for (uint32_t id = FUNCTION_HIDDEN + 1; id < matcher->profile->functions.count; id++) {
+        const struct function *function = &matcher->profile->functions.items[id];
+        struct span name = string_of(matcher, function->name), stem = name_without_hash(name);
+        if (stem.length == name.length)
+            continue;
+        uint32_t group = id_map_intern(&instances, hash_mix(hash_span(stem), id_pair(function->file, function->object)));
+        if (group == first.count) {
+            VEC_PUSH(&first, id);
+            continue;
+        }
+        uint32_t head = matcher->counterpart[id] = first.items[group];
+        matcher->matched[head] |= matcher->matched[id] || is_own(matcher, head) != is_own(matcher, id);
+        matcher->matched[id] = true;
+    }
+    id_map_free(&instances);
+    VEC_FREE(&first);
+}
+
 uint32_t *counterparts_match(const struct profile *profile) {
-    uint32_t *counterpart = alloc_ids(profile->functions.count);
-    for (uint32_t id = 0; id < profile->functions.count; id++)
-        counterpart[id] = id;
-    return counterpart;
+    size_t count = profile->functions.count;
+    struct matcher matcher = {profile, alloc_ids(count), NEW_ARRAY(bool, count)};
+    for (uint32_t id = 0; id < count; id++) {
+        matcher.counterpart[id] = id;
+        matcher.matched[id] = is_own(&matcher, id) && profile->in_baseline.items[id];
+    }
+    merge_instances(&matcher);
+    for (size_t round = 0; round < COUNT_OF(rounds) && run_round(&matcher, rounds[round]); round++)
+        continue;
+    for (uint32_t id = 0; id < count; id++)
+        matcher.counterpart[id] = matcher.counterpart[matcher.counterpart[id]];
+    free(matcher.matched);
+    return matcher.counterpart;
 }

@@ -40,11 +40,14 @@ void profile_free(struct profile *profile) {
     VEC_FREE(&profile->tracks);
     VEC_FREE(&profile->runs);
     VEC_FREE(&profile->scheduled_threads);
+    VEC_FREE(&profile->in_baseline);
     free(profile->counterpart);
     free(profile);
 }
 
 void profile_begin_recording(struct profile *profile, struct recording recording) {
+    if (recording.baseline && !profile->in_baseline.count)
+        VEC_RESIZE(&profile->in_baseline, profile->functions.count);
     VEC_PUSH(&profile->recordings, recording);
 }
 
@@ -76,6 +79,8 @@ uint32_t profile_function(struct profile *profile, struct function function) {
         hash_index_add(&profile->function_index, hash_identity(function), id);
         VEC_PUSH(&profile->functions, function);
     }
+    if (id < profile->in_baseline.count)
+        profile->in_baseline.items[id] = true;
     return id;
 }
 

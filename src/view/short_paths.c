@@ -7,18 +7,10 @@ struct path {
     uint32_t id;
 };
 
-static size_t common_ending(struct span a, struct span b) {
-    size_t length = 0;
-    while (length < a.length && length < b.length &&
-           a.data[a.length - 1 - length] == b.data[b.length - 1 - length])
-        length++;
-    return length;
-}
-
 static int compare_backwards(const void *first, const void *second, void *unused) {
     (void)unused;
     struct span a = ((const struct path *)first)->text, b = ((const struct path *)second)->text;
-    size_t same = common_ending(a, b);
+    size_t same = span_common_ending(a, b);
     if (same == a.length || same == b.length)
         return COMPARE(a.length, b.length);
     return COMPARE(a.data[a.length - 1 - same], b.data[b.length - 1 - same]);
@@ -57,8 +49,8 @@ void short_paths_init(struct short_paths *paths, const struct profile *profile) 
     VEC_RESIZE(&paths->endings, sorted.count);
     for (size_t i = 0; i < sorted.count; i++) {
         struct span text = sorted.items[i].text;
-        size_t before = i > 0 ? common_ending(text, sorted.items[i - 1].text) : 0;
-        size_t after = i + 1 < sorted.count ? common_ending(text, sorted.items[i + 1].text) : 0;
+        size_t before = i > 0 ? span_common_ending(text, sorted.items[i - 1].text) : 0;
+        size_t after = i + 1 < sorted.count ? span_common_ending(text, sorted.items[i + 1].text) : 0;
         paths->endings.items[sorted.items[i].id] = ending_beyond(text, MAX(before, after));
     }
     VEC_FREE(&sorted);

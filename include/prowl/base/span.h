@@ -95,6 +95,8 @@ const char *span_find(struct span span, const char *needle);
 const char *span_find_last(struct span span, char byte);
 // What follows the last slash.
 struct span span_basename(struct span path);
+// How many bytes at the end are the same.
+size_t span_common_ending(struct span a, struct span b);
 // A terminated copy, to be freed.
 char *span_copy(struct span span);
 

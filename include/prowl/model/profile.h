@@ -69,6 +69,8 @@ struct profile {
     VEC(struct run) runs;
     VEC(struct scheduled_thread) scheduled_threads;
     int64_t duration; // of the longest recording that is not a baseline
+    // By function, up to the last one that the own files have: whether the baseline has it too.
+    VEC(bool) in_baseline;
     // By function: the one it is compared with, mostly itself. NULL without a baseline.
     uint32_t *counterpart;
 };
