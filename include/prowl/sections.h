@@ -15,13 +15,11 @@
 // Names that end in an underscore are private.
 #ifndef PROWL_SECTIONS_H
 #define PROWL_SECTIONS_H
-#ifndef PROWL_SECTIONS_H
-#define PROWL_SECTIONS_H
 
 #ifdef PROWL_NO_SECTIONS
 
-// `sizeof` keeps an argument in use without evaluating it.
-#define PROWL_SECTIONS_IGNORE_(argument) ((void)sizeof((argument) + 0))
+// Keeps an argument in use without evaluating it.
+#define PROWL_SECTIONS_IGNORE_(argument) (0 ? (void)(argument) : (void)0)
 #define PROWL_SECTIONS_SUCCEED_(argument)                                                                    \
     __extension__({                                                                                          \
         PROWL_SECTIONS_IGNORE_(argument);                                                                    \
@@ -333,6 +331,4 @@ static inline int prowl_sections_write(const char *path) {
 #endif
 
 #endif // PROWL_NO_SECTIONS
-#endif
-
 #endif
