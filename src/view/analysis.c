@@ -1,6 +1,7 @@
 #include "prowl/view/analysis.h"
 
 #include "prowl/base/checked.h"
+#include "prowl/view/code/cache.h"
 #include "prowl/view/format.h"
 
 struct analysis *analysis_new(struct profile *profile, struct diagnostics *diagnostics,
@@ -18,6 +19,7 @@ struct analysis *analysis_new(struct profile *profile, struct diagnostics *diagn
 }
 
 static void free_costs(struct analysis *analysis) {
+    code_cache_forget_costs(analysis->code);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         flows_free(analysis->flows[side]);
         analysis->flows[side] = NULL;
@@ -53,6 +55,7 @@ void analysis_free(struct analysis *analysis) {
     if (!analysis)
         return;
     free_costs(analysis);
+    code_cache_free(analysis->code);
     selection_free(&analysis->selection);
     short_paths_free(&analysis->short_paths);
     diagnostics_free(&analysis->diagnostics);

@@ -3,15 +3,9 @@
 #define PROWL_VIEW_ANALYSIS_H
 
 #include "prowl/base/diagnostics.h"
+#include "prowl/code/finder.h"
 #include "prowl/model/flows.h"
 #include "prowl/view/short_paths.h"
-
-// Where sources, binaries and the programs that read binaries are. It outlives every analysis.
-struct code_paths {
-    string_vec directories;
-    string_vec mappings; // each "OLD=NEW"
-    char *objdump;       // NULL for the default
-};
 
 // Which costs a number comes from.
 enum side {

@@ -19,6 +19,10 @@ const struct view *view_at(size_t index);
 struct table *functions_view(struct analysis *analysis, const struct query *query);
 struct table *callers_view(struct analysis *analysis, const struct query *query);
 struct table *callees_view(struct analysis *analysis, const struct query *query);
+struct table *source_view(struct analysis *analysis, const struct query *query);
+struct table *asm_view(struct analysis *analysis, const struct query *query);
+struct table *mixed_view(struct analysis *analysis, const struct query *query);
+struct table *lines_view(struct analysis *analysis, const struct query *query);
 struct table *groups_view(struct analysis *analysis, const struct query *query);
 // With a function selected, these two also show its cost in each event, or each part.
 struct table *events_view(struct analysis *analysis, const struct query *query);

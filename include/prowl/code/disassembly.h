@@ -1,0 +1,34 @@
+// The instructions around some addresses of a binary, from objdump.
+#ifndef PROWL_CODE_DISASSEMBLY_H
+#define PROWL_CODE_DISASSEMBLY_H
+
+#include "prowl/code/binary.h"
+
+struct instruction {
+    uint64_t address, end;
+    uint64_t target; // of a direct jump; else 0
+    const char *text;
+};
+
+// A zeroed one is empty.
+struct disassembly {
+    VEC(struct instruction) instructions; // by address
+    struct arena texts;
+    struct text problem; // why some or all are missing; raw
+};
+
+typedef VEC(uint64_t) address_vec;
+
+// Takes whole functions where their bounds are known. `addresses` rise; elsewhere each starts an instruction.
+// `objdump` may be NULL for the default.
+void disassemble(struct disassembly *out, struct binary *binary, struct tools *tools, const char *objdump,
+                 const address_vec *addresses);
+
+// Appends the instructions in objdump's output that start within `range`.
+void disassembly_parse(struct disassembly *out, struct span output, struct address_range range);
+
+// The instruction that holds the address, or NULL.
+const struct instruction *disassembly_find(const struct disassembly *disassembly, uint64_t address);
+void disassembly_free(struct disassembly *disassembly);
+
+#endif

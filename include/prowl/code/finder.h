@@ -1,0 +1,50 @@
+// Finds the files that a profile names, on a machine where they may have moved.
+#ifndef PROWL_CODE_FINDER_H
+#define PROWL_CODE_FINDER_H
+
+#include "prowl/base/strings.h"
+#include "prowl/base/text.h"
+
+// Where sources, binaries and the programs that read binaries are. It outlives every analysis.
+struct code_paths {
+    string_vec directories;
+    string_vec mappings; // each "OLD=NEW"
+    char *objdump;       // NULL for the default
+};
+
+// The files below some directories, as far as a short walk gets.
+struct file_index {
+    struct arena bytes;
+    VEC(struct span) paths;
+    struct hash_index by_name;
+    bool built;
+};
+
+// Start one with `paths`, and "." and the profile's directories in `homes`.
+struct finder {
+    const struct code_paths *paths;
+    string_vec homes;
+    struct file_index index;
+};
+
+enum search_depth { SEARCH_SUFFIXES, SEARCH_SUBDIRECTORIES };
+
+// The path of a regular file, to be freed; or NULL, and `tried` gets the places that were looked at.
+char *finder_locate(struct finder *finder, const char *recorded, enum search_depth depth, struct text *tried);
+void finder_free(struct finder *finder);
+
+// How many whole components two paths share at their ends.
+size_t path_shared_components(struct span a, struct span b);
+
+struct regular_file {
+    int descriptor;
+    uint64_t size;
+    int64_t modified; // seconds since the epoch
+};
+
+// Fails, with the cause in errno, for anything but a readable regular file. Never blocks.
+bool regular_file_open(struct regular_file *file, const char *path);
+// Whether all `size` bytes at `offset` could be read.
+bool regular_file_read(const struct regular_file *file, uint64_t offset, void *bytes, size_t size);
+
+#endif

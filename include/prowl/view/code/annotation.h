@@ -1,0 +1,50 @@
+// One function's costs by place, on every side, with the help of its binary where the profile has only
+// addresses.
+#ifndef PROWL_VIEW_CODE_ANNOTATION_H
+#define PROWL_VIEW_CODE_ANNOTATION_H
+
+#include "prowl/view/code/cache.h"
+
+// A `struct site` on all sides at once.
+struct spot {
+    struct place place;
+    uint32_t callee; // NO_ID for the place as a whole, which comes before its calls
+    int64_t self[SIDE_COUNT], inclusive[SIDE_COUNT], calls;
+    bool recursive;
+};
+
+struct annotation {
+    const struct analysis *analysis;
+    struct code_cache *code;
+    uint32_t function;
+    struct visits visits[SIDE_COUNT];
+    struct binary *binaries[SIDE_COUNT]; // NULL unless one is needed, usable and fits the addresses
+    enum side lead;                      // whose code is shown: the baseline's for a function that vanished
+    bool base_unplaced;                  // the baseline's places can't be matched, so it has no costs here
+    struct text doubts;                  // raw lines: what makes the result less than sure
+    struct text binary_problem;          // why the lead side has no binary
+
+    // Filled by `annotation_sum`; both in order of place.
+    VEC(struct spot) spots;
+    VEC(struct jump_site) jumps;
+};
+
+// With BY_LINE, also asks for the lines that are missing; open several to have them looked up together.
+void annotation_open(struct annotation *annotation, struct analysis *analysis, uint32_t function,
+                     enum grain grain);
+void annotation_sum(struct annotation *annotation, enum grain grain);
+void annotation_free(struct annotation *annotation);
+
+// Whether a file was changed after a side's profile was written.
+bool annotation_predates(const struct annotation *annotation, enum side side, int64_t modified);
+
+// The address of a byte of the instruction that has the cost.
+static inline uint64_t visit_address(const struct visit *visit) {
+    return visit->place.address - (visit->returns && visit->place.address);
+}
+
+bool spot_has_cost(const struct spot *spot);
+// How much it stands out by self or by inclusive cost: the size of its change, if there is a baseline.
+int64_t spot_weight(const struct analysis *analysis, const struct spot *spot, bool inclusive);
+
+#endif

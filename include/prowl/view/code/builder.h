@@ -1,0 +1,45 @@
+// What the files that build a listing share.
+#ifndef PROWL_VIEW_CODE_BUILDER_H
+#define PROWL_VIEW_CODE_BUILDER_H
+
+#include "prowl/view/code/listing.h"
+
+struct listing_builder {
+    struct listing *listing;
+    struct annotation annotation;
+    const struct query *query;
+    struct text note, scratch;
+};
+
+static inline enum grain listing_grain(const struct listing *listing) {
+    return listing->mode == LISTING_SOURCE ? BY_LINE : BY_ADDRESS;
+}
+
+// A place without costs.
+static inline struct spot spot_at(struct place place) {
+    return (struct spot){.place = place, .callee = NO_ID};
+}
+
+void listing_add_source(struct listing_builder *builder);
+void listing_add_assembly(struct listing_builder *builder);
+// Finds the targets of jumps, and gives their arrows lanes.
+void listing_link_jumps(struct listing *listing);
+// Leaves a listing's table at most `room` rows: the costliest, and what is around them.
+void listing_abridge(struct table *table, size_t room);
+
+// An entry is valid until the next is added.
+struct entry *listing_add(struct listing_builder *builder, enum entry_kind kind, struct spot spot,
+                          struct span text);
+// `source` may be NULL.
+struct entry *listing_add_line(struct listing_builder *builder, struct spot spot, struct source *source);
+// Adds the calls and jumps made from a place among the annotation's spots, whose entry is the last.
+void listing_add_exits(struct listing_builder *builder, const struct spot *place);
+
+// Whether one of the annotation's spots is a place that has a cost or, for people, makes a call or a jump.
+bool listing_shows(const struct listing_builder *builder, const struct spot *spot);
+// NULL if the place has no line.
+struct source *listing_source_of(struct listing_builder *builder, struct place place);
+// The path to open for a file: where it was found, else as recorded. It lasts as long as the listing.
+const char *listing_path(struct listing_builder *builder, string_id file, const struct source *source);
+
+#endif

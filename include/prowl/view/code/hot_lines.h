@@ -1,0 +1,26 @@
+// The lines with the most self cost in the whole profile, or with the greatest change in it.
+#ifndef PROWL_VIEW_CODE_HOT_LINES_H
+#define PROWL_VIEW_CODE_HOT_LINES_H
+
+#include "prowl/view/code/annotation.h"
+
+// A line counts apart in each function that it was compiled into.
+struct hot_line {
+    uint32_t function;
+    struct spot spot; // the line's number, and its costs by side
+    const char *file; // as recorded; lasts as long as the analysis
+    char *path;       // where it was found, else as recorded
+    char *text;       // raw, without its indentation; empty if the file is missing
+    int64_t weight;
+};
+
+struct hot_lines {
+    VEC(struct hot_line) list;
+    bool incomplete; // functions were passed over, as their baseline has no lines to compare with
+};
+
+// At most `count`, hottest first; none if the profile has no lines. It may wait for addr2line.
+struct hot_lines hot_lines_find(struct analysis *analysis, size_t count);
+void hot_lines_free(struct hot_lines *lines);
+
+#endif

@@ -1,0 +1,55 @@
+// Annotated source and assembly. The table's data is a `struct listing`, with an entry for each item.
+#ifndef PROWL_VIEW_CODE_LISTING_H
+#define PROWL_VIEW_CODE_LISTING_H
+
+#include "prowl/view/code/annotation.h"
+#include "prowl/view/table.h"
+
+enum listing_mode { LISTING_SOURCE, LISTING_ASSEMBLY, LISTING_BOTH, LISTING_MODE_COUNT };
+
+enum entry_kind {
+    ENTRY_FILE, // a heading
+    ENTRY_GAP,  // stands for lines or instructions left out
+    ENTRY_LINE,
+    ENTRY_INSTRUCTION,
+    ENTRY_CALL,
+    ENTRY_JUMP,
+};
+
+enum { JUMP_LANES = 6 };
+
+// How the arrows of jumps pass through one cell of the gutter.
+enum gutter_flag { GUTTER_UP = 1, GUTTER_DOWN = 2, GUTTER_END = 4 };
+
+struct entry {
+    enum entry_kind kind;
+    struct spot spot;   // its callee is also the function that a jump leaves for
+    const char *text;   // raw; a call's is followed by the callee's name
+    const char *remark; // after the text; may be NULL
+    const char *path;   // of its source: where that was found, else as recorded; may be NULL
+    const struct language *language;
+    syntax_state syntax;
+    uint8_t indent;
+
+    bool jumps, is_target;
+    struct place to;
+    size_t target;              // the entry that it jumps to, or SIZE_MAX
+    int lane;                   // of its arrow, counted outwards from the text; -1 for none
+    uint8_t gutter[JUMP_LANES]; // by lane
+};
+
+struct listing {
+    enum listing_mode mode;
+    uint32_t function;
+    bool for_people; // there are also headings, context, calls and jumps
+    VEC(struct entry) entries;
+    int lanes;    // in use
+    bool pending; // a program has yet to answer: see `code_cache_work`
+    struct arena texts;
+};
+
+// Unless `wait` is set, it holds what is known without running a program, and may be `pending`.
+struct table *listing_view(struct analysis *analysis, const struct query *query, enum listing_mode mode,
+                           bool wait);
+
+#endif

@@ -1,0 +1,139 @@
+#include "prowl/code/disassembly.h"
+
+#include <inttypes.h>
+
+enum {
+    LONGEST_INSTRUCTION = 16,
+    WIDEST_GAP = 4096, // between addresses of one range, where the function's bounds are unknown
+    MOST_RANGES = 16,  // each is a run of objdump
+    MNEMONIC_WIDTH = 6,
+};
+
+static bool is_jump(struct span mnemonic) {
+    static const char *const starts[] = {"j", "b", "cb", "tb", "loop"}, *const calls[] = {"bl", "blx", "jal"};
+    bool jumps = false;
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        jumps |= span_starts_with(mnemonic, starts[i]);
+    for (size_t i = 0; i < COUNT_OF(calls); i++)
+        jumps &= !span_is(mnemonic, calls[i]);
+    return jumps;
+}
+
+static struct span before(struct span text, const char *mark) {
+    const char *found = span_find(text, mark);
+    return span_trim_end(found ? span_between(text.data, found) : text);
+}
+
+// The last operand, if it is a bare address.
+static uint64_t target_of(struct span operands) {
+    const char *start = span_end(operands);
+    while (start > operands.data && !is_blank(start[-1]) && start[-1] != ',')
+        start--;
+    struct span last = span_between(start, span_end(operands));
+    span_skip(&last, "0x");
+    uint64_t target;
+    return span_take_hex(&last, &target) && !last.length ? target : 0;
+}
+
+static void add_instruction(struct disassembly *out, uint64_t address, struct span rest,
+                            struct address_range range, struct text *text) {
+    struct span mnemonic = span_take_word(&rest);
+    uint64_t target = is_jump(mnemonic) ? target_of(before(rest, " <")) : 0;
+    // The symbol of a nearby target only repeats the function's name or, if that was stripped, misleads.
+    if (target >= range.start && target < range.end)
+        rest = before(rest, " <");
+    text_clear(text);
+    text_addf(text, "%-*.*s", rest.length ? MNEMONIC_WIDTH : 0, SPAN_QUOTE(mnemonic));
+    for (struct span word; (word = span_take_word(&rest)).length;) {
+        text_add_char(text, ' ');
+        text_add_span(text, word);
+    }
+    VEC_PUSH(&out->instructions, (struct instruction){address, address + LONGEST_INSTRUCTION, target,
+                                                      arena_copy(&out->texts, text_span(text))});
+}
+
+void disassembly_parse(struct disassembly *out, struct span output, struct address_range range) {
+    struct text text = {0};
+    while (output.length) {
+        struct span line = span_trim(span_take_line(&output));
+        uint64_t address;
+        if (!span_take_hex(&line, &address) || !span_skip(&line, ":") || !line.length ||
+            address < range.start)
+            continue;
+        struct instruction *last = out->instructions.count ? VEC_LAST(&out->instructions) : NULL;
+        if (last && address <= last->address)
+            continue;
+        if (last)
+            last->end = MIN(last->end, address);
+        if (address >= range.end)
+            break;
+        add_instruction(out, address, line, range, &text);
+    }
+    text_free(&text);
+}
+
+// The range that holds the address at `*next` and those close after it, which it steps over.
+static struct address_range take_range(struct binary *binary, const address_vec *addresses, size_t *next) {
+    uint64_t first = addresses->items[(*next)++];
+    const struct address_range *function = binary_function_at(binary, first);
+    struct address_range range = function ? *function : (struct address_range){first, first + 1};
+    for (; *next < addresses->count; ++*next) {
+        uint64_t address = addresses->items[*next];
+        if (address >= range.end && (function || address - range.end > WIDEST_GAP))
+            break;
+        range.end = MAX(range.end, address + 1);
+    }
+    return range;
+}
+
+static bool add_range(struct disassembly *out, const struct binary *binary, struct tools *tools,
+                      const char *objdump, struct address_range range) {
+    struct text start = {0}, stop = {0}, path = {0};
+    text_addf(&start, "--start-address=0x%" PRIx64, range.start);
+    // A little more, so that the last instruction is whole and its end is known.
+    text_addf(&stop, "--stop-address=0x%" PRIx64, range.end + LONGEST_INSTRUCTION);
+    process_add_path(&path, binary->path);
+    const char *const arguments[] = {objdump,    "-d",      "-C",      "-z", "--no-show-raw-insn",
+                                     start.data, stop.data, path.data, NULL};
+    const struct tool_run *run = tools_run(tools, arguments, SPAN(""));
+    if (run && run->error.length)
+        text_fail(&out->problem, "%s; name one for this architecture with --objdump",
+                  text_string(&run->error));
+    else if (run)
+        disassembly_parse(out, text_span(&run->output), range);
+    text_free(&start);
+    text_free(&stop);
+    text_free(&path);
+    return run && !run->error.length;
+}
+
+void disassemble(struct disassembly *out, struct binary *binary, struct tools *tools, const char *objdump,
+                 const address_vec *addresses) {
+    size_t next = 0;
+    for (int count = 0; next < addresses->count && count < MOST_RANGES; count++)
+        if (!add_range(out, binary, tools, objdump ? objdump : "objdump",
+                       take_range(binary, addresses, &next)))
+            return;
+    if (next < addresses->count)
+        text_fail(&out->problem, "this code is scattered; only its first %d pieces are disassembled",
+                  MOST_RANGES);
+}
+
+static int locate(const void *key, const void *item) {
+    uint64_t address = *(const uint64_t *)key;
+    const struct instruction *instruction = item;
+    return address < instruction->address ? -1 : address >= instruction->end;
+}
+
+const struct instruction *disassembly_find(const struct disassembly *disassembly, uint64_t address) {
+    if (!disassembly->instructions.count)
+        return NULL;
+    return bsearch(&address, disassembly->instructions.items, disassembly->instructions.count,
+                   sizeof(struct instruction), locate);
+}
+
+void disassembly_free(struct disassembly *disassembly) {
+    VEC_FREE(&disassembly->instructions);
+    arena_free(&disassembly->texts);
+    text_free(&disassembly->problem);
+}

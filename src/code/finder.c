@@ -1,0 +1,219 @@
+#include "prowl/code/finder.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// Directory entries that the walk reads below each root: a few milliseconds' worth.
+enum { WALK_ENTRIES = 5000 };
+
+static bool is_regular(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool regular_file_open(struct regular_file *file, const char *path) {
+    // Merely opening a device can have effects, so look first.
+    errno = EINVAL;
+    int descriptor = is_regular(path) ? open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC) : -1;
+    if (descriptor < 0)
+        return false;
+    struct stat status;
+    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
+        close(descriptor);
+        return false;
+    }
+    *file = (struct regular_file){descriptor, (uint64_t)status.st_size, status.st_mtime};
+    return true;
+}
+
+bool regular_file_read(const struct regular_file *file, uint64_t offset, void *bytes, size_t size) {
+    return offset <= file->size && pread(file->descriptor, bytes, size, (off_t)offset) == (ssize_t)size;
+}
+
+static void join(struct text *path, struct span directory, struct span name) {
+    text_clear(path);
+    if (!span_is(directory, ".")) {
+        text_add_span(path, directory);
+        if (directory.length && !span_ends_with(directory, "/") && name.length)
+            text_add_char(path, '/');
+    }
+    text_add_span(path, name);
+}
+
+// Breadth first, so that what the budget leaves out is the deepest.
+static void index_tree(struct file_index *index, const char *root) {
+    VEC(const char *) queue = {0};
+    VEC_PUSH(&queue, root);
+    struct text path = {0};
+    size_t budget = WALK_ENTRIES;
+    for (size_t next = 0; next < queue.count && budget; next++) {
+        DIR *directory = opendir(queue.items[next]);
+        for (struct dirent *entry; directory && budget && (entry = readdir(directory)); budget--) {
+            if (entry->d_name[0] == '.')
+                continue;
+            join(&path, span_of(queue.items[next]), span_of(entry->d_name));
+            const char *kept = arena_copy(&index->bytes, text_span(&path));
+            if (entry->d_type == DT_DIR) {
+                VEC_PUSH(&queue, kept);
+                continue;
+            }
+            hash_index_add(&index->by_name, hash_span(span_of(entry->d_name)), (uint32_t)index->paths.count);
+            VEC_PUSH(&index->paths, (struct span){kept, path.length});
+        }
+        if (directory)
+            closedir(directory);
+    }
+    text_free(&path);
+    VEC_FREE(&queue);
+}
+
+static void build_index(struct finder *finder) {
+    VEC_EACH (char *const, directory, &finder->paths->directories)
+        index_tree(&finder->index, *directory);
+    VEC_EACH (char *const, directory, &finder->homes)
+        index_tree(&finder->index, *directory);
+    finder->index.built = true;
+}
+
+size_t path_shared_components(struct span a, struct span b) {
+    size_t shared = 0;
+    while (a.length && b.length && span_equals(span_basename(a), span_basename(b))) {
+        size_t length = span_basename(a).length + 1;
+        a.length -= MIN(length, a.length);
+        b.length -= MIN(length, b.length);
+        shared++;
+    }
+    return shared;
+}
+
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+// The one file that shares the most components with `wanted`, and at least `least`. A tie is not guessed at.
+static const char *best_indexed(struct finder *finder, struct span wanted, size_t least, const char **rival) {
+    if (!finder->index.built)
+        build_index(finder);
+    const char *best = NULL;
+    struct hash_probe probe = hash_index_probe(&finder->index.by_name, hash_span(span_basename(wanted)));
+    for (uint32_t id; (id = hash_probe_next(&probe)) != NO_ID;) {
+        struct span path = finder->index.paths.items[id];
+        size_t shared = path_shared_components(path, wanted);
+        if (shared < least || !is_regular(path.data))
+            continue;
+        if (!best || shared > least) {
+            best = path.data;
+            least = shared;
+            *rival = NULL;
+        } else if (!is_same_file(best, path.data)) {
+            *rival = path.data;
+        }
+    }
+    return best;
+}
+
+// Leaves the longest end of `wanted` that names a file under one of the directories in `path`.
+static bool try_suffixes(const string_vec *directories, struct span wanted, struct text *path) {
+    for (; wanted.length; span_take_until(&wanted, '/')) {
+        for (size_t i = 0; wanted.data[0] != '/' && i < directories->count; i++) {
+            join(path, span_of(directories->items[i]), wanted);
+            if (is_regular(text_string(path)))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool try_mappings(const string_vec *mappings, const char *recorded, struct text *path,
+                         struct text *tried) {
+    VEC_EACH (char *const, mapping, mappings) {
+        struct span new = span_of(*mapping), old = span_take_until(&new, '='), rest = span_of(recorded);
+        if (strncmp(recorded, old.data, old.length) != 0)
+            continue;
+        rest = span_from(rest, old.length);
+        if (!span_skip(&rest, "/") && rest.length && old.length && isalnum((unsigned char)span_end(old)[-1]))
+            continue;
+        join(path, new, rest);
+        if (is_regular(text_string(path)))
+            return true;
+        text_addf(tried, ", %s", text_string(path));
+    }
+    return false;
+}
+
+// Appends the path of a URL such as "qrc:/My%20App/main.qml". False if it is no URL.
+static bool add_url_path(struct text *path, const char *url) {
+    const char *at = url + strspn(url, "abcdefghijklmnopqrstuvwxyz+-");
+    if (strncmp(at, ":/", 2) != 0)
+        return false;
+    for (at += 1 + strspn(at + 1, "/"); *at && *at != '?'; at++) {
+        int code = *at == '%' && hex_digit(at[1]) >= 0 && hex_digit(at[2]) >= 0
+                       ? hex_digit(at[1]) << 4 | hex_digit(at[2])
+                       : 0;
+        text_add_char(path, (char)(code ? code : *at));
+        at += code ? 2 : 0;
+    }
+    return true;
+}
+
+static void add_directories(struct text *tried, const string_vec *directories) {
+    VEC_EACH (char *const, directory, directories)
+        text_addf(tried, " %s%s", *directory, span_ends_with(span_of(*directory), "/") ? "" : "/");
+}
+
+// Deep in a tree, a bare name is too weak a match for a path that says more, unless it is a resource's.
+static bool try_homes(struct finder *finder, struct span wanted, bool is_url, enum search_depth depth,
+                      struct text *path, struct text *tried) {
+    bool bare = !span_find(wanted, "/");
+    bool found = try_suffixes(&finder->homes, wanted, path);
+    if (depth == SEARCH_SUFFIXES || (found && (bare || path_shared_components(text_span(path), wanted) > 1)))
+        return found;
+    const char *rival = NULL;
+    const char *best = best_indexed(finder, wanted, !found && (bare || is_url) ? 1 : 2, &rival);
+    if (best && !rival)
+        join(path, SPAN(""), span_of(best));
+    if (rival)
+        text_addf(tried, ", where both %s and %s fit", best, rival);
+    return found || (best && !rival);
+}
+
+char *finder_locate(struct finder *finder, const char *recorded, enum search_depth depth,
+                    struct text *tried) {
+    if (is_regular(recorded))
+        return alloc_string(recorded);
+    if (strlen(recorded) >= PATH_MAX) {
+        text_add(tried, "nothing, as the path is too long");
+        return NULL;
+    }
+    struct text wanted = {0}, path = {0};
+    bool is_url = add_url_path(&wanted, recorded);
+    if (!is_url)
+        text_add(&wanted, recorded);
+    text_add(tried, "that path");
+    bool found = try_suffixes(&finder->paths->directories, text_span(&wanted), &path) ||
+                 try_mappings(&finder->paths->mappings, recorded, &path, tried);
+    if (!found) {
+        text_add(tried, " and its endings under");
+        add_directories(tried, &finder->paths->directories);
+        add_directories(tried, &finder->homes);
+        found = try_homes(finder, text_span(&wanted), is_url, depth, &path, tried);
+    }
+    char *result = found ? text_release(&path) : NULL;
+    text_free(&wanted);
+    text_free(&path);
+    return result;
+}
+
+void finder_free(struct finder *finder) {
+    string_vec_free(&finder->homes);
+    arena_free(&finder->index.bytes);
+    VEC_FREE(&finder->index.paths);
+    hash_index_free(&finder->index.by_name);
+}

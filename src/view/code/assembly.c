@@ -1,0 +1,200 @@
+#include "prowl/view/code/builder.h"
+
+#include "prowl/base/sort.h"
+#include "prowl/code/disassembly.h"
+
+enum { MIXED_INDENT = 4 };
+
+static int by_address(const void *left, const void *right, void *context) {
+    (void)context;
+    return COMPARE(visit_address(left), visit_address(right));
+}
+
+// Nobody knows where the instruction before a return address starts, short of its function's bounds.
+static address_vec addresses_to_list(struct visits *visits, struct binary *binary) {
+    VEC_SORT(&visits->list, by_address, NULL);
+    address_vec addresses = {0};
+    const struct address_range *function = NULL;
+    VEC_EACH (const struct visit, visit, &visits->list) {
+        uint64_t address = visit_address(visit);
+        if (!address || (addresses.count && *VEC_LAST(&addresses) == address))
+            continue;
+        if (visit->returns && (!function || address >= function->end))
+            function = binary_function_at(binary, address);
+        if (function || !visit->returns)
+            VEC_PUSH(&addresses, address);
+    }
+    return addresses;
+}
+
+// In another build, most addresses fall inside instructions. A few do in the right one, where code jumps
+// over a prefix; and profilers that sample callers give the last byte of a call.
+static bool fits(const struct disassembly *disassembly, const struct visits *visits) {
+    size_t tried = 0, misfits = 0;
+    VEC_EACH (const struct visit, visit, &visits->list) {
+        uint64_t address = visit->place.address;
+        const struct instruction *instruction = disassembly_find(disassembly, address);
+        tried += instruction != NULL;
+        misfits += instruction && instruction->address != address &&
+                   !(visit->sampled && instruction->end == address + 1);
+    }
+    return misfits * 10 <= tried;
+}
+
+static void find_instructions(struct listing_builder *builder, struct disassembly *disassembly) {
+    struct annotation *annotation = &builder->annotation;
+    struct visits *visits = &annotation->visits[annotation->lead];
+    struct binary *binary = annotation->binaries[annotation->lead];
+    if (!binary) {
+        text_addf(&builder->note, "%s\n", text_string(&annotation->binary_problem));
+        return;
+    }
+    struct tools *tools = code_cache_tools(annotation->code);
+    address_vec addresses = addresses_to_list(visits, binary);
+    disassemble(disassembly, binary, tools, annotation->analysis->code_paths->objdump, &addresses);
+    VEC_FREE(&addresses);
+    if (tools->deferred) {
+        text_add(&builder->note, "disassembling...\n");
+    } else if (disassembly->problem.length) {
+        text_addf(&builder->note, "%s\n", text_string(&disassembly->problem));
+    } else if (!disassembly->instructions.count) {
+        text_addf(&builder->note, "no instructions were found at these addresses of %s\n", binary->path);
+    }
+    if (!fits(disassembly, visits)) {
+        text_addf(&builder->note, "%s is not the build that was profiled: its instructions start elsewhere\n",
+                  binary->path);
+        disassembly->instructions.count = 0;
+    }
+}
+
+static uint64_t lowest_address(const struct visits *visits) {
+    uint64_t lowest = UINT64_MAX;
+    VEC_EACH (const struct visit, visit, &visits->list)
+        if (visit->place.address)
+            lowest = MIN(lowest, visit->place.address);
+    return lowest;
+}
+
+// Graph facts hold every instruction that ran, so their lowest address is where the function starts.
+static void align_base(struct listing_builder *builder) {
+    struct visits *base = &builder->annotation.visits[SIDE_BASE];
+    if (builder->annotation.lead == SIDE_BASE || !base->list.count || base->list.items[0].sampled)
+        return;
+    uint64_t shift = lowest_address(&builder->annotation.visits[SIDE_CURRENT]) - lowest_address(base);
+    VEC_EACH (struct visit, visit, &base->list)
+        if (visit->place.address)
+            visit->place.address += shift;
+    text_add(&builder->note, "instructions are compared by their offset in the function\n");
+}
+
+static void move_to_instructions(struct annotation *annotation, const struct disassembly *disassembly) {
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        VEC_EACH (struct visit, visit, &annotation->visits[side].list) {
+            const struct instruction *instruction = disassembly_find(disassembly, visit_address(visit));
+            if (instruction) {
+                visit->place.address = instruction->address;
+                visit->returns = false;
+            }
+        }
+    }
+}
+
+// Walks down the instructions and the spots together.
+struct walk {
+    struct listing_builder *builder;
+    const struct binary *binary;
+    struct place line; // of the instruction before
+    uint64_t end;      // of the instruction before; 0 if unknown
+    const char *path;
+};
+
+static void add_line_above(struct walk *walk, struct place place) {
+    struct listing_builder *builder = walk->builder;
+    struct source *source = listing_source_of(builder, place);
+    bool enters_file = place.file != walk->line.file;
+    if (enters_file)
+        walk->path = listing_path(builder, place.file, source);
+    walk->line = place;
+    if (builder->listing->mode != LISTING_BOTH || !builder->listing->for_people)
+        return;
+    struct entry *entry = listing_add_line(builder, spot_at(place), source);
+    entry->text += strspn(entry->text, " ");
+    if (walk->path && (enters_file || !entry->text[0]))
+        entry->remark = span_basename(span_of(walk->path)).data;
+}
+
+// Either of `instruction` and `spot` may be NULL.
+static void add_instruction(struct walk *walk, const struct instruction *instruction,
+                            const struct spot *spot) {
+    struct listing_builder *builder = walk->builder;
+    struct spot shown = spot ? *spot : spot_at((struct place){.address = instruction->address});
+    if (walk->end && shown.place.address > walk->end && builder->listing->for_people)
+        listing_add(builder, ENTRY_GAP, spot_at((struct place){0}), SPAN("..."));
+    walk->end = instruction ? instruction->end : 0;
+
+    struct debug_line found =
+        walk->binary ? binary_line(walk->binary, shown.place.address) : (struct debug_line){0};
+    if (!shown.place.line && found.file)
+        shown.place = (struct place){code_cache_file_id(builder->annotation.code, found.file), found.line,
+                                     shown.place.address};
+    if (shown.place.line && place_compare(&shown.place, &walk->line, BY_LINE))
+        add_line_above(walk, shown.place);
+
+    struct entry *entry =
+        listing_add(builder, ENTRY_INSTRUCTION, shown, span_of(instruction ? instruction->text : ""));
+    entry->path = shown.place.line ? walk->path : NULL;
+    entry->indent = builder->listing->mode == LISTING_BOTH ? MIXED_INDENT : 0;
+    entry->jumps = instruction && instruction->target;
+    entry->to.address = instruction ? instruction->target : 0;
+    if (spot)
+        listing_add_exits(builder, spot);
+}
+
+static void add_instructions(struct listing_builder *builder, const struct disassembly *disassembly) {
+    const struct annotation *annotation = &builder->annotation;
+    struct walk walk = {
+        builder, .binary = disassembly->instructions.count ? annotation->binaries[annotation->lead] : NULL};
+    const struct instruction *instructions = disassembly->instructions.items;
+    size_t next = 0, count = disassembly->instructions.count;
+    VEC_EACH (const struct spot, spot, &annotation->spots) {
+        if (!listing_shows(builder, spot))
+            continue;
+        for (; next < count && instructions[next].address < spot->place.address; next++)
+            if (builder->listing->for_people)
+                add_instruction(&walk, &instructions[next], NULL);
+        bool is_listed = next < count && instructions[next].address == spot->place.address;
+        add_instruction(&walk, is_listed ? &instructions[next++] : NULL, spot);
+    }
+    for (; next < count && builder->listing->for_people; next++)
+        add_instruction(&walk, &instructions[next], NULL);
+}
+
+// Lines are needed to interleave the source, and in a pane to open the editor.
+static void find_lines(struct listing_builder *builder, const struct disassembly *disassembly) {
+    struct annotation *annotation = &builder->annotation;
+    struct binary *binary = annotation->binaries[annotation->lead];
+    if (!builder->query->interactive && builder->listing->mode != LISTING_BOTH)
+        return;
+    VEC_EACH (const struct instruction, instruction, &disassembly->instructions)
+        binary_want_line(binary, instruction->address);
+    code_cache_resolve_lines(annotation->code);
+}
+
+void listing_add_assembly(struct listing_builder *builder) {
+    struct annotation *annotation = &builder->annotation;
+    const struct visits *visits = &annotation->visits[annotation->lead];
+    if (lowest_address(visits) == UINT64_MAX) {
+        text_add(&builder->note, visits->list.count ? "no addresses: record with valgrind --tool=callgrind "
+                                                      "--dump-instr=yes, or open perf.data itself\n"
+                                                    : "this function has no cost in the selection\n");
+        return;
+    }
+    struct disassembly disassembly = {0};
+    find_instructions(builder, &disassembly);
+    find_lines(builder, &disassembly);
+    align_base(builder);
+    move_to_instructions(annotation, &disassembly);
+    annotation_sum(annotation, BY_ADDRESS);
+    add_instructions(builder, &disassembly);
+    disassembly_free(&disassembly);
+}

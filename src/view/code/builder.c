@@ -1,0 +1,163 @@
+#include "prowl/view/code/builder.h"
+
+#include "prowl/base/sort.h"
+#include "prowl/view/format.h"
+
+#include <inttypes.h>
+
+enum { EXIT_INDENT = 2, DEEPEST_INDENT = 24 };
+
+static const char *keep(struct listing_builder *builder, struct span text) {
+    return arena_copy(&builder->listing->texts, text);
+}
+
+struct entry *listing_add(struct listing_builder *builder, enum entry_kind kind, struct spot spot,
+                          struct span text) {
+    VEC_PUSH(&builder->listing->entries,
+             (struct entry){kind, spot, keep(builder, text), .target = SIZE_MAX, .lane = -1});
+    return VEC_LAST(&builder->listing->entries);
+}
+
+struct source *listing_source_of(struct listing_builder *builder, struct place place) {
+    return place.file && place.line ? code_cache_source(builder->annotation.code, place.file) : NULL;
+}
+
+const char *listing_path(struct listing_builder *builder, string_id file, const struct source *source) {
+    if (source && source->path)
+        return keep(builder, span_of(source->path));
+    return file ? code_cache_file_name(builder->annotation.code, file) : NULL;
+}
+
+struct entry *listing_add_line(struct listing_builder *builder, struct spot spot, struct source *source) {
+    struct span text = source ? source_line(source, spot.place.line) : SPAN("");
+    if (builder->listing->for_people) {
+        text_clear(&builder->scratch);
+        source_add_expanded(&builder->scratch, text);
+        text = text_span(&builder->scratch);
+    }
+    struct entry *entry = listing_add(builder, ENTRY_LINE, spot, text);
+    entry->path = listing_path(builder, spot.place.file, source);
+    if (source && builder->query->interactive) {
+        entry->language = source->language;
+        entry->syntax = source_syntax_at(source, spot.place.line);
+    }
+    return entry;
+}
+
+static const struct spot *end_of_calls(const struct annotation *annotation, const struct spot *place) {
+    const struct spot *end = place + 1;
+    while (end < annotation->spots.items + annotation->spots.count && end->callee != NO_ID)
+        end++;
+    return end;
+}
+
+bool listing_shows(const struct listing_builder *builder, const struct spot *spot) {
+    if (spot->callee != NO_ID)
+        return false;
+    bool calls = end_of_calls(&builder->annotation, spot) > spot + 1;
+    return spot_has_cost(spot) || builder->query->interactive || (builder->listing->for_people && calls);
+}
+
+// It stands under the line or instruction at `host`, and opens the same file.
+static struct entry *add_exit(struct listing_builder *builder, enum entry_kind kind, struct spot spot,
+                              size_t host) {
+    struct entry *entry = listing_add(builder, kind, spot, text_span(&builder->scratch));
+    const struct entry *above = &builder->listing->entries.items[host];
+    entry->path = above->path;
+    entry->spot.place = above->spot.place;
+    entry->indent = (uint8_t)(MIN(above->indent + strspn(above->text, " "), DEEPEST_INDENT) + EXIT_INDENT);
+    return entry;
+}
+
+static int by_falling_cost(const void *left, const void *right, void *context) {
+    (void)context;
+    const struct entry *a = left, *b = right;
+    return COMPARE(b->spot.inclusive[SIDE_CURRENT], a->spot.inclusive[SIDE_CURRENT]);
+}
+
+static void add_calls(struct listing_builder *builder, const struct spot *place, size_t host) {
+    const struct spot *end = end_of_calls(&builder->annotation, place);
+    for (const struct spot *call = place + 1; call < end; call++) {
+        text_clear(&builder->scratch);
+        if (call->calls > 0) {
+            format_count(&builder->scratch, call->calls);
+            text_add(&builder->scratch, call->calls == 1 ? " call to " : " calls to ");
+        }
+        add_exit(builder, ENTRY_CALL, *call, host)->remark = call->recursive ? "(recursive)" : NULL;
+    }
+    sort_stable(builder->listing->entries.items + host + 1, (size_t)(end - place - 1), sizeof(struct entry),
+                by_falling_cost, NULL);
+}
+
+static void describe_counts(struct text *out, const struct jump_site *jump) {
+    format_count(out, jump->taken);
+    if (jump->conditional) {
+        text_add(out, " of ");
+        format_count(out, jump->executed);
+    }
+    text_add(out, (jump->conditional ? jump->executed : jump->taken) == 1 ? " time" : " times");
+}
+
+static void describe_target(struct listing_builder *builder, const struct jump_site *jump) {
+    const struct annotation *annotation = &builder->annotation;
+    struct text *out = &builder->scratch;
+    if (jump->to_function == NO_ID)
+        text_add(out, "a hidden function");
+    else if (jump->to_function != annotation->function)
+        text_add(out, costs_function_name(annotation->analysis->costs[SIDE_CURRENT], jump->to_function));
+    else if (listing_grain(builder->listing) == BY_ADDRESS)
+        text_addf(out, "0x%" PRIx64, jump->to.address);
+    else if (jump->to.file == jump->from.file)
+        text_addf(out, "line %" PRIu32, jump->to.line);
+    else
+        text_addf(out, "%s:%" PRIu32,
+                  span_basename(span_of(code_cache_file_name(annotation->code, jump->to.file))).data,
+                  jump->to.line);
+}
+
+static void add_jump(struct listing_builder *builder, const struct jump_site *jump, size_t host) {
+    struct entry *entry = &builder->listing->entries.items[host];
+    bool stays = jump->to_function == builder->annotation.function;
+    text_clear(&builder->scratch);
+    // An instruction that names this very target only needs the counts.
+    if (stays && entry->jumps && entry->to.address == jump->to.address) {
+        text_add(&builder->scratch, "taken ");
+        describe_counts(&builder->scratch, jump);
+        entry->remark = keep(builder, text_span(&builder->scratch));
+        return;
+    }
+    text_add(&builder->scratch, "jumps ");
+    describe_counts(&builder->scratch, jump);
+    text_add(&builder->scratch, " to ");
+    describe_target(builder, jump);
+    entry = add_exit(builder, ENTRY_JUMP, (struct spot){.callee = stays ? NO_ID : jump->to_function}, host);
+    entry->jumps = stays;
+    entry->to = jump->to;
+}
+
+static size_t first_jump_from(const struct annotation *annotation, const struct place *place,
+                              enum grain grain) {
+    size_t low = 0, high = annotation->jumps.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (place_compare(&annotation->jumps.items[middle].from, place, grain) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void listing_add_exits(struct listing_builder *builder, const struct spot *place) {
+    if (!builder->listing->for_people)
+        return;
+    const struct annotation *annotation = &builder->annotation;
+    enum grain grain = listing_grain(builder->listing);
+    size_t host = builder->listing->entries.count - 1;
+    add_calls(builder, place, host);
+    for (size_t i = first_jump_from(annotation, &place->place, grain);
+         i < annotation->jumps.count &&
+         !place_compare(&annotation->jumps.items[i].from, &place->place, grain);
+         i++)
+        add_jump(builder, &annotation->jumps.items[i], host);
+}

@@ -1,0 +1,146 @@
+#include "prowl/view/code/cache.h"
+
+// Each file tried costs a lookup under every one of these.
+enum { MOST_HOMES = 8 };
+
+struct code_cache {
+    const struct analysis *analysis;
+    struct site_index *indexes[SIDE_COUNT];
+    struct tools tools;
+    struct strings file_names;
+
+    // What was found depends on the paths, which commands can change.
+    uint64_t paths_hash;
+    struct finder finder;
+    struct id_map files, objects;
+    VEC(struct source *) sources;
+    VEC(struct binary *) binaries;
+};
+
+static uint64_t hash_paths(const struct code_paths *paths) {
+    uint64_t hash = hash_mix(1, paths->directories.count);
+    VEC_EACH (char *const, directory, &paths->directories)
+        hash = hash_mix(hash, hash_span(span_of(*directory)));
+    VEC_EACH (char *const, mapping, &paths->mappings)
+        hash = hash_mix(hash, hash_span(span_of(*mapping)));
+    return hash;
+}
+
+static void add_home(string_vec *homes, struct span directory) {
+    VEC_EACH (char *const, home, homes)
+        if (span_is(directory, *home))
+            return;
+    if (homes->count < MOST_HOMES)
+        VEC_PUSH(homes, span_copy(directory));
+}
+
+static void start_finder(struct finder *finder, const struct analysis *analysis) {
+    *finder = (struct finder){.paths = analysis->code_paths};
+    add_home(&finder->homes, SPAN("."));
+    VEC_EACH (const struct recording, recording, &analysis->profile->recordings) {
+        struct span path = strings_span(&analysis->profile->strings, recording->path);
+        const char *slash = span_find_last(path, '/');
+        if (slash && !recording->baseline)
+            add_home(&finder->homes, span_between(path.data, MAX(slash, path.data + 1)));
+    }
+}
+
+static void forget_files(struct code_cache *code) {
+    VEC_EACH (struct source *, source, &code->sources)
+        source_free(*source);
+    VEC_EACH (struct binary *, binary, &code->binaries)
+        binary_free(*binary);
+    VEC_FREE(&code->sources);
+    VEC_FREE(&code->binaries);
+    id_map_free(&code->files);
+    id_map_free(&code->objects);
+    finder_free(&code->finder);
+}
+
+struct code_cache *code_cache_begin(struct analysis *analysis, bool wait) {
+    if (!analysis->code)
+        analysis->code = NEW(struct code_cache);
+    struct code_cache *code = analysis->code;
+    uint64_t paths_hash = hash_paths(analysis->code_paths);
+    if (!code->analysis || code->paths_hash != paths_hash) {
+        forget_files(code);
+        start_finder(&code->finder, analysis);
+    }
+    code->analysis = analysis;
+    code->paths_hash = paths_hash;
+    code->tools.deferring = !wait;
+    code->tools.deferred = false;
+    return code;
+}
+
+bool code_cache_work(struct code_cache *code) {
+    return tools_work(&code->tools);
+}
+
+void code_cache_forget_costs(struct code_cache *code) {
+    for (int side = 0; code && side < SIDE_COUNT; side++) {
+        site_index_free(code->indexes[side]);
+        code->indexes[side] = NULL;
+    }
+}
+
+void code_cache_free(struct code_cache *code) {
+    if (!code)
+        return;
+    code_cache_forget_costs(code);
+    forget_files(code);
+    tools_free(&code->tools);
+    strings_free(&code->file_names);
+    free(code);
+}
+
+struct tools *code_cache_tools(struct code_cache *code) {
+    return &code->tools;
+}
+
+struct visits code_cache_visits(struct code_cache *code, enum side side, uint32_t function) {
+    const struct costs *costs = code->analysis->costs[side];
+    if (!costs)
+        return (struct visits){0};
+    if (!code->indexes[side])
+        code->indexes[side] = site_index_new(costs, code->analysis->selection.cycles);
+    return visits_of(code->indexes[side], function);
+}
+
+string_id code_cache_file_id(struct code_cache *code, const char *name) {
+    const struct strings *recorded = &code->analysis->profile->strings;
+    string_id id = strings_find(recorded, span_of(name));
+    if (id != NO_ID)
+        return id;
+    return (string_id)strings_count(recorded) + strings_intern(&code->file_names, span_of(name));
+}
+
+const char *code_cache_file_name(const struct code_cache *code, string_id file) {
+    const struct strings *recorded = &code->analysis->profile->strings;
+    string_id count = (string_id)strings_count(recorded);
+    return file < count ? strings_get(recorded, file) : strings_get(&code->file_names, file - count);
+}
+
+struct source *code_cache_source(struct code_cache *code, string_id file) {
+    uint32_t id = id_map_intern(&code->files, file);
+    VEC_RESIZE(&code->sources, code->files.count);
+    struct source **source = &code->sources.items[id];
+    if (*source && !source_is_outdated(*source))
+        return *source;
+    if (*source)
+        source_free(*source);
+    return *source = source_load(&code->finder, code_cache_file_name(code, file));
+}
+
+struct binary *code_cache_binary(struct code_cache *code, string_id object) {
+    uint32_t id = id_map_intern(&code->objects, object);
+    if (id == code->binaries.count)
+        VEC_PUSH(&code->binaries,
+                 binary_load(&code->finder, profile_string(code->analysis->profile, object)));
+    return code->binaries.items[id];
+}
+
+void code_cache_resolve_lines(struct code_cache *code) {
+    VEC_EACH (struct binary *, binary, &code->binaries)
+        binary_resolve_lines(*binary, &code->tools);
+}

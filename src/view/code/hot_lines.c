@@ -1,0 +1,161 @@
+#include "prowl/view/code/hot_lines.h"
+
+#include "prowl/base/checked.h"
+#include "prowl/base/sort.h"
+#include "prowl/view/views.h"
+
+enum {
+    LISTED_LINES = 100,
+    FIRST_BATCH = 8, // functions whose lines are looked up together; each batch is larger
+    LARGEST_BATCH = 2048,
+};
+
+struct candidate {
+    int64_t negated_bound; // of the weight of any of its lines
+    uint32_t function;
+};
+
+typedef VEC(struct candidate) candidate_vec;
+
+// Graph facts give a function a file whenever it has lines, which spares reading all the others.
+static candidate_vec find_candidates(const struct analysis *analysis) {
+    const struct costs *costs = analysis->costs[SIDE_CURRENT], *base = analysis->costs[SIDE_BASE];
+    candidate_vec candidates = {0};
+    for (uint32_t id = 0; id < analysis->profile->functions.count; id++) {
+        int64_t bound = checked_magnitude(costs->functions[id].self);
+        if (base)
+            bound = MAX(bound, checked_magnitude(analysis_scaled_base(analysis, base->functions[id].self)));
+        if (bound && (costs->has_stacks || analysis->profile->functions.items[id].file))
+            VEC_PUSH(&candidates, (struct candidate){-bound, id});
+    }
+    VEC_SORT_BY(&candidates, struct candidate, negated_bound);
+    return candidates;
+}
+
+static int by_falling_weight(const void *left, const void *right, void *context) {
+    (void)context;
+    return COMPARE(((const struct hot_line *)right)->weight, ((const struct hot_line *)left)->weight);
+}
+
+static void add_batch(struct hot_lines *lines, struct analysis *analysis, const struct candidate *batch,
+                      size_t size) {
+    struct annotation *annotations = NEW_ARRAY(struct annotation, size);
+    for (size_t i = 0; i < size; i++)
+        annotation_open(&annotations[i], analysis, batch[i].function, BY_LINE);
+    for (size_t i = 0; i < size; i++) {
+        annotation_sum(&annotations[i], BY_LINE);
+        VEC_EACH (const struct spot, spot, &annotations[i].spots) {
+            struct hot_line line = {batch[i].function, *spot, .weight = spot_weight(analysis, spot, false)};
+            if (line.weight && spot->place.line && !annotations[i].base_unplaced)
+                VEC_PUSH(&lines->list, line);
+        }
+        lines->incomplete |= annotations[i].base_unplaced;
+        annotation_free(&annotations[i]);
+    }
+    free(annotations);
+}
+
+static void add_text(struct hot_line *line, struct code_cache *code) {
+    struct place place = line->spot.place;
+    const struct source *source = place.file ? code_cache_source(code, place.file) : NULL;
+    struct text text = {0};
+    if (source)
+        source_add_expanded(&text, span_trim(source_line(source, place.line)));
+    line->file = code_cache_file_name(code, place.file);
+    line->path = alloc_string(source && source->path ? source->path : line->file);
+    line->text = span_copy(text_span(&text));
+    text_free(&text);
+}
+
+struct hot_lines hot_lines_find(struct analysis *analysis, size_t count) {
+    struct code_cache *code = code_cache_begin(analysis, true);
+    candidate_vec candidates = find_candidates(analysis);
+    struct hot_lines lines = {0};
+    for (size_t next = 0, size = FIRST_BATCH; count; size = MIN(size * 4, LARGEST_BATCH)) {
+        int64_t to_beat = lines.list.count == count ? VEC_LAST(&lines.list)->weight : 0;
+        size_t first = next;
+        while (next < MIN(candidates.count, first + size) && -candidates.items[next].negated_bound > to_beat)
+            next++;
+        if (next == first)
+            break;
+        add_batch(&lines, analysis, candidates.items + first, next - first);
+        VEC_SORT(&lines.list, by_falling_weight, NULL);
+        lines.list.count = MIN(lines.list.count, count);
+    }
+    VEC_EACH (struct hot_line, line, &lines.list)
+        add_text(line, code);
+    VEC_FREE(&candidates);
+    return lines;
+}
+
+void hot_lines_free(struct hot_lines *lines) {
+    VEC_EACH (struct hot_line, line, &lines->list) {
+        free(line->path);
+        free(line->text);
+    }
+    VEC_FREE(&lines->list);
+}
+
+enum field { FIELD_SELF, FIELD_INCLUSIVE, FIELD_NAME, FIELD_FILE, FIELD_LINE, FIELD_PLACE, FIELD_TEXT };
+
+static struct cell line_cell(struct table *table, size_t item, int field, enum side side) {
+    const struct hot_line *line = &((const struct hot_lines *)table->data)->list.items[item];
+    switch (field) {
+    case FIELD_NAME:
+        return TEXT_CELL(costs_function_name(table->analysis->costs[SIDE_CURRENT], line->function));
+    case FIELD_FILE:
+        return TEXT_CELL(line->file);
+    case FIELD_LINE:
+        return INTEGER_CELL(line->spot.place.line);
+    case FIELD_PLACE:
+        text_clear(&table->scratch);
+        text_addf(&table->scratch, "%s:%u", span_basename(span_of(line->file)).data,
+                  (unsigned)line->spot.place.line);
+        return TEXT_CELL(text_string(&table->scratch));
+    case FIELD_TEXT:
+        return TEXT_CELL(line->text);
+    default:
+        return INTEGER_CELL(field == FIELD_SELF ? line->spot.self[side] : line->spot.inclusive[side]);
+    }
+}
+
+static void describe_line(struct table *table, size_t item, struct row *row) {
+    const struct hot_line *line = &((const struct hot_lines *)table->data)->list.items[item];
+    row->function = line->function;
+    row->file = line->path;
+    row->line = line->spot.place.line;
+}
+
+static void free_lines(void *lines) {
+    hot_lines_free(lines);
+    free(lines);
+}
+
+struct table *lines_view(struct analysis *analysis, const struct query *query) {
+    static const struct table_source source = {line_cell, describe_line, free_lines};
+    static const struct column columns[] = {
+        {"name", "Function", COLUMN_NAME, FIELD_NAME, .sort = SORT_NAME},
+        {"file", NULL, COLUMN_PATH, .field = FIELD_FILE},
+        {"line", NULL, COLUMN_NUMBER, .field = FIELD_LINE},
+        {NULL, "Line", COLUMN_PATH, FIELD_PLACE, .sort = SORT_LOCATION},
+        {"text", "Source", COLUMN_TEXT, .field = FIELD_TEXT},
+    };
+    struct hot_lines *lines = NEW(struct hot_lines);
+    *lines = hot_lines_find(analysis, LISTED_LINES);
+    struct table *table = table_new(analysis, &source, lines, lines->list.count);
+    table_add_cost(table, (struct column){"self", "Self", COLUMN_COST, FIELD_SELF, SORT_SELF, .main = true});
+    table_add_cost(table, (struct column){"inclusive", "Incl", COLUMN_COST, FIELD_INCLUSIVE, SORT_INCLUSIVE,
+                                          .optional = true});
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        table_add_column(table, columns[i]);
+    table_sort_by(table, query->sort, SORT_SELF);
+    if (lines->list.count == LISTED_LINES)
+        text_addf(&table->subject, "the hottest %d", LISTED_LINES);
+    if (lines->incomplete)
+        text_add(&table->note, "functions of a binary that was rebuilt after the baseline are left out");
+    else if (!lines->list.count)
+        text_add(&table->note, analysis->costs[SIDE_BASE]
+                                   ? "no line has changed its cost, or there is no line data"
+                                   : "no line data: build with -g and record again");
+    return table;
+}

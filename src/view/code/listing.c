@@ -1,0 +1,168 @@
+#include "prowl/view/code/builder.h"
+
+#include "prowl/view/views.h"
+
+enum field { FIELD_SELF, FIELD_INCLUSIVE, FIELD_FILE, FIELD_LINE, FIELD_ADDRESS, FIELD_TEXT };
+
+static struct cell cost_cell(const struct table *table, const struct entry *entry, int field,
+                             enum side side) {
+    const struct listing *listing = table->data;
+    if (field == FIELD_SELF && entry->kind == ENTRY_CALL)
+        return NO_CELL;
+    const int64_t *costs = field == FIELD_SELF ? entry->spot.self : entry->spot.inclusive;
+    // People read a column of costs faster without its zeros.
+    bool is_blank = listing->for_people && !costs[SIDE_CURRENT] && !costs[SIDE_BASE] && !costs[side];
+    return is_blank ? NO_CELL : INTEGER_CELL(costs[side]);
+}
+
+static const char *shown_text(struct table *table, const struct entry *entry) {
+    const struct listing *listing = table->data;
+    struct text *text = &table->scratch;
+    text_clear(text);
+    text_add_repeated(text, " ", entry->indent);
+    if (entry->kind == ENTRY_CALL || entry->kind == ENTRY_JUMP)
+        text_add(text, "-> ");
+    text_add(text, entry->text);
+    if (entry->kind == ENTRY_CALL)
+        text_add(text, costs_function_name(table->analysis->costs[SIDE_CURRENT], entry->spot.callee));
+    if (entry->remark)
+        text_addf(text, "%s%s", text->length ? "  " : "", entry->remark);
+    return listing->for_people ? text_string(text) : entry->text;
+}
+
+static struct cell listing_cell(struct table *table, size_t item, int field, enum side side) {
+    const struct listing *listing = table->data;
+    const struct entry *entry = &listing->entries.items[item];
+    const struct place *place = &entry->spot.place;
+    switch (field) {
+    case FIELD_FILE:
+        return TEXT_CELL(code_cache_file_name(table->analysis->code, place->file));
+    case FIELD_LINE:
+        return entry->kind == ENTRY_LINE && (place->line || !listing->for_people) ? INTEGER_CELL(place->line)
+                                                                                  : NO_CELL;
+    case FIELD_ADDRESS:
+        return entry->kind == ENTRY_INSTRUCTION ? INTEGER_CELL((int64_t)place->address) : NO_CELL;
+    case FIELD_TEXT:
+        return TEXT_CELL(shown_text(table, entry));
+    default:
+        return cost_cell(table, entry, field, side);
+    }
+}
+
+static void describe_entry(struct table *table, size_t item, struct row *row) {
+    const struct listing *listing = table->data;
+    const struct entry *entry = &listing->entries.items[item];
+    row->function = entry->spot.callee != NO_ID ? entry->spot.callee : listing->function;
+    row->file = entry->path;
+    row->line = entry->spot.place.line;
+    if (entry->kind == ENTRY_FILE)
+        row->style = ROW_HEADING;
+    else if (entry->kind == ENTRY_CALL || entry->kind == ENTRY_JUMP)
+        row->style = ROW_CALL;
+    else if (!spot_has_cost(&entry->spot))
+        row->style = ROW_DIM;
+}
+
+static void free_listing(void *data) {
+    struct listing *listing = data;
+    VEC_FREE(&listing->entries);
+    arena_free(&listing->texts);
+    free(listing);
+}
+
+static const struct table_source listing_source = {listing_cell, describe_entry, free_listing};
+
+static void add_columns(struct table *table, enum listing_mode mode, bool base_unplaced) {
+    static const char *const titles[] = {"Source", "Instruction", "Source and instructions"};
+    bool by_line = mode == LISTING_SOURCE;
+    void (*add_cost)(struct table *, struct column) = base_unplaced ? table_add_column : table_add_cost;
+    add_cost(table, (struct column){"self", "Self", COLUMN_COST, FIELD_SELF, SORT_SELF, .main = true});
+    add_cost(table,
+             (struct column){"inclusive", "Incl", COLUMN_COST, FIELD_INCLUSIVE, .sort = SORT_INCLUSIVE});
+    if (by_line)
+        table_add_column(table, (struct column){"file", NULL, COLUMN_PATH, .field = FIELD_FILE});
+    if (mode != LISTING_ASSEMBLY)
+        table_add_column(table, (struct column){"line", "Line", COLUMN_NUMBER, .field = FIELD_LINE});
+    if (!by_line)
+        table_add_column(table,
+                         (struct column){"address", "Address", COLUMN_ADDRESS, .field = FIELD_ADDRESS});
+    table_add_column(table, (struct column){"text", titles[mode], COLUMN_TEXT, .field = FIELD_TEXT});
+}
+
+// In a function that does next to nothing itself, the place to look at is its costliest call.
+static size_t hottest_entry(const struct analysis *analysis, const struct listing *listing, bool by_change) {
+    size_t hottest[2] = {0};
+    int64_t heaviest[2] = {0};
+    for (size_t i = 0; i < listing->entries.count; i++) {
+        const struct entry *entry = &listing->entries.items[i];
+        bool is_placed =
+            entry->kind == ENTRY_INSTRUCTION || (entry->kind == ENTRY_LINE && entry->spot.place.line);
+        for (int inclusive = 0; is_placed && inclusive < 2; inclusive++) {
+            const int64_t *costs = inclusive ? entry->spot.inclusive : entry->spot.self;
+            int64_t weight = by_change ? spot_weight(analysis, &entry->spot, inclusive) : costs[SIDE_CURRENT];
+            if (weight > heaviest[inclusive]) {
+                heaviest[inclusive] = weight;
+                hottest[inclusive] = i;
+            }
+        }
+    }
+    return hottest[heaviest[0] <= heaviest[1] / 20];
+}
+
+static struct table *finish_table(struct listing_builder *builder) {
+    const struct analysis *analysis = builder->annotation.analysis;
+    struct listing *listing = builder->listing;
+    struct table *table = table_new(analysis, &listing_source, listing, listing->entries.count);
+    add_columns(table, listing->mode, builder->annotation.base_unplaced);
+    for (enum side side = 0; builder->query->relative && side < SIDE_COUNT; side++)
+        if (analysis->costs[side])
+            table->whole[side] = analysis->costs[side]->functions[listing->function].inclusive;
+    table->fixed_order = listing->for_people;
+    if (!listing->for_people && builder->query->sort != SORT_DEFAULT)
+        table_sort_by(table, builder->query->sort, SORT_DEFAULT);
+    table->start_row = hottest_entry(analysis, listing, true);
+    if (!table->start_row)
+        table->start_row = hottest_entry(analysis, listing, false);
+    text_add(&table->subject, costs_function_name(analysis->costs[SIDE_CURRENT], listing->function));
+    text_add(&builder->note, text_string(&builder->annotation.doubts));
+    size_t room = builder->query->outline_rows;
+    if (room && room < listing->entries.count) {
+        listing_abridge(table, room);
+        text_addf(&builder->note, "(the costliest of %zu rows; -n 0 shows all)", listing->entries.count);
+    }
+    text_add_span(&table->note, span_trim_end(text_span(&builder->note)));
+    return table;
+}
+
+struct table *listing_view(struct analysis *analysis, const struct query *query, enum listing_mode mode,
+                           bool wait) {
+    struct code_cache *code = code_cache_begin(analysis, wait);
+    struct listing *listing = NEW(struct listing);
+    *listing = (struct listing){mode, query->function, .for_people = !query->for_scripts};
+    struct listing_builder builder = {.listing = listing, .query = query};
+    annotation_open(&builder.annotation, analysis, query->function, listing_grain(listing));
+    if (mode == LISTING_SOURCE)
+        listing_add_source(&builder);
+    else
+        listing_add_assembly(&builder);
+    listing_link_jumps(listing);
+    listing->pending = code_cache_tools(code)->deferred;
+
+    struct table *table = finish_table(&builder);
+    annotation_free(&builder.annotation);
+    text_free(&builder.note);
+    text_free(&builder.scratch);
+    return table;
+}
+
+struct table *source_view(struct analysis *analysis, const struct query *query) {
+    return listing_view(analysis, query, LISTING_SOURCE, true);
+}
+
+struct table *asm_view(struct analysis *analysis, const struct query *query) {
+    return listing_view(analysis, query, LISTING_ASSEMBLY, true);
+}
+
+struct table *mixed_view(struct analysis *analysis, const struct query *query) {
+    return listing_view(analysis, query, LISTING_BOTH, true);
+}

@@ -1,0 +1,166 @@
+#include "prowl/view/code/builder.h"
+
+#include "prowl/base/checked.h"
+#include "prowl/base/sort.h"
+
+enum {
+    CONTEXT_LINES = 2,
+    SMALLEST_GAP = 4, // fewer lines than this are shown rather than left out
+};
+
+// The spots of one file.
+struct chapter {
+    const struct spot *first, *end;
+    int64_t weight;
+    bool is_own; // the function is defined here, rather than inlined from here
+};
+
+typedef VEC(struct chapter) chapter_vec;
+
+static int own_then_costly(const void *left, const void *right, void *context) {
+    (void)context;
+    const struct chapter *a = left, *b = right;
+    return a->is_own != b->is_own ? b->is_own - a->is_own : COMPARE(b->weight, a->weight);
+}
+
+static chapter_vec find_chapters(const struct listing_builder *builder) {
+    const struct annotation *annotation = &builder->annotation;
+    string_id own_file = annotation->analysis->profile->functions.items[annotation->function].file;
+    chapter_vec chapters = {0};
+    bool overflowed = false;
+    VEC_EACH (const struct spot, spot, &annotation->spots) {
+        if (!listing_shows(builder, spot))
+            continue;
+        if (!chapters.count || VEC_LAST(&chapters)->first->place.file != spot->place.file)
+            VEC_PUSH(&chapters, (struct chapter){spot, .is_own = own_file && spot->place.file == own_file});
+        VEC_LAST(&chapters)->end = spot + 1;
+        checked_add(&VEC_LAST(&chapters)->weight, spot_weight(annotation->analysis, spot, true), &overflowed);
+    }
+    VEC_SORT(&chapters, own_then_costly, NULL);
+    return chapters;
+}
+
+// Walks down one file, adding the lines around those that have cost.
+struct page {
+    struct listing_builder *builder;
+    struct source *source;
+    string_id file;
+    bool is_header;     // code is only inlined from it, so a few lines of context do
+    uint32_t next_line; // 0 before the first
+    uint32_t last_wanted;
+};
+
+static void add_context(struct page *page, uint32_t last) {
+    for (; page->next_line && page->next_line <= last; page->next_line++)
+        listing_add_line(page->builder, spot_at((struct place){page->file, page->next_line, 0}),
+                         page->source);
+}
+
+static struct line_range context_of(const struct page *page, uint32_t line) {
+    const struct listing_builder *builder = page->builder;
+    if (builder->query->interactive && !page->is_header)
+        return source_block_around(page->source, line);
+    return (struct line_range){line - MIN(line - 1, CONTEXT_LINES),
+                               (uint32_t)MIN(line + CONTEXT_LINES, page->source->lines.count)};
+}
+
+static void lead_up_to(struct page *page, uint32_t line) {
+    struct line_range context = context_of(page, line);
+    add_context(page, MIN(page->last_wanted, line - 1));
+    if (page->next_line && context.first >= page->next_line + SMALLEST_GAP)
+        listing_add(page->builder, ENTRY_GAP, spot_at((struct place){.file = page->file}), SPAN("..."));
+    if (!page->next_line || context.first >= page->next_line + SMALLEST_GAP)
+        page->next_line = context.first;
+    add_context(page, line - 1);
+    page->next_line = line + 1;
+    page->last_wanted = MAX(page->last_wanted, context.last);
+}
+
+// Appends what is wrong with showing this file beside the costs, if anything.
+static void describe_trouble(const struct page *page, uint32_t last_line, struct text *out) {
+    const struct annotation *annotation = &page->builder->annotation;
+    const struct source *source = page->source;
+    if (source->problem.length)
+        text_add(out, text_string(&source->problem));
+    else if (!source_has_line(source, last_line))
+        text_addf(out, "%s ends before line %u, so it is not the version that was profiled", source->path,
+                  (unsigned)last_line);
+    else if (annotation_predates(annotation, annotation->lead, source->modified))
+        text_addf(out, "%s is newer than the profile; its lines may have moved", source->path);
+}
+
+// The first file's trouble goes in the note, which is always in view; the others', in their headings.
+static void add_heading(struct page *page, const struct chapter *chapter, bool is_first, bool is_alone) {
+    struct listing_builder *builder = page->builder;
+    const char *path = listing_path(builder, page->file, page->source);
+    struct text heading = {0};
+    if (page->source)
+        describe_trouble(page, chapter->end[-1].place.line, &heading);
+    if (heading.length && is_first)
+        text_addf(&builder->note, "%s\n", text_string(&heading));
+    if (!heading.length || is_first)
+        text_fail(&heading, "%s", path ? path : "(unknown file)");
+    if (builder->listing->for_people && (!is_alone || (path && !builder->query->interactive)))
+        listing_add(builder, ENTRY_FILE, spot_at((struct place){.file = page->file}), text_span(&heading))
+            ->path = path;
+    text_free(&heading);
+}
+
+static void add_chapter(struct listing_builder *builder, const chapter_vec *chapters, size_t index) {
+    const struct chapter *chapter = &chapters->items[index];
+    struct page page = {builder, listing_source_of(builder, chapter->end[-1].place),
+                        chapter->first->place.file, .is_header = index > 0 && chapters->items[0].is_own};
+    add_heading(&page, chapter, index == 0, chapters->count == 1);
+    bool for_people = builder->listing->for_people;
+    for (const struct spot *spot = chapter->first; spot < chapter->end; spot++) {
+        if (!listing_shows(builder, spot))
+            continue;
+        if (for_people && page.source && source_has_line(page.source, spot->place.line))
+            lead_up_to(&page, spot->place.line);
+        else
+            add_context(&page, page.last_wanted);
+        struct entry *entry = listing_add_line(builder, *spot, page.source);
+        if (for_people && !spot->place.line)
+            entry->remark = "(no line)";
+        listing_add_exits(builder, spot);
+    }
+    add_context(&page, page.last_wanted);
+}
+
+static void explain_no_lines(struct listing_builder *builder) {
+    const struct annotation *annotation = &builder->annotation;
+    const struct visits *visits = &annotation->visits[annotation->lead];
+    const struct binary *binary = annotation->binaries[annotation->lead];
+    struct text *note = &builder->note;
+    if (!visits->list.count)
+        text_add(note, "this function has no cost in the selection");
+    else if (code_cache_tools(annotation->code)->deferred)
+        text_add(note, "looking up the lines...");
+    else if (annotation->binary_problem.length)
+        text_addf(note, "no line data: %s", text_string(&annotation->binary_problem));
+    else if (binary && binary->line_problem.length)
+        text_addf(note, "no line data: %s", text_string(&binary->line_problem));
+    else if (binary)
+        text_addf(note, "no line data in %s: build it with -g, or install its debug package", binary->path);
+    else if (annotation->analysis->costs[annotation->lead]->has_graph)
+        text_add(note, "no line data: build with -g, or install the debug package, and record again");
+    else
+        text_add(note, "no line data: the profile names only functions here");
+    text_add_char(note, '\n');
+}
+
+void listing_add_source(struct listing_builder *builder) {
+    annotation_sum(&builder->annotation, BY_LINE);
+    bool has_lines = false;
+    VEC_EACH (const struct spot, spot, &builder->annotation.spots)
+        has_lines |= spot->place.line != 0;
+    if (!has_lines)
+        explain_no_lines(builder);
+    chapter_vec chapters = find_chapters(builder);
+    for (size_t i = 0; i < chapters.count; i++)
+        add_chapter(builder, &chapters, i);
+    VEC_FREE(&chapters);
+    if (has_lines && builder->annotation.lead == SIDE_CURRENT &&
+        builder->annotation.visits[SIDE_BASE].list.count)
+        text_add(&builder->note, "lines are compared by number, so an edit above one shifts its base cost\n");
+}
