@@ -1,6 +1,8 @@
+#include "prowl/read/json/formats.h"
 #include "prowl/read/qml/formats.h"
 #include "prowl/read/reader.h"
 #include "prowl/read/samples/formats.h"
+#include "prowl/read/sched/ftrace.h"
 
 // Tried in order: formats with a signature first, and those that almost anything resembles last.
 static const struct format *const formats[] = {
@@ -9,6 +11,11 @@ static const struct format *const formats[] = {
     &perf_data_format,
     &simpleperf_binary_format,
     &simpleperf_text_format,
+    &trace_event_format,
+    &cpuprofile_format,
+    &speedscope_format,
+    &systrace_format,
+    &ftrace_format,
     &perf_script_format,
     &pprof_format,
     &folded_format,

@@ -5,6 +5,7 @@
 #include "prowl/read/samples/perf_scan.h"
 #include "prowl/read/samples/perf_stack.h"
 #include "prowl/read/samples/sampling.h"
+#include "prowl/read/sched/sched.h"
 
 // Messages from perf's standard error, which `2>&1` puts first.
 enum { MOST_LINES_BEFORE_SAMPLES = 20 };
@@ -28,6 +29,7 @@ struct open_sample {
 struct perf_script {
     struct sampling sampling;
     struct perf_stack stack;
+    struct sched *sched;
     uint64_t line;
     enum phase phase;
     struct open_sample sample;
@@ -171,6 +173,12 @@ static void read_record(struct perf_script *script, struct span text) {
                     "samples were lost while recording; a lower -F or a larger -m avoids that");
 }
 
+// Scheduler events are samples like any other, and draw the timeline as well.
+static void read_tracepoint(struct perf_script *script, const struct perf_header *header) {
+    sched_add(script->sched, &(struct sched_line){header->command, header->pid, header->tid, header->cpu,
+                                                  header->time, header->event, header->rest, script->line});
+}
+
 static void read_header(struct worker *worker, const struct scanned_header *scanned) {
     struct perf_script *script = worker->script;
     const struct perf_header *header = &scanned->header;
@@ -179,6 +187,8 @@ static void read_header(struct worker *worker, const struct scanned_header *scan
         read_record(script, header->rest);
         return;
     }
+    if (header->timed && header->rest.length)
+        read_tracepoint(script, header);
     struct open_sample *sample = &script->sample;
     *sample = (struct open_sample){.line = script->line,
                                    .command = sample->command,
@@ -268,6 +278,7 @@ static void read_perf_script(struct reader *reader) {
     static const struct piece_format format = {NULL, new_worker, parse, merge, free_worker};
     struct perf_script script = {.sampling = {.reader = reader},
                                  .stack = {.addresses = {.profile = reader->profile}},
+                                 .sched = sched_new(reader),
                                  .main_event = NO_ID,
                                  .estimates_total = reader->progress && !reader->progress->total,
                                  .done_before = reader->progress ? reader->progress->done : 0};
@@ -281,6 +292,12 @@ static void read_perf_script(struct reader *reader) {
         script.sampling.timed = false;
     }
     perf_stack_finish(&script.stack);
+    struct extent traced = sched_extent(script.sched);
+    if (traced.known) {
+        sampling_see_time(&script.sampling, traced.origin);
+        sampling_see_time(&script.sampling, traced.end);
+    }
+    sched_finish(script.sched, script.sampling.last);
     sampling_finish(&script.sampling, script.main_event);
     text_free(&script.sample.command);
     text_free(&script.sample.event);

@@ -1,0 +1,48 @@
+// The scheduler events of one file, between reading them and replaying them in time order.
+#ifndef PROWL_READ_SCHED_LOG_H
+#define PROWL_READ_SCHED_LOG_H
+#include "prowl/read/sched/payload.h"
+#include "prowl/read/trace/range_log.h"
+
+// Threads are indexes into the log's list, or IDLE.
+#define IDLE NO_ID
+
+enum sched_kind { SCHED_SWITCH, SCHED_WAKEUP, SCHED_BEGIN, SCHED_END, SCHED_COUNTER };
+
+struct sched_event {
+    int64_t time;
+    uint64_t line;
+    enum sched_kind kind;
+    uint32_t thread; // that comes in, wakes or wrote the marker
+    union {
+        struct {
+            string_id name; // of the thread that comes in, or of the slice
+            uint32_t cpu;   // an id in the log's `cpus`
+            uint32_t previous;
+            enum thread_state state;
+        };
+        struct {
+            uint32_t track;
+            double value;
+        };
+    };
+};
+
+struct sched_thread {
+    int64_t tid, pid;
+    string_id name;
+    int64_t named_at; // the time of the payload that gave the name; INT64_MIN if a line's own name stands in
+};
+
+struct sched {
+    struct trace trace;
+    VEC(struct sched_event) events;
+    struct id_map cpus, tids;
+    VEC(struct sched_thread) threads; // beside `tids`
+    int64_t parent_offset;            // from the kernel's clock to that of the tracing program
+};
+
+// Sorts the events and plays them into parts and tracks, up to the end of the log's extent.
+void sched_replay(struct sched *sched);
+
+#endif

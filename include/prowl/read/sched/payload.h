@@ -1,0 +1,44 @@
+// The text after a kernel event's name. Task names may hold anything, so the fields around them are the
+// anchors.
+#ifndef PROWL_READ_SCHED_PAYLOAD_H
+#define PROWL_READ_SCHED_PAYLOAD_H
+#include "prowl/base/span.h"
+
+enum thread_state {
+    STATE_RUNNING,
+    STATE_RUNNABLE,
+    STATE_SLEEPING,
+    STATE_UNINTERRUPTIBLE,
+    STATE_NONE, // unknown, or dead
+};
+
+struct task {
+    struct span name;
+    int64_t tid;
+};
+
+struct task_switch {
+    struct task previous, next;
+    enum thread_state state; // that the previous task is left in
+};
+
+bool payload_switch(struct span payload, struct task_switch *parsed);
+bool payload_wakeup(struct span payload, struct task *woken);
+
+// Of `cpu_frequency` and `cpu_idle`.
+bool payload_power(struct span payload, int64_t *cpu, int64_t *state);
+
+enum marker_kind { MARKER_TEXT, MARKER_BEGIN, MARKER_END, MARKER_COUNTER, MARKER_CLOCK };
+
+struct marker {
+    enum marker_kind kind;
+    int64_t pid;
+    struct span name;
+    double value;        // of a counter
+    int64_t parent_time; // of a clock marker; 0 if it gives none
+};
+
+// What a program wrote to `trace_marker`. False if it starts as a begin or a counter and is malformed.
+bool payload_marker(struct span payload, struct marker *marker);
+
+#endif

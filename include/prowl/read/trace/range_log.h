@@ -1,0 +1,29 @@
+// One thread's begins, ends and whole slices in file order, kept until they can be sorted and nested.
+#ifndef PROWL_READ_TRACE_RANGE_LOG_H
+#define PROWL_READ_TRACE_RANGE_LOG_H
+#include "prowl/read/trace/trace.h"
+
+// The end of a whole slice whose length is not known.
+#define UNTIL_THE_END INT64_MAX
+
+// A zeroed log is empty.
+struct range_log {
+    VEC(struct range_entry) entries;
+    VEC(struct range_rest) wholes;
+    bool has_edges;    // begins or ends
+    int64_t last_edge; // the time of the last one added
+};
+
+// `line` is for warnings.
+void range_log_begin(struct range_log *log, struct trace *trace, int64_t time, string_id name,
+                     string_id detail, uint64_t line);
+void range_log_end(struct range_log *log, struct trace *trace, int64_t time, string_id detail, uint64_t line);
+void range_log_whole(struct range_log *log, struct trace *trace, int64_t start, int64_t end, string_id name,
+                     string_id detail);
+
+// Fills a thread track, whose part then costs `time`. What is left open lasts to the end of the trace.
+void range_log_nest(struct range_log *log, struct trace *trace, uint32_t track);
+
+void range_log_free(struct range_log *log);
+
+#endif

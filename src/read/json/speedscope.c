@@ -1,0 +1,127 @@
+// speedscope's own format: shared frames, and profiles that are sampled or evented.
+#include "prowl/read/json/formats.h"
+#include "prowl/read/json/speedscope_profile.h"
+
+static uint32_t read_position(struct json *json) {
+    int64_t position = 0;
+    json_number(json, 0, &position);
+    return position > 0 && position <= UINT32_MAX ? (uint32_t)position : 0;
+}
+
+static uint32_t frame_of(struct profile *profile, struct function function) {
+    if (!function.name)
+        function.name = profile_intern(profile, SPAN("[unknown]"));
+    return profile_function_frame(profile, profile_function(profile, function));
+}
+
+static struct function read_function(struct json *json) {
+    struct profile *profile = json->reader->profile;
+    struct function function = {0};
+    if (!json_enter(json, JSON_OBJECT))
+        return function;
+    for (struct span key; json_next_key(json, &key);) {
+        if (span_is(key, "name"))
+            function.name = profile_intern(profile, json_text(json));
+        else if (span_is(key, "file"))
+            function.file = profile_intern(profile, json_text(json));
+        else if (span_is(key, "line"))
+            function.line = read_position(json);
+        else if (span_is(key, "col"))
+            function.column = read_position(json);
+        else
+            json_skip(json);
+    }
+    return function;
+}
+
+static void read_frames(struct json *json, id_vec *frames) {
+    if (!json_enter(json, JSON_ARRAY))
+        return;
+    while (json_next_item(json)) {
+        struct function function = read_function(json);
+        if (!json->stopped)
+            VEC_PUSH(frames, frame_of(json->reader->profile, function));
+    }
+}
+
+static void read_shared(struct json *json, id_vec *frames) {
+    if (!json_enter(json, JSON_OBJECT))
+        return;
+    for (struct span key; json_next_key(json, &key);) {
+        if (span_is(key, "frames"))
+            read_frames(json, frames);
+        else
+            json_skip(json);
+    }
+}
+
+static void read_profiles(struct drafts *drafts) {
+    if (json_enter(drafts->json, JSON_ARRAY))
+        while (json_next_item(drafts->json))
+            if (json_enter(drafts->json, JSON_OBJECT))
+                speedscope_read_profile(drafts);
+}
+
+// By draft: its stack node.
+static uint32_t *resolve_drafts(struct reader *reader, const struct drafts *drafts, const id_vec *frames) {
+    uint32_t *nodes = NEW_ARRAY(uint32_t, drafts->list.count + 1);
+    nodes[0] = STACK_ROOT;
+    for (size_t i = 0; i < drafts->list.count; i++) {
+        struct draft draft = drafts->list.items[i];
+        bool is_listed = draft.frame < frames->count;
+        if (!is_listed)
+            reader_warn(reader, 0, "a stack names a frame that is not in the file; shown as [unknown]");
+        uint32_t frame =
+            is_listed ? frames->items[draft.frame] : frame_of(reader->profile, (struct function){0});
+        nodes[i + 1] = stacks_push(&reader->profile->stacks, nodes[draft.parent], frame);
+    }
+    return nodes;
+}
+
+static void finish_parts(struct reader *reader, size_t first, const struct drafts *drafts,
+                         const id_vec *frames) {
+    struct profile *profile = reader->profile;
+    uint32_t *nodes = resolve_drafts(reader, drafts, frames);
+    VEC(size_t) untimed = {0};
+    for (size_t part = first; part < profile->parts.count; part++) {
+        VEC_EACH (struct series, series, &profile->parts.items[part].series)
+            VEC_EACH (struct sample, sample, &series->samples)
+                sample->node = nodes[sample->node];
+        if (!profile->parts.items[part].timed)
+            VEC_PUSH(&untimed, part);
+    }
+    // Setting the clock marks every part as timed, even one that counts bytes.
+    profile_set_clock(profile, drafts->extent.origin, drafts->extent.end);
+    VEC_EACH (const size_t, part, &untimed)
+        profile->parts.items[*part].timed = false;
+    VEC_FREE(&untimed);
+    free(nodes);
+}
+
+static void read_speedscope(struct reader *reader) {
+    size_t first_part = reader->profile->parts.count;
+    struct json *json = json_open(reader);
+    struct drafts drafts = {.json = json};
+    id_vec frames = {0};
+    json_enter(json, JSON_OBJECT);
+    for (struct span key; json_next_key(json, &key);) {
+        if (span_is(key, "shared"))
+            read_shared(json, &frames);
+        else if (span_is(key, "profiles"))
+            read_profiles(&drafts);
+        else
+            json_skip(json);
+    }
+    json_close(json);
+    if (!reader->refused)
+        finish_parts(reader, first_part, &drafts, &frames);
+    VEC_FREE(&frames);
+    id_map_free(&drafts.index);
+    VEC_FREE(&drafts.list);
+}
+
+static bool recognise(struct span head) {
+    return json_dialect_of(head) == DIALECT_SPEEDSCOPE;
+}
+
+const struct format speedscope_format = {"speedscope", recognise, read_speedscope};

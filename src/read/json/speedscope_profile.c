@@ -1,0 +1,263 @@
+#include "prowl/read/json/speedscope_profile.h"
+
+#include "prowl/base/checked.h"
+#include "prowl/base/limits.h"
+
+struct unit {
+    const char *name, *event, *event_unit;
+    int shift; // powers of ten from this unit to the event's
+    bool is_time;
+};
+
+static const struct unit units[] = {
+    {"none", "samples", "", 0, false},       {"bytes", "bytes", "bytes", 0, false},
+    {"nanoseconds", "time", "ns", 0, true},  {"microseconds", "time", "ns", 3, true},
+    {"milliseconds", "time", "ns", 6, true}, {"seconds", "time", "ns", 9, true},
+};
+
+struct timeline {
+    struct drafts *drafts;
+    struct json *json;
+    uint64_t line;
+    string_id name;
+    const struct unit *unit;
+    bool evented;
+    id_vec stacks; // of each sample, or after each event
+    // Numbers are kept as written, since the unit may follow them. A blank ends each.
+    struct text start, numbers; // weights, or the times of events
+    uint32_t part, event, count_event;
+};
+
+static struct draft draft_at(const struct drafts *drafts, uint32_t id) {
+    return id ? drafts->list.items[id - 1] : (struct draft){0};
+}
+
+static uint32_t push_draft(struct drafts *drafts, uint32_t parent, uint32_t frame) {
+    uint32_t id = id_map_intern(&drafts->index, id_pair(parent, frame));
+    if (id == drafts->list.count) {
+        struct draft draft = {parent, frame, draft_at(drafts, parent).depth + 1};
+        VEC_PUSH(&drafts->list, draft);
+        if (draft.depth > LIMIT_STACK_DEPTH)
+            reader_refuse(drafts->json->reader, drafts->json->line,
+                          "a stack is more than %d frames deep, which is the limit", LIMIT_STACK_DEPTH);
+    }
+    return id + 1;
+}
+
+// NO_ID if it is not an index.
+static uint32_t read_frame_index(struct json *json) {
+    int64_t index;
+    return json_number(json, 0, &index) && index >= 0 && index < NO_ID ? (uint32_t)index : NO_ID;
+}
+
+static void read_number(struct json *json, struct text *numbers) {
+    struct span text = json_text(json);
+    struct span word = span_take_word(&text);
+    text_add_span(numbers, word.length ? word : SPAN("?"));
+    text_add_char(numbers, ' ');
+}
+
+static void read_samples(struct timeline *timeline) {
+    struct json *json = timeline->json;
+    if (!json_enter(json, JSON_ARRAY))
+        return;
+    while (json_next_item(json)) {
+        uint32_t stack = 0;
+        if (json_enter(json, JSON_ARRAY))
+            while (json_next_item(json))
+                stack = push_draft(timeline->drafts, stack, read_frame_index(json));
+        else if (!json->stopped)
+            reader_warn(json->reader, json->line, "a sample is not a list of frames; skipped it");
+        if (!json->stopped)
+            VEC_PUSH(&timeline->stacks, stack);
+    }
+}
+
+static void read_weights(struct timeline *timeline) {
+    if (json_enter(timeline->json, JSON_ARRAY))
+        while (json_next_item(timeline->json))
+            read_number(timeline->json, &timeline->numbers);
+}
+
+static uint32_t close_frame(struct timeline *timeline, uint32_t stack, uint32_t frame) {
+    struct json *json = timeline->json;
+    struct draft innermost = draft_at(timeline->drafts, stack);
+    if (!stack)
+        reader_warn(json->reader, json->line, "a frame closes that was never opened; the event is dropped");
+    else if (innermost.frame != frame)
+        reader_warn(json->reader, json->line, "a frame closes out of turn; closed the innermost one instead");
+    return innermost.parent;
+}
+
+static void read_event(struct timeline *timeline) {
+    struct json *json = timeline->json;
+    size_t numbers_before = timeline->numbers.length;
+    uint32_t frame = NO_ID, stack = timeline->stacks.count ? *VEC_LAST(&timeline->stacks) : 0;
+    bool opens = false, closes = false, has_time = false;
+    for (struct span key; json_next_key(json, &key);) {
+        if (span_is(key, "type")) {
+            struct span type = json_text(json);
+            opens = span_is(type, "O");
+            closes = span_is(type, "C");
+        } else if (span_is(key, "frame")) {
+            frame = read_frame_index(json);
+        } else if (span_is(key, "at") && !has_time) {
+            read_number(json, &timeline->numbers);
+            has_time = true;
+        } else {
+            json_skip(json);
+        }
+    }
+    if (!json->stopped && has_time && (opens || closes)) {
+        stack = opens ? push_draft(timeline->drafts, stack, frame) : close_frame(timeline, stack, frame);
+        VEC_PUSH(&timeline->stacks, stack);
+        return;
+    }
+    text_truncate(&timeline->numbers, numbers_before);
+    if (!json->stopped)
+        reader_warn(json->reader, json->line, "an event lacks its type or time; skipped it");
+}
+
+static void read_events(struct timeline *timeline) {
+    timeline->evented = true;
+    if (json_enter(timeline->json, JSON_ARRAY))
+        while (json_next_item(timeline->json))
+            if (json_enter(timeline->json, JSON_OBJECT))
+                read_event(timeline);
+}
+
+static const struct unit *read_unit(struct json *json) {
+    struct span name = json_text(json);
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (span_is(name, units[i].name))
+            return &units[i];
+    if (!json->stopped)
+        reader_warn(json->reader, json->line, "unknown unit \"%.*s\"; weights count as samples",
+                    SPAN_QUOTE(name));
+    return &units[0];
+}
+
+static void read_members(struct timeline *timeline) {
+    struct json *json = timeline->json;
+    for (struct span key; json_next_key(json, &key);) {
+        if (span_is(key, "name"))
+            timeline->name = profile_intern(json->reader->profile, json_text(json));
+        else if (span_is(key, "unit"))
+            timeline->unit = read_unit(json);
+        else if (span_is(key, "startValue"))
+            read_number(json, &timeline->start);
+        else if (span_is(key, "samples"))
+            read_samples(timeline);
+        else if (span_is(key, "weights"))
+            read_weights(timeline);
+        else if (span_is(key, "events"))
+            read_events(timeline);
+        else
+            json_skip(json);
+    }
+}
+
+// Consumes one of the kept numbers, in the event's unit.
+static bool take_number(const struct timeline *timeline, struct span *numbers, int64_t *value) {
+    struct span word = span_take_word(numbers), again = word;
+    if (!span_take_scaled(&word, timeline->unit->shift, value) || word.length ||
+        checked_magnitude(*value) > LIMIT_TIME)
+        return false;
+    int64_t thousandths;
+    if (!timeline->unit->is_time && span_take_scaled(&again, 3, &thousandths) && thousandths % 1000)
+        reader_warn(timeline->json->reader, timeline->line, "a count has a fraction; rounded it");
+    return true;
+}
+
+// `counts` tells whether it adds one to `samples`, unless the weights themselves are that event.
+static void add_sample(struct timeline *timeline, struct sample sample, bool counts) {
+    struct profile *profile = timeline->json->reader->profile;
+    if (timeline->unit->is_time) {
+        extent_include(&timeline->drafts->extent, sample.time);
+        sample.weight = sample.node ? sample.weight : 0;
+    } else {
+        sample.time = 0;
+    }
+    profile_add_sample(profile, timeline->part, timeline->event, sample);
+    sample.weight = counts && sample.node;
+    if (timeline->event != timeline->count_event)
+        profile_add_sample(profile, timeline->part, timeline->count_event, sample);
+}
+
+// Both return the time at which the last sample ends.
+
+static int64_t add_sampled(struct timeline *timeline, int64_t time) {
+    struct reader *reader = timeline->json->reader;
+    struct span weights = text_span(&timeline->numbers);
+    VEC_EACH (const uint32_t, stack, &timeline->stacks) {
+        int64_t weight;
+        if (!take_number(timeline, &weights, &weight) || weight < 0 || weight > LIMIT_TIME - time) {
+            reader_warn(reader, timeline->line, "a sample's weight is missing or out of range; taken as 0");
+            weight = 0;
+        }
+        add_sample(timeline, (struct sample){time, weight, *stack}, true);
+        time += timeline->unit->is_time ? weight : 0;
+    }
+    if (span_trim(weights).length)
+        reader_warn(reader, timeline->line, "a profile has more weights than samples; the rest are dropped");
+    return time;
+}
+
+static int64_t add_evented(struct timeline *timeline, int64_t time) {
+    struct reader *reader = timeline->json->reader;
+    struct span times = text_span(&timeline->numbers);
+    uint32_t open = 0;
+    VEC_EACH (const uint32_t, stack, &timeline->stacks) {
+        int64_t at;
+        bool is_first = stack == timeline->stacks.items;
+        if (!take_number(timeline, &times, &at) || (at < time && !is_first)) {
+            reader_warn(reader, timeline->line,
+                        "an event's time is unusable or goes back; taken as the one before");
+            at = time;
+        }
+        if (at > time && !is_first)
+            add_sample(timeline, (struct sample){time, at - time, open}, true);
+        time = at;
+        open = *stack;
+    }
+    if (open)
+        reader_warn(reader, timeline->line,
+                    "frames are still open at a profile's last event; they end there");
+    return time;
+}
+
+static void add_part(struct timeline *timeline) {
+    struct reader *reader = timeline->json->reader;
+    const struct unit *unit = timeline->unit;
+    timeline->event = reader_event(reader, span_of(unit->event), unit->event_unit);
+    timeline->count_event = reader_event(reader, SPAN("samples"), "");
+    timeline->part = reader_part(reader);
+    if (reader->refused)
+        return;
+    profile_suggest_event(reader->profile,
+                          timeline->numbers.length ? timeline->event : timeline->count_event);
+    reader->profile->parts.items[timeline->part].name = timeline->name;
+    reader->profile->parts.items[timeline->part].timed = unit->is_time;
+
+    struct span start_text = text_span(&timeline->start);
+    int64_t start;
+    if (!unit->is_time || !take_number(timeline, &start_text, &start))
+        start = 0;
+    else
+        extent_include(&timeline->drafts->extent, start);
+    int64_t end = timeline->evented ? add_evented(timeline, start) : add_sampled(timeline, start);
+    // A call chart draws a stack up to the next sample.
+    if (unit->is_time)
+        add_sample(timeline, (struct sample){.time = end}, false);
+}
+
+void speedscope_read_profile(struct drafts *drafts) {
+    struct timeline timeline = {
+        .drafts = drafts, .json = drafts->json, .line = drafts->json->line, .unit = units};
+    read_members(&timeline);
+    if (timeline.stacks.count)
+        add_part(&timeline);
+    VEC_FREE(&timeline.stacks);
+    text_free(&timeline.start);
+    text_free(&timeline.numbers);
+}
