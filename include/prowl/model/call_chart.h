@@ -14,6 +14,7 @@ struct chart_builder {
 };
 
 // Whether a part has timed samples of the event, and no ranges that would show its stacks better.
+// A scheduler trace gets none: a stack would be drawn on through the sleep that its state track shows.
 bool part_has_call_chart(const struct profile *profile, uint32_t part, uint32_t event);
 
 // Fills the empty thread track `chart` from the samples of `chart->part`. A frame stays open while the
