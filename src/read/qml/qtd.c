@@ -79,8 +79,10 @@ static bool read_chunk(struct feeder *feeder, struct span rest) {
         if (!report_fault(feeder))
             return false;
         size_t fault = (size_t)CLAMP(feeder->parsed - chunk_start, 0, (int64_t)rest.length);
-        // A tag that lacks its end is found out at the next one, which may be sound. But not twice.
-        rest = span_from(rest, MAX(fault, 1));
+        rest = span_from(rest, fault);
+        // A fault at a tag's start is that tag's, unless the one before it lacked its end.
+        if (XML_GetErrorCode(feeder->qtd.parser) != XML_ERROR_INVALID_TOKEN)
+            span_skip(&rest, "<");
         feeder->qtd.lines_before = qtd_line(&feeder->qtd) - 1;
         feeder->skipping = true;
     }

@@ -21,24 +21,27 @@ static void close_until(struct matcher *matcher, int64_t time) {
 }
 
 // `ranges` are in order of their starts. False if an end came before its start.
-static bool repair_kind(const struct qml_trace *trace, slice_vec *ranges, enum qml_kind kind) {
-    struct matcher matcher = {0};
-    VEC_EACH (const struct slice, range, ranges)
-        if (qml_type_of(trace, range->label)->kind == kind)
-            VEC_PUSH(&matcher.ends, range->end);
-    if (!matcher.ends.items)
-        return true;
-    sort_by_key(matcher.ends.items, matcher.ends.count, sizeof(int64_t), 0);
-    VEC_EACH (struct slice, range, ranges) {
-        if (qml_type_of(trace, range->label)->kind != kind)
-            continue;
-        close_until(&matcher, range->start);
-        VEC_PUSH(&matcher.open, range);
+static bool match_ends(const struct qml_trace *trace, slice_vec *ranges) {
+    struct matcher by_kind[QML_JAVASCRIPT + 1] = {0};
+    VEC_EACH (const struct slice, range, ranges) {
+        struct matcher *matcher = &by_kind[qml_type_of(trace, range->label)->kind];
+        VEC_PUSH(&matcher->ends, range->end);
     }
-    close_until(&matcher, INT64_MAX);
-    VEC_FREE(&matcher.ends);
-    VEC_FREE(&matcher.open);
-    return !matcher.failed;
+    for (size_t kind = 0; kind < COUNT_OF(by_kind); kind++)
+        sort_by_key(by_kind[kind].ends.items, by_kind[kind].ends.count, sizeof(int64_t), 0);
+    VEC_EACH (struct slice, range, ranges) {
+        struct matcher *matcher = &by_kind[qml_type_of(trace, range->label)->kind];
+        close_until(matcher, range->start);
+        VEC_PUSH(&matcher->open, range);
+    }
+    bool matched = true;
+    for (struct matcher *matcher = by_kind; matcher < by_kind + COUNT_OF(by_kind); matcher++) {
+        close_until(matcher, INT64_MAX);
+        matched &= !matcher->failed;
+        VEC_FREE(&matcher->ends);
+        VEC_FREE(&matcher->open);
+    }
+    return matched;
 }
 
 // In a group that was cut short, the starts that are left have the ends of ranges that are missing.
@@ -61,8 +64,7 @@ void qml_repair_ranges(struct qml_trace *trace) {
         VEC_SORT_BY(ranges, struct slice, start);
         if (trace->cut)
             drop_unfinished_group(ranges, trace->last_seen);
-        for (enum qml_kind kind = QML_PAINTING; qml_is_range(kind); kind++)
-            matched &= repair_kind(trace, ranges, kind);
+        matched &= match_ends(trace, ranges);
     }
     if (matched)
         diagnostics_add(trace->reader->diagnostics, SEVERITY_NOTE, trace->reader->name, 0,
