@@ -60,7 +60,7 @@ struct span span_take_word(struct span *rest) {
     return word;
 }
 
-static bool take_minus(struct span *rest) {
+static inline bool take_minus(struct span *rest) {
     return !span_skip(rest, "+") && span_skip(rest, "-");
 }
 
@@ -72,8 +72,11 @@ static struct span take_digits(struct span *rest) {
     return digits;
 }
 
-static bool append_digit(int64_t *value, char digit) {
-    return !__builtin_mul_overflow(*value, 10, value) && !__builtin_add_overflow(*value, digit - '0', value);
+static inline bool append_digit(int64_t *value, char digit) {
+    if (*value >= INT64_MAX / 10 && (*value > INT64_MAX / 10 || digit - '0' > INT64_MAX % 10))
+        return false;
+    *value = *value * 10 + (digit - '0');
+    return true;
 }
 
 bool span_take_integer(struct span *rest, int64_t *value) {
@@ -106,13 +109,15 @@ bool span_take_hex(struct span *rest, uint64_t *value) {
     return true;
 }
 
-// Digit `index` of the whole and fractional digits written together, with zeros on both sides.
-static char digit_at(struct span whole, struct span fraction, int64_t index) {
-    if (index < 0 || (size_t)index >= whole.length + fraction.length)
-        return '0';
-    if ((size_t)index < whole.length)
-        return whole.data[index];
-    return fraction.data[(size_t)index - whole.length];
+// Moves up to `*wanted` digits from the front of `digits` to the end of `value`.
+static inline bool append_digits(int64_t *value, struct span *digits, int64_t *wanted) {
+    size_t count = MIN(digits->length, (size_t)MAX(*wanted, 0));
+    for (size_t i = 0; i < count; i++)
+        if (!append_digit(value, digits->data[i]))
+            return false;
+    *digits = span_from(*digits, count);
+    *wanted -= (int64_t)count;
+    return true;
 }
 
 bool span_take_scaled(struct span *rest, int shift, int64_t *value) {
@@ -132,10 +137,14 @@ bool span_take_scaled(struct span *rest, int shift, int64_t *value) {
 
     int64_t kept = (int64_t)whole.length + shift + CLAMP(exponent, -LARGEST_EXPONENT, LARGEST_EXPONENT);
     int64_t number = 0;
-    for (int64_t i = 0; i < kept; i++)
-        if (!append_digit(&number, digit_at(whole, fraction, i)))
+    if (!append_digits(&number, &whole, &kept) || !append_digits(&number, &fraction, &kept))
+        return false;
+    struct span dropped = whole.length ? whole : fraction;
+    bool rounds_up = kept == 0 && dropped.length && dropped.data[0] >= '5';
+    for (; kept > 0 && number; kept--)
+        if (!append_digit(&number, '0'))
             return false;
-    if (digit_at(whole, fraction, kept) >= '5' && __builtin_add_overflow(number, 1, &number))
+    if (rounds_up && __builtin_add_overflow(number, 1, &number))
         return false;
     *value = negative ? -number : number;
     *rest = scan;

@@ -116,7 +116,7 @@ static void read_member(struct trace_event *event, struct json *json, struct spa
     } else if (span_is(key, "tid")) {
         fields->tid = read_task_id(json);
         fields->has_tid = true;
-    } else if (span_is(key, "name")) {
+    } else if (span_is(key, "name") && fields->phase != 'E') {
         fields->name = profile_intern(json->reader->profile, json_text(json));
     } else if (span_is(key, "cat")) {
         read_text(&event->category, json);

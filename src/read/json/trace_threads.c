@@ -3,7 +3,7 @@
 #include "prowl/base/sort.h"
 
 struct trace_thread *trace_threads_find(struct trace_threads *threads, task_id pid, task_id tid) {
-    uint64_t hash = hash_mix(hash_mix(0, (uint64_t)pid), (uint64_t)tid);
+    uint64_t hash = hash_mix((uint64_t)pid << 32, (uint64_t)tid);
     struct hash_probe probe = hash_index_probe(&threads->index, hash);
     for (uint32_t id; (id = hash_probe_next(&probe)) != NO_ID;)
         if (threads->list.items[id].pid == pid && threads->list.items[id].tid == tid)
