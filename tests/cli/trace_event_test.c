@@ -1,0 +1,222 @@
+#include "support/json_file.h"
+#include "support/run.h"
+#include "support/test.h"
+
+#include "prowl/base/text.h"
+
+#define DATA "tests/data/traces/"
+
+static const char *slices(const char *path) {
+    return REPORT("name start duration depth", "--report=slices", path);
+}
+
+static const char *warnings(const char *path) {
+    return PROWL("--report", path).err;
+}
+
+TEST(uftrace_costs_equal_those_of_uftrace_report) {
+    const char *rows = REPORT("name self inclusive calls", DATA "uftrace-pool.json.gz");
+    assert_contains(rows, "fib|36892|65133|123\n");
+    assert_contains(rows, "worker|299601|648915|2\n");
+    assert_contains(REPORT("name self calls", "--thread=20343", DATA "uftrace-pool.json.gz"),
+                    "fib|23388|67\n");
+    assert_contains(REPORT("name pid tid", "--report=parts", DATA "uftrace-pool.json.gz"),
+                    "[20343] pool|20340|20343\n");
+}
+
+TEST(files_of_clang_and_cmake_load_without_a_warning) {
+    assert_string_equal(warnings(DATA "cmake-configure.json.gz"), "");
+    assert_string_equal(warnings(DATA "clang-shapes.json.gz"), "");
+    assert_string_equal(REPORT("name kind", "--report=tracks", DATA "clang-shapes.json.gz"),
+                        "clang++ (20266)|thread\n");
+    assert_lacks(REPORT("name", DATA "clang-shapes.json.gz"), "Total ");
+}
+
+TEST(node_gives_slices_marks_and_async_tracks) {
+    const char *tracks = REPORT("name kind", "--report=tracks", DATA "node-jobs.json.gz");
+    assert_contains(tracks, "JavaScriptMainThread (20352)|thread\n");
+    assert_contains(tracks, "JavaScriptMainThread (20352) marks|marks\n");
+    assert_contains(tracks, "Environment (20352) async|async\n");
+}
+
+TEST(times_keep_every_digit_and_halves_round_up) {
+    const char *path = json_file("[{'ph':'X','name':'a','ts':1798199157819408.001,'dur':0.0025},"
+                                 "{'ph':'X','name':'b','ts':'1798199157819408.0074','dur':1e-3}]");
+    assert_string_equal(slices(path), "a|0|3|0\nb|6|1|0\n");
+}
+
+TEST(an_end_closes_the_innermost_begin_whatever_its_name) {
+    const char *path = json_file("[{'ph':'B','name':'a','ts':0,'dur':0},{'ph':'B','name':'b','ts':1},"
+                                 "{'ph':'E','name':'a','ts':3},{'ph':'E','ts':7}]");
+    assert_string_equal(REPORT("name self inclusive", path), "a|5000|7000\nb|2000|2000\n");
+}
+
+TEST(equal_slices_nest_in_file_order_and_longer_ones_come_first) {
+    const char *path = json_file("[{'ph':'X','name':'short','ts':0,'dur':1},{'ph':'B','name':'first','ts':0},"
+                                 "{'ph':'X','name':'second','ts':0,'tdur':2},{'ph':'E','ts':2}]");
+    assert_string_equal(slices(path), "first|0|2000|0\nsecond|0|2000|1\nshort|0|1000|2\n");
+}
+
+TEST(a_slice_that_outlasts_its_parent_is_cut_with_a_warning) {
+    const char *path =
+        json_file("[{'ph':'X','name':'a','ts':0,'dur':10},{'ph':'X','name':'b','ts':5,'dur':10}]");
+    assert_string_equal(slices(path), "a|0|10000|0\nb|5000|5000|1\n");
+    assert_contains(warnings(path), "outlasts");
+}
+
+TEST(unsorted_edges_are_sorted_with_a_warning) {
+    const char *path = json_file("[{'ph':'B','name':'b','ts':1},{'ph':'E','ts':9},\n"
+                                 "{'ph':'B','name':'a','ts':0},{'ph':'E','ts':10}]");
+    assert_string_equal(slices(path), "a|0|10000|0\nb|1000|8000|1\n");
+    assert_contains(warnings(path), "trace.json:2: a begin or end is earlier");
+}
+
+TEST(stray_and_missing_ends_get_one_counted_warning_each) {
+    const char *path =
+        json_file("[\n{'ph':'E','ts':0},\n{'ph':'E','ts':1},\n{'ph':'B','name':'open','ts':2},\n"
+                  "{'ph':'X','name':'endless','tid':2,'ts':3},{'ph':'C','ts':9,'args':{}}]");
+    assert_string_equal(slices(path), "open|2000|7000|0\nendless|3000|6000|0\n");
+    assert_contains(warnings(path),
+                    "trace.json:2: a slice ends that never began; the end is dropped (2 times)");
+    assert_contains(warnings(path), "\"open\" never ends; it lasts to the end of the trace (2 times)");
+}
+
+#define EVENT_A "{'ph':'X','name':'a','ts':0,'dur':1}"
+#define EVENT_B "{'ph':'X','name':'b','ts':1,'dur':1}"
+#define BOTH "a|0|1000|0\nb|1000|1000|0\n"
+
+TEST(the_ways_that_tracers_leave_an_array_need_no_warning) {
+    const char *const contents[] = {
+        "[" EVENT_A "," EVENT_B,
+        "[" EVENT_A "," EVENT_B ",\n",
+        "[" EVENT_A "," EVENT_B ",]",
+        "[" EVENT_A "," EVENT_B ",{}]",
+        "[" EVENT_A "\n" EVENT_B "]",
+        "\xef\xbb\xbf\r\n[" EVENT_A ",\r\n" EVENT_B "]\r\n",
+        "{'otherData':{'a':[1]},'traceEvents':[" EVENT_A "," EVENT_B ",],'more':1}",
+    };
+    for (size_t i = 0; i < COUNT_OF(contents); i++) {
+        const char *path = json_file(contents[i]);
+        assert_string_equal(slices(path), BOTH);
+        assert_string_equal(warnings(path), "");
+    }
+}
+
+TEST(an_event_cut_short_is_dropped_with_a_warning) {
+    const char *path = json_file("[" EVENT_A ",\n" EVENT_B ",\n{'ph':'X','name':'c','ts':2,'dur':12");
+    assert_string_equal(slices(path), BOTH);
+    assert_contains(warnings(path), "trace.json:3: the JSON ends too soon");
+    assert_contains(warnings(json_file("{'traceEvents':[" EVENT_A ",")), "the file is cut");
+}
+
+TEST(events_after_a_malformed_one_still_load) {
+    const char *path = json_file("{'traceEvents':[" EVENT_A ",\n{'ph':'C','ts':0,'args':{'v':NaN}},\n"
+                                 "{'ph':'X','na\n" EVENT_B ",7,{'ph':'B'},\n"
+                                 "{'ph':'M','name':'thread_name','args':{'name':'main'}}]}");
+    assert_string_equal(slices(path), BOTH);
+    assert_string_equal(REPORT("name", "--report=tracks", path), "main (0)\n");
+    const char *said = warnings(path);
+    assert_contains(said, "trace.json:2: malformed JSON");
+    assert_contains(said, "skipped to the next event (2 times)");
+    assert_contains(said, "trace.json:4: an event is not an object");
+    assert_contains(said, "trace.json:4: an event's time is missing");
+}
+
+TEST(a_second_document_is_not_dropped_in_silence) {
+    assert_contains(warnings(json_file("[" EVENT_A "]\n[" EVENT_B "]")), "trace.json:2: malformed JSON");
+}
+
+TEST(lines_are_counted_and_long_names_kept_across_reads) {
+    struct text content = {0};
+    text_add(&content, "[{'ph':'X','ts':0,'dur':1,'name':'");
+    text_add_repeated(&content, "n", 300000);
+    text_add(&content, "\\u00e9'},\n");
+    text_add_repeated(&content, "{'ph':'i','ts':1,'name':'mark'},\n", 20000);
+    text_add(&content, "{'ph':'E','ts':2}]");
+    const char *path = json_file(text_string(&content));
+    text_free(&content);
+    assert_int_equal(strlen(REPORT("name", path)), 300000 + strlen("\xc3\xa9\n"));
+    assert_contains(warnings(path), "trace.json:20002: a slice ends");
+}
+
+TEST(json_that_nests_too_deep_is_refused) {
+    struct text content = {0};
+    text_add(&content, "[" EVENT_A ",{'ph':'i','args':{'deep':");
+    text_add_repeated(&content, "[", 5000);
+    struct outcome outcome = PROWL("--report", json_file(text_string(&content)));
+    text_free(&content);
+    assert_int_equal(outcome.status, 1);
+    assert_contains(outcome.err, "nests more than 1000 deep");
+}
+
+TEST(other_json_is_not_taken_for_a_trace) {
+    assert_contains(warnings(json_file("{'name':'app','nodes':[1,2],'profiles':[]}")), "is not a profile");
+    assert_contains(warnings(json_file("[{'name':'app'}]")), "is not a profile");
+}
+
+TEST(threads_take_their_last_name_and_ids_may_be_words) {
+    const char *path = json_file("[{'ph':'M','name':'thread_name','pid':1,'tid':2,'args':{'name':'old'}},"
+                                 "{'ph':'X','name':'a','pid':1,'tid':'2','ts':0,'dur':1},"
+                                 "{'ph':'X','name':'a','pid':'GPU','tid':'stream 7','ts':0,'dur':1},"
+                                 "{'args':{'name':'new'},'name':'thread_name','pid':1,'tid':2,'ph':'M'}]");
+    assert_string_equal(REPORT("name", "--report=tracks", path), "new (2)\nthread (stream 7)\n");
+}
+
+TEST(async_slices_pair_by_category_and_id_and_cost_nothing) {
+    const char *path = json_file("[{'ph':'b','name':'get','cat':'net','id':1,'ts':0},"
+                                 "{'ph':'S','name':'get','cat':'net','id2':{'local':'0x2'},'ts':1},"
+                                 "{'ph':'e','name':'get','cat':'disk','id':1,'ts':2},"
+                                 "{'ph':'e','name':'get','cat':'net','id':1,'ts':3},"
+                                 "{'ph':'F','name':'get','cat':'net','id2':{'local':'0x2'},'ts':6},"
+                                 "{'ph':'b','name':'get','cat':'net','id':1,'ts':4}]");
+    assert_string_equal(slices(path), "get|0|3000|0\nget|1000|5000|1\nget|4000|2000|0\n");
+    assert_string_equal(REPORT("name", path), "");
+    assert_contains(warnings(path), "an async slice ends that never began");
+    assert_contains(warnings(path), "async slice \"get\" never ends");
+}
+
+TEST(each_numeric_argument_of_a_counter_is_a_track) {
+    const char *path =
+        json_file("[{'args':{'used':1.5,'unit':'MB','free':8},'name':'heap','pid':4,'ts':0,'ph':'C'},"
+                  "{'ph':'C','name':'heap','id':'gpu','pid':4,'ts':2,'args':{'used':-3}}]");
+    assert_string_equal(REPORT("track time value", "--report=counters", path),
+                        "heap used (4)|0|1.5\nheap free (4)|0|8\nheap[gpu] used (4)|2000|-3\n");
+}
+
+TEST(system_events_share_threads_and_the_clock_with_the_program) {
+    // The kernel's 5 s is the program's 1 s.
+    const char *path =
+        json_file("{'systemTraceEvents':'# tracer: nop\\n"
+                  " app-7 [000] .... 5.000000: tracing_mark_write: trace_event_clock_sync: parent_ts=1.0\\n"
+                  " <idle>-0 [000] .... 5.000002: sched_switch: swapper:0 [120] R ==> app:7 [120]\\n',"
+                  "'traceEvents':[{'ph':'X','name':'work','pid':7,'ts':1000000,'dur':10}]}");
+    assert_string_equal(REPORT("name start duration", "--report=slices", "--track=CPU", path),
+                        "app|2000|8000\n");
+    assert_string_equal(REPORT("tid", "--report=parts", path), "7\n");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(uftrace_costs_equal_those_of_uftrace_report),
+        cmocka_unit_test(files_of_clang_and_cmake_load_without_a_warning),
+        cmocka_unit_test(node_gives_slices_marks_and_async_tracks),
+        cmocka_unit_test(times_keep_every_digit_and_halves_round_up),
+        cmocka_unit_test(an_end_closes_the_innermost_begin_whatever_its_name),
+        cmocka_unit_test(equal_slices_nest_in_file_order_and_longer_ones_come_first),
+        cmocka_unit_test(a_slice_that_outlasts_its_parent_is_cut_with_a_warning),
+        cmocka_unit_test(unsorted_edges_are_sorted_with_a_warning),
+        cmocka_unit_test(stray_and_missing_ends_get_one_counted_warning_each),
+        cmocka_unit_test(the_ways_that_tracers_leave_an_array_need_no_warning),
+        cmocka_unit_test(an_event_cut_short_is_dropped_with_a_warning),
+        cmocka_unit_test(events_after_a_malformed_one_still_load),
+        cmocka_unit_test(a_second_document_is_not_dropped_in_silence),
+        cmocka_unit_test(lines_are_counted_and_long_names_kept_across_reads),
+        cmocka_unit_test(json_that_nests_too_deep_is_refused),
+        cmocka_unit_test(other_json_is_not_taken_for_a_trace),
+        cmocka_unit_test(threads_take_their_last_name_and_ids_may_be_words),
+        cmocka_unit_test(async_slices_pair_by_category_and_id_and_cost_nothing),
+        cmocka_unit_test(each_numeric_argument_of_a_counter_is_a_track),
+        cmocka_unit_test(system_events_share_threads_and_the_clock_with_the_program),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
