@@ -4,6 +4,7 @@
 #include "prowl/read/unpack.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -11,6 +12,7 @@
 #define BLOCK_BYTES (INPUT_HEAD_BYTES + sizeof BYTE_ORDER_MARK - 1)
 // libarchive drops what it has unpacked in a call that fails, so calls are kept small.
 #define UNPACK_STEP_BYTES ((size_t)64 << 10)
+#define CANCEL_POLL_MS 20
 
 struct input {
     const char *name;
@@ -26,7 +28,17 @@ struct input {
     struct span head, unread_head;
 };
 
+// A pipe may stay silent for long. False if the load is cancelled meanwhile.
+static bool wait_for_bytes(struct input *input) {
+    struct pollfd waited = {.fd = input->descriptor, .events = POLLIN};
+    while (input->progress && input->start < 0 && !input->broken && poll(&waited, 1, CANCEL_POLL_MS) == 0)
+        input->broken = input->progress->cancelled;
+    return !input->broken;
+}
+
 static size_t read_descriptor(struct input *input, char *buffer, size_t size) {
+    if (!wait_for_bytes(input))
+        return 0;
     ssize_t count;
     while ((count = read(input->descriptor, buffer, size)) < 0 && errno == EINTR)
         continue;
