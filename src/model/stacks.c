@@ -1,5 +1,8 @@
 #include "prowl/model/stacks.h"
 
+#include "prowl/base/fatal.h"
+#include "prowl/base/limits.h"
+
 void stacks_init(struct stacks *stacks) {
     *stacks = (struct stacks){0};
     VEC_PUSH(&stacks->nodes, (struct stack_node){NO_ID, NO_ID, STACK_ROOT});
@@ -34,17 +37,30 @@ static uint32_t extend_path(struct stacks *stacks, uint32_t parent, uint32_t fun
     return id;
 }
 
+static uint32_t add_node(struct stacks *stacks, uint32_t parent, uint32_t frame) {
+    if (stacks->nodes.count >= LIMIT_IDS)
+        fatal("the profile has more than %u distinct stacks", LIMIT_IDS);
+    uint32_t path =
+        extend_path(stacks, stacks->nodes.items[parent].path, stacks->frames.items[frame].function);
+    VEC_PUSH(&stacks->nodes, (struct stack_node){parent, frame, path});
+    return (uint32_t)stacks->nodes.count - 1;
+}
+
+// A new stack adds its nodes in a row, so most nodes come right after their parent. Those are found there,
+// and stay out of the index.
 uint32_t stacks_push(struct stacks *stacks, uint32_t parent, uint32_t frame) {
+    uint32_t next = parent + 1;
+    if (next == stacks->nodes.count)
+        return add_node(stacks, parent, frame);
+    if (stacks->nodes.items[next].parent == parent && stacks->nodes.items[next].frame == frame)
+        return next;
     uint64_t hash = hash_mix(0, id_pair(parent, frame));
     struct hash_probe probe = hash_index_probe(&stacks->node_index, hash);
     for (uint32_t id; (id = hash_probe_next(&probe)) != NO_ID;)
         if (stacks->nodes.items[id].parent == parent && stacks->nodes.items[id].frame == frame)
             return id;
-    uint32_t id = (uint32_t)stacks->nodes.count;
-    uint32_t path =
-        extend_path(stacks, stacks->nodes.items[parent].path, stacks->frames.items[frame].function);
+    uint32_t id = add_node(stacks, parent, frame);
     hash_index_add(&stacks->node_index, hash, id);
-    VEC_PUSH(&stacks->nodes, (struct stack_node){parent, frame, path});
     return id;
 }
 

@@ -134,12 +134,11 @@ static void check_stream(struct reader *reader, int descriptor) {
         reader_warn(reader, 0, "is cut or damaged; the whole samples before that were kept");
 }
 
-static bool prepare(struct reader *reader, struct perf_file *file) {
+static bool prepare(struct reader *reader, int *descriptor) {
     struct header header = {0};
     struct span head = input_head(reader->input);
     memcpy(&header, head.data, MIN(head.length, sizeof header));
     bool is_stream = header.size == PIPE_HEADER_BYTES, is_known = header.magic == MAGIC && !is_stream;
-    file->may_trace = !is_known || has_feature(&header, FEATURE_TRACING_DATA);
     if (is_known && has_feature(&header, FEATURE_DIRECTORY))
         return reader_refuse(reader, 0,
                              "is one file of a recording made with --threads; pipe "
@@ -147,19 +146,19 @@ static bool prepare(struct reader *reader, struct perf_file *file) {
     uint64_t start;
     int own = input_file(reader->input, &start);
     if (own >= 0 && start == 0 && (!is_known || is_whole(own, &header)))
-        file->descriptor = fcntl(own, F_DUPFD_CLOEXEC, 0);
-    if (file->descriptor < 0 && !copy_input(reader, &file->descriptor))
+        *descriptor = fcntl(own, F_DUPFD_CLOEXEC, 0);
+    if (*descriptor < 0 && !copy_input(reader, descriptor))
         return false;
     if (is_stream)
-        check_stream(reader, file->descriptor);
-    return !is_known || is_whole(file->descriptor, &header) || mend(reader, file->descriptor, header);
+        check_stream(reader, *descriptor);
+    return !is_known || is_whole(*descriptor, &header) || mend(reader, *descriptor, header);
 }
 
-bool perf_file_open(struct reader *reader, struct perf_file *file) {
-    file->descriptor = -1;
-    if (prepare(reader, file))
-        return true;
-    if (file->descriptor >= 0)
-        close(file->descriptor);
-    return false;
+int perf_file_open(struct reader *reader) {
+    int descriptor = -1;
+    if (prepare(reader, &descriptor))
+        return descriptor;
+    if (descriptor >= 0)
+        close(descriptor);
+    return -1;
 }

@@ -1,36 +1,64 @@
 #include "prowl/read/samples/perf_scan.h"
 
-// Bounds the memory of each thread.
-enum { MOST_KEPT_LINES = 1 << 15 };
+static uint32_t intern_line(struct perf_scan *scan, struct span text, struct span whole) {
+    uint64_t hash = hash_span(text);
+    struct hash_probe probe = hash_index_probe(&scan->index, hash);
+    for (uint32_t id; (id = hash_probe_next(&probe)) != NO_ID;)
+        if (span_equals(scan->lines.items[id].text, text))
+            return id;
+    uint32_t id = (uint32_t)scan->lines.count;
+    hash_index_add(&scan->index, hash, id);
+    VEC_PUSH(&scan->lines, (struct scanned_line){text, hash, whole, NO_ID});
+    return id;
+}
 
-static uint32_t scan_line(struct perf_scan *scan, struct span line) {
-    struct scanned_header scanned = {0};
-    if (!line.length || line.data[0] == '\t' || !perf_header_parse(line, &scanned.header) ||
-        (line.data[0] == '#' && (!scanned.header.timed || span_starts_with(line, "# "))))
-        return strings_intern(&scan->lines, line);
+// A thread's name may start with '#' too.
+static bool is_header(struct span line, struct perf_header *header) {
+    return line.length && line.data[0] != '\t' && !span_starts_with(line, "# ") &&
+           perf_header_parse(line, header) && (header->timed || line.data[0] != '#');
+}
+
+static uint32_t take_line(struct perf_scan *scan, struct span *rest) {
+    struct span line = span_take_line(rest);
+    struct scanned_header scanned;
+    if (!is_header(line, &scanned.header))
+        return intern_line(scan, line, span_between(line.data, rest->data));
     struct perf_frame frame;
-    if (perf_frame_parse(scanned.header.rest, &frame) && (frame.has_object || frame.symbol.length))
-        scanned.frame = strings_intern(&scan->lines, scanned.header.rest);
+    struct span tail = scanned.header.rest;
+    bool has_frame =
+        tail.length && perf_frame_parse(tail, &frame) && (frame.has_object || frame.symbol.length);
+    scanned.frame = has_frame ? intern_line(scan, tail, SPAN("")) : NO_ID;
     VEC_PUSH(&scan->headers, scanned);
     return PERF_TOKEN_HEADER;
 }
 
-void perf_scan_piece(struct perf_scan *scan, struct span text) {
-    if (strings_count(&scan->lines) > MOST_KEPT_LINES) {
-        strings_free(&scan->lines);
-        scan->meanings.count = 0;
+// A frame mostly has the caller that it had last time, and one comparison shows if it does.
+static uint32_t take_follower(struct perf_scan *scan, uint32_t previous, struct span *rest) {
+    uint32_t guess = scan->lines.items[previous].follower;
+    struct span whole = guess == NO_ID ? SPAN("") : scan->lines.items[guess].whole;
+    if (whole.length && whole.length <= rest->length && memcmp(whole.data, rest->data, whole.length) == 0) {
+        *rest = span_from(*rest, whole.length);
+        return guess;
     }
-    scan->tokens.count = scan->headers.count = 0;
-    while (text.length) {
-        uint32_t token = scan_line(scan, span_take_line(&text));
+    uint32_t token = take_line(scan, rest);
+    scan->lines.items[previous].follower = token;
+    return token;
+}
+
+void perf_scan_piece(struct perf_scan *scan, struct span text) {
+    size_t expected = scan->lines.count;
+    hash_index_free(&scan->index);
+    hash_index_reserve(&scan->index, 2 * expected);
+    scan->tokens.count = scan->headers.count = scan->lines.count = 0;
+    for (uint32_t token = PERF_TOKEN_HEADER; text.length;) {
+        token = token == PERF_TOKEN_HEADER ? take_line(scan, &text) : take_follower(scan, token, &text);
         VEC_PUSH(&scan->tokens, token);
     }
-    VEC_RESIZE(&scan->meanings, strings_count(&scan->lines));
 }
 
 void perf_scan_free(struct perf_scan *scan) {
     VEC_FREE(&scan->tokens);
     VEC_FREE(&scan->headers);
-    strings_free(&scan->lines);
-    VEC_FREE(&scan->meanings);
+    VEC_FREE(&scan->lines);
+    hash_index_free(&scan->index);
 }

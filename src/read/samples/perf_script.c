@@ -30,12 +30,14 @@ struct perf_script {
     struct sampling sampling;
     struct perf_stack stack;
     struct sched *sched;
+    id_vec line_ids; // in `stack`, by scanned line of the piece being merged
     uint64_t line;
     enum phase phase;
     struct open_sample sample;
     struct text last_event_name; // as printed
     uint32_t last_event, main_event;
-    bool has_frames, has_blank_after_chain, has_untimed, unterminated;
+    bool untimed; // the first sample had no time, so none may
+    bool has_frames, has_blank_after_chain, unterminated;
     bool estimates_total; // the input's size is unknown, so progress goes by the samples' times
     uint64_t done_before;
     int64_t stated_first, stated_last;
@@ -91,9 +93,7 @@ static void add_sample(struct perf_script *script) {
     const struct open_sample *sample = &script->sample;
     const id_vec *frames = &script->stack.frames;
     script->has_frames |= frames->count > 0;
-    script->has_untimed |= !sample->timed;
-    if (sample->timed)
-        sampling_see_time(sampling, sample->time);
+    script->untimed = !sample->timed;
     uint32_t event = event_of_sample(script);
     uint32_t part = sampling_thread(sampling, sample->tid, sample->pid, text_span(&sample->command));
     uint32_t node = sampling_stack(sampling, frames->items, frames->count);
@@ -106,7 +106,8 @@ static void close_sample(struct perf_script *script) {
         reader_warn(script->sampling.reader, script->sample.line,
                     "not a sample: it has no time, event or stack; skipped");
     else if (script->phase == AFTER_HEADER || script->phase == IN_CHAIN) {
-        if (perf_stack_resolve(&script->stack, script->phase == IN_CHAIN))
+        bool fits_clock = script->sample.timed ? !script->untimed : !script->sampling.timed;
+        if (fits_clock && perf_stack_resolve(&script->stack, script->phase == IN_CHAIN))
             add_sample(script);
         else
             skip_sample(script, script->sample.line);
@@ -150,17 +151,21 @@ static void read_stack_line(struct perf_script *script, uint32_t line) {
             stack->entries.count = 0;
         script->phase = IN_CHAIN;
         VEC_PUSH(&stack->entries, (struct stack_entry){line, 0});
+        sampling_allows_depth(&script->sampling, stack->entries.count, script->line);
     } else if (stack->entries.count) {
         VEC_LAST(&stack->entries)->source = line;
     }
 }
 
 // The id of a frame or source line, or 0.
-static uint32_t stack_line_of(struct worker *worker, string_id token) {
-    uint32_t *meaning = &worker->scan.meanings.items[token];
-    if (!*meaning && token)
-        *meaning = perf_stack_learn(&worker->script->stack, strings_span(&worker->scan.lines, token));
-    return *meaning;
+static inline uint32_t stack_line_of(struct perf_script *script, const struct perf_scan *scan,
+                                     uint32_t token) {
+    if (token == NO_ID)
+        return 0;
+    uint32_t *id = &script->line_ids.items[token];
+    if (!*id && scan->lines.items[token].text.length)
+        *id = perf_stack_learn(&script->stack, scan->lines.items[token].text);
+    return *id;
 }
 
 // What `--show-mmap-events` and its like print between the samples.
@@ -174,21 +179,22 @@ static void read_record(struct perf_script *script, struct span text) {
 }
 
 // Scheduler events are samples like any other, and draw the timeline as well.
-static void read_tracepoint(struct perf_script *script, const struct perf_header *header) {
+static void see_timed_header(struct perf_script *script, const struct perf_header *header) {
+    sampling_see_time(&script->sampling, header->time);
     sched_add(script->sched, &(struct sched_line){header->command, header->pid, header->tid, header->cpu,
                                                   header->time, header->event, header->rest, script->line});
 }
 
-static void read_header(struct worker *worker, const struct scanned_header *scanned) {
-    struct perf_script *script = worker->script;
+static void read_header(struct perf_script *script, const struct perf_scan *scan,
+                        const struct scanned_header *scanned) {
     const struct perf_header *header = &scanned->header;
     close_sample(script);
     if (!header->event.length && span_starts_with(header->rest, "PERF_RECORD_")) {
         read_record(script, header->rest);
         return;
     }
-    if (header->timed && header->rest.length)
-        read_tracepoint(script, header);
+    if (header->timed && !script->untimed)
+        see_timed_header(script, header);
     struct open_sample *sample = &script->sample;
     *sample = (struct open_sample){.line = script->line,
                                    .command = sample->command,
@@ -205,7 +211,7 @@ static void read_header(struct worker *worker, const struct scanned_header *scan
     text_add_span(&sample->event, header->event);
     script->phase = AFTER_HEADER;
     script->stack.entries.count = 0;
-    uint32_t frame = stack_line_of(worker, scanned->frame);
+    uint32_t frame = stack_line_of(script, scan, scanned->frame);
     if (frame)
         VEC_PUSH(&script->stack.entries, (struct stack_entry){frame, 0});
 }
@@ -232,21 +238,19 @@ static void parse(void *state, struct piece *piece) {
 }
 
 static void merge(void *state, struct piece *piece) {
-    struct worker *worker = state;
-    struct perf_script *script = worker->script;
-    const struct scanned_header *header = worker->scan.headers.items;
-    VEC_EACH (const uint32_t, token, &worker->scan.tokens) {
+    struct perf_script *script = ((struct worker *)state)->script;
+    const struct perf_scan *scan = &((struct worker *)state)->scan;
+    const struct scanned_header *header = scan->headers.items;
+    perf_stack_recall(&script->stack, scan, &script->line_ids);
+    for (size_t i = 0; i < scan->tokens.count && !script->sampling.reader->refused; i++) {
         script->line++;
-        uint32_t line = *token == PERF_TOKEN_HEADER ? 0 : stack_line_of(worker, *token);
+        uint32_t token = scan->tokens.items[i], line = stack_line_of(script, scan, token);
         if (line)
             read_stack_line(script, line);
-        else if (*token == PERF_TOKEN_HEADER)
-            read_header(worker, header++);
+        else if (token == PERF_TOKEN_HEADER)
+            read_header(script, scan, header++);
         else
-            read_other_line(script, strings_span(&worker->scan.lines, *token));
-        if (script->sampling.reader->refused ||
-            !sampling_allows_depth(&script->sampling, script->stack.entries.count, script->line))
-            return;
+            read_other_line(script, scan->lines.items[token].text);
     }
     script->unterminated = piece->unterminated;
     estimate_total(script);
@@ -258,19 +262,28 @@ static void free_worker(void *state) {
     free(worker);
 }
 
-// Nothing closed the last sample. It is skipped if it is surely cut, and kept with a warning if it may be.
+static bool is_surely_cut(const struct perf_script *script) {
+    if (script->phase == IN_CHAIN)
+        return input_broken(script->sampling.reader->input) || script->sample.interrupted;
+    if (script->phase != AFTER_HEADER || script->stack.entries.count)
+        return false;
+    return script->has_blank_after_chain ||
+           (script->unterminated && (script->has_frames || !script->sample.event.length));
+}
+
+// No line closed the last sample. It is skipped if it is surely cut, and kept with a warning if it may be.
 static void close_last_sample(struct perf_script *script) {
     struct reader *reader = script->sampling.reader;
-    bool in_chain = script->phase == IN_CHAIN;
-    bool frameless = script->phase == AFTER_HEADER && !script->stack.entries.count;
-    bool broken = input_broken(reader->input) || script->sample.interrupted;
-    if ((in_chain && broken) ||
-        (frameless && (script->has_frames || (script->unterminated && !script->sample.event.length))))
+    bool is_chain = script->phase == IN_CHAIN;
+    bool is_open = is_chain || script->phase == AFTER_HEADER;
+    if (is_surely_cut(script) || (is_open && !perf_stack_resolve(&script->stack, is_chain)))
         skip_sample(script, script->sample.line);
-    else if (in_chain && script->has_blank_after_chain && perf_stack_resolve(&script->stack, true))
+    else if (is_chain && (script->has_blank_after_chain || script->unterminated))
         reader_warn(
             reader, script->line,
             "no blank line ends the last sample; if the file is cut, that stack lacks its outer frames");
+    else if (script->phase == AFTER_HEADER && script->unterminated)
+        reader_warn(reader, script->line, "the last line has no newline, so the file may be cut");
     close_sample(script);
 }
 
@@ -287,18 +300,10 @@ static void read_perf_script(struct reader *reader) {
         reader->progress->total = 0;
     if (!reader->refused)
         close_last_sample(&script);
-    if (script.has_untimed && script.sampling.timed) {
-        reader_warn(reader, 0, "only some samples have a time; times were ignored");
-        script.sampling.timed = false;
-    }
     perf_stack_finish(&script.stack);
-    struct extent traced = sched_extent(script.sched);
-    if (traced.known) {
-        sampling_see_time(&script.sampling, traced.origin);
-        sampling_see_time(&script.sampling, traced.end);
-    }
     sched_finish(script.sched, script.sampling.last);
     sampling_finish(&script.sampling, script.main_event);
+    VEC_FREE(&script.line_ids);
     text_free(&script.sample.command);
     text_free(&script.sample.event);
     text_free(&script.last_event_name);

@@ -2,6 +2,29 @@
 
 #include "prowl/read/samples/sampling.h"
 
+// The tables outgrow the cache. Taking each step for all lines before the next lets their misses overlap.
+void perf_stack_recall(const struct perf_stack *stack, const struct perf_scan *scan, id_vec *ids) {
+    const struct strings *texts = &stack->texts;
+    size_t count = scan->lines.count;
+    VEC_RESIZE(ids, count);
+    for (size_t i = 0; texts->index.slots && i < count; i++)
+        __builtin_prefetch(&texts->index.slots[scan->lines.items[i].hash & texts->index.mask]);
+    for (size_t i = 0; i < count; i++) {
+        struct hash_probe probe = hash_index_probe(&texts->index, scan->lines.items[i].hash);
+        uint32_t id = hash_probe_next(&probe);
+        ids->items[i] = id == NO_ID ? 0 : id;
+    }
+    for (size_t i = 0; stack->lines.count && i < count; i++) {
+        struct span text = strings_span(texts, ids->items[i]);
+        __builtin_prefetch(text.data);
+        __builtin_prefetch(span_end(text));
+        __builtin_prefetch(&stack->lines.items[ids->items[i]]);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!span_equals(strings_span(texts, ids->items[i]), scan->lines.items[i].text))
+            ids->items[i] = 0;
+}
+
 uint32_t perf_stack_learn(struct perf_stack *stack, struct span text) {
     uint32_t id = strings_find(&stack->texts, text);
     if (id != NO_ID)

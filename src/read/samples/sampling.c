@@ -1,6 +1,5 @@
 #include "prowl/read/samples/sampling.h"
 
-#include "prowl/base/limits.h"
 #include "prowl/read/samples/perf_line.h"
 
 // The share of self cost without symbols from which a hint is given.
@@ -71,12 +70,6 @@ uint32_t sampling_thread(struct sampling *sampling, int64_t tid, int64_t pid, st
     if (name.length && !span_equals(strings_span(&profile->strings, part->name), name))
         part->name = profile_intern(profile, name);
     return id;
-}
-
-bool sampling_allows_depth(struct sampling *sampling, size_t depth, uint64_t line) {
-    return depth <= LIMIT_STACK_DEPTH ||
-           reader_refuse(sampling->reader, line, "a stack is deeper than %d frames, which is the limit",
-                         LIMIT_STACK_DEPTH);
 }
 
 uint32_t sampling_stack(struct sampling *sampling, const uint32_t *frames, size_t depth) {
@@ -176,7 +169,8 @@ void sampling_finish(struct sampling *sampling, uint32_t main_event) {
         profile_suggest_event(sampling->reader->profile, main_event);
         if (sampling->timed)
             profile_set_clock(sampling->reader->profile, sampling->first, sampling->last);
-        hint_at_missing_symbols(sampling, main_event);
+        if (sampling->nodes.count) // else no stacks were recorded, as in most scheduler traces
+            hint_at_missing_symbols(sampling, main_event);
     }
     id_map_free(&sampling->threads);
     VEC_FREE(&sampling->parts);

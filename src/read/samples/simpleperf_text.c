@@ -13,7 +13,7 @@ struct open_sample {
     uint32_t event;
     int64_t time, weight, tid; // the time is -1 until it is read
     bool damaged;
-    bool in_frame; // a frame or call chain has begun, and its symbol is still to come
+    bool in_frame; // a frame has begun, and its symbol is still to come
 };
 
 struct simpleperf_text {
@@ -24,7 +24,6 @@ struct simpleperf_text {
     struct open_sample sample;
     struct text thread_name, file;
     id_vec frames;
-    bool has_chains;
 };
 
 static bool recognise(struct span head) {
@@ -96,8 +95,6 @@ static bool read_sample_field(struct simpleperf_text *state, struct span key, st
         replace(&state->file, value);
     else if (span_is(key, "symbol"))
         add_frame(state, value);
-    else if (span_is(key, "callchain"))
-        state->has_chains = true;
     else if (span_is(key, "thread_name"))
         replace(&state->thread_name, value);
     else if (span_is(key, "event_type") && value.length)

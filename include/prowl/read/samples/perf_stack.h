@@ -3,6 +3,7 @@
 #ifndef PROWL_READ_SAMPLES_PERF_STACK_H
 #define PROWL_READ_SAMPLES_PERF_STACK_H
 #include "prowl/read/samples/perf_addresses.h"
+#include "prowl/read/samples/perf_scan.h"
 
 struct stack_line {
     uint64_t address;
@@ -27,6 +28,9 @@ struct perf_stack {
     id_vec frames;                   // what `perf_stack_resolve` makes of them
     bool has_objects;                // the file prints them
 };
+
+// Sets `ids` to the id of each scanned line, or 0 for one not learnt yet.
+void perf_stack_recall(const struct perf_stack *stack, const struct perf_scan *scan, id_vec *ids);
 
 // The id of a frame or source line; 0 if the text is neither.
 uint32_t perf_stack_learn(struct perf_stack *stack, struct span text);

@@ -1,6 +1,7 @@
 // What the readers of sampled stacks share: threads, missing symbols, the count of samples and the clock.
 #ifndef PROWL_READ_SAMPLES_SAMPLING_H
 #define PROWL_READ_SAMPLES_SAMPLING_H
+#include "prowl/base/limits.h"
 #include "prowl/read/reader.h"
 
 // Start one as `{.reader = reader}`, and end it with `sampling_finish`.
@@ -27,7 +28,11 @@ uint32_t sampling_event(struct sampling *sampling, struct span printed, bool wei
 uint32_t sampling_thread(struct sampling *sampling, int64_t tid, int64_t pid, struct span name);
 
 // Whether a stack may be this deep; refuses the file if not.
-bool sampling_allows_depth(struct sampling *sampling, size_t depth, uint64_t line);
+static inline bool sampling_allows_depth(struct sampling *sampling, size_t depth, uint64_t line) {
+    return depth <= LIMIT_STACK_DEPTH ||
+           reader_refuse(sampling->reader, line, "a stack is deeper than %d frames, which is the limit",
+                         LIMIT_STACK_DEPTH);
+}
 
 // The node of a stack given innermost first. An empty one is a single unknown frame.
 uint32_t sampling_stack(struct sampling *sampling, const uint32_t *frames, size_t depth);
