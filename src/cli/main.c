@@ -1,6 +1,7 @@
 #include "prowl/cli/messages.h"
 #include "prowl/cli/options.h"
 #include "prowl/cli/print.h"
+#include "prowl/cli/self_trace.h"
 
 #include <langinfo.h>
 #include <locale.h>
@@ -38,6 +39,18 @@ static int run(struct options *options) {
     return print_report(options);
 }
 
+static int run_traced(struct options *options) {
+    struct text error = {0};
+    bool traced = self_trace_start(options->force, &error);
+    int status = traced ? run(options) : STATUS_BAD_INPUT;
+    if (!traced || !self_trace_finish(&error)) {
+        say(error.data, options->report.style.charset);
+        status = status == STATUS_DONE ? STATUS_BAD_INPUT : status;
+    }
+    text_free(&error);
+    return status;
+}
+
 int main(int count, char **arguments) {
     enum charset charset = choose_charset();
     // Past a file size limit a write then fails, and is reported like a full disk.
@@ -47,7 +60,7 @@ int main(int count, char **arguments) {
     int status = STATUS_USAGE;
     if (options_parse(&options, count, arguments, &error)) {
         options.report.style.charset = options.ascii ? CHARSET_ASCII : charset;
-        status = run(&options);
+        status = run_traced(&options);
     } else {
         text_add(&error, "; see prowl --help");
         say(error.data, charset);

@@ -1,5 +1,6 @@
 #include "prowl/cli/open.h"
 
+#include "prowl/sections.h"
 #include "prowl/view/choices.h"
 
 static bool choose_filters(struct analysis *analysis, enum filter_kind kind, const string_vec *patterns,
@@ -49,6 +50,7 @@ static bool choose_selection(struct analysis *analysis, const struct options *op
 }
 
 static int apply_options(struct opened *opened, const struct options *options, struct text *error) {
+    PROWL_SECTION("compute costs");
     struct analysis *analysis = opened->analysis;
     if (!choose_events(analysis, options, error) || !choose_selection(analysis, options, error))
         return STATUS_USAGE;

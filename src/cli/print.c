@@ -4,6 +4,7 @@
 #include "prowl/cli/messages.h"
 #include "prowl/cli/open.h"
 #include "prowl/report/save.h"
+#include "prowl/sections.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -23,6 +24,7 @@ static struct report_request complete_request(const struct options *options) {
 }
 
 static bool write_report(const struct options *options, struct opened *opened, struct text *error) {
+    PROWL_SECTION("report");
     struct report_request request = complete_request(options);
     if (!options->output) {
         report_write(stdout, opened->analysis, &opened->query, &request);

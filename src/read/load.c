@@ -1,6 +1,7 @@
 #include "prowl/read/load.h"
 
 #include "prowl/read/locate.h"
+#include "prowl/sections.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -33,6 +34,7 @@ static void refuse_unreadable(struct reader *reader, const char *cause) {
 }
 
 static void read_recording(struct reader *reader, const struct format *format, struct recording recording) {
+    PROWL_SECTION(format->name);
     struct profile *profile = reader->profile;
     size_t before = profile->parts.count + profile->tracks.count;
     recording.path = profile_intern(profile, span_of(reader->name));
@@ -92,6 +94,7 @@ static void read_files(const struct reader *reader, const located_files *files, 
 }
 
 static struct profile *finish(const struct reader *reader) {
+    PROWL_SECTION("finish");
     if (has_failed(reader)) {
         profile_free(reader->profile);
         return NULL;
@@ -103,6 +106,7 @@ static struct profile *finish(const struct reader *reader) {
 // The baseline's files are the second list.
 static bool locate_both(const struct load_request *request, located_files files[2],
                         struct diagnostics *diagnostics) {
+    PROWL_SECTION("locate");
     return locate_files(&request->names, &files[0], diagnostics) &&
            (!request->baselines.count || locate_files(&request->baselines, &files[1], diagnostics));
 }
@@ -122,6 +126,7 @@ static uint64_t total_bytes(const located_files files[2]) {
 
 struct profile *load_profile(const struct load_request *request, struct diagnostics *diagnostics,
                              struct progress *progress) {
+    PROWL_SECTION("load");
     struct reader reader = {.profile = profile_new(),
                             .diagnostics = diagnostics,
                             .progress = progress,

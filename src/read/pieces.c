@@ -1,6 +1,7 @@
 #include "prowl/read/pieces.h"
 
 #include "prowl/base/limits.h"
+#include "prowl/sections.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -75,6 +76,7 @@ static size_t read_to_cut(struct pipeline *pipeline, struct slot *slot) {
 
 // False if no piece can follow this one, which may be empty.
 static bool read_piece(struct pipeline *pipeline, struct slot *slot) {
+    PROWL_SECTION("read a piece");
     struct piece *piece = &slot->piece;
     *piece = (struct piece){.reader = {.name = pipeline->reader->name, .diagnostics = &slot->diagnostics}};
     slot->buffer.count = pipeline->leftover.count;
@@ -96,11 +98,13 @@ static bool read_piece(struct pipeline *pipeline, struct slot *slot) {
 }
 
 static void parse_piece(const struct pipeline *pipeline, struct slot *slot) {
+    PROWL_SECTION("parse a piece");
     if (slot->piece.text.length)
         pipeline->format->parse(slot->worker, &slot->piece);
 }
 
 static void merge_piece(struct pipeline *pipeline, struct slot *slot) {
+    PROWL_SECTION("merge a piece");
     struct reader *reader = pipeline->reader;
     struct piece *piece = &slot->piece;
     piece->lines_before = pipeline->lines_merged;

@@ -49,7 +49,8 @@ static void read_argument(struct trace_event *event, struct json *json, struct s
     describe(event, key);
     describe(event, SPAN(": "));
     event->fields.is_average |= span_is(key, "avg ms");
-    bool names = may_be(event, 'M') && span_is(key, "name"), counts = may_be(event, 'C');
+    bool names = may_be(event, 'M') && span_is(key, "name"),
+         counts = may_be(event, 'C') || may_be(event, 'M');
     struct trace_number number = {.key = counts ? profile_intern(profile, key) : 0};
 
     const struct json_token *value = json_peek(json);

@@ -3,6 +3,7 @@
 #include "prowl/base/limits.h"
 #include "prowl/read/json/formats.h"
 #include "prowl/read/json/trace_async.h"
+#include "prowl/read/json/trace_sections.h"
 #include "prowl/read/json/trace_threads.h"
 #include "prowl/read/sched/ftrace.h"
 
@@ -12,6 +13,7 @@ struct trace_file {
     struct trace_event event; // the one being read
     struct trace_threads threads;
     struct async_log async;
+    struct section_overheads overheads;
     struct sched *sched; // of `systemTraceEvents`
 };
 
@@ -85,6 +87,8 @@ static void add_metadata(struct trace_file *file) {
         trace_threads_name_thread(&file->threads, fields->pid, fields->tid, fields->given_name);
     else if (span_is(event_name(file), "process_name"))
         trace_threads_name_process(&file->threads, fields->pid, fields->given_name);
+    else if (span_is(event_name(file), "prowl_sections"))
+        section_overheads_add(&file->overheads, file->trace.reader, &file->event);
 }
 
 static void add_event(struct trace_file *file) {
@@ -195,12 +199,14 @@ static void read_trace_file(struct reader *reader) {
 
     include_system_events(&file);
     trace_threads_build(&file.threads, &file.trace);
+    section_overheads_charge(&file.overheads, reader);
     async_log_pair(&file.async, &file.trace);
     sched_finish(file.sched, file.trace.extent.end);
     profile_set_clock(reader->profile, file.trace.extent.origin, file.trace.extent.end);
 
     trace_event_free(&file.event);
     trace_threads_free(&file.threads);
+    section_overheads_free(&file.overheads);
     trace_free(&file.trace);
 }
 

@@ -3,6 +3,7 @@
 #include "prowl/base/limits.h"
 #include "prowl/base/sort.h"
 #include "prowl/read/qml/build.h"
+#include "prowl/sections.h"
 
 void qml_trace_init(struct qml_trace *trace, struct reader *reader) {
     *trace = (struct qml_trace){.reader = reader,
@@ -99,6 +100,7 @@ static bool add_part(struct qml_trace *trace) {
 }
 
 static void build(struct qml_trace *trace) {
+    PROWL_SECTION("build tracks");
     trace->start = MIN(trace->start, trace->earliest);
     trace->end = qml_final_time(trace);
     qml_name_functions(trace);

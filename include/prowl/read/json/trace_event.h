@@ -29,7 +29,7 @@ struct trace_event {
     } fields;
     struct text category, id;
     struct text arguments;            // as `key: value, ...`; it stops soon after DETAIL_BYTES
-    VEC(struct trace_number) numbers; // of a counter event
+    VEC(struct trace_number) numbers; // of a counter or metadata event
 };
 
 // Consumes one value. False if it is not a whole object.
