@@ -15,7 +15,10 @@ string_id strings_find(const struct strings *pool, struct span text) {
 }
 
 string_id strings_intern(struct strings *pool, struct span text) {
-    uint64_t hash = hash_span(text);
+    return strings_intern_hashed(pool, text, hash_span(text));
+}
+
+string_id strings_intern_hashed(struct strings *pool, struct span text, uint64_t hash) {
     string_id id = find_hashed(pool, text, hash);
     if (id == NO_ID) {
         VEC_PUSH(&pool->spans, (struct span){arena_copy(&pool->bytes, text), text.length});

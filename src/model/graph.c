@@ -2,19 +2,92 @@
 
 #include "prowl/model/sites.h"
 
-// No reader makes graph facts yet, so no part has any.
-#pragma GCC diagnostic ignored "-Wunused-parameter"
+struct graph *graph_new(const uint32_t *events, size_t count) {
+    struct graph *graph = NEW(struct graph);
+    for (size_t i = 0; i < count; i++)
+        VEC_PUSH(&graph->events, events[i]);
+    graph->total = NEW_ARRAY(int64_t, count);
+    return graph;
+}
+
+void graph_add_batch(struct graph *graph, struct fact_batch *batch) {
+    if (!batch->bytes)
+        return;
+    graph->overflowed |= batch->overflowed;
+    struct fact_cursor fact;
+    for (facts_open(&fact, batch, FACT_TOTAL); facts_next(&fact);)
+        for (size_t i = 0; i < fact.count; i++)
+            checked_add(&graph->total[i], fact.values[i], &graph->overflowed);
+    VEC_PUSH(&graph->batches, *batch);
+    *batch = (struct fact_batch){0};
+}
 
 void graph_free(struct graph *graph) {
+    VEC_EACH (struct fact_batch, batch, &graph->batches)
+        fact_batch_free(batch);
+    VEC_FREE(&graph->batches);
+    VEC_FREE(&graph->events);
+    free(graph->total);
+    free(graph);
+}
+
+void graph_formula_init(struct graph_formula *formula, const struct graph *graph, const struct event *event) {
+    formula->count = 0;
+    for (size_t position = 0; position < graph->events.count; position++) {
+        formula->terms[formula->count].position = position;
+        formula->terms[formula->count].factor = event_factor(event, graph->events.items[position]);
+        formula->count += formula->terms[formula->count].factor != 0;
+    }
 }
 
 int64_t graph_total(const struct graph *graph, const struct event *event, bool *overflow) {
-    return 0;
+    struct graph_formula formula;
+    graph_formula_init(&formula, graph, event);
+    *overflow |= graph->overflowed;
+    return graph_formula_apply(&formula, graph->total, graph->events.count, overflow);
 }
 
-void graph_fill_costs(struct costs *costs, bool collapse_cycles) {
+static struct jump_site jump_of(const struct fact_cursor *fact, struct place from) {
+    const int64_t *values = fact->values;
+    return (struct jump_site){
+        .from = from,
+        .to = {fact->site.target_file, (uint32_t)values[JUMP_LINE],
+               from.address + (uint64_t)values[JUMP_DISTANCE]},
+        .to_function = fact->site.target,
+        .conditional = values[JUMP_CONDITIONAL],
+        .taken = values[JUMP_TAKEN],
+        .executed = values[JUMP_EXECUTED],
+    };
+}
+
+static void add_site(const struct fact_cursor *fact, enum fact_kind kind, const struct graph_formula *formula,
+                     struct site_facts *facts) {
+    struct place place = {fact->site.file, fact->site.line, fact->site.address};
+    if (kind == FACT_SELF) {
+        int64_t self = graph_formula_apply(formula, fact->values, fact->count, &facts->overflowed);
+        VEC_PUSH(&facts->costs, (struct site_cost){place, self});
+    } else if (kind == FACT_CALL) {
+        int64_t cost = graph_formula_apply(formula, fact->values + 1, fact->count - 1, &facts->overflowed);
+        VEC_PUSH(&facts->calls, (struct call_site){place, fact->site.target, cost, fact->values[0]});
+    } else {
+        VEC_PUSH(&facts->jumps, jump_of(fact, place));
+    }
 }
 
 void graph_add_sites(const struct profile *profile, uint32_t part, uint32_t function, uint32_t event,
                      struct site_facts *facts) {
+    static const enum fact_kind kinds[] = {FACT_SELF, FACT_CALL, FACT_JUMP};
+    const struct graph *graph = profile->parts.items[part].graph;
+    struct graph_formula formula;
+    graph_formula_init(&formula, graph, &profile->events.list.items[event]);
+    facts->overflowed |= graph->overflowed;
+    VEC_EACH (const struct fact_batch, batch, &graph->batches) {
+        if (!fact_batch_has(batch, function))
+            continue;
+        struct fact_cursor fact;
+        for (size_t i = 0; i < COUNT_OF(kinds); i++)
+            for (facts_open(&fact, batch, kinds[i]); facts_next(&fact);)
+                if (fact.site.function == function)
+                    add_site(&fact, kinds[i], &formula, facts);
+    }
 }

@@ -1,4 +1,5 @@
 #include "prowl/read/json/formats.h"
+#include "prowl/read/callgrind/callgrind.h"
 #include "prowl/read/qml/formats.h"
 #include "prowl/read/reader.h"
 #include "prowl/read/samples/formats.h"
@@ -11,6 +12,7 @@ static const struct format *const formats[] = {
     &perf_data_format,
     &simpleperf_binary_format,
     &simpleperf_text_format,
+    &callgrind_format,
     &trace_event_format,
     &cpuprofile_format,
     &speedscope_format,

@@ -16,6 +16,10 @@
 // -1, 0 or 1, for comparison functions.
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+// For the inner loops of readers, where a profile shows the gain.
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 #endif

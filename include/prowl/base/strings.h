@@ -14,6 +14,8 @@ struct strings {
 };
 
 string_id strings_intern(struct strings *pool, struct span text);
+// Likewise, where `hash_span(text)` is known already.
+string_id strings_intern_hashed(struct strings *pool, struct span text, uint64_t hash);
 // NO_ID if the text was never interned.
 string_id strings_find(const struct strings *pool, struct span text);
 void strings_free(struct strings *pool);

@@ -1,16 +1,52 @@
-// Graph facts: the self costs and calls of a part that has no stacks.
+// Graph facts: the self costs, calls and jumps of a part that has no stacks.
 #ifndef PROWL_MODEL_GRAPH_H
 #define PROWL_MODEL_GRAPH_H
 
 #include "prowl/model/costs.h"
+#include "prowl/model/facts.h"
 
+struct graph {
+    id_vec events;  // of each cost in a fact
+    int64_t *total; // likewise: all self cost
+    VEC(struct fact_batch) batches;
+    bool overflowed;
+};
+
+struct graph *graph_new(const uint32_t *events, size_t count);
+// Takes over the batch, which may be empty, and zeroes it.
+void graph_add_batch(struct graph *graph, struct fact_batch *batch);
 void graph_free(struct graph *graph);
 
 // All self cost of the part.
 int64_t graph_total(const struct graph *graph, const struct event *event, bool *overflow);
 
+// An event in terms of one graph's costs.
+struct graph_formula {
+    size_t count;
+    struct {
+        size_t position;
+        int64_t factor;
+    } terms[LIMIT_EVENTS];
+};
+
+void graph_formula_init(struct graph_formula *formula, const struct graph *graph, const struct event *event);
+
+static inline int64_t graph_formula_apply(const struct graph_formula *formula, const int64_t *costs,
+                                          size_t count, bool *overflow) {
+    int64_t sum = 0;
+    for (size_t i = 0; i < formula->count && formula->terms[i].position < count; i++)
+        checked_add(&sum,
+                    checked_multiply(costs[formula->terms[i].position], formula->terms[i].factor, overflow),
+                    overflow);
+    return sum;
+}
+
 // Fills `functions`, `edges`, the edge indexes, `cycles` and `total` from those of `costs->parts` that hold
 // graph facts, honouring `shown_as`. They are all empty before; stack facts are added afterwards.
 void graph_fill_costs(struct costs *costs, bool collapse_cycles);
+
+// For `graph_fill_costs`: moves the self cost and the calls of hidden functions to their callers, and
+// leaves edges that may repeat. The edges must be indexed.
+void graph_share_hidden(struct costs *costs);
 
 #endif

@@ -1,0 +1,73 @@
+// Parses the lines between one header and the next: names, costs, calls and jumps. It touches nothing shared,
+// and needs to know little of what came before, so the bodies of many pieces are parsed at once.
+#ifndef PROWL_READ_CALLGRIND_BODY_H
+#define PROWL_READ_CALLGRIND_BODY_H
+
+#include "prowl/read/callgrind/sums.h"
+#include "prowl/read/callgrind/symbols.h"
+
+// Valgrind's are instr, bb and line.
+enum { MOST_POSITIONS = 3 };
+
+// What the columns of a cost line mean.
+struct layout {
+    unsigned position_count, event_count;
+    unsigned address_column, line_column; // MOST_POSITIONS if there is none
+};
+
+// The names in force. In a body, symbol N stands for whatever name N was at its start.
+enum scope_name {
+    SCOPE_OBJECT,
+    SCOPE_FUNCTION_FILE,
+    SCOPE_FILE,
+    SCOPE_FUNCTION,
+    SCOPE_CALLEE,
+    SCOPE_UNKNOWN_FUNCTION, // never changes
+    SCOPE_LASTING,          // those from here on last for one call or jump, and are otherwise NO_ID
+    SCOPE_CALL_OBJECT = SCOPE_LASTING,
+    SCOPE_CALL_FILE,
+    SCOPE_JUMP_FILE,
+    SCOPE_JUMP_FUNCTION,
+    SCOPE_NAMES,
+};
+
+// What the next cost line is.
+enum awaited { AWAIT_SELF, AWAIT_CALL, AWAIT_JUMP, AWAIT_SKIPPED };
+
+// All that one line leaves for the next.
+struct body_state {
+    struct layout layout;
+    bool summing;                // keep sums instead of each line; the results are the same
+    uint32_t scope[SCOPE_NAMES]; // symbols in a body; the profile's ids between bodies
+    uint64_t base[MOST_POSITIONS + 1];
+    bool base_unknown;
+    enum awaited awaited;
+    int64_t call_count;
+    int64_t jump[JUMP_VALUES]; // with the target's address for a distance
+};
+
+// A zeroed body is ready to parse.
+struct body {
+    struct body_state state;
+    struct symbols symbols;
+    struct fact_writer writer;
+    struct fact_batch batch;
+    struct sums sums;
+    struct diagnostics warnings; // the body's first line is line 1
+    const char *file_name;
+    const char *end;  // of the text
+    struct span rest; // from the header line that ended the body
+    uint32_t line_count;
+    size_t block_count, repeated_blocks;
+    bool counts_calls;
+    bool needs_base; // it gave up at a position relative to an unknown base
+};
+
+// Drops the last results. `lines` must end in LF and be followed by PIECE_PADDING bytes.
+void body_parse(struct body *body, const struct body_state *start, struct span lines, const char *file_name);
+void body_free(struct body *body);
+
+// The key of a "key: value" line; empty for any other line.
+struct span header_key(struct span line);
+
+#endif

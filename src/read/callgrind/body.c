@@ -1,0 +1,352 @@
+// Each `parse` function takes the rest of a line, and returns the start of the next.
+#include "prowl/read/callgrind/body.h"
+
+#include "prowl/read/callgrind/scan.h"
+
+static struct span rest_of_line(const struct body *body, const char *at) {
+    return span_between(at, memchr(at, '\n', (size_t)(body->end - at)));
+}
+
+static const char *next_line(const struct body *body, const char *at) {
+    return span_end(rest_of_line(body, at)) + 1;
+}
+
+// `format` quotes the line.
+#define WARN(body, line, format)                                                                             \
+    diagnostics_add(&(body)->warnings, SEVERITY_WARNING, (body)->file_name, (body)->line_count, format,      \
+                    SPAN_QUOTE(span_trim(rest_of_line(body, line))))
+
+static const char *skip_malformed(struct body *body, const char *line) {
+    if (!body->needs_base)
+        WARN(body, line, "can't read '%.*s'; the line was skipped");
+    return next_line(body, line);
+}
+
+// Names
+
+static const char *parse_new_name(struct body *body, const char *at, struct symbol symbol, uint32_t *number) {
+    const uint32_t *scope = body->state.scope;
+    struct span line = rest_of_line(body, at), name = span_trim(line);
+    const char *close = span_starts_with(name, "(") ? scan_number(name.data + 1, &symbol.id) : NULL;
+    if (close && *close == ')' && symbol.id != SYMBOL_NO_ID)
+        name = span_trim_start(span_between(close + 1, span_end(name)));
+    else
+        symbol.id = SYMBOL_NO_ID;
+    bool only_id = symbol.id != SYMBOL_NO_ID && !name.length;
+    *number = only_id ? symbols_find_id(&body->symbols, symbol.space, symbol.id) : NO_ID;
+    if (*number == NO_ID) {
+        symbol.name = only_id ? (struct span){0} : name;
+        symbol.line = body->line_count;
+        symbol.file = symbol.file == NO_ID ? scope[SCOPE_FILE] : symbol.file;
+        symbol.object = symbol.object == NO_ID ? scope[SCOPE_OBJECT] : symbol.object;
+        *number = symbols_add(&body->symbols, symbol);
+    }
+    return span_end(line) + 1;
+}
+
+// Puts the name in scope. A new function gets `file` and `object`, or the current ones for NO_ID.
+ALWAYS_INLINE const char *parse_name(struct body *body, const char *at, enum name_space space,
+                                     enum scope_name role, uint32_t file, uint32_t object) {
+    uint32_t *number = &body->state.scope[role];
+    uint64_t id;
+    const char *close = *at == '(' ? scan_number(at + 1, &id) : NULL;
+    if (close && memcmp(close, ")\n", 2) == 0 && id != SYMBOL_NO_ID &&
+        (*number = symbols_find_id(&body->symbols, space, id)) != NO_ID)
+        return close + 2;
+    return parse_new_name(body, at, (struct symbol){.space = (uint8_t)space, .file = file, .object = object},
+                          number);
+}
+
+ALWAYS_INLINE const char *parse_path(struct body *body, const char *at, enum name_space space,
+                                     enum scope_name role) {
+    return parse_name(body, at, space, role, 0, 0);
+}
+
+static void drop_unfinished(struct body *body, const char *line) {
+    if (body->state.awaited != AWAIT_SKIPPED)
+        WARN(body, line, "the call or jump before '%.*s' has no cost line; it was skipped");
+    body->state.awaited = AWAIT_SELF;
+}
+
+ALWAYS_INLINE void end_call_or_jump(struct body_state *state) {
+    state->awaited = AWAIT_SELF;
+    for (int role = SCOPE_LASTING; role < SCOPE_NAMES; role++)
+        state->scope[role] = NO_ID;
+}
+
+ALWAYS_INLINE const char *parse_function(struct body *body, const char *line) {
+    uint32_t *scope = body->state.scope;
+    if (UNLIKELY(body->state.awaited != AWAIT_SELF))
+        drop_unfinished(body, line);
+    end_call_or_jump(&body->state);
+    scope[SCOPE_FILE] = scope[SCOPE_FUNCTION_FILE];
+    scope[SCOPE_CALLEE] = SCOPE_UNKNOWN_FUNCTION;
+    const char *next = parse_name(body, line + strlen("fn="), NAMES_FUNCTION, SCOPE_FUNCTION, NO_ID, NO_ID);
+    if (!body->state.summing) {
+        struct symbol *function = &body->symbols.list.items[scope[SCOPE_FUNCTION]];
+        body->block_count++;
+        body->repeated_blocks += function->has_block;
+        function->has_block = true;
+    }
+    return next;
+}
+
+// Positions and costs
+
+ALWAYS_INLINE const char *scan_position(struct body *body, const char *at, unsigned column,
+                                        uint64_t *position) {
+    char sign = *at;
+    if (is_digit(sign))
+        return scan_number(at, position);
+    if (sign != '+' && sign != '-' && sign != '*')
+        return NULL;
+    if (UNLIKELY(body->state.base_unknown)) {
+        body->needs_base = true;
+        return NULL;
+    }
+    uint64_t step = 0;
+    at = sign == '*' ? at + 1 : scan_number(at + 1, &step);
+    *position = body->state.base[column] + (sign == '-' ? -step : step);
+    return at;
+}
+
+// Moves on to the next column or the LF. NULL if a column ends in anything else.
+ALWAYS_INLINE const char *skip_separator(const char *at) {
+    if (*at == ' ' && at[1] > ' ')
+        return at + 1;
+    if (*at == '\n')
+        return at;
+    const char *next = skip_blanks(at);
+    return next > at ? next : NULL;
+}
+
+ALWAYS_INLINE const char *scan_positions(struct body *body, const char *at, uint64_t *positions) {
+    for (unsigned column = 0; column < body->state.layout.position_count; column++)
+        if (!(at = scan_position(body, at, column, &positions[column])) || !(at = skip_separator(at)))
+            return NULL;
+    return at;
+}
+
+// Stops at the LF, or at a cost that has no event.
+ALWAYS_INLINE const char *scan_costs(const char *at, size_t most, int64_t *costs, size_t *count) {
+    for (*count = 0; *at != '\n' && *count < most; ++*count)
+        if (!(at = scan_cost(at, &costs[*count])) || !(at = skip_separator(at)))
+            return NULL;
+    return at;
+}
+
+ALWAYS_INLINE uint32_t line_among(const struct layout *layout, const uint64_t *positions) {
+    uint64_t line = positions[layout->line_column];
+    return line <= UINT32_MAX ? (uint32_t)line : 0;
+}
+
+ALWAYS_INLINE void record(struct body *body, enum fact_kind kind, const struct fact_site *site,
+                          const int64_t *values, size_t count) {
+    if (body->state.summing)
+        sums_add(&body->sums, kind, site, values, count);
+    else
+        facts_write(&body->writer, kind, site, values, count);
+}
+
+static void record_jump(struct body *body, struct fact_site site) {
+    const uint32_t *scope = body->state.scope;
+    int64_t *jump = body->state.jump;
+    site.target = scope[SCOPE_JUMP_FUNCTION] == NO_ID ? site.function : scope[SCOPE_JUMP_FUNCTION];
+    site.target_file = scope[SCOPE_JUMP_FILE] == NO_ID ? site.file : scope[SCOPE_JUMP_FILE];
+    jump[JUMP_DISTANCE] = (int64_t)((uint64_t)jump[JUMP_DISTANCE] - site.address);
+    facts_write(&body->writer, FACT_JUMP, &site, jump, JUMP_VALUES);
+}
+
+static const char *skip_cost_line(struct body *body, const char *line) {
+    end_call_or_jump(&body->state);
+    return skip_malformed(body, line);
+}
+
+static const char *skip_surplus_costs(struct body *body, const char *line) {
+    if (body->state.layout.event_count)
+        WARN(body, line, "'%.*s' has more costs than there are events; the last were ignored");
+    else
+        WARN(body, line, "'%.*s' comes before an 'events:' line; it was skipped");
+    return span_end(rest_of_line(body, line));
+}
+
+ALWAYS_INLINE const char *parse_costs(struct body *body, const char *line) {
+    struct body_state *state = &body->state;
+    // Only a self cost moves the base.
+    uint64_t aside[MOST_POSITIONS + 1], *positions = state->awaited == AWAIT_SELF ? state->base : aside;
+    aside[MOST_POSITIONS] = 0;
+    const char *at = scan_positions(body, line, positions);
+    if (UNLIKELY(!at)) {
+        body->needs_base |= state->base_unknown;
+        return skip_cost_line(body, line);
+    }
+    if (state->awaited == AWAIT_SELF)
+        state->base_unknown = false;
+    int64_t values[FACT_MOST_VALUES], *costs = values + 1;
+    size_t count;
+    at = scan_costs(at, state->layout.event_count, costs, &count);
+    if (UNLIKELY(!at))
+        return skip_cost_line(body, line);
+    if (UNLIKELY(*at != '\n'))
+        at = skip_surplus_costs(body, line);
+
+    struct fact_site site = {.function = state->scope[SCOPE_FUNCTION],
+                             .file = state->scope[SCOPE_FILE],
+                             .line = line_among(&state->layout, positions),
+                             .address = positions[state->layout.address_column]};
+    if (state->awaited == AWAIT_SELF) {
+        record(body, FACT_SELF, &site, costs, count);
+        return at + 1;
+    }
+    if (state->awaited == AWAIT_CALL) {
+        site.target = state->scope[SCOPE_CALLEE];
+        values[0] = state->call_count;
+        record(body, FACT_CALL, &site, values, count + 1);
+    } else if (state->awaited == AWAIT_JUMP) {
+        record_jump(body, site);
+        if (UNLIKELY(count))
+            WARN(body, line, "'%.*s' is the source of a jump, but has costs; they were ignored");
+    }
+    end_call_or_jump(state);
+    return at + 1;
+}
+
+// Calls and jumps
+
+static const char *skip_call_or_jump(struct body *body, const char *line) {
+    body->state.awaited = AWAIT_SKIPPED;
+    return skip_malformed(body, line);
+}
+
+// The target isn't kept: producers disagree on it, and the callee says where it is.
+ALWAYS_INLINE const char *parse_call(struct body *body, const char *line) {
+    if (UNLIKELY(body->state.awaited != AWAIT_SELF))
+        drop_unfinished(body, line);
+    const char *at = scan_cost(skip_blanks(line + strlen("calls=")), &body->state.call_count);
+    if (UNLIKELY(!at || !is_blank(*at)))
+        return skip_call_or_jump(body, line);
+    body->state.awaited = AWAIT_CALL;
+    body->counts_calls |= body->state.call_count != 0;
+    while (*at++ != '\n')
+        continue;
+    return at;
+}
+
+static const char *parse_jump(struct body *body, const char *line, bool conditional) {
+    struct body_state *state = &body->state;
+    if (state->awaited != AWAIT_SELF)
+        drop_unfinished(body, line);
+    int64_t first = 0;
+    const char *at = scan_cost(skip_blanks(line + strlen("jump=")), &first);
+    int64_t second = first;
+    // The format's manual has "EXECUTED TAKEN"; Valgrind writes "TAKEN/EXECUTED".
+    bool taken_first = at && *at == '/';
+    if (at && conditional)
+        at = scan_cost(taken_first ? at + 1 : skip_blanks(at), &second);
+    uint64_t target[MOST_POSITIONS + 1] = {0};
+    if (!at || !(at = skip_separator(at)) || !(at = scan_positions(body, at, target)))
+        return skip_call_or_jump(body, line);
+    state->awaited = AWAIT_JUMP;
+    state->jump[JUMP_TAKEN] = taken_first ? first : second;
+    state->jump[JUMP_EXECUTED] = taken_first ? second : first;
+    state->jump[JUMP_CONDITIONAL] = conditional;
+    state->jump[JUMP_LINE] = line_among(&state->layout, target);
+    state->jump[JUMP_DISTANCE] = (int64_t)target[state->layout.address_column];
+    return *at == '\n' ? at + 1 : next_line(body, at);
+}
+
+// Lines
+
+struct span header_key(struct span line) {
+    size_t length = 0;
+    while (length < line.length && (line.data[length] | 0x20) >= 'a' && (line.data[length] | 0x20) <= 'z')
+        length++;
+    return (struct span){line.data, length < line.length && line.data[length] == ':' ? length : 0};
+}
+
+#define HAS_KEY(line, key) (memcmp(line, key, strlen(key)) == 0)
+
+// NULL at a header.
+static const char *parse_rare_line(struct body *body, const char *line) {
+    const uint32_t *scope = body->state.scope;
+    if (HAS_KEY(line, "jcnd=") || HAS_KEY(line, "jump="))
+        return parse_jump(body, line, line[1] == 'c');
+    if (HAS_KEY(line, "fi=") || HAS_KEY(line, "fe="))
+        return parse_path(body, line + 3, NAMES_FILE, SCOPE_FILE);
+    if (HAS_KEY(line, "cob="))
+        return parse_path(body, line + 4, NAMES_OBJECT, SCOPE_CALL_OBJECT);
+    if (HAS_KEY(line, "ob="))
+        return parse_path(body, line + 3, NAMES_OBJECT, SCOPE_OBJECT);
+    if (HAS_KEY(line, "jfi="))
+        return parse_path(body, line + 4, NAMES_FILE, SCOPE_JUMP_FILE);
+    if (HAS_KEY(line, "jfn="))
+        return parse_name(body, line + 4, NAMES_FUNCTION, SCOPE_JUMP_FUNCTION, scope[SCOPE_JUMP_FILE], NO_ID);
+    // Xdebug rules off the runs that it appends to a file.
+    if (*line == '#' || HAS_KEY(line, "===="))
+        return next_line(body, line);
+    if (is_blank(*line)) {
+        body->line_count--;
+        return skip_blanks(line);
+    }
+    return header_key(rest_of_line(body, line)).length ? NULL : skip_malformed(body, line);
+}
+
+ALWAYS_INLINE const char *parse_line(struct body *body, const char *line) {
+    uint32_t *scope = body->state.scope;
+    if (is_digit(*line) || *line == '+' || *line == '*' || *line == '-')
+        return parse_costs(body, line);
+    if (*line == '\n')
+        return line + 1;
+    if (HAS_KEY(line, "fl=")) {
+        line = parse_path(body, line + 3, NAMES_FILE, SCOPE_FUNCTION_FILE);
+        scope[SCOPE_FILE] = scope[SCOPE_FUNCTION_FILE];
+        return line;
+    }
+    if (HAS_KEY(line, "fn="))
+        return parse_function(body, line);
+    if (HAS_KEY(line, "cfl=") || HAS_KEY(line, "cfi="))
+        return parse_path(body, line + 4, NAMES_FILE, SCOPE_CALL_FILE);
+    if (HAS_KEY(line, "cfn="))
+        return parse_name(body, line + 4, NAMES_FUNCTION, SCOPE_CALLEE, scope[SCOPE_CALL_FILE],
+                          scope[SCOPE_CALL_OBJECT]);
+    if (HAS_KEY(line, "calls="))
+        return parse_call(body, line);
+    return parse_rare_line(body, line);
+}
+
+static void drop_results(struct body *body) {
+    fact_batch_free(&body->batch);
+    sums_free(&body->sums);
+    diagnostics_free(&body->warnings);
+    body->line_count = 0;
+    body->block_count = body->repeated_blocks = 0;
+    body->counts_calls = body->needs_base = false;
+}
+
+void body_parse(struct body *body, const struct body_state *start, struct span lines, const char *file_name) {
+    drop_results(body);
+    symbols_reset(&body->symbols, SCOPE_NAMES);
+    body->state = *start;
+    for (uint32_t role = 0; role < SCOPE_NAMES; role++)
+        body->state.scope[role] = start->scope[role] == NO_ID ? NO_ID : role;
+    body->sums.width = start->layout.event_count + 1;
+    body->file_name = file_name;
+    const char *line = lines.data, *end = body->end = span_end(lines);
+    while (line < end && !body->needs_base) {
+        body->line_count++;
+        const char *next = parse_line(body, line);
+        if (!next) {
+            body->line_count--;
+            break;
+        }
+        line = next;
+    }
+    body->rest = span_between(line, end);
+    body->batch = facts_finish(&body->writer);
+}
+
+void body_free(struct body *body) {
+    drop_results(body);
+    VEC_FREE(&body->symbols.list);
+    fact_writer_free(&body->writer);
+}

@@ -1,0 +1,39 @@
+#include "prowl/read/callgrind/sums.h"
+
+uint32_t sums_add_site(struct sums *sums, enum fact_kind kind, struct fact_site site, uint64_t hash) {
+    uint32_t id = (uint32_t)sums->sites.count;
+    hash_index_add(&sums->index, hash, id);
+    VEC_PUSH(&sums->sites, (struct summed_site){site, kind});
+    VEC_RESIZE(&sums->values, sums->sites.count * sums->width);
+    return id;
+}
+
+void sums_merge(struct sums *into, const struct sums *from, const uint32_t *ids) {
+    into->overflowed |= from->overflowed;
+    for (size_t id = 0; id < from->sites.count; id++) {
+        struct summed_site row = from->sites.items[id];
+        row.site.function = ids[row.site.function];
+        row.site.file = ids[row.site.file];
+        row.site.target = row.kind == FACT_CALL ? ids[row.site.target] : 0;
+        sums_add(into, row.kind, &row.site, from->values.items + id * from->width, from->width);
+    }
+}
+
+struct fact_batch sums_pack(const struct sums *sums) {
+    struct fact_writer writer = {.overflowed = sums->overflowed};
+    for (size_t id = 0; id < sums->sites.count; id++) {
+        const struct summed_site *row = &sums->sites.items[id];
+        facts_write(&writer, row->kind, &row->site, sums->values.items + id * sums->width,
+                    row->kind == FACT_CALL ? sums->width : sums->width - 1);
+    }
+    struct fact_batch batch = facts_finish(&writer);
+    fact_writer_free(&writer);
+    return batch;
+}
+
+void sums_free(struct sums *sums) {
+    VEC_FREE(&sums->sites);
+    VEC_FREE(&sums->values);
+    hash_index_free(&sums->index);
+    sums->overflowed = false;
+}
