@@ -2,6 +2,8 @@
 
 #include "prowl/base/alloc.h"
 
+// So many decimal digits always fit in an int64_t.
+enum { SAFE_DIGITS = 18 };
 enum { LARGEST_EXPONENT = 9999 };
 
 const char *span_find(struct span span, const char *needle) {
@@ -64,33 +66,45 @@ static inline bool take_minus(struct span *rest) {
     return !span_skip(rest, "+") && span_skip(rest, "-");
 }
 
-static struct span take_digits(struct span *rest) {
+// Also appends the digits to `*unchecked`, which is right while it has at most SAFE_DIGITS.
+static inline struct span take_digits(struct span *rest, uint64_t *unchecked) {
     struct span digits = {rest->data, 0};
-    while (digits.length < rest->length && is_digit(digits.data[digits.length]))
-        digits.length++;
+    for (; digits.length < rest->length && is_digit(digits.data[digits.length]); digits.length++)
+        *unchecked = *unchecked * 10 + (uint64_t)(digits.data[digits.length] - '0');
     *rest = span_from(*rest, digits.length);
     return digits;
 }
 
-static inline bool append_digit(int64_t *value, char digit) {
-    if (*value >= INT64_MAX / 10 && (*value > INT64_MAX / 10 || digit - '0' > INT64_MAX % 10))
-        return false;
-    *value = *value * 10 + (digit - '0');
-    return true;
+// Digit `index` of the whole and fractional digits written together, with zeros on both sides.
+static char digit_at(struct span whole, struct span fraction, int64_t index) {
+    if (index < 0 || (size_t)index >= whole.length + fraction.length)
+        return '0';
+    if ((size_t)index < whole.length)
+        return whole.data[index];
+    return fraction.data[(size_t)index - whole.length];
+}
+
+// The number that the first `kept` of those digits make, rounded; -1 if it is too large.
+static int64_t checked_digits(struct span whole, struct span fraction, int64_t kept) {
+    int64_t number = 0;
+    for (int64_t i = 0; i < kept; i++)
+        if (__builtin_mul_overflow(number, 10, &number) ||
+            __builtin_add_overflow(number, digit_at(whole, fraction, i) - '0', &number))
+            return -1;
+    return __builtin_add_overflow(number, digit_at(whole, fraction, kept) >= '5', &number) ? -1 : number;
 }
 
 bool span_take_integer(struct span *rest, int64_t *value) {
     struct span scan = *rest;
     bool negative = take_minus(&scan);
-    int64_t number = 0;
-    size_t length = 0;
-    for (; length < scan.length && is_digit(scan.data[length]); length++)
-        if (!append_digit(&number, scan.data[length]))
-            return false;
-    if (!length)
+    uint64_t unchecked = 0;
+    struct span digits = take_digits(&scan, &unchecked);
+    int64_t number = digits.length <= SAFE_DIGITS ? (int64_t)unchecked
+                                                  : checked_digits(digits, SPAN(""), (int64_t)digits.length);
+    if (!digits.length || number < 0)
         return false;
     *value = negative ? -number : number;
-    *rest = span_from(scan, length);
+    *rest = scan;
     return true;
 }
 
@@ -109,24 +123,14 @@ bool span_take_hex(struct span *rest, uint64_t *value) {
     return true;
 }
 
-// Moves up to `*wanted` digits from the front of `digits` to the end of `value`.
-static inline bool append_digits(int64_t *value, struct span *digits, int64_t *wanted) {
-    size_t count = MIN(digits->length, (size_t)MAX(*wanted, 0));
-    for (size_t i = 0; i < count; i++)
-        if (!append_digit(value, digits->data[i]))
-            return false;
-    *digits = span_from(*digits, count);
-    *wanted -= (int64_t)count;
-    return true;
-}
-
 bool span_take_scaled(struct span *rest, int shift, int64_t *value) {
     struct span scan = *rest;
     bool negative = take_minus(&scan);
-    struct span whole = take_digits(&scan), fraction = {scan.data, 0};
+    uint64_t unchecked = 0;
+    struct span whole = take_digits(&scan, &unchecked), fraction = {scan.data, 0};
     if (scan.length > 1 && scan.data[0] == '.' && is_digit(scan.data[1])) {
         scan = span_from(scan, 1);
-        fraction = take_digits(&scan);
+        fraction = take_digits(&scan, &unchecked);
     }
     if (!whole.length && !fraction.length)
         return false;
@@ -136,15 +140,12 @@ bool span_take_scaled(struct span *rest, int shift, int64_t *value) {
         scan = suffix;
 
     int64_t kept = (int64_t)whole.length + shift + CLAMP(exponent, -LARGEST_EXPONENT, LARGEST_EXPONENT);
-    int64_t number = 0;
-    if (!append_digits(&number, &whole, &kept) || !append_digits(&number, &fraction, &kept))
-        return false;
-    struct span dropped = whole.length ? whole : fraction;
-    bool rounds_up = kept == 0 && dropped.length && dropped.data[0] >= '5';
-    for (; kept > 0 && number; kept--)
-        if (!append_digit(&number, '0'))
-            return false;
-    if (rounds_up && __builtin_add_overflow(number, 1, &number))
+    int64_t zeros = kept - (int64_t)(whole.length + fraction.length);
+    bool is_plain = zeros >= 0 && kept <= SAFE_DIGITS;
+    int64_t number = is_plain ? (int64_t)unchecked : checked_digits(whole, fraction, kept);
+    for (; is_plain && zeros > 0; zeros--)
+        number *= 10;
+    if (number < 0)
         return false;
     *value = negative ? -number : number;
     *rest = scan;
