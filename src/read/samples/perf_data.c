@@ -10,7 +10,8 @@
 
 static bool start_perf(struct process *perf, struct reader *reader, int file) {
     // The file is perf's standard input, so its name is never an argument. --force reads one that another
-    // user owns. Naming inlined frames would take perf many times as long.
+    // user owns. Naming inlined frames would take perf many times as long. Tracepoints keep
+    // their default fields: given any others, perf leaves out their stacks.
     const char *const arguments[] = {"perf",
                                      "script",
                                      "--input=/dev/stdin",
@@ -18,7 +19,9 @@ static bool start_perf(struct process *perf, struct reader *reader, int file) {
                                      "--no-inline",
                                      "--ns",
                                      "--header",
-                                     "--fields=+pid",
+                                     "--fields=hw:+pid",
+                                     "--fields=sw:+pid",
+                                     "--fields=raw:+pid",
                                      "--show-lost-events",
                                      "--show-mmap-events",
                                      NULL};
