@@ -20,3 +20,11 @@ void string_vec_free(string_vec *strings) {
         free(*string);
     VEC_FREE(strings);
 }
+
+void id_vec_reverse(id_vec *ids, size_t first) {
+    for (size_t end = ids->count; first + 1 < end; first++, end--) {
+        uint32_t id = ids->items[first];
+        ids->items[first] = ids->items[end - 1];
+        ids->items[end - 1] = id;
+    }
+}

@@ -106,11 +106,7 @@ static void route_detours(struct search *search, const uint32_t *members, size_t
             if (next != head)
                 add_to(&flows->functions[next].detoured, flows->functions[at].detoured);
         }
-    for (size_t low = first, high = flows->order.count - 1; low < high; low++, high--) {
-        uint32_t vertex = flows->order.items[low];
-        flows->order.items[low] = flows->order.items[high];
-        flows->order.items[high] = vertex;
-    }
+    id_vec_reverse(&flows->order, first);
 }
 
 // Hands the cost of a cycle, or of one function, to its callers.

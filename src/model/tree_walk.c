@@ -38,7 +38,7 @@ uint32_t tree_next_fork(struct call_tree *tree, uint32_t node) {
     return node;
 }
 
-// Both of these give a path innermost first.
+// These three give a path from a function towards the root of a tree.
 
 static void costliest_stack(const struct costs *costs, uint32_t function, id_vec *path) {
     const struct tree_node *nodes = costs->tree.items;
@@ -51,12 +51,15 @@ static void costliest_stack(const struct costs *costs, uint32_t function, id_vec
         VEC_PUSH(path, nodes[best].function);
 }
 
-static void costliest_flow(const struct flows *flows, uint32_t function, id_vec *path) {
+static void costliest_flow(const struct flows *flows, uint32_t function, enum direction direction,
+                           id_vec *path) {
     arc_vec arcs = {0};
     for (uint32_t vertex = function; vertex != NO_ID;) {
         VEC_PUSH(path, flow_function(vertex));
-        flows_arcs(flows, vertex, TO_CALLERS, &arcs);
-        int64_t most = checked_magnitude(flows->functions[flow_function(vertex)].rooted);
+        flows_arcs(flows, vertex, direction, &arcs);
+        int64_t most =
+            checked_magnitude(direction == TO_CALLERS ? flows->functions[flow_function(vertex)].rooted
+                                                      : flows_self(flows, vertex));
         vertex = NO_ID;
         VEC_EACH (const struct arc, arc, &arcs)
             if (checked_magnitude(arc->amount) > most) {
@@ -67,22 +70,39 @@ static void costliest_flow(const struct flows *flows, uint32_t function, id_vec 
     VEC_FREE(&arcs);
 }
 
+// Down to the largest self cost below the function.
+static void stack_to_self_cost(const struct costs *costs, uint32_t function, id_vec *path) {
+    const struct tree_node *nodes = costs->tree.items;
+    uint32_t best = TREE_ROOT;
+    for (uint32_t id = 1, inside_until = 0; id < costs->tree.count; id++) {
+        if (nodes[id].function == function)
+            inside_until = MAX(inside_until, id + nodes[id].size);
+        if (id < inside_until && checked_magnitude(nodes[id].self) > checked_magnitude(nodes[best].self))
+            best = id;
+    }
+    if (best == TREE_ROOT)
+        return;
+    for (; nodes[best].function != function; best = nodes[best].parent)
+        VEC_PUSH(path, nodes[best].function);
+    VEC_PUSH(path, function);
+    id_vec_reverse(path, 0);
+}
+
 uint32_t tree_find_function(struct call_tree *tree, uint32_t function) {
-    if (tree->direction == TO_CALLERS)
-        return call_tree_child(tree, TREE_ROOT, function);
     bool vanished =
         tree->sides[PROFILE_BASELINE].costs && !tree->sides[PROFILE_OWN].costs->functions[function].present;
-    enum profile_side side = vanished ? PROFILE_BASELINE : PROFILE_OWN;
+    struct paths side = tree->sides[vanished ? PROFILE_BASELINE : PROFILE_OWN];
     id_vec path = {0};
-    if (tree->sides[side].flows)
-        costliest_flow(tree->sides[side].flows, function, &path);
+    if (tree->direction == TO_CALLERS && side.costs->functions[function].self)
+        VEC_PUSH(&path, function);
+    else if (side.flows)
+        costliest_flow(side.flows, function, tree->direction == TO_CALLEES ? TO_CALLERS : TO_CALLEES, &path);
     else
-        costliest_stack(tree->sides[side].costs, function, &path);
-    uint32_t node = path.count ? TREE_ROOT : NO_ID;
-    while (path.count && node != NO_ID)
-        node = call_tree_child(tree, node, path.items[--path.count]);
+        (tree->direction == TO_CALLEES ? costliest_stack : stack_to_self_cost)(side.costs, function, &path);
+    id_vec_reverse(&path, 0);
+    uint32_t node = tree_follow_path(tree, &path);
     VEC_FREE(&path);
-    return node;
+    return call_tree_node(tree, node)->function == function ? node : NO_ID;
 }
 
 void tree_path(const struct call_tree *tree, uint32_t node, id_vec *functions) {

@@ -32,6 +32,8 @@ typedef VEC(uint32_t) id_vec;
 // Strings that the vector owns.
 typedef VEC(char *) string_vec;
 
+// Reverses the ids from `first` on.
+void id_vec_reverse(id_vec *ids, size_t first);
 void string_vec_free(string_vec *strings);
 
 NEVER_NULL void *vec_grow(void *items, size_t *capacity, size_t wanted, size_t size);
