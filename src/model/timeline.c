@@ -61,29 +61,48 @@ static void add_charts(struct timeline *timeline) {
     chart_builder_free(&builder);
 }
 
-static int section_of(const struct track *track) {
-    static const int sections[] = {[TRACK_CPU] = 0,   [TRACK_STATE] = 1, [TRACK_THREAD] = 1,
-                                   [TRACK_MARKS] = 1, [TRACK_ASYNC] = 2, [TRACK_COUNTER] = 3};
-    return sections[track->kind];
+enum section { CPUS, THREADS_WITH_CALLS, OTHER_THREADS, ASYNC_SLICES, COUNTERS };
+
+// `has_calls` is by part.
+static enum section section_of(const struct track *track, const bool *has_calls) {
+    if (track->kind == TRACK_CPU)
+        return CPUS;
+    if (track->kind == TRACK_ASYNC || track->kind == TRACK_COUNTER)
+        return track->kind == TRACK_ASYNC ? ASYNC_SLICES : COUNTERS;
+    return track->part != NO_ID && has_calls[track->part] ? THREADS_WITH_CALLS : OTHER_THREADS;
 }
 
 static int place_in_thread(const struct track *track) {
     return track->kind == TRACK_STATE ? 0 : track->kind == TRACK_THREAD ? 1 : 2;
 }
 
-static int compare_tracks(const void *left, const void *right, void *context) {
-    (void)context;
+// "CPU 9" comes before "CPU 10".
+static int compare_numbered(const char *a, const char *b) {
+    return strlen(a) != strlen(b) ? COMPARE(strlen(a), strlen(b)) : strcmp(a, b);
+}
+
+static int compare_tracks(const void *left, const void *right, void *has_calls) {
     const struct timeline_track *first = left, *second = right;
     const struct track *a = first->track, *b = second->track;
+    enum section section = section_of(a, has_calls);
     if (a->recording != b->recording)
         return COMPARE(a->recording, b->recording);
-    if (section_of(a) != section_of(b))
-        return section_of(a) - section_of(b);
-    if (a->kind == TRACK_CPU)
-        return strverscmp(first->name, second->name);
-    if (section_of(a) != 1)
+    if (section != section_of(b, has_calls))
+        return COMPARE(section, section_of(b, has_calls));
+    if (section == CPUS)
+        return compare_numbered(first->name, second->name);
+    if (section >= ASYNC_SLICES)
         return 0;
     return a->part != b->part ? COMPARE(a->part, b->part) : place_in_thread(a) - place_in_thread(b);
+}
+
+static void sort_tracks(struct timeline *timeline) {
+    bool *has_calls = NEW_ARRAY(bool, timeline->profile->parts.count);
+    VEC_EACH (const struct timeline_track, entry, &timeline->tracks)
+        if (entry->track->kind == TRACK_THREAD)
+            has_calls[entry->track->part] = true;
+    VEC_SORT(&timeline->tracks, compare_tracks, has_calls);
+    free(has_calls);
 }
 
 struct timeline *timeline_new(const struct costs *costs, enum timeline_content content) {
@@ -101,7 +120,7 @@ struct timeline *timeline_new(const struct costs *costs, enum timeline_content c
     scope_free(scope);
     if (content == TIMELINE_WITH_CHARTS)
         add_charts(timeline);
-    VEC_SORT(&timeline->tracks, compare_tracks, NULL);
+    sort_tracks(timeline);
     return timeline;
 }
 

@@ -31,7 +31,8 @@ struct table *durations_view(struct analysis *analysis, const struct query *quer
     const struct costs *costs = analysis->costs[SIDE_CURRENT];
     struct table *table = sheet_new(analysis, columns, COUNT_OF(columns));
     if (!costs_have_ranges(costs)) {
-        text_add(&table->note, "no durations: only traces that record each call's start and end have them\n");
+        text_add(&table->note,
+                 "No durations: only traces that record each call's start and end have them.\n");
         return table;
     }
     struct durations *durations = durations_of_all(costs);
@@ -40,7 +41,7 @@ struct table *durations_view(struct analysis *analysis, const struct query *quer
             add_function(table, function, &durations[function]);
     free(durations);
     if (!table->item_count)
-        text_add(&table->note, "no calls pass the time window and the filters\n");
+        text_add(&table->note, "No calls pass the time window and the filters.\n");
     table_sort_by(table, query->sort, SORT_INCLUSIVE);
     return table;
 }

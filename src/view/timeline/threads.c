@@ -58,10 +58,10 @@ struct table *threads_view(struct analysis *analysis, const struct query *query)
     VEC_FREE(&selected);
     if (!profile->scheduled_threads.count)
         text_add(&table->note,
-                 "no scheduler events: record them with `perf sched record` or `trace-cmd record "
-                 "-e sched`; the parts view has each thread's cost\n");
+                 "No scheduler events: record them with `perf sched record` or `trace-cmd record "
+                 "-e sched`; the parts view has each thread's cost.\n");
     else if (!table->item_count)
-        text_add(&table->note, "no thread was scheduled in the active parts and this time window\n");
+        text_add(&table->note, "No thread was scheduled in the active parts and this time window.\n");
     table_sort_by(table, query->sort, SORT_SELF);
     return table;
 }

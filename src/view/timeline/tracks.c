@@ -12,14 +12,14 @@ static void explain_emptiness(struct table *table, const struct timeline *timeli
     VEC_EACH (const struct timeline_track, track, &timeline->tracks)
         wanted += query_wants_track(query, track);
     if (query->track && !wanted)
-        text_addf(&table->note, "no track has \"%s\" in its name; the tracks view lists them\n",
+        text_addf(&table->note, "No track has \"%s\" in its name; the tracks view lists them.\n",
                   query->track);
     else if (!table->analysis->profile->duration && !timeline->tracks.count)
-        text_addf(&table->note, "no %s: this profile has no timestamps\n", what);
+        text_addf(&table->note, "No %s: this profile has no timestamps.\n", what);
     else if (!window_is_all(table->analysis->selection.window))
-        text_addf(&table->note, "no %s in this time window\n", what);
+        text_addf(&table->note, "No %s in this time window.\n", what);
     else
-        text_addf(&table->note, "no %s in the active parts\n", what);
+        text_addf(&table->note, "No %s in the active parts.\n", what);
 }
 
 void explain_timeline_table(struct table *table, const struct timeline *timeline, const struct query *query,
@@ -27,9 +27,9 @@ void explain_timeline_table(struct table *table, const struct timeline *timeline
     if (!table->item_count)
         explain_emptiness(table, timeline, query, what);
     if (timeline->cut)
-        text_add(&table->note, "the call charts are too large and end early; choose fewer threads\n");
+        text_add(&table->note, "The call charts are too large and end early; choose fewer threads.\n");
     if (table->analysis->selection.filters.count)
-        text_add(&table->note, "tracks are shown as recorded: focus, ignore and hide don't apply\n");
+        text_add(&table->note, "Tracks are shown as recorded: focus, ignore and hide don't apply.\n");
 }
 
 struct table *tracks_view(struct analysis *analysis, const struct query *query) {
