@@ -4,8 +4,10 @@
 #include "prowl/read/unpack.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -13,6 +15,9 @@
 // libarchive drops what it has unpacked in a call that fails, so calls are kept small.
 #define UNPACK_STEP_BYTES ((size_t)64 << 10)
 #define CANCEL_POLL_MS 20
+#define PIPE_BYTES (1 << 20)
+#define SMALL_WRITE_BYTES 8192
+#define GATHER_NANOSECONDS 500000
 
 struct input {
     const char *name;
@@ -21,6 +26,7 @@ struct input {
     int descriptor; // -1 for memory
     struct span memory;
     off_t start; // in a regular file; else -1
+    bool is_wide_pipe;
     bool stored_ended, broken;
     uint64_t stored_count, unpacked_count;
     struct unpacker *unpacker;
@@ -47,6 +53,9 @@ static size_t read_descriptor(struct input *input, char *buffer, size_t size) {
         diagnostics_add(input->diagnostics, SEVERITY_WARNING, input->name, 0, "can't be read to its end: %s",
                         strerror(errno));
     }
+    // perf writes a page at a time, and waking this thread for each would slow it down.
+    if (input->is_wide_pipe && count > 0 && count <= SMALL_WRITE_BYTES && (size_t)count < size)
+        nanosleep(&(struct timespec){.tv_nsec = GATHER_NANOSECONDS}, NULL);
     return (size_t)MAX(count, 0);
 }
 
@@ -122,6 +131,15 @@ static struct input *read_head(struct input settings) {
     return input;
 }
 
+static bool widen_pipe(int descriptor) {
+#ifdef F_SETPIPE_SZ
+    return fcntl(descriptor, F_SETPIPE_SZ, PIPE_BYTES) > 0;
+#else
+    (void)descriptor;
+    return false;
+#endif
+}
+
 struct input *input_from_descriptor(int descriptor, const char *name, struct diagnostics *diagnostics,
                                     struct progress *progress) {
     struct stat status;
@@ -130,6 +148,7 @@ struct input *input_from_descriptor(int descriptor, const char *name, struct dia
                                     .diagnostics = diagnostics,
                                     .progress = progress,
                                     .descriptor = descriptor,
+                                    .is_wide_pipe = !regular && widen_pipe(descriptor),
                                     .start = regular ? lseek(descriptor, 0, SEEK_CUR) : -1});
 }
 

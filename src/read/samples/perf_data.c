@@ -6,8 +6,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#define PIPE_BYTES (1 << 20)
-
 static bool start_perf(struct process *perf, struct reader *reader, int file) {
     // The file is perf's standard input, so its name is never an argument. --force reads one that another
     // user owns. Naming inlined frames would take perf many times as long. Tracepoints keep
@@ -35,9 +33,6 @@ static bool start_perf(struct process *perf, struct reader *reader, int file) {
         text_free(&error);
         return false;
     }
-#ifdef F_SETPIPE_SZ
-    fcntl(perf->output, F_SETPIPE_SZ, PIPE_BYTES); // so that perf doesn't wait while a piece is merged
-#endif
     return true;
 }
 

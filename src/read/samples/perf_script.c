@@ -181,8 +181,10 @@ static void read_record(struct perf_script *script, struct span text) {
 // Scheduler events are samples like any other, and draw the timeline as well.
 static void see_timed_header(struct perf_script *script, const struct perf_header *header) {
     sampling_see_time(&script->sampling, header->time);
-    sched_add(script->sched, &(struct sched_line){header->command, header->pid, header->tid, header->cpu,
-                                                  header->time, header->event, header->rest, script->line});
+    if (header->rest.length)
+        sched_add(script->sched,
+                  &(struct sched_line){header->command, header->pid, header->tid, header->cpu, header->time,
+                                       header->event, header->rest, script->line});
 }
 
 static void read_header(struct perf_script *script, const struct perf_scan *scan,
