@@ -36,8 +36,9 @@ struct perf_script {
     struct open_sample sample;
     struct text last_event_name; // as printed
     uint32_t last_event, main_event;
-    bool untimed; // the first sample had no time, so none may
-    bool has_frames, has_blank_after_chain, unterminated;
+    bool untimed;      // the first sample had no time, so none may
+    bool unterminated; // this line is the last, and had no newline
+    bool has_frames, has_blank_after_chain;
     bool estimates_total; // the input's size is unknown, so progress goes by the samples' times
     uint64_t done_before;
     int64_t stated_first, stated_last;
@@ -128,7 +129,11 @@ static void read_comment(struct perf_script *script, struct span text) {
 }
 
 static void read_other_line(struct perf_script *script, struct span text) {
-    if (!span_trim(text).length) {
+    if (script->unterminated && text.length) {
+        script->sample.interrupted = true;
+        reader_warn(script->sampling.reader, script->line,
+                    "the file is cut in the middle of a line; whole samples were kept");
+    } else if (!span_trim(text).length) {
         script->has_blank_after_chain |= script->phase == IN_CHAIN;
         close_sample(script);
     } else if (span_skip(&text, "#")) {
@@ -246,6 +251,7 @@ static void merge(void *state, struct piece *piece) {
     perf_stack_recall(&script->stack, scan, &script->line_ids);
     for (size_t i = 0; i < scan->tokens.count && !script->sampling.reader->refused; i++) {
         script->line++;
+        script->unterminated = piece->unterminated && i + 1 == scan->tokens.count;
         uint32_t token = scan->tokens.items[i], line = stack_line_of(script, scan, token);
         if (line)
             read_stack_line(script, line);
@@ -254,7 +260,6 @@ static void merge(void *state, struct piece *piece) {
         else
             read_other_line(script, scan->lines.items[token].text);
     }
-    script->unterminated = piece->unterminated;
     estimate_total(script);
 }
 

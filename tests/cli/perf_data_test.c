@@ -1,0 +1,212 @@
+// Records prowl itself with perf. Tests that need a recording are skipped where perf can't make one.
+#include "prowl/base/text.h"
+#include "support/run.h"
+#include "support/test.h"
+
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define RECORD "perf", "record", "--quiet", "--no-buildid-cache", "-e", "cpu-clock:u", "-F", "2000"
+
+// Work for the recorded prowl.
+static const char *many_stacks(void) {
+    struct text text = {0};
+    for (int i = 0; i < 100000; i++)
+        text_addf(&text, "main;a%d;b%d;c%d 1\n", i % 101, i % 103, i % 107);
+    const char *path = scratch_file("work.folded", text.data);
+    text_free(&text);
+    return path;
+}
+
+static const char *recording(void) {
+    require_program("perf");
+    const char *path = scratch_path("perf.data");
+    if (access(path, F_OK) != 0 &&
+        RUN(RECORD, "-g", "-o", path, prowl_path(), "--report", many_stacks()).status) {
+        unlink(path);
+        skip();
+    }
+    return path;
+}
+
+static int64_t sample_count(struct outcome outcome) {
+    const char *events = columns_of(output_of(outcome), "name total");
+    struct span rest = span_of(strstr(events, "samples|") + strlen("samples|"));
+    int64_t count = 0;
+    assert_true(span_take_integer(&rest, &count));
+    return count;
+}
+
+#define COUNTING "--report=events", "--format=tsv"
+
+// The sum of the last cells of the rows that start with `prefix`.
+static int64_t sum_of(const char *rows, const char *prefix) {
+    int64_t sum = 0, cell;
+    for (struct span rest = span_of(rows); rest.length;) {
+        struct span row = span_take_line(&rest);
+        if (span_skip(&row, prefix) && span_to_integer(row, &cell))
+            sum += cell;
+    }
+    return sum;
+}
+
+// perf's rows as "SYMBOL|PERIOD", with "?" for addresses that have no symbol.
+static const char *perf_report(const char *path) {
+    struct span rest =
+        span_of(output_of(RUN("perf", "report", "-i", path, "--stdio", "--quiet", "--no-children",
+                              "--no-inline", "--call-graph=none", "--fields=period,symbol")));
+    const char *rows = "";
+    while (rest.length) {
+        struct span line = span_take_line(&rest), period = span_take_word(&line);
+        span_take_word(&line); // "[.]"
+        line = span_trim(line);
+        if (line.length)
+            rows = formatted("%s%s|%.*s\n", rows,
+                             span_starts_with(line, "0x") || is_digit(line.data[0])
+                                 ? "?"
+                                 : formatted("%.*s", (int)line.length, line.data),
+                             SPAN_QUOTE(period));
+    }
+    return rows;
+}
+
+TEST(self_costs_are_those_of_perf_report) {
+    const char *theirs = perf_report(recording()), *ours = REPORT("name self", recording());
+    int64_t total = sum_of(theirs, "?|"), named = 0;
+    for (struct span rest = span_of(theirs); rest.length;) {
+        struct span row = span_take_line(&rest), name = span_take_until(&row, '|');
+        const char *prefix = formatted("%.*s|", (int)name.length, name.data);
+        int64_t period = 0;
+        if (span_is(name, "?") || !span_to_integer(row, &period))
+            continue;
+        assert_int_equal(sum_of(ours, prefix), sum_of(theirs, prefix));
+        total += period;
+        named++;
+    }
+    assert_true(named > 0);
+    assert_int_equal(sum_of(REPORT("name total", "--report=events", recording()), "cpu-clock|"), total);
+}
+
+TEST(a_compressed_piped_or_oddly_named_recording_reads_the_same) {
+    const char *expected = REPORT("name self inclusive", recording());
+    const char *copy = scratch_bytes("-x; $(y)", file_content(recording()));
+    assert_string_equal(REPORT("name self inclusive", copy), expected);
+    output_of(RUN("gzip", copy));
+    assert_string_equal(REPORT("name self inclusive", formatted("%s.gz", copy)), expected);
+    struct outcome piped =
+        run_command((struct command){ARGUMENTS(prowl_path(), "--format=tsv", "-"), .input = recording()});
+    assert_string_equal(columns_of(output_of(piped), "name self inclusive"), expected);
+}
+
+TEST(a_recording_of_another_user_is_read) {
+    const char *copy = scratch_bytes("theirs.data", file_content(recording()));
+    if (chown(copy, getuid() + 1, (gid_t)-1) != 0)
+        skip();
+    assert_int_equal(sample_count(PROWL(COUNTING, copy)), sample_count(PROWL(COUNTING, recording())));
+}
+
+enum { DATA_OFFSET_AT = 40, DATA_SIZE_AT = 48 };
+
+static uint64_t word_at(struct span file, size_t at) {
+    uint64_t word;
+    memcpy(&word, file.data + at, sizeof word);
+    return word;
+}
+
+TEST(a_cut_recording_keeps_its_whole_samples) {
+    struct span file = file_content(recording());
+    int64_t all = sample_count(PROWL(COUNTING, recording()));
+    size_t end = word_at(file, DATA_OFFSET_AT) + word_at(file, DATA_SIZE_AT);
+    struct outcome outcome = PROWL(COUNTING, scratch_bytes("cut.data", (struct span){file.data, end + 3}));
+    assert_int_equal(sample_count(outcome), all);
+    assert_contains(outcome.err, "is cut");
+    outcome = PROWL(COUNTING, scratch_bytes("cut.data", (struct span){file.data, end - end / 4}));
+    assert_in_range(sample_count(outcome), 1, all - 1);
+    assert_contains(outcome.err, "is cut");
+    outcome = PROWL(COUNTING, scratch_bytes("cut.data", (struct span){file.data, 60}));
+    assert_int_equal(outcome.status, 1);
+    assert_contains(outcome.err, "it is cut");
+}
+
+TEST(a_recording_that_was_killed_keeps_its_samples) {
+    struct span file = file_content(recording());
+    struct text killed = {0};
+    text_add_span(&killed,
+                  (struct span){file.data, word_at(file, DATA_OFFSET_AT) + word_at(file, DATA_SIZE_AT)});
+    memset(killed.data + DATA_SIZE_AT, 0, sizeof(uint64_t));
+    struct outcome outcome = PROWL(COUNTING, scratch_bytes("killed.data", text_span(&killed)));
+    text_free(&killed);
+    assert_int_equal(sample_count(outcome), sample_count(PROWL(COUNTING, recording())));
+    assert_contains(outcome.err, "didn't finish");
+}
+
+// All the cost of `spin` is on line 2.
+static void assert_line_is_found(const char *position, const char *stacks) {
+    const char *source =
+        scratch_file("spin.c", "volatile long sink;\n"
+                               "void spin(void) { for (long i = 0; i < 50000000; i++) sink += i; }\n"
+                               "int main(void) { spin(); }\n");
+    const char *program = scratch_path("spin"), *data = scratch_path("spin.data");
+    if (RUN("cc", "-g", "-fPIC", position, "-o", program, source).status)
+        skip();
+    output_of(RUN(RECORD, stacks, "-o", data, program));
+    const char *lines = REPORT("line self", "--report=source", "-f", "spin", data);
+    assert_string_equal(lines, formatted("2|%" PRId64 "\n", sum_of(REPORT("name self", data), "spin|")));
+}
+
+TEST(lines_are_found_with_or_without_stacks_and_position_independence) {
+    recording();
+    require_program("cc");
+    require_program("addr2line");
+    assert_line_is_found("-pie", "-g");
+    assert_line_is_found("-pie", "--period");
+    assert_line_is_found("-no-pie", "-g");
+    assert_line_is_found("-no-pie", "--period");
+}
+
+// Opens the header of a piped recording, with `script` as the only perf on PATH.
+static struct outcome with_perf(const char *script) {
+    const char *perf = scratch_path("bin/perf");
+    unlink(perf);
+    if (script)
+        chmod(scratch_file("bin/perf", formatted("#!/bin/sh\n%s\n", script)), 0755);
+    return RUN("env", formatted("PATH=%s", scratch_path("bin")), prowl_path(), "--report",
+               scratch_bytes("header.data", SPAN("PERFILE2\x10\0\0\0\0\0\0\0")));
+}
+
+TEST(a_missing_perf_is_named) {
+    struct outcome outcome = with_perf(NULL);
+    assert_int_equal(outcome.status, 1);
+    assert_contains(outcome.err, "header.data: can't run perf: it is not installed; install perf");
+}
+
+TEST(a_failing_perf_is_quoted_and_its_samples_are_kept) {
+    struct outcome outcome = with_perf("echo incompatible file format >&2; exit 1");
+    assert_int_equal(outcome.status, 1);
+    assert_contains(outcome.err, "perf failed: incompatible file format");
+    outcome = with_perf("echo 'app 7 1.0: 1 cycles: 11 kept (/a)'; echo bad record >&2; exit 1");
+    assert_contains(output_of(outcome), "kept");
+    assert_contains(outcome.err, "perf failed: bad record; the samples before that were kept");
+}
+
+TEST(a_recording_without_samples_says_so) {
+    struct outcome outcome = with_perf("echo '# cmdline : perf record true'");
+    assert_int_equal(outcome.status, 1);
+    assert_contains(outcome.err, "has no samples");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(self_costs_are_those_of_perf_report),
+        cmocka_unit_test(a_compressed_piped_or_oddly_named_recording_reads_the_same),
+        cmocka_unit_test(a_recording_of_another_user_is_read),
+        cmocka_unit_test(a_cut_recording_keeps_its_whole_samples),
+        cmocka_unit_test(a_recording_that_was_killed_keeps_its_samples),
+        cmocka_unit_test(lines_are_found_with_or_without_stacks_and_position_independence),
+        cmocka_unit_test(a_missing_perf_is_named),
+        cmocka_unit_test(a_failing_perf_is_quoted_and_its_samples_are_kept),
+        cmocka_unit_test(a_recording_without_samples_says_so),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,167 @@
+// Folded stacks, pprof and simpleperf.
+#include "prowl/base/text.h"
+#include "support/run.h"
+#include "support/test.h"
+
+#define DATA "tests/data/stacks/"
+
+static struct outcome open_bytes(struct span bytes) {
+    return PROWL("--format=tsv", scratch_bytes("profile", bytes));
+}
+
+static const char *costs_in(struct outcome outcome) {
+    return columns_of(output_of(outcome), "name self inclusive");
+}
+
+static struct span start_of(struct span bytes, size_t length) {
+    return (struct span){bytes.data, length};
+}
+
+TEST(folded_stacks_add_up_and_keep_their_names) {
+    struct outcome outcome = open_bytes(
+        SPAN("# a comment 9\r\nmain;f (a.py:1);f (a.py:1) 3\r\n\r\nmain;sys_[k]\t4\r\nmain;sys_[k] 1\r\n"));
+    assert_string_equal(costs_in(outcome), "sys_[k]|5|5\nf (a.py:1)|3|3\nmain|0|8\n");
+    assert_string_equal(outcome.err, "");
+}
+
+TEST(a_folded_line_without_a_usable_count_is_skipped_with_a_warning) {
+    struct outcome outcome = open_bytes(SPAN("a;b 1\na;c\na;b 2\na;d 99999999999999999999\n"));
+    assert_string_equal(costs_in(outcome), "b|3|3\na|0|3\n");
+    assert_contains(outcome.err, "profile:2: not a stack and a count");
+    assert_contains(outcome.err, "(2 times)");
+}
+
+TEST(a_folded_count_that_may_be_cut_is_kept_with_a_warning) {
+    struct outcome outcome = open_bytes(SPAN("a;b 12"));
+    assert_string_equal(costs_in(outcome), "b|12|12\na|0|12\n");
+    assert_contains(outcome.err, "no newline");
+}
+
+TEST(prose_with_numbers_is_not_taken_for_folded_stacks) {
+    assert_int_equal(open_bytes(SPAN("Chapter 1\nIt was a dark night.\n")).status, 1);
+}
+
+TEST(a_folded_stack_100000_deep_loads) {
+    struct text text = {0};
+    text_add_repeated(&text, "ping;pong;", 50000);
+    text_add(&text, "leaf 7\n");
+    assert_string_equal(REPORT("name self inclusive", "--sort=name", scratch_file("deep", text.data)),
+                        "leaf|7|7\nping|0|7\npong|0|7\n");
+    text_free(&text);
+}
+
+TEST(pprof_costs_are_those_of_go_tool_pprof) {
+    assert_string_equal(REPORT("name unit total", "--report=events", DATA "go-cpu-before.pb.gz"),
+                        "samples||160\ncpu|ns|1600000000\n");
+    assert_contains(
+        REPORT("name self inclusive", DATA "go-cpu-before.pb.gz"),
+        "main.mix|540000000|600000000\ncmpbody|200000000|200000000\nsort.partition|180000000|480000000\n");
+}
+
+// Each message is its field's tag, a length and the content.
+#define PPROF_TYPE "\x0a\x04\x08\x01\x10\x02"                               // "space", in "bytes"
+#define PPROF_MAPPING "\x1a\x04\x08\x01\x28\x03"                            // 1: "/lib/x.so"
+#define PPROF_PACKED "\x12\x07\x0a\x02\x07\x09\x12\x01\x05"                 // 5 bytes at 7, called from 9
+#define PPROF_UNPACKED "\x12\x04\x08\x09\x10\x02"                           // 2 bytes at 9
+#define PPROF_LOCATION_7 "\x22\x04\x08\x07\x10\x01"                         // in mapping 1, without lines
+#define PPROF_LOCATION_9 "\x22\x0a\x08\x09\x22\x02\x08\x01\x22\x02\x08\x02" // function 1, inlined in 2
+#define PPROF_FUNCTIONS "\x2a\x04\x08\x01\x10\x04\x2a\x04\x08\x02\x10\x05"
+#define PPROF_STRINGS                                                                                        \
+    "\x32\x00\x32\x05space\x32\x05"                                                                          \
+    "bytes\x32\x09/lib/x.so\x32\x05inner\x32\x05outer"
+#define PPROF_TABLES PPROF_TYPE PPROF_MAPPING PPROF_LOCATION_7 PPROF_LOCATION_9 PPROF_FUNCTIONS PPROF_STRINGS
+
+TEST(pprof_has_sparse_ids_inlined_frames_and_both_kinds_of_list) {
+    struct outcome outcome = open_bytes(SPAN(PPROF_PACKED PPROF_UNPACKED PPROF_TABLES));
+    assert_string_equal(costs_in(outcome), "[x.so]|5|5\ninner|2|7\nouter|0|7\n");
+    assert_string_equal(REPORT("name unit total", "--report=events", scratch_path("profile")),
+                        "space|bytes|7\nsamples||2\n");
+}
+
+TEST(a_cut_pprof_keeps_the_samples_that_it_can_name) {
+    struct span bytes = SPAN(PPROF_TABLES PPROF_UNPACKED PPROF_PACKED);
+    struct outcome outcome = open_bytes(start_of(bytes, bytes.length - 1));
+    assert_string_equal(costs_in(outcome), "inner|2|2\nouter|0|2\n");
+    assert_contains(outcome.err, "is cut at byte");
+
+    outcome = open_bytes(SPAN(PPROF_TYPE PPROF_PACKED PPROF_MAPPING));
+    assert_int_equal(outcome.status, 1);
+    assert_contains(outcome.err, "without its table of names");
+}
+
+TEST(a_pprof_sample_at_an_unknown_location_is_skipped_with_a_warning) {
+    struct outcome outcome = open_bytes(SPAN(PPROF_TABLES PPROF_UNPACKED "\x12\x04\x08\x63\x10\x02"));
+    assert_string_equal(costs_in(outcome), "inner|2|2\nouter|0|2\n");
+    assert_contains(outcome.err, "the sample was skipped");
+}
+
+// Each record is a length of four bytes and a message.
+#define SIMPLEPERF_START                                                                                     \
+    "SIMPLEPERF\x01\0"                                                                                       \
+    "\x0f\0\0\0\x2a\x0d\x0a\x0b"                                                                             \
+    "cpu-clock:u"
+// Thread 7 at time 10, count 5: symbol 1 of file 0, called from symbol 0.
+#define SIMPLEPERF_NAMED                                                                                     \
+    "\x14\0\0\0\x0a\x12\x08\x0a\x10\x07\x1a\x04\x10\0\x18\x01\x1a\x04\x10\0\x18\0\x20\x05"
+// Thread 7 at time 20, count 3: symbol -1 of file 0.
+#define SIMPLEPERF_UNNAMED                                                                                   \
+    "\x17\0\0\0\x0a\x15\x08\x14\x10\x07\x1a\x0d\x10\0\x18\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01\x20\x03"
+#define SIMPLEPERF_FILE "\x17\0\0\0\x1a\x15\x08\0\x12\x05/x.so\x1a\x04main\x1a\x04work"
+#define SIMPLEPERF_THREAD "\x0a\0\0\0\x22\x08\x08\x07\x10\x06\x1a\x02ui"
+#define SIMPLEPERF_SAMPLES SIMPLEPERF_START SIMPLEPERF_NAMED SIMPLEPERF_UNNAMED
+
+TEST(simpleperf_names_its_files_and_threads_after_the_samples) {
+    struct outcome outcome =
+        open_bytes(SPAN(SIMPLEPERF_SAMPLES SIMPLEPERF_FILE SIMPLEPERF_THREAD "\0\0\0\0"));
+    assert_string_equal(costs_in(outcome), "work|5|5\n[x.so]|3|3\nmain|0|5\n");
+    assert_lacks(outcome.err, "cut");
+    const char *path = scratch_path("profile");
+    assert_string_equal(REPORT("name pid tid", "--report=parts", path), "ui|6|7\n");
+    assert_string_equal(REPORT("name unit total", "--report=events", path), "cpu-clock|ns|8\nsamples||2\n");
+    assert_string_equal(REPORT("name", "--range=10ns..", path), "[x.so]\n");
+}
+
+TEST(a_cut_simpleperf_keeps_its_whole_samples) {
+    struct span bytes = SPAN(SIMPLEPERF_SAMPLES);
+    struct outcome outcome = open_bytes(start_of(bytes, bytes.length - 1));
+    assert_string_equal(costs_in(outcome), "[unknown]|5|5\n");
+    assert_contains(outcome.err, "is cut or damaged");
+}
+
+#define TEXT_META "meta_info:\n  event_type: cpu-cycles\n  event_type: cpu-clock\n"
+#define TEXT_HEAD(event)                                                                                     \
+    "sample:\n  event_type: " event "\n  time: 10\n  event_count: 5\n  thread_id: 7\n  thread_name: a: b\n"
+#define TEXT_FRAME(symbol) "  vaddr_in_file: 1a\n  file: /x.so\n  symbol: " symbol "\n"
+#define TEXT_CHAIN TEXT_HEAD("cpu-cycles") TEXT_FRAME("*x.so[+1a]") "  callchain:\n" TEXT_FRAME("ns::main")
+
+TEST(simpleperf_text_starts_a_stack_with_the_samples_own_frame) {
+    struct outcome outcome = open_bytes(
+        SPAN(TEXT_META TEXT_HEAD("cpu-clock") TEXT_FRAME("other") "context_switch:\n  time: 1\n" TEXT_CHAIN));
+    assert_string_equal(costs_in(outcome), "[x.so]|5|5\nns::main|0|5\n");
+    assert_string_equal(REPORT("name tid", "--report=parts", scratch_path("profile")), "a: b|7\n");
+}
+
+TEST(a_cut_sample_in_simpleperf_text_is_skipped) {
+    struct outcome outcome = open_bytes(SPAN(TEXT_META TEXT_CHAIN TEXT_CHAIN "  vaddr_in_file: 1a\n"));
+    assert_string_equal(costs_in(outcome), "[x.so]|5|5\nns::main|0|5\n");
+    assert_contains(outcome.err, "profile:17: a sample is cut");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(folded_stacks_add_up_and_keep_their_names),
+        cmocka_unit_test(a_folded_line_without_a_usable_count_is_skipped_with_a_warning),
+        cmocka_unit_test(a_folded_count_that_may_be_cut_is_kept_with_a_warning),
+        cmocka_unit_test(prose_with_numbers_is_not_taken_for_folded_stacks),
+        cmocka_unit_test(a_folded_stack_100000_deep_loads),
+        cmocka_unit_test(pprof_costs_are_those_of_go_tool_pprof),
+        cmocka_unit_test(pprof_has_sparse_ids_inlined_frames_and_both_kinds_of_list),
+        cmocka_unit_test(a_cut_pprof_keeps_the_samples_that_it_can_name),
+        cmocka_unit_test(a_pprof_sample_at_an_unknown_location_is_skipped_with_a_warning),
+        cmocka_unit_test(simpleperf_names_its_files_and_threads_after_the_samples),
+        cmocka_unit_test(a_cut_simpleperf_keeps_its_whole_samples),
+        cmocka_unit_test(simpleperf_text_starts_a_stack_with_the_samples_own_frame),
+        cmocka_unit_test(a_cut_sample_in_simpleperf_text_is_skipped),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
