@@ -49,5 +49,5 @@ fuzz:
 	tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(ONLY)
 
 bench: $(BUILD)/prowl $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
-	-tests/bench/record-inputs $(BENCH_DATA)
+	tests/bench/record-inputs $(BENCH_DATA)
 	python3 -B tests/bench/bench.py $(BUILD) $(BENCH_DATA) $(ONLY)
