@@ -49,9 +49,38 @@ static bool choose_selection(struct analysis *analysis, const struct options *op
            choose_filters(analysis, FILTER_HIDE, &options->hide, error);
 }
 
+static bool is_shared(const struct profile *profile, uint32_t event) {
+    return side_has_event(profile, PROFILE_OWN, event) && side_has_event(profile, PROFILE_BASELINE, event);
+}
+
+static void list_events(struct text *out, const struct profile *profile, enum profile_side side) {
+    size_t start = out->length;
+    for (uint32_t event = 0; event < profile->events.list.count; event++)
+        if (side_has_event(profile, side, event))
+            text_addf(out, " %s", profile->events.list.items[event].name);
+    text_add(out, out->length == start ? " none" : "");
+}
+
+// Moves on from the default event if the baseline lacks it.
+static bool choose_shared_event(struct analysis *analysis, struct text *error) {
+    const struct profile *profile = analysis->profile;
+    for (uint32_t event = 0; !is_shared(profile, analysis->event); analysis->event = event++) {
+        if (event < profile->events.list.count)
+            continue;
+        text_fail(error, "there is no event in common to compare: the profile has");
+        list_events(error, profile, PROFILE_OWN);
+        text_add(error, "; the baseline has");
+        list_events(error, profile, PROFILE_BASELINE);
+        return false;
+    }
+    return true;
+}
+
 static int apply_options(struct opened *opened, const struct options *options, struct text *error) {
     PROWL_SECTION("compute costs");
     struct analysis *analysis = opened->analysis;
+    if (options->load.baselines.count && !choose_shared_event(analysis, error))
+        return STATUS_BAD_INPUT;
     if (!choose_events(analysis, options, error) || !choose_selection(analysis, options, error))
         return STATUS_USAGE;
     analysis_update(analysis);

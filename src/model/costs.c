@@ -66,12 +66,33 @@ void costs_free(struct costs *costs) {
     free(costs);
 }
 
+static bool part_records(const struct part *part, uint32_t event) {
+    bool found = part->range_event == event;
+    VEC_EACH (const struct series, series, &part->series)
+        found |= series->event == event;
+    for (size_t i = 0; part->graph && i < part->graph->events.count; i++)
+        found |= part->graph->events.items[i] == event;
+    return found;
+}
+
+bool side_has_event(const struct profile *profile, enum profile_side side, uint32_t event) {
+    VEC_EACH (const struct event_term, term, &profile->events.list.items[event].terms) {
+        bool found = false;
+        for (size_t id = 0; id < profile->parts.count && !found; id++)
+            found = (id < profile->own_part_count) == (side == PROFILE_OWN) &&
+                    part_records(&profile->parts.items[id], term->event);
+        if (!found)
+            return false;
+    }
+    return true;
+}
+
 int64_t costs_of_part(const struct profile *profile, uint32_t part, uint32_t event, struct window window,
                       bool *overflow) {
     const struct graph *graph = profile->parts.items[part].graph;
     const struct event *counted = &profile->events.list.items[event];
     return graph ? graph_total(graph, counted, overflow)
-                 : weights_of_part(profile, part, counted, window, overflow);
+                 : weights_of_part(profile, part, counted, window, NULL, overflow);
 }
 
 const char *costs_function_name(const struct costs *costs, uint32_t function) {

@@ -69,32 +69,39 @@ void weights_fill(struct costs *costs) {
     free(counts);
 }
 
-static int64_t lane_duration(const slice_vec *lane, struct window window) {
-    int64_t duration = 0;
+static bool is_counted(const struct profile *profile, const bool *paths, uint32_t node) {
+    return paths ? paths[profile->stacks.nodes.items[node].path] : node != STACK_ROOT;
+}
+
+// A range adds its time where it counts, and takes it back from a parent that does.
+static void add_lane(int64_t *duration, const struct profile *profile, const slice_vec *lane,
+                     struct window window, const bool *paths, bool *overflow) {
     for (size_t i = lane_first_reaching(lane, window.from);
-         i < lane->count && lane->items[i].start < window.to; i++)
-        duration += clipped_duration(&lane->items[i], window);
-    return duration;
+         i < lane->count && lane->items[i].start < window.to; i++) {
+        uint32_t node = lane->items[i].label, parent = profile->stacks.nodes.items[node].parent;
+        int sign = is_counted(profile, paths, node) - is_counted(profile, paths, parent);
+        checked_add(duration, sign * clipped_duration(&lane->items[i], window), overflow);
+    }
 }
 
 int64_t weights_of_part(const struct profile *profile, uint32_t id, const struct event *event,
-                        struct window window, bool *overflow) {
+                        struct window window, const bool *paths, bool *overflow) {
     const struct part *part = &profile->parts.items[id];
-    int64_t total = 0;
+    int64_t total = 0, duration = 0;
     VEC_EACH (const struct series, series, &part->series) {
         int64_t factor = event_factor(event, series->event);
         struct sample_range range = samples_within(part, series, window);
         for (; factor && range.next < range.end; range.next++)
-            if (range.next->node != STACK_ROOT)
+            if (is_counted(profile, paths, range.next->node))
                 checked_add(&total, checked_multiply(range.next->weight, factor, overflow), overflow);
     }
     int64_t factor = event_factor(event, part->range_event);
     for (size_t i = 0; factor && i < profile->tracks.count; i++) {
         const struct track *track = &profile->tracks.items[i];
-        if (track->kind == TRACK_THREAD && track->part == id)
-            checked_add(&total,
-                        checked_multiply(lane_duration(&track->lanes.items[0], window), factor, overflow),
-                        overflow);
+        size_t lanes = paths ? track->lanes.count : 1;
+        for (size_t lane = 0; track->kind == TRACK_THREAD && track->part == id && lane < lanes; lane++)
+            add_lane(&duration, profile, &track->lanes.items[lane], window, paths, overflow);
     }
+    checked_add(&total, checked_multiply(duration, factor, overflow), overflow);
     return total;
 }

@@ -30,3 +30,9 @@ const struct format *format_recognise(struct span head) {
             return *format;
     return NULL;
 }
+
+const struct format *format_guess(struct span head) {
+    const struct format *format = format_recognise(head);
+    // "JOBS = 4" is a folded stack too.
+    return format == &folded_format && !span_find(head, ";") ? NULL : format;
+}

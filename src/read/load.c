@@ -51,7 +51,8 @@ enum leniency { SKIP_NOTHING, SKIP_EMPTY, SKIP_UNKNOWN };
 static void read_input(struct reader *reader, struct recording recording, enum leniency leniency) {
     struct span head = input_head(reader->input);
     bool empty = !span_trim(head).length && head.length < INPUT_HEAD_BYTES && !input_broken(reader->input);
-    const struct format *format = empty ? NULL : format_recognise(head);
+    const struct format *format =
+        empty ? NULL : (leniency == SKIP_UNKNOWN ? format_guess : format_recognise)(head);
     if (format)
         read_recording(reader, format, recording);
     else if (leniency == SKIP_UNKNOWN && !empty)

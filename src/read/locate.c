@@ -59,7 +59,7 @@ static struct glimpse glimpse_at(const char *path) {
     struct diagnostics ignored = {0};
     struct input *input = input_from_descriptor(descriptor, path, &ignored, NULL);
     struct span head = input_head(input);
-    glimpse.is_profile = head.length && format_recognise(head);
+    glimpse.is_profile = head.length && format_guess(head);
     const char *header = span_find(head, "\npid: ");
     if (header) {
         struct span rest = span_trim_start(span_between(header + strlen("\npid: "), span_end(head)));

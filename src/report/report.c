@@ -4,21 +4,21 @@
 #include "prowl/view/sheet.h"
 #include "prowl/view/views.h"
 
-static const struct export exports[] = {
+static const struct exporter exports[] = {
+    {"callgrind", "the selected data as a Callgrind dump", write_callgrind},
     {"dot", "the call graph, for Graphviz", write_dot},
     {"folded", "one line for each stack, for flamegraph.pl", write_folded},
-    {0},
 };
 
-const struct export *export_at(size_t index) {
-    return exports[index].name ? &exports[index] : NULL;
+const struct exporter *export_at(size_t index) {
+    return index < COUNT_OF(exports) ? &exports[index] : NULL;
 }
 
-static const struct export *export_find(const char *name) {
-    const struct export *export = exports;
-    while (export->name && strcmp(export->name, name) != 0)
-        export ++;
-    return export->name ? export : NULL;
+static const struct exporter *export_find(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(exports); i++)
+        if (strcmp(exports[i].name, name) == 0)
+            return &exports[i];
+    return NULL;
 }
 
 bool report_exists(const char *name) {
@@ -52,13 +52,13 @@ static struct table *build(const struct view *view, struct analysis *analysis, s
 void report_write(FILE *out, struct analysis *analysis, const struct query *query,
                   const struct report_request *request) {
     const struct view *view = view_find(request->view);
-    const struct export *export = export_find(request->view);
+    const struct exporter *exporter = export_find(request->view);
     struct query asked = *query;
     asked.interactive = false;
     asked.for_scripts = request->format != REPORT_TEXT;
     asked.outline_rows = asked.for_scripts ? 0 : request->limit;
-    if (export && (!view || request->format == REPORT_TEXT)) {
-        export->write(out, analysis, &asked, request);
+    if (exporter && (!view || request->format == REPORT_TEXT)) {
+        exporter->write(out, analysis, &asked, request);
         return;
     }
     struct table *table = build(view, analysis, &asked);

@@ -28,7 +28,7 @@ static void free_costs(struct analysis *analysis) {
     }
 }
 
-static void warn_of_overflow(struct analysis *analysis) {
+void analysis_warn_of_overflow(struct analysis *analysis) {
     static const char message[] =
         "a sum is too large for 64 bits; figures at the limit, and those made from them, are wrong";
     VEC_EACH (const struct diagnostic, known, &analysis->diagnostics.list)
@@ -48,7 +48,7 @@ void analysis_update(struct analysis *analysis) {
         analysis->costs[SIDE_SECOND] = costs_compute(profile, selection, analysis->second_event, PROFILE_OWN);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         if (analysis->costs[side] && analysis->costs[side]->overflowed)
-            warn_of_overflow(analysis);
+            analysis_warn_of_overflow(analysis);
 }
 
 void analysis_free(struct analysis *analysis) {

@@ -19,7 +19,16 @@ static bool find_event(const struct analysis *analysis, const char *name, uint32
 }
 
 bool choose_event(struct analysis *analysis, const char *name, struct text *error) {
-    return find_event(analysis, name, &analysis->event, error);
+    const struct profile *profile = analysis->profile;
+    uint32_t event = NO_ID;
+    if (!find_event(analysis, name, &event, error))
+        return false;
+    if (profile_has_baseline(profile) && !side_has_event(profile, PROFILE_BASELINE, event))
+        return text_fail(error, "the baseline has no %s to compare with", name);
+    if (profile_has_baseline(profile) && !side_has_event(profile, PROFILE_OWN, event))
+        return text_fail(error, "only the baseline has %s", name);
+    analysis->event = event;
+    return true;
 }
 
 bool choose_second_event(struct analysis *analysis, const char *name, struct text *error) {

@@ -1,4 +1,5 @@
 #include "prowl/base/checked.h"
+#include "prowl/model/breakdown.h"
 #include "prowl/view/sheet.h"
 #include "prowl/view/views.h"
 
@@ -13,9 +14,9 @@ static const char *part_name(const struct profile *profile, const struct part *p
         .data;
 }
 
-struct table *parts_view(struct analysis *analysis, const struct query *query) {
+static struct table *new_parts_sheet(const struct analysis *analysis, bool selected) {
     const struct profile *profile = analysis->profile;
-    bool has_pids = false, has_tids = false, has_triggers = false, overflow = false;
+    bool has_pids = false, has_tids = false, has_triggers = false;
     for (size_t id = 0; id < profile->own_part_count; id++) {
         has_pids |= profile->parts.items[id].pid >= 0;
         has_tids |= profile->parts.items[id].tid >= 0;
@@ -28,28 +29,44 @@ struct table *parts_view(struct analysis *analysis, const struct query *query) {
         {"pid", has_pids ? "Pid" : NULL, COLUMN_NUMBER, .optional = true},
         {"tid", has_tids ? "Thread" : NULL, .type = COLUMN_NUMBER},
         {"trigger", has_triggers ? "Trigger" : NULL, .type = COLUMN_TEXT},
-        {"self", "Self", COLUMN_COST, .sort = SORT_SELF, .main = true},
+        {"self", "Total", COLUMN_COST, .sort = SORT_SELF, .main = true},
         {"active", NULL, .type = COLUMN_FLAG},
         {"description", NULL, .type = COLUMN_TEXT},
+        {selected ? "function_self" : NULL, selected ? "Self" : NULL, .type = COLUMN_COST},
+        {selected ? "function_inclusive" : NULL, selected ? "Incl" : NULL, COLUMN_COST,
+         .sort = SORT_INCLUSIVE},
     };
-    struct table *table = sheet_new(analysis, columns, COUNT_OF(columns));
+    return sheet_new(analysis, columns, COUNT_OF(columns));
+}
+
+struct table *parts_view(struct analysis *analysis, const struct query *query) {
+    const struct profile *profile = analysis->profile;
+    struct table *table = new_parts_sheet(analysis, query->function != NO_ID);
+    struct breakdown breakdown;
+    breakdown_init(&breakdown, analysis->costs[SIDE_CURRENT], &analysis->selection, query->function);
+    bool overflow = false;
     // Of all parts, so that a part's share stays the same as others are toggled.
     table->whole[SIDE_CURRENT] = 0;
     for (uint32_t id = 0; id < profile->own_part_count; id++) {
         const struct part *part = &profile->parts.items[id];
         bool active = analysis->selection.active.items[id];
-        int64_t self = costs_of_part(profile, id, analysis->event, analysis->selection.window, &overflow);
-        checked_add(&table->whole[SIDE_CURRENT], self, &overflow);
+        struct breakdown_cost cost = breakdown_of(&breakdown, analysis->event, id, &overflow);
+        checked_add(&table->whole[SIDE_CURRENT], cost.total, &overflow);
         struct row row = ROW_DEFAULT;
         row.part = id;
         row.style = active ? ROW_PLAIN : ROW_DIM;
         sheet_add(table, row,
                   (struct cell[]){INTEGER_CELL(active), INTEGER_CELL(id + 1),
                                   TEXT_CELL(part_name(profile, part)), id_cell(part->pid), id_cell(part->tid),
-                                  TEXT_CELL(profile_string(profile, part->trigger)), INTEGER_CELL(self),
-                                  INTEGER_CELL(active),
-                                  TEXT_CELL(profile_string(profile, part->description))});
+                                  TEXT_CELL(profile_string(profile, part->trigger)), INTEGER_CELL(cost.total),
+                                  INTEGER_CELL(active), TEXT_CELL(profile_string(profile, part->description)),
+                                  INTEGER_CELL(cost.self), INTEGER_CELL(cost.inclusive)});
     }
+    breakdown_free(&breakdown);
+    if (overflow)
+        analysis_warn_of_overflow(analysis);
+    if (query->function != NO_ID)
+        text_add(&table->subject, costs_function_name(analysis->costs[SIDE_CURRENT], query->function));
     table_sort_by(table, query->sort, SORT_DEFAULT);
     return table;
 }

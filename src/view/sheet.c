@@ -8,7 +8,9 @@ struct sheet {
 };
 
 static struct cell sheet_cell(struct table *table, size_t item, int field, enum side side) {
-    (void)side;
+    // Such a cell holds the change itself, so it has no base to take away.
+    if (side == SIDE_BASE && table->columns.items[field].change)
+        return NO_CELL;
     const struct sheet *sheet = table->data;
     return sheet->cells.items[item * sheet->width + (size_t)field];
 }

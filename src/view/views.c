@@ -5,6 +5,7 @@
 
 static const struct view views[] = {
     {"functions", "every function's self and inclusive cost", false, functions_view},
+    {"summary", "one page: the hottest of everything, and any doubts", false, summary_view},
     {"callers", "who calls the function", true, callers_view},
     {"callees", "what the function calls", true, callees_view},
     {"all-callers", "who calls the function, however indirectly", true, all_callers_view},

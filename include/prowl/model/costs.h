@@ -71,6 +71,9 @@ struct costs *costs_compute(const struct profile *profile, const struct selectio
                             enum profile_side side);
 void costs_free(struct costs *costs);
 
+// Whether a side has recorded the event, or all that a derived one is made of.
+bool side_has_event(const struct profile *profile, enum profile_side side, uint32_t event);
+
 // The self cost of one part within a window, active or not, before filters.
 int64_t costs_of_part(const struct profile *profile, uint32_t part, uint32_t event, struct window window,
                       bool *overflow);

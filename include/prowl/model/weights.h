@@ -7,8 +7,8 @@
 // Fills `node_self` and `node_calls` from `costs->parts`, within `costs->window`.
 void weights_fill(struct costs *costs);
 
-// The weight of one part's samples and outermost ranges.
+// One part's self cost on the call paths marked in `paths`, or on all with NULL.
 int64_t weights_of_part(const struct profile *profile, uint32_t part, const struct event *event,
-                        struct window window, bool *overflow);
+                        struct window window, const bool *paths, bool *overflow);
 
 #endif

@@ -31,6 +31,8 @@ struct format {
 
 // The first format in the table that recognises `head`, or NULL.
 const struct format *format_recognise(struct span head);
+// Likewise, but warier: for a file that nobody named, and that was only found in a directory.
+const struct format *format_guess(struct span head);
 
 // Says "what is wrong; what was done about it". Repeats of one format string are counted. `line` may be 0.
 PRINTF_LIKE(3) void reader_warn(struct reader *reader, uint64_t line, const char *format, ...);

@@ -10,19 +10,21 @@ void write_tsv(FILE *out, struct table *table, size_t rows);
 void write_json(FILE *out, struct table *table, size_t rows, const char *view);
 
 // An export named like a view is that view's text form; any other ignores the format.
-struct export {
+struct exporter {
     const char *name;
     const char *help;
-    void (*write)(FILE * out, struct analysis * analysis, const struct query *query,
+    void (*write)(FILE *out, struct analysis *analysis, const struct query *query,
                   const struct report_request *request);
 };
 
+void write_callgrind(FILE *out, struct analysis *analysis, const struct query *query,
+                     const struct report_request *request);
 void write_dot(FILE *out, struct analysis *analysis, const struct query *query,
                const struct report_request *request);
 void write_folded(FILE *out, struct analysis *analysis, const struct query *query,
                   const struct report_request *request);
 
 // NULL past the last.
-const struct export *export_at(size_t index);
+const struct exporter *export_at(size_t index);
 
 #endif

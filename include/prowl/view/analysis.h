@@ -55,6 +55,9 @@ static inline bool analysis_lists(const struct analysis *analysis, uint32_t func
 // The function with the most self cost, or the largest change in it when comparing; NO_ID if there is none.
 uint32_t analysis_costliest(const struct analysis *analysis);
 
+// Adds the warning that a sum has left the 64-bit range, once.
+void analysis_warn_of_overflow(struct analysis *analysis);
+
 // A baseline cost as it is shown: scaled, if that was asked for.
 int64_t analysis_scaled_base(const struct analysis *analysis, int64_t cost);
 

@@ -27,6 +27,7 @@ struct table *groups_view(struct analysis *analysis, const struct query *query);
 // With a function selected, these two also show its cost in each event, or each part.
 struct table *events_view(struct analysis *analysis, const struct query *query);
 struct table *parts_view(struct analysis *analysis, const struct query *query);
+struct table *summary_view(struct analysis *analysis, const struct query *query);
 struct table *warnings_view(struct analysis *analysis, const struct query *query);
 
 #endif

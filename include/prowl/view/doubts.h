@@ -1,0 +1,10 @@
+// Reasons not to take the numbers at face value.
+#ifndef PROWL_VIEW_DOUBTS_H
+#define PROWL_VIEW_DOUBTS_H
+
+#include "prowl/view/analysis.h"
+
+// Appends a raw line for each: a warning from loading, much cost without symbols, a large cycle, few samples.
+void doubts_add(struct text *out, const struct analysis *analysis);
+
+#endif

@@ -1,0 +1,69 @@
+#include "prowl/view/doubts.h"
+
+#include "prowl/base/visible.h"
+
+enum { WARNINGS_QUOTED = 3, FEW_SAMPLES = 100 };
+#define NOTABLE_SHARE 0.05
+
+static double share_of_total(const struct costs *costs, double cost) {
+    return costs->total > 0 ? cost / (double)costs->total : 0;
+}
+
+static void add_warnings(struct text *out, const struct diagnostics *diagnostics) {
+    struct text line = {0};
+    size_t count = 0;
+    VEC_EACH (const struct diagnostic, diagnostic, &diagnostics->list) {
+        if (diagnostic->severity == SEVERITY_NOTE || ++count > WARNINGS_QUOTED)
+            continue;
+        text_clear(&line);
+        diagnostic_describe(diagnostic, &line);
+        visible_add(out, text_span(&line), CHARSET_UTF8);
+        text_add(out, "\n");
+    }
+    if (count > WARNINGS_QUOTED)
+        text_addf(out, "%zu more warnings are in the warnings view.\n", count - WARNINGS_QUOTED);
+    text_free(&line);
+}
+
+static void add_missing_symbols(struct text *out, const struct costs *costs) {
+    double unresolved = 0;
+    for (uint32_t id = 0; id < costs->profile->functions.count; id++)
+        if (costs->profile->functions.items[id].kind == FUNCTION_UNRESOLVED)
+            unresolved += (double)costs->functions[id].self;
+    double share = share_of_total(costs, unresolved);
+    if (share >= NOTABLE_SHARE)
+        text_addf(out, "%.0f%% is in code without symbols; use an unstripped build or debug packages.\n",
+                  100 * share);
+}
+
+static void add_large_cycle(struct text *out, const struct costs *costs) {
+    if (!costs->cycles.count)
+        return;
+    const struct cycle *largest = &costs->cycles.items[0];
+    double share = share_of_total(costs, (double)largest->cost.inclusive);
+    if (share >= 2 * NOTABLE_SHARE)
+        text_addf(out,
+                  "%.0f%% is under a cycle of %zu functions, whose inclusive costs can't be told apart.\n",
+                  100 * share, largest->members.count);
+}
+
+static void add_few_samples(struct text *out, const struct analysis *analysis) {
+    const struct costs *costs = analysis->costs[SIDE_CURRENT];
+    uint32_t event = events_find(&costs->profile->events, SPAN("samples"));
+    if (event == NO_ID || costs->counts_calls)
+        return;
+    double samples = 0;
+    bool overflow = false; // then they are not few
+    VEC_EACH (const uint32_t, part, &costs->parts)
+        samples += (double)costs_of_part(costs->profile, *part, event, costs->window, &overflow);
+    if (samples > 0 && samples < FEW_SAMPLES)
+        text_addf(out, "Only %.0f sample%s, so shares are rough; record for longer or at a higher rate.\n",
+                  samples, samples > 1 ? "s" : "");
+}
+
+void doubts_add(struct text *out, const struct analysis *analysis) {
+    add_warnings(out, &analysis->diagnostics);
+    add_missing_symbols(out, analysis->costs[SIDE_CURRENT]);
+    add_large_cycle(out, analysis->costs[SIDE_CURRENT]);
+    add_few_samples(out, analysis);
+}

@@ -1,0 +1,215 @@
+// One page for a ticket: the first few rows of several views.
+#include "prowl/base/checked.h"
+#include "prowl/model/durations.h"
+#include "prowl/model/tree_walk.h"
+#include "prowl/view/code/hot_lines.h"
+#include "prowl/view/doubts.h"
+#include "prowl/view/format.h"
+#include "prowl/view/sheet.h"
+#include "prowl/view/tree_views.h"
+
+#include <inttypes.h>
+
+enum { FUNCTION_ROWS = 5, PATH_ROWS = 4, OTHER_ROWS = 3 };
+
+struct page {
+    struct analysis *analysis;
+    struct table *table;
+    const char *section, *title; // the title is NULL after the section's first row
+    struct text where;           // for the next row
+};
+
+static void begin_section(struct page *page, const char *section, const char *title) {
+    page->section = section;
+    page->title = title;
+}
+
+static void add_row(struct page *page, struct row row, const char *name, struct cell cost,
+                    struct cell change) {
+    sheet_add(page->table, row,
+              (struct cell[]){TEXT_CELL(page->section), TEXT_CELL(page->title ? page->title : ""), cost,
+                              change, TEXT_CELL(name), TEXT_CELL(text_string(&page->where))});
+    page->title = NULL;
+    text_clear(&page->where);
+}
+
+static struct row function_row(uint32_t function) {
+    struct row row = ROW_DEFAULT;
+    row.function = function;
+    return row;
+}
+
+static void add_location(struct page *page, uint32_t function) {
+    const struct function *symbol = &page->analysis->profile->functions.items[function];
+    text_add(&page->where,
+             short_path(&page->analysis->short_paths, symbol->file ? symbol->file : symbol->object));
+}
+
+static void add_recordings(struct page *page, bool baseline) {
+    const struct profile *profile = page->analysis->profile;
+    const struct recording *first = NULL;
+    size_t count = 0;
+    VEC_EACH (const struct recording, recording, &profile->recordings)
+        if (recording->baseline == baseline && count++ == 0)
+            first = recording;
+    if (!first)
+        return;
+    begin_section(page, baseline ? "baseline" : "profile", baseline ? "Baseline" : "Profile");
+    text_add(&page->where, first->format);
+    if (count > 1)
+        text_addf(&page->where, ", %zu files", count);
+    if (first->duration) {
+        text_add(&page->where, ", ");
+        format_time(&page->where, first->duration, CHARSET_ASCII);
+    }
+    add_row(page, ROW_DEFAULT, profile_string(profile, first->command ? first->command : first->path),
+            NO_CELL, NO_CELL);
+}
+
+static struct cell keyed_cell(struct table *table, size_t row, const char *key) {
+    for (size_t column = 0; column < table->columns.count; column++)
+        if (table->columns.items[column].key && strcmp(table->columns.items[column].key, key) == 0)
+            return table_cell(table, row, column);
+    return NO_CELL;
+}
+
+static bool says_nothing(struct cell cost, struct cell change) {
+    return (change.kind == CELL_INTEGER ? change : cost).integer == 0;
+}
+
+// Takes the first rows of a view that is sorted by self cost, unless it has fewer than `least`.
+static void add_top_rows(struct page *page, struct table *view, size_t least, size_t most) {
+    for (size_t at = 0; view->rows.count >= least && at < view->rows.count && most > 0; at++) {
+        struct row row = table_row(view, at);
+        struct cell cost = keyed_cell(view, at, "self"), change = keyed_cell(view, at, "delta_self"),
+                    tid = keyed_cell(view, at, "tid");
+        if (row.cycle || row.style == ROW_DIM || says_nothing(cost, change))
+            continue;
+        if (row.function != NO_ID)
+            add_location(page, row.function);
+        if (tid.kind == CELL_INTEGER)
+            text_addf(&page->where, "thread %" PRId64, tid.integer);
+        else if (row.part != NO_ID)
+            text_add(&page->where, keyed_cell(view, at, "trigger").text);
+        const char *name = keyed_cell(view, at, "name").text;
+        if (row.function == NO_ID && row.part == NO_ID)
+            name = span_basename(span_of(name)).data;
+        add_row(page, row, name[0] ? name : "(unknown)", cost, change);
+        most--;
+    }
+    table_free(view);
+}
+
+static void add_hottest_path(struct page *page) {
+    struct call_tree *tree = analysis_call_tree(page->analysis, TO_CALLEES, NO_ID);
+    begin_section(page, "path", "Hot path");
+    uint32_t nodes[PATH_ROWS], count = 0;
+    for (uint32_t node = tree_hottest_from(tree, TREE_ROOT); node != TREE_ROOT && count < PATH_ROWS;
+         node = call_tree_node(tree, node)->parent)
+        nodes[count++] = node;
+    // Without calls it would only repeat the costliest function.
+    for (uint32_t indent = 0; count > 1 && indent < count; indent++) {
+        uint32_t node = nodes[count - 1 - indent];
+        const struct call_node *step = call_tree_node(tree, node);
+        struct row row = function_row(step->function);
+        row.indent = indent;
+        if (indent == 0 && step->depth > 1)
+            text_addf(&page->where, "%u calls deep%s", step->depth - 1, tree->estimated ? ", " : "");
+        text_add(&page->where, indent == 0 && tree->estimated ? "estimated" : "");
+        add_row(page, row, costs_function_name(page->analysis->costs[SIDE_CURRENT], step->function),
+                INTEGER_CELL(call_tree_cost(tree, node)->inclusive),
+                page->analysis->costs[SIDE_BASE] ? INTEGER_CELL(call_tree_change(tree, node)) : NO_CELL);
+    }
+    call_tree_free(tree);
+}
+
+static void add_hottest_lines(struct page *page) {
+    const struct analysis *analysis = page->analysis;
+    struct hot_lines lines = hot_lines_find(page->analysis, OTHER_ROWS);
+    begin_section(page, "line", "Lines");
+    VEC_EACH (const struct hot_line, line, &lines.list) {
+        struct row row = function_row(line->function);
+        row.file = line->path;
+        row.line = line->spot.place.line;
+        text_addf(&page->where, "%s:%u", span_basename(span_of(line->file)).data, row.line);
+        int64_t self = line->spot.self[SIDE_CURRENT], change = self;
+        bool overflow = false;
+        checked_subtract(&change, analysis_scaled_base(analysis, line->spot.self[SIDE_BASE]), &overflow);
+        add_row(page, row,
+                line->text[0] ? line->text
+                              : costs_function_name(analysis->costs[SIDE_CURRENT], line->function),
+                INTEGER_CELL(self), analysis->costs[SIDE_BASE] && !overflow ? INTEGER_CELL(change) : NO_CELL);
+    }
+    hot_lines_free(&lines);
+}
+
+static void add_longest_slices(struct page *page) {
+    const struct costs *costs = page->analysis->costs[SIDE_CURRENT];
+    struct timed_call calls[OTHER_ROWS];
+    size_t count = longest_calls(costs, NO_ID, calls, OTHER_ROWS);
+    begin_section(page, "slice", "Longest");
+    for (const struct timed_call *call = calls; call < calls + count; call++) {
+        struct row row = function_row(call->function);
+        row.timed = true;
+        row.time = call->time;
+        row.part = call->track->part;
+        row.track = call->track->name;
+        bool is_shown_event = costs->profile->parts.items[row.part].range_event == costs->event;
+        if (!is_shown_event) {
+            format_time(&page->where, call->time.to - call->time.from, CHARSET_ASCII);
+            text_add(&page->where, " ");
+        }
+        text_add(&page->where, "at ");
+        format_time(&page->where, call->time.from, CHARSET_ASCII);
+        add_row(page, row, costs_function_name(costs, call->function),
+                is_shown_event ? INTEGER_CELL(call->time.to - call->time.from) : NO_CELL, NO_CELL);
+    }
+}
+
+// People get them as lines under the table, which no column cuts short.
+static void add_doubts(struct page *page, bool for_scripts) {
+    struct text doubts = {0};
+    doubts_add(&doubts, page->analysis);
+    begin_section(page, "doubt", NULL);
+    for (struct span rest = text_span(&doubts); rest.length;) {
+        char *doubt = span_copy(span_take_line(&rest));
+        if (for_scripts)
+            add_row(page, ROW_DEFAULT, doubt, NO_CELL, NO_CELL);
+        else
+            text_addf(&page->table->note, "! %s\n", doubt);
+        free(doubt);
+    }
+    text_free(&doubts);
+}
+
+struct table *summary_view(struct analysis *analysis, const struct query *query) {
+    bool comparing = analysis->costs[SIDE_BASE] != NULL;
+    const struct column columns[] = {
+        {"section", NULL, .type = COLUMN_TEXT},
+        {NULL, "", .type = COLUMN_TEXT},
+        {"cost", "Cost", COLUMN_COST, .main = !comparing},
+        {comparing ? "delta" : NULL, comparing ? "+/-Cost" : NULL, COLUMN_COST, .change = true,
+         .main = comparing},
+        {"name", "What", .type = COLUMN_NAME},
+        {"where", "Where", .type = COLUMN_TEXT},
+    };
+    struct page page = {analysis, .table = sheet_new(analysis, columns, COUNT_OF(columns))};
+    page.table->fixed_order = true;
+    struct query by_self = QUERY_DEFAULT;
+    by_self.sort = SORT_SELF;
+    add_recordings(&page, false);
+    add_recordings(&page, true);
+    begin_section(&page, "function", "Self");
+    add_top_rows(&page, functions_view(analysis, &by_self), 1, FUNCTION_ROWS);
+    add_hottest_path(&page);
+    add_hottest_lines(&page);
+    begin_section(&page, "object", "Objects");
+    if (analysis->short_paths.has_objects)
+        add_top_rows(&page, groups_view(analysis, &by_self), 2, OTHER_ROWS);
+    begin_section(&page, "part", analysis->costs[SIDE_CURRENT]->has_graph ? "Parts" : "Threads");
+    add_top_rows(&page, parts_view(analysis, &by_self), 2, OTHER_ROWS);
+    add_longest_slices(&page);
+    add_doubts(&page, query->for_scripts);
+    text_free(&page.where);
+    return page.table;
+}
