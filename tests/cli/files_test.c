@@ -1,0 +1,147 @@
+// Which files a command line stands for, and what is said about those that can't be read.
+#include "support/run.h"
+#include "support/test.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+static const char *dump(int pid, int part, int cost) {
+    return formatted("# callgrind format\npid: %d\npart: %d\nevents: Ir\nfn=work\n1 %d\n", pid, part, cost);
+}
+
+static const char *aged(const char *path, time_t when) {
+    assert_int_equal(utimensat(AT_FDCWD, path, (struct timespec[]){{when, 0}, {when, 0}}, 0), 0);
+    return path;
+}
+
+// Two runs: 812 has an empty first file and dumps of 1 and 2; 900 has dumps of 10 and 20, and is newer.
+static int record_two_runs(void **state) {
+    (void)state;
+    aged(scratch_file("runs/callgrind.out.812", ""), 100);
+    aged(scratch_file("runs/callgrind.out.812.1", dump(812, 1, 1)), 100);
+    aged(scratch_file("runs/callgrind.out.812.2-02", dump(812, 2, 2)), 100);
+    aged(scratch_file("runs/callgrind.out.900.1", dump(900, 1, 10)), 200);
+    aged(scratch_file("runs/callgrind.out.900", dump(900, 2, 20)), 201);
+    scratch_file("runs/notes.txt", "Slow since build 41\nAsk about issue 7\nand nothing else\n");
+    scratch_file("runs/Makefile", "JOBS = 4\n");
+    return 0;
+}
+
+static struct outcome in(const char *directory, const char *name) {
+    return run_command((struct command){ARGUMENTS(prowl_path(), "--format=tsv", name),
+                                        .directory = scratch_path(directory)});
+}
+
+static const char *self_of(struct outcome outcome) {
+    return columns_of(output_of(outcome), "self");
+}
+
+TEST(with_no_name_the_newest_profile_opens_with_all_its_dumps) {
+    struct outcome outcome = in("runs", NULL);
+    assert_string_equal(self_of(outcome), "30\n");
+    assert_contains(outcome.err, "callgrind.out.900, in 2 dumps");
+}
+
+TEST(with_no_profile_in_sight_it_says_how_to_record_one) {
+    scratch_file("bare/main.c", "int main(void) { return 0; }\n");
+    struct outcome outcome = in("bare", NULL);
+    assert_int_equal(outcome.status, 1);
+    assert_contains(outcome.err, "valgrind --tool=callgrind");
+}
+
+TEST(an_empty_or_missing_prefix_stands_for_its_dumps) {
+    assert_string_equal(self_of(in("runs", "callgrind.out.812")), "3\n");
+    assert_string_equal(self_of(in("runs", "callgrind.out")), "33\n");
+    assert_int_equal(in("runs", "callgrind.out.81").status, 1);
+}
+
+TEST(one_dump_of_several_says_that_there_are_more) {
+    struct outcome outcome = in("runs", "callgrind.out.900");
+    assert_string_equal(self_of(outcome), "20\n");
+    assert_contains(outcome.err, "one of 2 dumps");
+}
+
+TEST(a_directory_gives_its_profiles_and_no_file_counts_twice) {
+    assert_string_equal(REPORT("self", scratch_path("runs"), scratch_path("runs/../runs/callgrind.out.900")),
+                        "33\n");
+}
+
+TEST(formats_mix) {
+    const char *folded = scratch_file("mix.folded", "main;work 5\n");
+    assert_string_equal(
+        REPORT("name total", "--report=events", scratch_path("runs/callgrind.out.900"), folded),
+        "Ir|20\nsamples|5\n");
+}
+
+TEST(a_pipe_is_read_with_or_without_a_dash) {
+    struct command command = {ARGUMENTS(prowl_path(), "--format=tsv"),
+                              .input = scratch_path("runs/callgrind.out.900")};
+    assert_string_equal(self_of(run_command(command)), "20\n");
+    command.arguments = ARGUMENTS(prowl_path(), "--format=tsv", "-");
+    assert_string_equal(self_of(run_command(command)), "20\n");
+}
+
+static void assert_refused(const char *path, const char *cause) {
+    struct outcome outcome = PROWL(path);
+    assert_int_equal(outcome.status, 1);
+    assert_string_equal(outcome.out, "");
+    assert_contains(outcome.err, formatted("prowl: %s: %s", path, cause));
+    assert_string_equal(strchr(outcome.err, '\n'), "\n");
+}
+
+TEST(what_is_no_profile_gets_one_line_with_the_cause) {
+    assert_refused(scratch_path("absent"), "No such file");
+    assert_refused(scratch_file("empty", ""), "is empty");
+    assert_refused(scratch_file("blank", "\r\n\n"), "is empty");
+    assert_refused(scratch_file("prose", "Dear all,\nhello.\n"), "is not a profile");
+    assert_refused(scratch_bytes("wide", SPAN("\xff\xfe"
+                                              "e\0v\0")),
+                   "is UTF-16");
+    assert_refused(prowl_path(), "is a program");
+}
+
+static const char *packed(const char *packer, const char *path) {
+    require_program(packer);
+    const char *result = formatted("%s.%s", path, packer);
+    output_of(RUN("sh", "-c", "\"$0\" -c <\"$1\" >\"$2\"", packer, path, result));
+    return result;
+}
+
+TEST(compressed_files_open_in_place_and_appended_members_count) {
+    const char *const packers[] = {"gzip", "zstd", "xz", "bzip2"};
+    for (size_t i = 0; i < COUNT_OF(packers); i++) {
+        const char *once = packed(packers[i], scratch_file("stacks", "a;b 7\n"));
+        assert_string_equal(REPORT("name self", once), "b|7\na|0\n");
+        output_of(RUN("sh", "-c", "cat \"$0\" \"$0\" >\"$0\".twice", once));
+        assert_string_equal(REPORT("name self", formatted("%s.twice", once)), "b|14\na|0\n");
+    }
+}
+
+TEST(a_gzip_checksum_that_fails_is_reported) {
+    struct span bytes = file_content(packed("gzip", scratch_file("sum", "a;b 7\n")));
+    ((char *)bytes.data)[bytes.length - 8] ^= 1;
+    assert_contains(PROWL(scratch_bytes("damaged", bytes)).err, "cut or damaged");
+}
+
+TEST(a_byte_order_mark_and_crlf_change_nothing) {
+    assert_string_equal(REPORT("name self", scratch_file("saved", "\xef\xbb\xbf"
+                                                                  "events: Ir\r\nfn=work\r\n1 4\r\n")),
+                        "work|4\n");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(with_no_name_the_newest_profile_opens_with_all_its_dumps),
+        cmocka_unit_test(with_no_profile_in_sight_it_says_how_to_record_one),
+        cmocka_unit_test(an_empty_or_missing_prefix_stands_for_its_dumps),
+        cmocka_unit_test(one_dump_of_several_says_that_there_are_more),
+        cmocka_unit_test(a_directory_gives_its_profiles_and_no_file_counts_twice),
+        cmocka_unit_test(formats_mix),
+        cmocka_unit_test(a_pipe_is_read_with_or_without_a_dash),
+        cmocka_unit_test(what_is_no_profile_gets_one_line_with_the_cause),
+        cmocka_unit_test(compressed_files_open_in_place_and_appended_members_count),
+        cmocka_unit_test(a_gzip_checksum_that_fails_is_reported),
+        cmocka_unit_test(a_byte_order_mark_and_crlf_change_nothing),
+    };
+    return cmocka_run_group_tests(tests, record_two_runs, NULL);
+}

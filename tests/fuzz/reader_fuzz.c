@@ -1,0 +1,71 @@
+// Loads arbitrary bytes and writes every report of what loaded. FUZZ_FORMAT keeps a run to one reader.
+#include "prowl/read/load.h"
+#include "prowl/report/writers.h"
+#include "prowl/view/choices.h"
+#include "prowl/view/views.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+enum { PIECE_BYTES = 512, ROWS = 20, WIDTH = 80 };
+
+static bool is_wanted(struct span bytes) {
+    const char *wanted = getenv("FUZZ_FORMAT");
+    struct diagnostics ignored = {0};
+    struct input *input = input_from_memory(bytes, "", &ignored);
+    const struct format *format = format_recognise(input_head(input));
+    input_close(input);
+    diagnostics_free(&ignored);
+    return format && (!wanted || strcmp(format->name, wanted) == 0);
+}
+
+// The input's hash picks the choices, so that a finding repeats from its file alone.
+static void choose(struct analysis *analysis, uint64_t dice) {
+    struct text ignored = {0};
+    analysis->event = (uint32_t)((dice >> 32) % analysis->profile->events.list.count);
+    analysis->selection.cycles = dice & 1;
+    analysis->selection.fold_recursion = dice & 2;
+    analysis->selection.merge_templates = (dice & 12) == 0;
+    if ((dice & 48) == 0)
+        choose_filter(analysis, (enum filter_kind)((dice >> 8) % 3), "a", &ignored);
+    if ((dice & 192) == 0)
+        choose_range(analysis, "2us..5ms", &ignored);
+    text_free(&ignored);
+    analysis_update(analysis);
+}
+
+static void write_reports(struct analysis *analysis, uint64_t dice) {
+    FILE *out = fopen("/dev/null", "we");
+    struct query query = QUERY_DEFAULT;
+    query.grouping = (enum grouping)((dice >> 16) % (GROUP_CYCLE + 1));
+    query.sort = (enum sort_key)((dice >> 20) % (SORT_LOCATION + 1));
+    struct report_request request = {
+        NULL, (enum report_format)((dice >> 24) % 3), ROWS, WIDTH, {COST_BOTH, 1, CHARSET_UTF8}};
+    for (size_t i = 0; view_at(i); i++) {
+        request.view = view_at(i)->name;
+        report_write(out, analysis, &query, &request);
+    }
+    for (size_t i = 0; export_at(i); i++) {
+        request.view = export_at(i)->name;
+        report_write(out, analysis, &query, &request);
+    }
+    fclose(out);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    struct span bytes = {(const char *)data, size};
+    if (!is_wanted(bytes))
+        return 0;
+    uint64_t dice = hash_span(bytes);
+    struct diagnostics diagnostics = {0};
+    struct profile *profile =
+        load_bytes(bytes, (struct read_tuning){1, dice >> 63 ? PIECE_BYTES : 0}, &diagnostics);
+    if (profile) {
+        struct code_paths paths = {0};
+        struct analysis *analysis = analysis_new(profile, &diagnostics, &paths);
+        choose(analysis, dice);
+        write_reports(analysis, dice);
+        analysis_free(analysis);
+    }
+    diagnostics_free(&diagnostics);
+    return 0;
+}

@@ -1,0 +1,111 @@
+// Names and numbers as people read them.
+#include "prowl/model/names.h"
+#include "prowl/view/format.h"
+#include "prowl/view/shorten.h"
+#include "support/run.h"
+#include "support/test.h"
+
+#include <locale.h>
+
+static const char *taken(struct text *text) {
+    const char *result = formatted("%s", text_string(text));
+    text_free(text);
+    return result;
+}
+
+#define MADE(function, ...) (function(&text, __VA_ARGS__), taken(&text))
+
+static const char *class_of(const char *name) {
+    struct span found = name_class(span_of(name));
+    return formatted("%.*s", (int)found.length, found.data);
+}
+
+TEST(a_class_is_found_with_brackets_in_mind) {
+    assert_string_equal(class_of("main"), "");
+    assert_string_equal(class_of("(below main)"), "");
+    assert_string_equal(class_of("int geo::total<a::b>(std::vector<int> const&)"), "geo");
+    assert_string_equal(class_of("std::map<a::b, c>::find(a::b) const"), "std::map<a::b, c>");
+    assert_string_equal(class_of("(anonymous namespace)::Cache::get(int)"), "(anonymous namespace)::Cache");
+    assert_string_equal(class_of("Box::operator<(Box const&)"), "Box");
+    assert_string_equal(class_of("Box::operator std::string() const"), "Box");
+    assert_string_equal(class_of("run(int)::{lambda(int)#1}::operator()(int) const"),
+                        "run(int)::{lambda(int)#1}");
+    assert_string_equal(class_of("Shop\\Cart->add"), "Shop\\Cart");
+    assert_string_equal(class_of("php::PDO->query"), "PDO");
+    assert_string_equal(class_of("main.(*Index).Add"), "main.(*Index)");
+    assert_string_equal(class_of("<T as core::fmt::Debug>::fmt::h0123456789abcdef"),
+                        "<T as core::fmt::Debug>");
+    assert_string_equal(class_of("A::f'B::g'main"), "A");
+}
+
+TEST(instantiations_of_a_template_share_a_generic_name) {
+    struct text text = {0};
+    assert_string_equal(MADE(name_add_generic, SPAN("int geo::total<int>(int)")), "geo::total<...>");
+    assert_string_equal(MADE(name_add_generic, SPAN("V<P<a>>::operator<<(int)")), "V<...>::operator<<");
+    assert_string_equal(MADE(name_add_generic, SPAN("f(std::vector<int>)")), "f(std::vector<int>)");
+    assert_string_equal(MADE(name_add_generic, SPAN("js <anonymous> (a.js:3)")), "js <anonymous> (a.js:3)");
+}
+
+TEST(a_long_name_loses_its_innermost_brackets_first) {
+    const char *name = "std::vector<std::pair<int, long>>::push_back(std::pair<int, long> const&)";
+    struct text text = {0};
+    assert_string_equal(MADE(shorten_name, name, 99, CHARSET_UTF8), name);
+    assert_string_equal(MADE(shorten_name, name, 60, CHARSET_UTF8),
+                        "std::vector<std::pair<…>>::push_back(std::pair<…> const&)");
+    assert_string_equal(MADE(shorten_name, name, 30, CHARSET_UTF8), "std::vector<…>::push_back(…)");
+    assert_string_equal(MADE(shorten_name, name, 20, CHARSET_ASCII), "std::vec~ush_back(~)");
+}
+
+TEST(nothing_shortened_is_wider_than_asked) {
+    const char *name = "日本語::operator<<(a<b<c>>, \033)'(below main)";
+    struct text text = {0};
+    for (size_t width = 0; width < 50; width++) {
+        assert_true(visible_width(span_of(MADE(shorten_name, name, width, CHARSET_UTF8))) <= width);
+        assert_true(visible_width(span_of(MADE(shorten_name_apart, name, "日本語::operator<<(a<x", width,
+                                               CHARSET_UTF8))) <= width);
+        assert_true(visible_width(span_of(MADE(shorten_path, name, width, CHARSET_UTF8))) <= width);
+    }
+}
+
+TEST(names_that_differ_inside_brackets_stay_apart) {
+    const char *ints = "std::vector<int, std::allocator<int>>::push_back(int)";
+    const char *longs = "std::vector<long, std::allocator<long>>::push_back(long)";
+    struct text text = {0};
+    assert_contains(MADE(shorten_name_apart, ints, longs, 30, CHARSET_UTF8), "<int");
+    assert_contains(MADE(shorten_name_apart, longs, ints, 30, CHARSET_UTF8), "<long");
+}
+
+TEST(numbers_have_groups_units_and_no_false_zero) {
+    struct text text = {0};
+    assert_string_equal(MADE(format_count, -1234567), "-1,234,567");
+    assert_string_equal(MADE(format_time, 999, CHARSET_ASCII), "999 ns");
+    assert_string_equal(MADE(format_time, 999600, CHARSET_ASCII), "1.00 ms");
+    assert_string_equal(MADE(format_time, 1840000000, CHARSET_ASCII), "1.84 s");
+    assert_string_equal(MADE(format_instant, 1369086000), "1.369086s");
+    assert_string_equal(MADE(format_bytes, 1536), "1.50 KiB");
+    assert_string_equal(MADE(format_percent, 1, 8, 2), "12.50%");
+    assert_string_equal(MADE(format_percent, 1, 100000, 1), "<0.1%");
+    assert_string_equal(MADE(format_percent, 3, 2, 0), "!150%");
+}
+
+TEST(progress_shows_the_rate_and_the_time_left) {
+    struct text text = {0};
+    // 100 of 400 MiB in 2 s is 50 MiB/s, so the other 300 take 6 s.
+    assert_string_equal(MADE(format_progress, 100 << 20, 400 << 20, 2000000000, 44),
+                        "[##      ]  25%  50.0 MiB/s  6 s left");
+    assert_string_equal(MADE(format_progress, 100 << 20, 0, 2000000000, 44), "100 MiB  50.0 MiB/s");
+}
+
+int main(void) {
+    setlocale(LC_CTYPE, "C.UTF-8");
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_class_is_found_with_brackets_in_mind),
+        cmocka_unit_test(instantiations_of_a_template_share_a_generic_name),
+        cmocka_unit_test(a_long_name_loses_its_innermost_brackets_first),
+        cmocka_unit_test(nothing_shortened_is_wider_than_asked),
+        cmocka_unit_test(names_that_differ_inside_brackets_stay_apart),
+        cmocka_unit_test(numbers_have_groups_units_and_no_false_zero),
+        cmocka_unit_test(progress_shows_the_rate_and_the_time_left),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
