@@ -65,9 +65,10 @@ static bool parse_event(struct span text, struct sched_line *line) {
 
 bool ftrace_begins_with(struct span line) {
     struct sched_line event;
-    // perf prints an exiting task as ":-1 -1", which would pass for COMM-TID.
+    // perf prints an exiting task as ":-1 -1" or ":-1 -1/-1", which would pass for COMM-TID.
     return span_starts_with(span_trim_start(line), "# tracer:") ||
-           (parse_event(line, &event) && !span_starts_with(event.comm, ":-1 "));
+           (parse_event(line, &event) && !span_ends_with(event.comm, " ") &&
+            !span_ends_with(event.comm, " -1/"));
 }
 
 // What the tools print before the events, and the stacks that may follow one.
