@@ -69,8 +69,12 @@ static inline bool take_minus(struct span *rest) {
 // Also appends the digits to `*unchecked`, which is right while it has at most SAFE_DIGITS.
 static inline struct span take_digits(struct span *rest, uint64_t *unchecked) {
     struct span digits = {rest->data, 0};
-    for (; digits.length < rest->length && is_digit(digits.data[digits.length]); digits.length++)
-        *unchecked = *unchecked * 10 + (uint64_t)(digits.data[digits.length] - '0');
+    for (; digits.length < rest->length; digits.length++) {
+        uint64_t digit = (uint64_t)(unsigned char)digits.data[digits.length] - '0';
+        if (digit > 9)
+            break;
+        *unchecked = *unchecked * 10 + digit;
+    }
     *rest = span_from(*rest, digits.length);
     return digits;
 }
@@ -85,7 +89,7 @@ static char digit_at(struct span whole, struct span fraction, int64_t index) {
 }
 
 // The number that the first `kept` of those digits make, rounded; -1 if it is too large.
-static int64_t checked_digits(struct span whole, struct span fraction, int64_t kept) {
+__attribute__((cold)) static int64_t checked_digits(struct span whole, struct span fraction, int64_t kept) {
     int64_t number = 0;
     for (int64_t i = 0; i < kept; i++)
         if (__builtin_mul_overflow(number, 10, &number) ||

@@ -33,18 +33,26 @@ static size_t bytes_parsed(const struct json_scanner *scanner) {
     return MIN(count, scanner->rest.length);
 }
 
-static inline int add_token(struct json *json, struct json_token token) {
-    if (json->tokens.count == json->tokens.capacity)
-        VEC_RESERVE(&json->tokens, json->tokens.count + 1);
-    json->tokens.items[json->tokens.count++] = token;
+static int add_token(struct json *json, struct json_token token) {
+    VEC_PUSH(&json->tokens, token);
     return true;
 }
 
+// A text that had escapes, or began in an earlier piece, lies in a buffer that yajl will use again.
+__attribute__((noinline)) static int add_copy(struct json *json, struct json_token token) {
+    token.data = arena_copy(&json->scanner->copies, json_token_text(&token));
+    return add_token(json, token);
+}
+
+// Nearly every token comes this way, so the usual case makes no call.
 static inline int add_text(struct json *json, enum json_kind kind, const void *data, size_t length) {
-    struct json_scanner *scanner = json->scanner;
-    if ((uintptr_t)data - (uintptr_t)scanner->rest.data >= scanner->rest.length)
-        data = arena_copy(&scanner->copies, (struct span){data, length});
-    return add_token(json, (struct json_token){kind, (uint32_t)length, .data = data});
+    struct span piece = json->scanner->rest;
+    struct json_token token = {kind, (uint32_t)length, .data = data};
+    if ((uintptr_t)data - (uintptr_t)piece.data >= piece.length ||
+        json->tokens.count == json->tokens.capacity)
+        return add_copy(json, token);
+    json->tokens.items[json->tokens.count++] = token;
+    return true;
 }
 
 static int add_opening(struct json *json, enum json_kind kind) {
