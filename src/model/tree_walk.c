@@ -155,7 +155,7 @@ bool tree_expand_all(struct call_tree *tree, uint32_t node, bool hurried) {
         nodes += node == TREE_ROOT ? 0 : count;
         for (uint32_t child = first; child < first + count; child++)
             if (!tree->estimated || !is_sliver(tree, child))
-                node_queue_add(&queue, tree, child);
+                node_queue_add(&queue, child, call_tree_weight(tree, child));
     }
     VEC_FREE(&queue.heap);
     return node == NO_ID;
@@ -165,8 +165,8 @@ static bool comes_before(struct queued_node a, struct queued_node b) {
     return a.weight != b.weight ? a.weight > b.weight : a.node < b.node;
 }
 
-void node_queue_add(struct node_queue *queue, const struct call_tree *tree, uint32_t node) {
-    struct queued_node added = {call_tree_weight(tree, node), node};
+void node_queue_add(struct node_queue *queue, uint32_t node, int64_t weight) {
+    struct queued_node added = {weight, node};
     size_t at = queue->heap.count;
     VEC_PUSH(&queue->heap, added);
     for (; at > 0 && comes_before(added, queue->heap.items[(at - 1) / 2]); at = (at - 1) / 2)

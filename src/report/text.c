@@ -4,7 +4,7 @@
 
 // Without a width to fit, a longer cell pushes the rest of its own row along instead of widening every row.
 // Deeper rows give their depth as a number, so that output stays linear in the size of the tree.
-enum { GAP = 2, WIDEST_PADDED = 60, NARROWEST_FITTED = 24, DEEPEST_INDENT = 40 };
+enum { GAP = 2, WIDEST_PADDED = 60, NARROWEST_FITTED = 24, DEEPEST_INDENT = 30 };
 
 struct text_column {
     size_t index, width;
@@ -32,9 +32,9 @@ static void make_cell(struct layout *layout, size_t row, const struct text_colum
         return;
     }
     uint32_t indent = type == COLUMN_NAME ? table_row(layout->table, row).indent : 0;
-    text_add_repeated(out, " ",
-                      width ? MIN(MIN(indent, DEEPEST_INDENT), width / 2) : MIN(indent, DEEPEST_INDENT));
-    if (indent > out->length)
+    size_t levels = MIN(indent, width ? MIN(DEEPEST_INDENT, width / 4) : DEEPEST_INDENT);
+    text_add_repeated(out, "  ", levels);
+    if (indent > levels)
         text_addf(out, "%u: ", indent);
     struct cell cell = table_cell(layout->table, row, column->index);
     size_t room = width - MIN(width, out->length);

@@ -13,6 +13,13 @@ static uint32_t end_of_run(struct call_tree *tree, uint32_t node) {
     return node;
 }
 
+// Bottom-up, it is the nearest callers that explain a cost.
+static void add_candidate(struct node_queue *queue, const struct call_tree *tree, uint32_t node) {
+    int64_t weight = call_tree_weight(tree, node);
+    node_queue_add(queue, node,
+                   tree->direction == TO_CALLERS ? weight / call_tree_node(tree, node)->depth : weight);
+}
+
 // False if nodes were left over.
 static bool choose_nodes(struct call_tree *tree, size_t limit, bool skip_runs, struct id_map *chosen) {
     struct node_queue queue = {0};
@@ -28,7 +35,7 @@ static bool choose_nodes(struct call_tree *tree, size_t limit, bool skip_runs, s
         }
         uint32_t count = call_tree_expand(tree, node);
         for (uint32_t i = 0; i < count && i <= limit; i++)
-            node_queue_add(&queue, tree, call_tree_node(tree, node)->first_child + i);
+            add_candidate(&queue, tree, call_tree_node(tree, node)->first_child + i);
         node = node_queue_take(&queue);
     }
     VEC_FREE(&queue.heap);
@@ -38,7 +45,7 @@ static bool choose_nodes(struct call_tree *tree, size_t limit, bool skip_runs, s
 tree_row_vec tree_outline(struct call_tree *tree, size_t limit, bool *complete) {
     struct id_map chosen = {0};
     *complete = choose_nodes(tree, limit, false, &chosen);
-    if (!*complete) {
+    if (!*complete && tree->direction == TO_CALLEES) {
         id_map_free(&chosen);
         choose_nodes(tree, limit, true, &chosen);
     }

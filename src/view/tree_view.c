@@ -44,7 +44,7 @@ static const char *label(struct table *table, const struct call_tree *tree, cons
         costs_function_name(table->analysis->costs[SIDE_CURRENT], call_tree_node(tree, row->node)->function);
     const char *status = path_status(tree, row->node);
     if (row->skipped)
-        text_addf(&table->scratch, "[%u more] ", row->skipped);
+        text_addf(&table->scratch, "[via %u more] ", row->skipped);
     text_add(&table->scratch, name[0] ? name : "???");
     if (status[0])
         text_addf(&table->scratch, " [%s]", status);

@@ -40,7 +40,7 @@ struct queued_node {
     uint32_t node;
 };
 
-void node_queue_add(struct node_queue *queue, const struct call_tree *tree, uint32_t node);
+void node_queue_add(struct node_queue *queue, uint32_t node, int64_t weight);
 // NO_ID if it is empty.
 uint32_t node_queue_take(struct node_queue *queue);
 
