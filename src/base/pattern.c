@@ -1,25 +1,21 @@
 #include "prowl/base/pattern.h"
 
 #include "prowl/base/alloc.h"
+#include "prowl/base/needles.h"
 
 #include <regex.h>
 #include <stdlib.h>
 
-#define SPECIAL "\\^$.[]|()*+?{}"
-
 struct pattern {
     char *source;
-    bool ignores_case;
-    bool is_literal; // searched for directly, which is many times faster than regexec
+    struct needles needles;
     regex_t regex;
 };
 
 struct pattern *pattern_new(const char *source, struct text *error) {
     struct pattern *pattern = NEW(struct pattern);
-    pattern->ignores_case = !strpbrk(source, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
-    pattern->is_literal = !strpbrk(source, SPECIAL);
-    int failure =
-        regcomp(&pattern->regex, source, REG_EXTENDED | REG_NOSUB | (pattern->ignores_case ? REG_ICASE : 0));
+    bool ignores_case = !strpbrk(source, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    int failure = regcomp(&pattern->regex, source, REG_EXTENDED | REG_NOSUB | (ignores_case ? REG_ICASE : 0));
     if (failure) {
         char cause[128];
         regerror(failure, &pattern->regex, cause, sizeof cause);
@@ -28,14 +24,13 @@ struct pattern *pattern_new(const char *source, struct text *error) {
         return NULL;
     }
     pattern->source = alloc_string(source);
+    needles_init(&pattern->needles, source, ignores_case);
     return pattern;
 }
 
 bool pattern_matches(const struct pattern *pattern, const char *string) {
-    if (!pattern->is_literal)
-        return regexec(&pattern->regex, string, 0, NULL, 0) == 0;
-    return (pattern->ignores_case ? strcasestr(string, pattern->source) : strstr(string, pattern->source)) !=
-           NULL;
+    return needles_found(&pattern->needles, string) &&
+           (pattern->needles.exact || regexec(&pattern->regex, string, 0, NULL, 0) == 0);
 }
 
 const char *pattern_source(const struct pattern *pattern) {
@@ -46,6 +41,7 @@ void pattern_free(struct pattern *pattern) {
     if (!pattern)
         return;
     regfree(&pattern->regex);
+    needles_free(&pattern->needles);
     free(pattern->source);
     free(pattern);
 }
@@ -53,7 +49,7 @@ void pattern_free(struct pattern *pattern) {
 void pattern_add_exact(struct text *source, const char *literal) {
     text_add_char(source, '^');
     for (; *literal; literal++) {
-        if (strchr(SPECIAL, *literal))
+        if (strchr(REGEX_SPECIALS, *literal))
             text_add_char(source, '\\');
         text_add_char(source, *literal);
     }

@@ -11,6 +11,8 @@
 #include <inttypes.h>
 
 enum { FUNCTION_ROWS = 5, PATH_ROWS = 4, OTHER_ROWS = 3 };
+// As fractions: of the path's start, and of the total.
+enum { THINNEST_PATH = 10, THINNEST_LINE = 1000 };
 
 struct page {
     struct analysis *analysis;
@@ -100,11 +102,21 @@ static void add_top_rows(struct page *page, struct table *view, size_t least, si
     table_free(view);
 }
 
+// A deep path thins out a little at each step; its end is worth showing only while it carries weight.
+static uint32_t end_of_hot_path(struct call_tree *tree) {
+    uint32_t end = tree_hottest_from(tree, TREE_ROOT), start = end;
+    while (call_tree_node(tree, start)->depth > 1)
+        start = call_tree_node(tree, start)->parent;
+    while (call_tree_weight(tree, end) < call_tree_weight(tree, start) / THINNEST_PATH)
+        end = call_tree_node(tree, end)->parent;
+    return end;
+}
+
 static void add_hottest_path(struct page *page) {
     struct call_tree *tree = analysis_call_tree(page->analysis, TO_CALLEES, NO_ID);
     begin_section(page, "path", "Hot path");
     uint32_t nodes[PATH_ROWS], count = 0;
-    for (uint32_t node = tree_hottest_from(tree, TREE_ROOT); node != TREE_ROOT && count < PATH_ROWS;
+    for (uint32_t node = end_of_hot_path(tree); node != TREE_ROOT && count < PATH_ROWS;
          node = call_tree_node(tree, node)->parent)
         nodes[count++] = node;
     // Without calls it would only repeat the costliest function.
@@ -128,6 +140,9 @@ static void add_hottest_lines(struct page *page) {
     struct hot_lines lines = hot_lines_find(page->analysis, OTHER_ROWS);
     begin_section(page, "line", "Lines");
     VEC_EACH (const struct hot_line, line, &lines.list) {
+        if (!analysis->costs[SIDE_BASE] &&
+            line->weight < analysis->costs[SIDE_CURRENT]->total / THINNEST_LINE)
+            break;
         struct row row = function_row(line->function);
         row.file = line->path;
         row.line = line->spot.place.line;
