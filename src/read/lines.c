@@ -40,3 +40,8 @@ bool lines_next(struct lines *lines, struct span *line) {
 void lines_free(struct lines *lines) {
     VEC_FREE(&lines->buffer);
 }
+
+bool lines_end_in_cr(struct span head) {
+    return !span_find(head, "\n") && span_find(span_trim_end(head), "\r") &&
+           !memchr(head.data, '\0', head.length);
+}

@@ -1,5 +1,6 @@
 #include "prowl/read/load.h"
 
+#include "prowl/read/lines.h"
 #include "prowl/read/locate.h"
 #include "prowl/sections.h"
 
@@ -19,6 +20,8 @@ static const char *why_unknown(struct span head) {
         return "is a binary trace.dat; pipe `trace-cmd report` to prowl instead";
     if (span_starts_with(head, "\x1f\x8b"))
         return "is compressed twice; unpack it once";
+    if (lines_end_in_cr(head))
+        return "has lines that end in CR alone; convert it with `tr '\\r' '\\n'`";
     return "is not a profile in a format that prowl reads; see `man prowl-formats`";
 }
 

@@ -106,6 +106,17 @@ TEST(a_recording_of_another_user_is_read) {
     assert_int_equal(sample_count(PROWL(COUNTING, copy)), sample_count(PROWL(COUNTING, recording())));
 }
 
+TEST(a_recording_that_is_a_directory_is_read) {
+    recording();
+    const char *path = scratch_path("directory.data");
+    if (RUN(RECORD, "--threads", "-o", path, prowl_path(), "--report", many_stacks()).status)
+        skip();
+    int64_t printed = 0;
+    for (const char *at = output_of(RUN("perf", "script", "-i", path)); *at; at++)
+        printed += *at == '\n';
+    assert_int_equal(sample_count(PROWL(COUNTING, path)), printed);
+}
+
 enum { DATA_OFFSET_AT = 40, DATA_SIZE_AT = 48 };
 
 static uint64_t word_at(struct span file, size_t at) {
@@ -163,6 +174,7 @@ TEST(lines_are_found_with_or_without_stacks_and_position_independence) {
     assert_line_is_found("-pie", "--period");
     assert_line_is_found("-no-pie", "-g");
     assert_line_is_found("-no-pie", "--period");
+    assert_line_is_found("-pie", "--per-thread"); // which keeps no times
 }
 
 // Opens the header of a piped recording, with `script` as the only perf on PATH.
@@ -201,6 +213,7 @@ int main(void) {
         cmocka_unit_test(self_costs_are_those_of_perf_report),
         cmocka_unit_test(a_compressed_piped_or_oddly_named_recording_reads_the_same),
         cmocka_unit_test(a_recording_of_another_user_is_read),
+        cmocka_unit_test(a_recording_that_is_a_directory_is_read),
         cmocka_unit_test(a_cut_recording_keeps_its_whole_samples),
         cmocka_unit_test(a_recording_that_was_killed_keeps_its_samples),
         cmocka_unit_test(lines_are_found_with_or_without_stacks_and_position_independence),

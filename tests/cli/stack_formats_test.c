@@ -41,6 +41,11 @@ TEST(prose_with_numbers_is_not_taken_for_folded_stacks) {
     assert_int_equal(open_bytes(SPAN("Chapter 1\nIt was a dark night.\n")).status, 1);
 }
 
+TEST(lines_that_end_in_cr_alone_are_refused_with_the_cause) {
+    assert_contains(open_bytes(SPAN("a;b 1\ra;c 2\r")).err, "end in CR alone");
+    assert_contains(open_bytes(SPAN("a 1 1.0: c: 1 f (/a)\ra 1 2.0: c: 1 f (/a)\r")).err, "end in CR alone");
+}
+
 TEST(a_folded_stack_100000_deep_loads) {
     struct text text = {0};
     text_add_repeated(&text, "ping;pong;", 50000);
@@ -153,6 +158,7 @@ int main(void) {
         cmocka_unit_test(a_folded_line_without_a_usable_count_is_skipped_with_a_warning),
         cmocka_unit_test(a_folded_count_that_may_be_cut_is_kept_with_a_warning),
         cmocka_unit_test(prose_with_numbers_is_not_taken_for_folded_stacks),
+        cmocka_unit_test(lines_that_end_in_cr_alone_are_refused_with_the_cause),
         cmocka_unit_test(a_folded_stack_100000_deep_loads),
         cmocka_unit_test(pprof_costs_are_those_of_go_tool_pprof),
         cmocka_unit_test(pprof_has_sparse_ids_inlined_frames_and_both_kinds_of_list),

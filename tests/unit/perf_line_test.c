@@ -56,6 +56,10 @@ TEST(a_thread_name_may_hold_spaces_digits_colons_and_brackets) {
 }
 
 TEST(time_period_and_event_are_each_optional) {
+    assert_string_equal(header_of("  io: 7 [a] 5/6     250000 cpu-clock:  4b f (/a)"),
+                        "io: 7 [a]|5|6|-1|-1|250000|cpu-clock|4b f (/a)");
+    assert_string_equal(header_of("app 5/6 PERF_RECORD_LOST lost 1"),
+                        "app|5|6|-1|-1|-1||PERF_RECORD_LOST lost 1");
     assert_string_equal(header_of("java 19983 cycles:"), "java|-1|19983|-1|-1|-1|cycles|");
     assert_string_equal(header_of("app 12     250000 cpu-clock: "), "app|-1|12|-1|-1|250000|cpu-clock|");
     assert_string_equal(header_of("app 12 1.0:     250000 "), "app|-1|12|-1|1000000000|250000||");

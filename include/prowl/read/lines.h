@@ -18,4 +18,7 @@ struct lines {
 bool lines_next(struct lines *lines, struct span *line);
 void lines_free(struct lines *lines);
 
+// Whether text has several lines and only CR ends them, so that it would be read as one.
+bool lines_end_in_cr(struct span head);
+
 #endif

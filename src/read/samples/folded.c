@@ -31,7 +31,7 @@ static bool parse_line(struct span line, struct folded_line *parsed) {
 }
 
 static bool recognise(struct span head) {
-    if (memchr(head.data, '\0', head.length))
+    if (memchr(head.data, '\0', head.length) || lines_end_in_cr(head))
         return false;
     bool whole = head.length < INPUT_HEAD_BYTES;
     size_t good = 0, nested = 0, bad = 0;

@@ -57,7 +57,10 @@ static void convert(struct reader *reader, int file) {
     struct reader text = *reader;
     text.input = input_from_descriptor(fcntl(perf.output, F_DUPFD_CLOEXEC, 0), reader->name,
                                        reader->diagnostics, reader->progress);
+    size_t said_before = reader->diagnostics->list.count;
     perf_script_format.read(&text);
+    for (size_t i = said_before; i < reader->diagnostics->list.count; i++)
+        reader->diagnostics->list.items[i].line = 0; // of a text that the user never sees
     reader->refused = text.refused;
     bool unwanted = text.refused || input_broken(text.input);
     input_close(text.input);

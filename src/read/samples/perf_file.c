@@ -134,15 +134,26 @@ static void check_stream(struct reader *reader, int descriptor) {
         reader_warn(reader, 0, "is cut or damaged; the whole samples before that were kept");
 }
 
+// `perf record --threads` writes a directory, whose file "data" has the header and the others the samples.
+static bool open_directory(struct reader *reader, int *descriptor) {
+    struct span path = span_of(reader->name), base = span_basename(path);
+    if (span_is(base, "data")) {
+        struct text directory = {0};
+        text_addf(&directory, "%.*s.", (int)(path.length - base.length), path.data);
+        *descriptor = open(directory.data, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+        text_free(&directory);
+    }
+    return *descriptor >= 0 ||
+           reader_refuse(reader, 0, "is one file of a recording that is a directory; open that directory");
+}
+
 static bool prepare(struct reader *reader, int *descriptor) {
     struct header header = {0};
     struct span head = input_head(reader->input);
     memcpy(&header, head.data, MIN(head.length, sizeof header));
     bool is_stream = header.size == PIPE_HEADER_BYTES, is_known = header.magic == MAGIC && !is_stream;
     if (is_known && has_feature(&header, FEATURE_DIRECTORY))
-        return reader_refuse(reader, 0,
-                             "is one file of a recording made with --threads; pipe "
-                             "`perf script -i DIRECTORY` to prowl instead");
+        return open_directory(reader, descriptor);
     uint64_t start;
     int own = input_file(reader->input, &start);
     if (own >= 0 && start == 0 && (!is_known || is_whole(own, &header)))

@@ -54,40 +54,57 @@ static bool parse_time(struct span word, int64_t *time) {
            *time <= LIMIT_TIME;
 }
 
-static void parse_after_time(struct span rest, struct perf_header *header) {
-    struct span scan = rest, word = span_take_word(&scan);
-    int64_t number;
-    if (to_count(word, &number)) {
-        // Without an event's name, only its width tells a period from an address of decimal digits.
-        size_t width = rest.length - scan.length;
-        struct span after = scan, next = span_take_word(&after);
-        if (width < ADDRESS_WIDTH || !next.length || span_ends_with(next, ":")) {
-            header->period = number;
-            rest = scan;
-            scan = after;
-            word = next;
-        }
-    }
-    if (!span_starts_with(word, RECORD_PREFIX) && drop_suffix(&word, ":")) {
+static void parse_event(struct span text, struct perf_header *header) {
+    struct span rest = text, word = span_take_word(&rest);
+    bool is_event = !span_starts_with(word, RECORD_PREFIX) && drop_suffix(&word, ":");
+    if (is_event)
         header->event = word;
-        rest = scan;
-    }
-    header->rest = span_trim(rest);
+    header->rest = span_trim(is_event ? rest : text);
 }
 
-static bool parse_untimed(struct span line, struct perf_header *header) {
-    struct span before = line, word = take_last_word(&before);
-    if (drop_suffix(&word, ":")) {
-        header->event = word;
-        line = before;
+static void parse_after_time(struct span text, struct perf_header *header) {
+    struct span rest = text, word = span_take_word(&rest), after = rest, next = span_take_word(&after);
+    // Without an event's name, only its width tells a period from an address of decimal digits.
+    bool may_be_period =
+        text.length - rest.length < ADDRESS_WIDTH || !next.length || span_ends_with(next, ":");
+    int64_t period;
+    if (may_be_period && to_count(word, &period)) {
+        header->period = period;
+        text = rest;
     }
-    before = line = span_trim_end(line);
-    word = take_last_word(&before);
-    bool padded_as_period = line.length - span_trim_end(before).length > PERIOD_WIDTH;
-    if (padded_as_period && parse_thread(before, header) && to_count(word, &header->period))
+    parse_event(text, header);
+}
+
+// COMM [PID/]TID [[CPU]] [PERIOD]. Only its width tells a period from a thread id.
+static bool parse_thread_and_period(struct span text, struct perf_header *header) {
+    struct span before = text = span_trim_end(text), word = take_last_word(&before);
+    bool is_wide = text.length - span_trim_end(before).length > PERIOD_WIDTH;
+    int64_t period;
+    if (is_wide && to_count(word, &period) && parse_thread(before, header)) {
+        header->period = period;
         return true;
-    header->period = -1;
-    return parse_thread(line, header) && header->command.length;
+    }
+    return parse_thread(text, header);
+}
+
+static bool is_empty_or_frame(struct span text) {
+    struct span word = span_take_word(&text);
+    uint64_t address;
+    return !word.length || (span_take_hex(&word, &address) && !word.length);
+}
+
+// `perf record --per-thread` keeps no times. The event is then the anchor, or else the line's end.
+static bool parse_untimed(struct span line, struct perf_header *header) {
+    struct span rest = line;
+    for (struct span word; (word = span_take_word(&rest)).length;) {
+        bool is_anchor =
+            span_starts_with(word, RECORD_PREFIX) || (span_ends_with(word, ":") && is_empty_or_frame(rest));
+        if (is_anchor && parse_thread_and_period(span_between(line.data, word.data), header)) {
+            parse_event(span_between(word.data, span_end(line)), header);
+            return header->command.length;
+        }
+    }
+    return parse_thread_and_period(line, header) && header->command.length;
 }
 
 bool perf_header_parse(struct span line, struct perf_header *header) {

@@ -1,5 +1,6 @@
 // The text that `perf script` prints. Pieces are scanned into tokens side by side; here the tokens become
 // samples, in file order.
+#include "prowl/read/lines.h"
 #include "prowl/read/pieces.h"
 #include "prowl/read/samples/formats.h"
 #include "prowl/read/samples/perf_scan.h"
@@ -49,17 +50,25 @@ struct worker {
     struct perf_scan scan;
 };
 
+// A line with a time is proof enough; one without needs a frame, in it or under it.
+static bool starts_sample(struct span line, struct span after) {
+    struct perf_header header;
+    struct perf_frame frame;
+    if (!perf_header_parse(line, &header))
+        return false;
+    struct span next = header.rest.length ? header.rest : span_take_line(&after);
+    return header.timed || span_starts_with(next, "PERF_RECORD_") ||
+           (perf_frame_parse(next, &frame) && (frame.has_object || span_starts_with(next, "\t")));
+}
+
 static bool recognise(struct span head) {
+    if (lines_end_in_cr(head))
+        return false;
     for (int strays = 0; head.length && strays <= MOST_LINES_BEFORE_SAMPLES;) {
         struct span line = span_take_line(&head);
         if (!span_trim(line).length || line.data[0] == '#')
             continue;
-        struct perf_header header;
-        struct perf_frame frame;
-        struct span after = head, next = span_take_line(&after);
-        if (perf_header_parse(line, &header) &&
-            (header.timed ||
-             (perf_frame_parse(next, &frame) && (frame.has_object || span_starts_with(next, "\t")))))
+        if (starts_sample(line, head))
             return true;
         strays++;
     }

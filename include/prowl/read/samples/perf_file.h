@@ -5,8 +5,8 @@
 
 bool perf_file_recognise(struct span head);
 
-// Gives the input's own file if perf can read that, else a nameless temporary copy, mended if it is cut.
-// The caller closes the descriptor. -1 after refusing the file.
+// Gives the input's own file or directory if perf can read that, else a nameless temporary copy, mended if
+// it is cut. The caller closes the descriptor. -1 after refusing the file.
 int perf_file_open(struct reader *reader);
 
 #endif
