@@ -46,7 +46,8 @@ static void join(struct text *path, struct span directory, struct span name) {
 }
 
 // Breadth first, so that what the budget leaves out is the deepest.
-static void index_tree(struct file_index *index, const char *root) {
+static struct file_index index_tree(const char *root) {
+    struct file_index index = {0};
     VEC(const char *) queue = {0};
     VEC_PUSH(&queue, root);
     struct text path = {0};
@@ -57,27 +58,20 @@ static void index_tree(struct file_index *index, const char *root) {
             if (entry->d_name[0] == '.')
                 continue;
             join(&path, span_of(queue.items[next]), span_of(entry->d_name));
-            const char *kept = arena_copy(&index->bytes, text_span(&path));
+            const char *kept = arena_copy(&index.bytes, text_span(&path));
             if (entry->d_type == DT_DIR) {
                 VEC_PUSH(&queue, kept);
                 continue;
             }
-            hash_index_add(&index->by_name, hash_span(span_of(entry->d_name)), (uint32_t)index->paths.count);
-            VEC_PUSH(&index->paths, (struct span){kept, path.length});
+            hash_index_add(&index.by_name, hash_span(span_of(entry->d_name)), (uint32_t)index.paths.count);
+            VEC_PUSH(&index.paths, (struct span){kept, path.length});
         }
         if (directory)
             closedir(directory);
     }
     text_free(&path);
     VEC_FREE(&queue);
-}
-
-static void build_index(struct finder *finder) {
-    VEC_EACH (char *const, directory, &finder->paths->directories)
-        index_tree(&finder->index, *directory);
-    VEC_EACH (char *const, directory, &finder->homes)
-        index_tree(&finder->index, *directory);
-    finder->index.built = true;
+    return index;
 }
 
 size_t path_shared_components(struct span a, struct span b) {
@@ -91,30 +85,36 @@ size_t path_shared_components(struct span a, struct span b) {
     return shared;
 }
 
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+// The files of one tree that share the most components with a path.
+struct match {
+    const char *path, *rival;
+    size_t shared;
+};
+
+static struct match match_in(const struct file_index *index, struct span wanted) {
+    struct match best = {0};
+    struct hash_probe probe = hash_index_probe(&index->by_name, hash_span(span_basename(wanted)));
+    for (uint32_t id; (id = hash_probe_next(&probe)) != NO_ID;) {
+        struct span path = index->paths.items[id];
+        size_t shared = path_shared_components(path, wanted);
+        if (shared && shared >= best.shared && is_regular(path.data))
+            best = (struct match){path.data, shared == best.shared ? best.path : NULL, shared};
+    }
+    return best;
 }
 
-// The one file that shares the most components with `wanted`, and at least `least`. A tie is not guessed at.
-static const char *best_indexed(struct finder *finder, struct span wanted, size_t least, const char **rival) {
-    if (!finder->index.built)
-        build_index(finder);
-    const char *best = NULL;
-    struct hash_probe probe = hash_index_probe(&finder->index.by_name, hash_span(span_basename(wanted)));
-    for (uint32_t id; (id = hash_probe_next(&probe)) != NO_ID;) {
-        struct span path = finder->index.paths.items[id];
-        size_t shared = path_shared_components(path, wanted);
-        if (shared < least || !is_regular(path.data))
-            continue;
-        if (!best || shared > least) {
-            best = path.data;
-            least = shared;
-            *rival = NULL;
-        } else if (!is_same_file(best, path.data)) {
-            *rival = path.data;
-        }
+static struct match match_below(struct finder *finder, struct span wanted) {
+    if (!finder->indexes.count) {
+        VEC_EACH (char *const, directory, &finder->paths->directories)
+            VEC_PUSH(&finder->indexes, index_tree(*directory));
+        VEC_EACH (char *const, directory, &finder->homes)
+            VEC_PUSH(&finder->indexes, index_tree(*directory));
+    }
+    struct match best = {0};
+    VEC_EACH (const struct file_index, index, &finder->indexes) {
+        struct match match = match_in(index, wanted);
+        if (match.shared > best.shared || (match.shared == best.shared && best.rival && !match.rival))
+            best = match;
     }
     return best;
 }
@@ -175,13 +175,15 @@ static bool try_homes(struct finder *finder, struct span wanted, bool is_url, en
     bool found = try_suffixes(&finder->homes, wanted, path);
     if (depth == SEARCH_SUFFIXES || (found && (bare || path_shared_components(text_span(path), wanted) > 1)))
         return found;
-    const char *rival = NULL;
-    const char *best = best_indexed(finder, wanted, !found && (bare || is_url) ? 1 : 2, &rival);
-    if (best && !rival)
-        join(path, SPAN(""), span_of(best));
-    if (rival)
-        text_addf(tried, ", where both %s and %s fit", best, rival);
-    return found || (best && !rival);
+    struct match match = match_below(finder, wanted);
+    bool convinces = !match.rival && match.shared >= (!found && (bare || is_url) ? 1 : 2);
+    if (convinces)
+        join(path, SPAN(""), span_of(match.path));
+    else if (match.rival)
+        text_addf(tried, "; it may be %s or %s", match.rival, match.path);
+    else if (match.path)
+        text_addf(tried, "; it may be %s", match.path);
+    return found || convinces;
 }
 
 char *finder_locate(struct finder *finder, const char *recorded, enum search_depth depth,
@@ -213,7 +215,10 @@ char *finder_locate(struct finder *finder, const char *recorded, enum search_dep
 
 void finder_free(struct finder *finder) {
     string_vec_free(&finder->homes);
-    arena_free(&finder->index.bytes);
-    VEC_FREE(&finder->index.paths);
-    hash_index_free(&finder->index.by_name);
+    VEC_EACH (struct file_index, index, &finder->indexes) {
+        arena_free(&index->bytes);
+        VEC_FREE(&index->paths);
+        hash_index_free(&index->by_name);
+    }
+    VEC_FREE(&finder->indexes);
 }

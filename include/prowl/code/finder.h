@@ -12,19 +12,18 @@ struct code_paths {
     char *objdump;       // NULL for the default
 };
 
-// The files below some directories, as far as a short walk gets.
+// The files below a directory, as far as a short walk gets.
 struct file_index {
     struct arena bytes;
     VEC(struct span) paths;
     struct hash_index by_name;
-    bool built;
 };
 
 // Start one with `paths`, and "." and the profile's directories in `homes`.
 struct finder {
     const struct code_paths *paths;
     string_vec homes;
-    struct file_index index;
+    VEC(struct file_index) indexes; // of each of those directories, once one is needed
 };
 
 enum search_depth { SEARCH_SUFFIXES, SEARCH_SUBDIRECTORIES };

@@ -3,13 +3,24 @@
 #include "prowl/base/checked.h"
 #include "prowl/base/sort.h"
 
-bool annotation_predates(const struct annotation *annotation, enum side side, int64_t modified) {
-    const struct profile *profile = annotation->analysis->profile;
+static bool predates(const struct analysis *analysis, enum side side, int64_t modified) {
+    const struct profile *profile = analysis->profile;
     VEC_EACH (const struct recording, recording, &profile->recordings)
         if (recording->baseline == (side == SIDE_BASE) && recording->modified &&
             recording->modified < modified)
             return true;
     return false;
+}
+
+void describe_source_trouble(struct text *out, const struct analysis *analysis, enum side side,
+                             const struct source *source, uint32_t last_line) {
+    if (source->problem.length)
+        text_add(out, text_string(&source->problem));
+    else if (!source_has_line(source, last_line))
+        text_addf(out, "%s ends before line %u, so it is not the version that was profiled", source->path,
+                  (unsigned)last_line);
+    else if (predates(analysis, side, source->modified))
+        text_addf(out, "%s is newer than the profile; its lines may have moved", source->path);
 }
 
 // Valgrind has read the debug information already: where it found no file, there is none to find.
@@ -56,7 +67,7 @@ static void attach_binary(struct annotation *annotation, enum side side) {
     else if (!annotation->binaries[side])
         text_addf(&annotation->binary_problem,
                   "%s is not the build that was profiled: it has no code at these addresses", binary->path);
-    else if (annotation_predates(annotation, side, binary->modified))
+    else if (predates(annotation->analysis, side, binary->modified))
         text_addf(&annotation->doubts, "%s is newer than the profile; if it was rebuilt, record again\n",
                   binary->path);
 }
@@ -73,8 +84,8 @@ static bool can_place_base(const struct annotation *annotation, enum grain grain
         return grain == BY_LINE && !current;
     if (base != current)
         return grain == BY_LINE;
-    return !annotation_predates(annotation, SIDE_BASE, base->modified) ||
-           annotation_predates(annotation, SIDE_CURRENT, base->modified);
+    return !predates(annotation->analysis, SIDE_BASE, base->modified) ||
+           predates(annotation->analysis, SIDE_CURRENT, base->modified);
 }
 
 void annotation_open(struct annotation *annotation, struct analysis *analysis, uint32_t function,

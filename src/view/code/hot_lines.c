@@ -2,12 +2,14 @@
 
 #include "prowl/base/checked.h"
 #include "prowl/base/sort.h"
+#include "prowl/view/code/listing.h"
 #include "prowl/view/views.h"
 
 enum {
     LISTED_LINES = 100,
     FIRST_BATCH = 8, // functions whose lines are looked up together; each batch is larger
     LARGEST_BATCH = 2048,
+    LONGEST_DOUBTS = 300,
 };
 
 struct candidate {
@@ -37,6 +39,16 @@ static int by_falling_weight(const void *left, const void *right, void *context)
     return COMPARE(((const struct hot_line *)right)->weight, ((const struct hot_line *)left)->weight);
 }
 
+// Many functions share a doubt, and a few doubts are warning enough.
+static void add_doubts(struct hot_lines *lines, struct span doubts) {
+    while (doubts.length && lines->doubts.length < LONGEST_DOUBTS) {
+        char *doubt = span_copy(span_take_line(&doubts));
+        if (!span_find(text_span(&lines->doubts), doubt))
+            text_addf(&lines->doubts, "%s\n", doubt);
+        free(doubt);
+    }
+}
+
 static void add_batch(struct hot_lines *lines, struct analysis *analysis, const struct candidate *batch,
                       size_t size) {
     struct annotation *annotations = NEW_ARRAY(struct annotation, size);
@@ -49,13 +61,14 @@ static void add_batch(struct hot_lines *lines, struct analysis *analysis, const 
             if (line.weight && spot->place.line && !annotations[i].base_unplaced)
                 VEC_PUSH(&lines->list, line);
         }
-        lines->incomplete |= annotations[i].base_unplaced;
+        add_doubts(lines, text_span(&annotations[i].doubts));
         annotation_free(&annotations[i]);
     }
     free(annotations);
 }
 
-static void add_text(struct hot_line *line, struct code_cache *code) {
+static void add_text(struct hot_lines *lines, struct hot_line *line, const struct analysis *analysis) {
+    struct code_cache *code = analysis->code;
     struct place place = line->spot.place;
     const struct source *source = place.file ? code_cache_source(code, place.file) : NULL;
     struct text text = {0};
@@ -64,11 +77,15 @@ static void add_text(struct hot_line *line, struct code_cache *code) {
     line->file = code_cache_file_name(code, place.file);
     line->path = alloc_string(source && source->path ? source->path : line->file);
     line->text = span_copy(text_span(&text));
+    text_clear(&text);
+    if (source && !source->problem.length)
+        describe_source_trouble(&text, analysis, SIDE_CURRENT, source, place.line);
+    add_doubts(lines, text_span(&text));
     text_free(&text);
 }
 
 struct hot_lines hot_lines_find(struct analysis *analysis, size_t count) {
-    struct code_cache *code = code_cache_begin(analysis, true);
+    code_cache_begin(analysis, true);
     candidate_vec candidates = find_candidates(analysis);
     struct hot_lines lines = {0};
     for (size_t next = 0, size = FIRST_BATCH; count; size = MIN(size * 4, LARGEST_BATCH)) {
@@ -83,7 +100,7 @@ struct hot_lines hot_lines_find(struct analysis *analysis, size_t count) {
         lines.list.count = MIN(lines.list.count, count);
     }
     VEC_EACH (struct hot_line, line, &lines.list)
-        add_text(line, code);
+        add_text(&lines, line, analysis);
     VEC_FREE(&candidates);
     return lines;
 }
@@ -94,6 +111,7 @@ void hot_lines_free(struct hot_lines *lines) {
         free(line->text);
     }
     VEC_FREE(&lines->list);
+    text_free(&lines->doubts);
 }
 
 enum field { FIELD_SELF, FIELD_INCLUSIVE, FIELD_NAME, FIELD_FILE, FIELD_LINE, FIELD_PLACE, FIELD_TEXT };
@@ -151,11 +169,11 @@ struct table *lines_view(struct analysis *analysis, const struct query *query) {
     table_sort_by(table, query->sort, SORT_SELF);
     if (lines->list.count == LISTED_LINES)
         text_addf(&table->subject, "the hottest %d", LISTED_LINES);
-    if (lines->incomplete)
-        text_add(&table->note, "functions of a binary that was rebuilt after the baseline are left out");
-    else if (!lines->list.count)
+    text_add_span(&table->note, span_trim_end(text_span(&lines->doubts)));
+    if (!lines->list.count && !lines->doubts.length)
         text_add(&table->note, analysis->costs[SIDE_BASE]
                                    ? "no line has changed its cost, or there is no line data"
                                    : "no line data: build with -g and record again");
+    pass_note_to_scripts(analysis, query, table);
     return table;
 }

@@ -1,15 +1,14 @@
 #include "prowl/view/code/builder.h"
 
+#include "prowl/base/checked.h"
 #include "prowl/view/views.h"
-
-enum field { FIELD_SELF, FIELD_INCLUSIVE, FIELD_FILE, FIELD_LINE, FIELD_ADDRESS, FIELD_TEXT };
 
 static struct cell cost_cell(const struct table *table, const struct entry *entry, int field,
                              enum side side) {
     const struct listing *listing = table->data;
-    if (field == FIELD_SELF && entry->kind == ENTRY_CALL)
+    if (field == LISTING_SELF && entry->kind == ENTRY_CALL)
         return NO_CELL;
-    const int64_t *costs = field == FIELD_SELF ? entry->spot.self : entry->spot.inclusive;
+    const int64_t *costs = field == LISTING_SELF ? entry->spot.self : entry->spot.inclusive;
     // People read a column of costs faster without its zeros.
     bool is_blank = listing->for_people && !costs[SIDE_CURRENT] && !costs[SIDE_BASE] && !costs[side];
     return is_blank ? NO_CELL : INTEGER_CELL(costs[side]);
@@ -18,7 +17,6 @@ static struct cell cost_cell(const struct table *table, const struct entry *entr
 static const char *shown_text(struct table *table, const struct entry *entry) {
     const struct listing *listing = table->data;
     struct text *text = &table->scratch;
-    text_clear(text);
     text_add_repeated(text, " ", entry->indent);
     if (entry->kind == ENTRY_CALL || entry->kind == ENTRY_JUMP)
         text_add(text, "-> ");
@@ -35,14 +33,17 @@ static struct cell listing_cell(struct table *table, size_t item, int field, enu
     const struct entry *entry = &listing->entries.items[item];
     const struct place *place = &entry->spot.place;
     switch (field) {
-    case FIELD_FILE:
+    case LISTING_FILE:
         return TEXT_CELL(code_cache_file_name(table->analysis->code, place->file));
-    case FIELD_LINE:
+    case LISTING_LINE:
         return entry->kind == ENTRY_LINE && (place->line || !listing->for_people) ? INTEGER_CELL(place->line)
                                                                                   : NO_CELL;
-    case FIELD_ADDRESS:
+    case LISTING_ADDRESS:
         return entry->kind == ENTRY_INSTRUCTION ? INTEGER_CELL((int64_t)place->address) : NO_CELL;
-    case FIELD_TEXT:
+    case LISTING_GUTTER:
+        text_add_repeated(&table->scratch, " ", (size_t)listing->lanes + 1);
+        return TEXT_CELL(text_string(&table->scratch));
+    case LISTING_TEXT:
         return TEXT_CELL(shown_text(table, entry));
     default:
         return cost_cell(table, entry, field, side);
@@ -72,21 +73,25 @@ static void free_listing(void *data) {
 
 static const struct table_source listing_source = {listing_cell, describe_entry, free_listing};
 
-static void add_columns(struct table *table, enum listing_mode mode, bool base_unplaced) {
+static void add_columns(struct table *table, const struct listing_builder *builder) {
     static const char *const titles[] = {"Source", "Instruction", "Source and instructions"};
+    enum listing_mode mode = builder->listing->mode;
     bool by_line = mode == LISTING_SOURCE;
-    void (*add_cost)(struct table *, struct column) = base_unplaced ? table_add_column : table_add_cost;
-    add_cost(table, (struct column){"self", "Self", COLUMN_COST, FIELD_SELF, SORT_SELF, .main = true});
+    void (*add_cost)(struct table *, struct column) =
+        builder->annotation.base_unplaced ? table_add_column : table_add_cost;
+    add_cost(table, (struct column){"self", "Self", COLUMN_COST, LISTING_SELF, SORT_SELF, .main = true});
     add_cost(table,
-             (struct column){"inclusive", "Incl", COLUMN_COST, FIELD_INCLUSIVE, .sort = SORT_INCLUSIVE});
+             (struct column){"inclusive", "Incl", COLUMN_COST, LISTING_INCLUSIVE, .sort = SORT_INCLUSIVE});
     if (by_line)
-        table_add_column(table, (struct column){"file", NULL, COLUMN_PATH, .field = FIELD_FILE});
+        table_add_column(table, (struct column){"file", NULL, COLUMN_PATH, .field = LISTING_FILE});
     if (mode != LISTING_ASSEMBLY)
-        table_add_column(table, (struct column){"line", "Line", COLUMN_NUMBER, .field = FIELD_LINE});
+        table_add_column(table, (struct column){"line", "Line", COLUMN_NUMBER, .field = LISTING_LINE});
     if (!by_line)
         table_add_column(table,
-                         (struct column){"address", "Address", COLUMN_ADDRESS, .field = FIELD_ADDRESS});
-    table_add_column(table, (struct column){"text", titles[mode], COLUMN_TEXT, .field = FIELD_TEXT});
+                         (struct column){"address", "Address", COLUMN_ADDRESS, .field = LISTING_ADDRESS});
+    if (builder->query->interactive && builder->listing->lanes)
+        table_add_column(table, (struct column){NULL, "", COLUMN_TEXT, .field = LISTING_GUTTER});
+    table_add_column(table, (struct column){"text", titles[mode], COLUMN_TEXT, .field = LISTING_TEXT});
 }
 
 // In a function that does next to nothing itself, the place to look at is its costliest call.
@@ -109,11 +114,21 @@ static size_t hottest_entry(const struct analysis *analysis, const struct listin
     return hottest[heaviest[0] <= heaviest[1] / 20];
 }
 
+static bool adds_up(const struct annotation *annotation) {
+    const struct costs *costs = annotation->analysis->costs[SIDE_CURRENT];
+    int64_t sum = 0;
+    bool overflowed = false;
+    VEC_EACH (const struct spot, spot, &annotation->spots)
+        if (spot->callee == NO_ID)
+            checked_add(&sum, spot->inclusive[SIDE_CURRENT], &overflowed);
+    return !overflowed && sum <= costs->functions[annotation->function].inclusive;
+}
+
 static struct table *finish_table(struct listing_builder *builder) {
     const struct analysis *analysis = builder->annotation.analysis;
     struct listing *listing = builder->listing;
     struct table *table = table_new(analysis, &listing_source, listing, listing->entries.count);
-    add_columns(table, listing->mode, builder->annotation.base_unplaced);
+    add_columns(table, builder);
     for (enum side side = 0; builder->query->relative && side < SIDE_COUNT; side++)
         if (analysis->costs[side])
             table->whole[side] = analysis->costs[side]->functions[listing->function].inclusive;
@@ -134,6 +149,17 @@ static struct table *finish_table(struct listing_builder *builder) {
     return table;
 }
 
+void pass_note_to_scripts(struct analysis *analysis, const struct query *query, const struct table *table) {
+    struct text joined = {0};
+    for (struct span rest = text_span(&table->note); query->for_scripts && rest.length;) {
+        text_add(&joined, joined.length ? ". Also, " : "");
+        text_add_span(&joined, span_take_line(&rest));
+    }
+    if (joined.length)
+        diagnostics_add(&analysis->diagnostics, SEVERITY_NOTE, "", 0, "%s", joined.data);
+    text_free(&joined);
+}
+
 struct table *listing_view(struct analysis *analysis, const struct query *query, enum listing_mode mode,
                            bool wait) {
     struct code_cache *code = code_cache_begin(analysis, wait);
@@ -146,9 +172,11 @@ struct table *listing_view(struct analysis *analysis, const struct query *query,
     else
         listing_add_assembly(&builder);
     listing_link_jumps(listing);
+    listing->adds_up = adds_up(&builder.annotation);
     listing->pending = code_cache_tools(code)->deferred;
 
     struct table *table = finish_table(&builder);
+    pass_note_to_scripts(analysis, query, table);
     annotation_free(&builder.annotation);
     text_free(&builder.note);
     text_free(&builder.scratch);

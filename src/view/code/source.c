@@ -76,26 +76,14 @@ static void lead_up_to(struct page *page, uint32_t line) {
     page->last_wanted = MAX(page->last_wanted, context.last);
 }
 
-// Appends what is wrong with showing this file beside the costs, if anything.
-static void describe_trouble(const struct page *page, uint32_t last_line, struct text *out) {
-    const struct annotation *annotation = &page->builder->annotation;
-    const struct source *source = page->source;
-    if (source->problem.length)
-        text_add(out, text_string(&source->problem));
-    else if (!source_has_line(source, last_line))
-        text_addf(out, "%s ends before line %u, so it is not the version that was profiled", source->path,
-                  (unsigned)last_line);
-    else if (annotation_predates(annotation, annotation->lead, source->modified))
-        text_addf(out, "%s is newer than the profile; its lines may have moved", source->path);
-}
-
 // The first file's trouble goes in the note, which is always in view; the others', in their headings.
 static void add_heading(struct page *page, const struct chapter *chapter, bool is_first, bool is_alone) {
     struct listing_builder *builder = page->builder;
     const char *path = listing_path(builder, page->file, page->source);
     struct text heading = {0};
     if (page->source)
-        describe_trouble(page, chapter->end[-1].place.line, &heading);
+        describe_source_trouble(&heading, builder->annotation.analysis, builder->annotation.lead,
+                                page->source, chapter->end[-1].place.line);
     if (heading.length && is_first)
         text_addf(&builder->note, "%s\n", text_string(&heading));
     if (!heading.length || is_first)

@@ -35,8 +35,9 @@ void annotation_open(struct annotation *annotation, struct analysis *analysis, u
 void annotation_sum(struct annotation *annotation, enum grain grain);
 void annotation_free(struct annotation *annotation);
 
-// Whether a file was changed after a side's profile was written.
-bool annotation_predates(const struct annotation *annotation, enum side side, int64_t modified);
+// Appends what is wrong with showing a file beside a side's costs up to a line, if anything is.
+void describe_source_trouble(struct text *out, const struct analysis *analysis, enum side side,
+                             const struct source *source, uint32_t last_line);
 
 // The address of a byte of the instruction that has the cost.
 static inline uint64_t visit_address(const struct visit *visit) {

@@ -16,7 +16,7 @@ struct hot_line {
 
 struct hot_lines {
     VEC(struct hot_line) list;
-    bool incomplete; // functions were passed over, as their baseline has no lines to compare with
+    struct text doubts; // raw lines: why some may be wrong or missing
 };
 
 // At most `count`, hottest first; none if the profile has no lines. It may wait for addr2line.

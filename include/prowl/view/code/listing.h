@@ -7,6 +7,16 @@
 
 enum listing_mode { LISTING_SOURCE, LISTING_ASSEMBLY, LISTING_BOTH, LISTING_MODE_COUNT };
 
+enum listing_field {
+    LISTING_SELF,
+    LISTING_INCLUSIVE,
+    LISTING_FILE,
+    LISTING_LINE,
+    LISTING_ADDRESS,
+    LISTING_GUTTER, // blanks, for a pane to draw the arrows of jumps in
+    LISTING_TEXT,
+};
+
 enum entry_kind {
     ENTRY_FILE, // a heading
     ENTRY_GAP,  // stands for lines or instructions left out
@@ -45,11 +55,15 @@ struct listing {
     VEC(struct entry) entries;
     int lanes;    // in use
     bool pending; // a program has yet to answer: see `code_cache_work`
+    bool adds_up; // inclusive costs may be summed; recursion can put one stack on several lines
     struct arena texts;
 };
 
 // Unless `wait` is set, it holds what is known without running a program, and may be `pending`.
 struct table *listing_view(struct analysis *analysis, const struct query *query, enum listing_mode mode,
                            bool wait);
+
+// TSV and JSON have no place for a table's note, so there it becomes a diagnostic.
+void pass_note_to_scripts(struct analysis *analysis, const struct query *query, const struct table *table);
 
 #endif
