@@ -13,8 +13,9 @@ struct step {
 struct search {
     const struct costs *costs;
     struct components found;
-    uint32_t *rank; // by function: 0 until it is reached, then its 1-based place in `open`
-    id_vec open;    // reached, but in no component yet
+    uint32_t *callees; // as `outgoing.ids`, fetched in one sweep: the search would wait for each
+    uint32_t *rank;    // by function: 0 until it is reached, then its 1-based place in `open`
+    id_vec open;       // reached, but in no component yet
     VEC(struct step) path;
 };
 
@@ -53,7 +54,7 @@ static void search_from(struct search *search, uint32_t root) {
             leave(search);
             continue;
         }
-        uint32_t callee = costs->edges.items[costs->outgoing.ids[step->next_edge++]].callee;
+        uint32_t callee = search->callees[step->next_edge++];
         if (search->rank[callee])
             step->lowest = MIN(step->lowest, search->rank[callee]);
         else
@@ -66,14 +67,18 @@ struct components components_find(const struct costs *costs, enum component_scop
     struct search search = {
         .costs = costs,
         .found = {0, NEW_ARRAY(uint32_t, count + 1), NEW_ARRAY(uint32_t, count), alloc_ids(count)},
+        .callees = NEW_ARRAY(uint32_t, costs->edges.count),
         .rank = NEW_ARRAY(uint32_t, count),
     };
+    for (size_t at = 0; at < costs->edges.count; at++)
+        search.callees[at] = costs->edges.items[costs->outgoing.ids[at]].callee;
     for (uint32_t function = 0; function < count; function++)
         if (scope == AMONG_HIDDEN_FUNCTIONS && costs_shown_as(costs, function) != NO_ID)
             search.rank[function] = SETTLED;
     for (uint32_t function = 0; function < count; function++)
         if (!search.rank[function])
             search_from(&search, function);
+    free(search.callees);
     free(search.rank);
     VEC_FREE(&search.open);
     VEC_FREE(&search.path);

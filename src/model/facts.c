@@ -2,86 +2,136 @@
 
 #include <string.h>
 
-static void put_names(struct fact_stream *stream, const struct fact_site *site, uint8_t **out) {
-    *out = fact_put_number(*out, stream->last.function = site->function);
-    *out = fact_put_number(*out, stream->last.file = site->file);
-    *out = fact_put_number(*out, stream->last.target = site->target);
-    *out = fact_put_number(*out, stream->last.target_file = site->target_file);
+// New names and a fact, at ten bytes a number.
+enum { MOST_BYTES = 10 * (FACT_MOST_VALUES + 8) };
+
+static size_t stream_length(const struct fact_stream *stream) {
+    return stream->bytes ? (size_t)(stream->pen.out - stream->bytes) : 0;
 }
 
-// NOLINTBEGIN(misc-no-recursion): writing a total writes no further one
+static void make_room(struct fact_stream *stream) {
+    size_t length = stream_length(stream);
+    stream->bytes = vec_grow(stream->bytes, &stream->capacity, length + 2 * (size_t)MOST_BYTES, 1);
+    stream->pen.out = stream->bytes + length;
+    stream->pen.limit = stream->bytes + stream->capacity - MOST_BYTES;
+}
+
+static inline struct fact_pen *stream_begin(struct fact_stream *stream, struct fact_names names) {
+    if (!stream->bytes || stream->pen.out >= stream->pen.limit)
+        make_room(stream);
+    uint8_t *out = stream->pen.out;
+    if (out == stream->bytes || memcmp(&names, &stream->names, sizeof names) != 0) {
+        stream->names = names;
+        out = fact_put_number(out, FACT_NEW_NAMES);
+        out = fact_put_number(out, names.function);
+        out = fact_put_number(out, names.file);
+        out = fact_put_number(out, names.target);
+        stream->pen.out = fact_put_number(out, names.target_file);
+    }
+    return &stream->pen;
+}
+
 static void write_total(struct fact_writer *writer) {
-    if (!writer->total_count)
+    struct fact_stream *self = &writer->streams[FACT_SELF];
+    size_t count = self->pen.widest;
+    if (!count)
         return;
-    struct fact_site site = {.function = writer->streams[FACT_SELF].last.function};
-    facts_write(writer, FACT_TOTAL, &site, writer->totals, writer->total_count);
-    memset(writer->totals, 0, writer->total_count * sizeof *writer->totals);
-    writer->total_count = 0;
+    struct fact_pen *pen =
+        stream_begin(&writer->streams[FACT_TOTAL], (struct fact_names){.function = self->names.function});
+    facts_put(writer, FACT_TOTAL, pen, (struct position){0}, writer->total, count);
+    for (size_t i = 0; i < count; i++) {
+        writer->negative |= writer->total[i] < 0;
+        checked_add(&writer->sum[i], writer->total[i], &writer->overflowed);
+        writer->total[i] = 0;
+    }
+    self->pen.widest = 0;
 }
 
-uint8_t *facts_put_names(struct fact_writer *writer, enum fact_kind kind, const struct fact_site *site,
-                         uint8_t *out) {
+struct fact_pen *facts_begin(struct fact_writer *writer, enum fact_kind kind, struct fact_names names) {
     struct fact_stream *stream = &writer->streams[kind];
-    if (kind == FACT_SELF && site->function != stream->last.function)
+    if (kind == FACT_SELF && names.function != stream->names.function)
         write_total(writer);
-    if (kind != FACT_TOTAL && (!writer->owners.count || *VEC_LAST(&writer->owners) != site->function))
-        VEC_PUSH(&writer->owners, site->function);
-    put_names(stream, site, &out);
-    return out;
+    if (!writer->owners.count || *VEC_LAST(&writer->owners) != names.function)
+        VEC_PUSH(&writer->owners, names.function);
+    return stream_begin(stream, names);
 }
-// NOLINTEND(misc-no-recursion)
 
-struct fact_batch facts_finish(struct fact_writer *writer) {
-    if (!writer->owners.count)
-        return (struct fact_batch){0};
+void facts_write(struct fact_writer *writer, enum fact_kind kind, struct fact_names names,
+                 struct position position, const int64_t *values, size_t count) {
+    facts_put(writer, kind, facts_begin(writer, kind, names), position, values, count);
+}
+
+static id_vec copy_ids(const id_vec *ids) {
+    id_vec copy = {0};
+    VEC_RESIZE(&copy, ids->count);
+    memcpy(copy.items, ids->items, ids->count * sizeof *ids->items);
+    return copy;
+}
+
+struct fact_batch facts_finish(struct fact_writer *writer, struct arena *arena, const id_vec *ids) {
     write_total(writer);
-    struct fact_batch batch = {.owners = writer->owners, .overflowed = writer->overflowed};
-    writer->owners = (id_vec){0};
-    writer->overflowed = false;
+    facts_put(writer, FACT_SUM, stream_begin(&writer->streams[FACT_SUM], (struct fact_names){0}),
+              (struct position){0}, writer->sum, writer->streams[FACT_TOTAL].pen.widest);
+    struct fact_batch batch = {.owners = copy_ids(&writer->owners)};
+    if (ids) {
+        batch.ids = copy_ids(ids);
+        VEC_EACH (uint32_t, owner, &batch.owners)
+            *owner = ids->items[*owner];
+    }
+    size_t size = 0;
     for (int kind = 0; kind < FACT_KINDS; kind++)
-        batch.starts[kind + 1] = batch.starts[kind] + writer->streams[kind].bytes.count;
-    batch.bytes = alloc_resize(NULL, batch.starts[FACT_KINDS], 1);
+        size += stream_length(&writer->streams[kind]);
+    uint8_t *out = arena_take(arena, size);
+    batch.starts[0] = out;
     for (int kind = 0; kind < FACT_KINDS; kind++) {
-        struct fact_stream *stream = &writer->streams[kind];
-        if (stream->bytes.count)
-            memcpy(batch.bytes + batch.starts[kind], stream->bytes.items, stream->bytes.count);
-        stream->bytes.count = 0;
-        stream->last = (struct fact_site){0};
+        size_t length = stream_length(&writer->streams[kind]);
+        if (length)
+            memcpy(out, writer->streams[kind].bytes, length);
+        batch.starts[kind + 1] = out += length;
     }
     return batch;
 }
 
+void facts_clear(struct fact_writer *writer) {
+    memset(writer->total, 0, writer->streams[FACT_SELF].pen.widest * sizeof *writer->total);
+    memset(writer->sum, 0, writer->streams[FACT_TOTAL].pen.widest * sizeof *writer->sum);
+    for (struct fact_stream *stream = writer->streams; stream < writer->streams + FACT_KINDS; stream++)
+        stream->pen = (struct fact_pen){.out = stream->bytes, .limit = stream->pen.limit};
+    writer->owners.count = 0;
+    writer->overflowed = writer->negative = false;
+}
+
 void fact_writer_free(struct fact_writer *writer) {
     for (int kind = 0; kind < FACT_KINDS; kind++)
-        VEC_FREE(&writer->streams[kind].bytes);
+        free(writer->streams[kind].bytes);
     VEC_FREE(&writer->owners);
 }
 
-void fact_batch_translate(struct fact_batch *batch, const uint32_t *ids, size_t count) {
-    batch->ids = memcpy(alloc_resize(NULL, count, sizeof *ids), ids, count * sizeof *ids);
-    VEC_EACH (uint32_t, owner, &batch->owners)
-        *owner = ids[*owner];
-}
-
-bool fact_batch_has(const struct fact_batch *batch, uint32_t function) {
-    VEC_EACH (const uint32_t, owner, &batch->owners)
-        if (*owner == function)
+static bool is_among(const id_vec *ids, uint32_t wanted) {
+    VEC_EACH (const uint32_t, id, ids)
+        if (*id == wanted)
             return true;
     return false;
 }
 
+bool fact_batch_has_owner(const struct fact_batch *batch, uint32_t function) {
+    return is_among(&batch->owners, function);
+}
+
+bool fact_batch_may_name(const struct fact_batch *batch, uint32_t function) {
+    return !batch->ids.count || is_among(&batch->ids, function);
+}
+
 void fact_batch_free(struct fact_batch *batch) {
-    free(batch->bytes);
-    free(batch->ids);
+    VEC_FREE(&batch->ids);
     VEC_FREE(&batch->owners);
-    *batch = (struct fact_batch){0};
 }
 
 void facts_open(struct fact_cursor *cursor, const struct fact_batch *batch, enum fact_kind kind) {
-    cursor->next = batch->bytes + batch->starts[kind];
-    cursor->end = batch->bytes + batch->starts[kind + 1];
-    cursor->ids = batch->ids;
-    cursor->site = (struct fact_site){0};
+    cursor->next = batch->starts[kind];
+    cursor->end = batch->starts[kind + 1];
+    cursor->ids = batch->ids.items;
+    cursor->position = (struct position){0};
 }
 
 static inline uint64_t take_number(const uint8_t **in) {
@@ -106,20 +156,19 @@ static inline uint32_t take_name(const uint8_t **in, const uint32_t *ids) {
 
 bool facts_next(struct fact_cursor *cursor) {
     const uint8_t *in = cursor->next;
-    if (in == cursor->end)
-        return false;
-    struct fact_site *site = &cursor->site;
-    uint64_t head = take_number(&in);
-    if (head & FACT_NEW_NAMES) {
-        site->function = take_name(&in, cursor->ids);
-        site->file = take_name(&in, cursor->ids);
-        site->target = take_name(&in, cursor->ids);
-        site->target_file = take_name(&in, cursor->ids);
+    uint64_t head = FACT_NEW_NAMES;
+    while (in < cursor->end && (head = take_number(&in)) == FACT_NEW_NAMES) {
+        cursor->names.function = take_name(&in, cursor->ids);
+        cursor->names.file = take_name(&in, cursor->ids);
+        cursor->names.target = take_name(&in, cursor->ids);
+        cursor->names.target_file = take_name(&in, cursor->ids);
     }
-    if (head & FACT_NEW_LINE)
-        site->line += (uint32_t)take_step(&in);
-    site->address += take_step(&in);
-    size_t count = cursor->count = (size_t)(head >> FACT_FLAG_BITS);
+    if (head == FACT_NEW_NAMES)
+        return false;
+    if ((head - 1) % 2)
+        cursor->position.line += take_step(&in);
+    cursor->position.address += take_step(&in);
+    size_t count = cursor->count = (size_t)(head - 1) / 2;
     for (size_t i = 0; i < count; i++)
         cursor->values[i] = (int64_t)take_number(&in);
     cursor->next = in;

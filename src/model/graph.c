@@ -10,16 +10,18 @@ struct graph *graph_new(const uint32_t *events, size_t count) {
     return graph;
 }
 
-void graph_add_batch(struct graph *graph, struct fact_batch *batch) {
-    if (!batch->bytes)
+void graph_add_facts(struct profile *profile, struct graph *graph, struct fact_writer *writer,
+                     const id_vec *ids) {
+    if (!facts_are_written(writer))
         return;
-    graph->overflowed |= batch->overflowed;
+    VEC_PUSH(&graph->batches, facts_finish(writer, &profile->graph_bytes, ids));
+    graph->overflowed |= writer->overflowed;
+    graph->negative |= writer->negative;
+    facts_clear(writer);
     struct fact_cursor fact;
-    for (facts_open(&fact, batch, FACT_TOTAL); facts_next(&fact);)
+    for (facts_open(&fact, VEC_LAST(&graph->batches), FACT_SUM); facts_next(&fact);)
         for (size_t i = 0; i < fact.count; i++)
             checked_add(&graph->total[i], fact.values[i], &graph->overflowed);
-    VEC_PUSH(&graph->batches, *batch);
-    *batch = (struct fact_batch){0};
 }
 
 void graph_free(struct graph *graph) {
@@ -47,13 +49,34 @@ int64_t graph_total(const struct graph *graph, const struct event *event, bool *
     return graph_formula_apply(&formula, graph->total, graph->events.count, overflow);
 }
 
+int64_t graph_ceiling(const struct profile *profile, const id_vec *parts, uint32_t event) {
+    const struct event *counted = &profile->events.list.items[event];
+    bool unbounded = false;
+    VEC_EACH (const struct event_term, term, &counted->terms)
+        unbounded |= term->factor < 0;
+    int64_t total = 0;
+    VEC_EACH (const uint32_t, part, parts) {
+        const struct graph *graph = profile->parts.items[*part].graph;
+        if (graph) {
+            unbounded |= graph->negative;
+            checked_add(&total, graph_total(graph, counted, &unbounded), &unbounded);
+        }
+    }
+    return unbounded ? INT64_MAX : total;
+}
+
+// Relative lines can step below 1.
+static uint32_t known_line(uint64_t line) {
+    return line <= UINT32_MAX ? (uint32_t)line : 0;
+}
+
 static struct jump_site jump_of(const struct fact_cursor *fact, struct place from) {
     const int64_t *values = fact->values;
     return (struct jump_site){
         .from = from,
-        .to = {fact->site.target_file, (uint32_t)values[JUMP_LINE],
+        .to = {fact->names.target_file, known_line((uint64_t)values[JUMP_LINE]),
                from.address + (uint64_t)values[JUMP_DISTANCE]},
-        .to_function = fact->site.target,
+        .to_function = fact->names.target,
         .conditional = values[JUMP_CONDITIONAL],
         .taken = values[JUMP_TAKEN],
         .executed = values[JUMP_EXECUTED],
@@ -62,13 +85,13 @@ static struct jump_site jump_of(const struct fact_cursor *fact, struct place fro
 
 static void add_site(const struct fact_cursor *fact, enum fact_kind kind, const struct graph_formula *formula,
                      struct site_facts *facts) {
-    struct place place = {fact->site.file, fact->site.line, fact->site.address};
+    struct place place = {fact->names.file, known_line(fact->position.line), fact->position.address};
     if (kind == FACT_SELF) {
         int64_t self = graph_formula_apply(formula, fact->values, fact->count, &facts->overflowed);
         VEC_PUSH(&facts->costs, (struct site_cost){place, self});
     } else if (kind == FACT_CALL) {
         int64_t cost = graph_formula_apply(formula, fact->values + 1, fact->count - 1, &facts->overflowed);
-        VEC_PUSH(&facts->calls, (struct call_site){place, fact->site.target, cost, fact->values[0]});
+        VEC_PUSH(&facts->calls, (struct call_site){place, fact->names.target, cost, fact->values[0]});
     } else {
         VEC_PUSH(&facts->jumps, jump_of(fact, place));
     }
@@ -82,12 +105,12 @@ void graph_add_sites(const struct profile *profile, uint32_t part, uint32_t func
     graph_formula_init(&formula, graph, &profile->events.list.items[event]);
     facts->overflowed |= graph->overflowed;
     VEC_EACH (const struct fact_batch, batch, &graph->batches) {
-        if (!fact_batch_has(batch, function))
+        if (!fact_batch_has_owner(batch, function))
             continue;
         struct fact_cursor fact;
         for (size_t i = 0; i < COUNT_OF(kinds); i++)
             for (facts_open(&fact, batch, kinds[i]); facts_next(&fact);)
-                if (fact.site.function == function)
+                if (fact.names.function == function)
                     add_site(&fact, kinds[i], &formula, facts);
     }
 }

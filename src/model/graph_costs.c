@@ -9,18 +9,33 @@ static uint32_t stand_in(const struct costs *costs, uint32_t function) {
     return shown == NO_ID ? function : shown;
 }
 
-// `pairs` numbers each caller and callee as `costs->edges` does.
-static void add_edge(struct costs *costs, struct id_map *pairs, struct edge_cost edge) {
-    uint32_t id = id_map_intern(pairs, id_pair(edge.caller, edge.callee));
-    if (id == costs->edges.count) {
-        VEC_PUSH(&costs->edges, edge);
-        return;
+// Leaves one edge for each caller and callee, where the first was, and indexes them.
+static void join_repeated_edges(struct costs *costs) {
+    costs_index_edges(costs);
+    struct edge_cost *edges = costs->edges.items;
+    uint32_t *latest_to = alloc_ids(costs->profile->functions.count); // by callee: a place in the index
+    for (uint32_t at = 0; at < costs->edges.count; at++) {
+        struct edge_cost *edge = &edges[costs->outgoing.ids[at]];
+        uint32_t *latest = &latest_to[edge->callee];
+        if (*latest == NO_ID || *latest < costs->outgoing.first[edge->caller]) {
+            *latest = at;
+            continue;
+        }
+        struct edge_cost *first = &edges[costs->outgoing.ids[*latest]];
+        checked_add(&first->inclusive, edge->inclusive, &costs->overflowed);
+        checked_add(&first->calls, edge->calls, &costs->overflowed);
+        edge->caller = NO_ID;
     }
-    checked_add(&costs->edges.items[id].inclusive, edge.inclusive, &costs->overflowed);
-    checked_add(&costs->edges.items[id].calls, edge.calls, &costs->overflowed);
+    free(latest_to);
+    size_t count = costs->edges.count;
+    costs->edges.count = 0;
+    for (size_t id = 0; id < count; id++)
+        if (edges[id].caller != NO_ID)
+            edges[costs->edges.count++] = edges[id];
+    costs_index_edges(costs);
 }
 
-static void add_part(struct costs *costs, const struct part *part, struct id_map *pairs) {
+static void add_part(struct costs *costs, const struct part *part) {
     const struct event *event = &costs->profile->events.list.items[costs->event];
     bool *overflow = &costs->overflowed;
     checked_add(&costs->total, graph_total(part->graph, event, overflow), overflow);
@@ -29,37 +44,31 @@ static void add_part(struct costs *costs, const struct part *part, struct id_map
     struct fact_cursor fact;
     VEC_EACH (const struct fact_batch, batch, &part->graph->batches) {
         for (facts_open(&fact, batch, FACT_TOTAL); facts_next(&fact);)
-            checked_add(&costs->functions[stand_in(costs, fact.site.function)].self,
+            checked_add(&costs->functions[stand_in(costs, fact.names.function)].self,
                         graph_formula_apply(&formula, fact.values, fact.count, overflow), overflow);
         for (facts_open(&fact, batch, FACT_CALL); facts_next(&fact);)
-            add_edge(
-                costs, pairs,
-                (struct edge_cost){
-                    .caller = stand_in(costs, fact.site.function),
-                    .callee = stand_in(costs, fact.site.target),
-                    .inclusive = graph_formula_apply(&formula, fact.values + 1, fact.count - 1, overflow),
-                    .calls = part->counts_calls ? fact.values[0] : 0,
-                });
+            VEC_PUSH(&costs->edges, (struct edge_cost){
+                                        .caller = stand_in(costs, fact.names.function),
+                                        .callee = stand_in(costs, fact.names.target),
+                                        .inclusive = graph_formula_apply(&formula, fact.values + 1,
+                                                                         fact.count - 1, overflow),
+                                        .calls = fact.values[0],
+                                    });
     }
 }
 
+// Dumps repeat each other's edges, so these are joined whenever they have piled up.
 static void add_parts(struct costs *costs) {
-    struct id_map pairs = {0};
-    VEC_EACH (const uint32_t, id, &costs->parts)
+    size_t joined = 0;
+    VEC_EACH (const uint32_t, id, &costs->parts) {
+        if (costs->edges.count > 2 * (joined + costs->profile->functions.count)) {
+            join_repeated_edges(costs);
+            joined = costs->edges.count;
+        }
         if (costs->profile->parts.items[*id].graph)
-            add_part(costs, &costs->profile->parts.items[*id], &pairs);
-    id_map_free(&pairs);
-    costs_index_edges(costs);
-}
-
-static void join_repeated_edges(struct costs *costs) {
-    struct id_map pairs = {0};
-    size_t count = costs->edges.count;
-    costs->edges.count = 0;
-    for (size_t id = 0; id < count; id++)
-        add_edge(costs, &pairs, costs->edges.items[id]);
-    id_map_free(&pairs);
-    costs_index_edges(costs);
+            add_part(costs, &costs->profile->parts.items[*id]);
+    }
+    join_repeated_edges(costs);
 }
 
 static void find_cycles(struct costs *costs) {
@@ -111,14 +120,6 @@ static void add_inclusive_costs(struct costs *costs) {
     free(incoming);
 }
 
-// The total, unless some self cost is negative.
-static int64_t most_possible(struct costs *costs) {
-    int64_t sum = 0;
-    for (size_t id = 0; id < costs->profile->functions.count; id++)
-        checked_add(&sum, MAX(costs->functions[id].self, 0), &costs->overflowed);
-    return sum;
-}
-
 static int by_falling_self(const void *a, const void *b, void *context) {
     const struct function_cost *functions = context;
     uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
@@ -134,7 +135,7 @@ static int by_falling_inclusive(const void *a, const void *b, void *functions) {
 
 // Producers that round each figure, or measure calls apart from their bodies, overshoot the total a little.
 static void sum_cycles_within_total(struct costs *costs) {
-    int64_t limit = most_possible(costs);
+    int64_t limit = graph_ceiling(costs->profile, &costs->parts, costs->event);
     for (size_t id = 0; id < costs->profile->functions.count; id++)
         costs->functions[id].inclusive = MIN(costs->functions[id].inclusive, limit);
     VEC_EACH (struct cycle, cycle, &costs->cycles) {

@@ -32,7 +32,9 @@ void profile_free(struct profile *profile) {
         VEC_FREE(&thread->switches);
     strings_free(&profile->strings);
     VEC_FREE(&profile->functions);
+    VEC_FREE(&profile->first_of_name);
     hash_index_free(&profile->function_index);
+    arena_free(&profile->graph_bytes);
     events_free(&profile->events);
     VEC_FREE(&profile->recordings);
     VEC_FREE(&profile->parts);
@@ -60,25 +62,37 @@ static uint64_t hash_identity(struct function function) {
     return hash_mix(symbol + function.column, id_pair(function.object, function.line));
 }
 
+static bool is_same_function(const struct function *a, const struct function *b) {
+    return a->name == b->name && a->file == b->file && a->object == b->object && a->line == b->line &&
+           a->column == b->column;
+}
+
 uint32_t profile_find_function(const struct profile *profile, struct function function) {
+    if (function.name >= profile->first_of_name.count || !profile->first_of_name.items[function.name])
+        return NO_ID;
+    uint32_t id = profile->first_of_name.items[function.name];
     struct hash_probe probe = hash_index_probe(&profile->function_index, hash_identity(function));
-    for (uint32_t id; (id = hash_probe_next(&probe)) != NO_ID;) {
-        const struct function *known = &profile->functions.items[id];
-        if (known->name == function.name && known->file == function.file &&
-            known->object == function.object && known->line == function.line &&
-            known->column == function.column)
-            return id;
-    }
-    return NO_ID;
+    while (id != NO_ID && !is_same_function(&profile->functions.items[id], &function))
+        id = hash_probe_next(&probe);
+    return id;
+}
+
+static uint32_t add_function(struct profile *profile, struct function function) {
+    uint32_t id = (uint32_t)profile->functions.count;
+    while (profile->first_of_name.count <= function.name)
+        VEC_PUSH(&profile->first_of_name, 0);
+    if (profile->first_of_name.items[function.name])
+        hash_index_add(&profile->function_index, hash_identity(function), id);
+    else
+        profile->first_of_name.items[function.name] = id;
+    VEC_PUSH(&profile->functions, function);
+    return id;
 }
 
 uint32_t profile_function(struct profile *profile, struct function function) {
     uint32_t id = profile_find_function(profile, function);
-    if (id == NO_ID) {
-        id = (uint32_t)profile->functions.count;
-        hash_index_add(&profile->function_index, hash_identity(function), id);
-        VEC_PUSH(&profile->functions, function);
-    }
+    if (id == NO_ID)
+        id = add_function(profile, function);
     if (id < profile->in_baseline.count)
         profile->in_baseline.items[id] = true;
     return id;

@@ -11,6 +11,8 @@ struct arena {
     size_t left;
 };
 
+// Uninitialised, and not aligned.
+void *arena_take(struct arena *arena, size_t size);
 // A terminated copy of `span`.
 const char *arena_copy(struct arena *arena, struct span span);
 void arena_free(struct arena *arena);

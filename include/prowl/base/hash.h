@@ -48,6 +48,12 @@ static inline uint32_t hash_probe_next(struct hash_probe *probe) {
     return NO_ID;
 }
 
+// Starts fetching the slot for a probe that is soon to come.
+static inline void hash_index_prefetch(const struct hash_index *index, uint64_t hash) {
+    if (index->slots)
+        __builtin_prefetch(&index->slots[(uint32_t)hash & index->mask]);
+}
+
 // Fatal past LIMIT_IDS rows.
 void hash_index_add(struct hash_index *index, uint64_t hash, uint32_t id);
 // Makes room for `count` rows in all.

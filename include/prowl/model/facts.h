@@ -4,6 +4,7 @@
 #ifndef PROWL_MODEL_FACTS_H
 #define PROWL_MODEL_FACTS_H
 
+#include "prowl/base/arena.h"
 #include "prowl/base/checked.h"
 #include "prowl/base/limits.h"
 #include "prowl/base/vec.h"
@@ -12,6 +13,7 @@
 enum fact_kind {
     FACT_SELF,  // a cost for each event of the part
     FACT_TOTAL, // the sum of a run of FACT_SELF, so that a function's cost needs none of its lines
+    FACT_SUM,   // the sum of all FACT_SELF in the batch
     FACT_CALL,  // the count, then the inclusive costs
     FACT_JUMP,  // by enum jump_value
     FACT_KINDS,
@@ -21,40 +23,48 @@ enum jump_value { JUMP_TAKEN, JUMP_EXECUTED, JUMP_CONDITIONAL, JUMP_LINE, JUMP_D
 
 #define FACT_MOST_VALUES (LIMIT_EVENTS + 1)
 
-// Where a fact belongs. While a batch is written, functions and files are numbered as its writer likes.
-struct fact_site {
+// While a batch is written, functions and files are numbered as its writer likes.
+struct fact_names {
     uint32_t function, file;
     uint32_t target, target_file; // the function called; or that jumped to, and the file; else 0
-    uint32_t line;
-    uint64_t address;
+};
+
+struct position {
+    uint64_t address, line;
 };
 
 struct fact_batch {
-    uint8_t *bytes;
-    size_t starts[FACT_KINDS + 1]; // of each kind's facts
-    id_vec owners;                 // the functions that have facts here; may repeat
-    uint32_t *ids;                 // the profile's id for each of the writer's numbers; NULL if they agree
-    bool overflowed;
+    const uint8_t *starts[FACT_KINDS + 1]; // of each kind's facts
+    id_vec owners;                         // the functions that have facts here; may repeat
+    id_vec ids; // the profile's id for each of the writer's numbers; none if they agree
+};
+
+// Where the next fact goes. A loop keeps a copy in registers, and puts it back.
+struct fact_pen {
+    uint8_t *out;
+    const uint8_t *limit; // there is room for another fact while `out` is below it
+    struct position last;
+    size_t widest; // the most values in a fact since the last total
 };
 
 struct fact_stream {
-    VEC(uint8_t) bytes;
-    struct fact_site last;
+    uint8_t *bytes;
+    size_t capacity;
+    struct fact_pen pen;
+    struct fact_names names;
 };
 
 // A zeroed writer is empty.
 struct fact_writer {
     struct fact_stream streams[FACT_KINDS];
     id_vec owners;
-    int64_t totals[LIMIT_EVENTS]; // of the current run of FACT_SELF
-    size_t total_count;
-    bool overflowed;
+    int64_t total[LIMIT_EVENTS], sum[LIMIT_EVENTS]; // the next FACT_TOTAL and FACT_SUM
+    bool overflowed, negative;                      // some sum is
 };
 
-// A fact starts with its number of values, above these flags.
-enum { FACT_NEW_NAMES = 1, FACT_NEW_LINE = 2, FACT_FLAG_BITS = 2 };
-// Ten bytes hold any number.
-enum { FACT_MOST_BYTES = 10 * (FACT_MOST_VALUES + 7) };
+// A fact starts with a head: 1 plus twice its number of values, plus 1 if a new line follows.
+// This head is followed by new names instead.
+enum { FACT_NEW_NAMES = 0 };
 
 static inline uint8_t *fact_put_number(uint8_t *out, uint64_t number) {
     for (; UNLIKELY(number >= 0x80); number >>= 7)
@@ -69,51 +79,52 @@ static inline uint8_t *fact_put_step(uint8_t *out, uint64_t from, uint64_t to) {
     return fact_put_number(out, step << 1 ^ -(step >> 63));
 }
 
-// Only for `facts_write`.
-uint8_t *facts_put_names(struct fact_writer *writer, enum fact_kind kind, const struct fact_site *site,
-                         uint8_t *out);
+// Makes room, and sets the names of the next facts of a kind. Returns the pen to put them with.
+struct fact_pen *facts_begin(struct fact_writer *writer, enum fact_kind kind, struct fact_names names);
 
-ALWAYS_INLINE void facts_write(struct fact_writer *writer, enum fact_kind kind, const struct fact_site *site,
-                               const int64_t *values, size_t count) {
-    struct fact_stream *stream = &writer->streams[kind];
-    const struct fact_site *last = &stream->last;
-    bool new_line = site->line != last->line;
-    bool new_names = !stream->bytes.count || site->function != last->function || site->file != last->file ||
-                     site->target != last->target || site->target_file != last->target_file;
-    VEC_RESERVE(&stream->bytes, stream->bytes.count + FACT_MOST_BYTES);
-    uint8_t *out = stream->bytes.items + stream->bytes.count;
-    out = fact_put_number(out, count << FACT_FLAG_BITS | (new_line ? FACT_NEW_LINE : 0) |
-                                   (new_names ? FACT_NEW_NAMES : 0));
-    if (new_names)
-        out = facts_put_names(writer, kind, site, out);
+ALWAYS_INLINE void facts_put(struct fact_writer *writer, enum fact_kind kind, struct fact_pen *pen,
+                             struct position position, const int64_t *values, size_t count) {
+    bool new_line = position.line != pen->last.line;
+    uint8_t *out = fact_put_number(pen->out, 1 + 2 * count + new_line);
     if (new_line)
-        out = fact_put_step(out, last->line, site->line);
-    out = fact_put_step(out, last->address, site->address);
+        out = fact_put_step(out, pen->last.line, position.line);
+    out = fact_put_step(out, pen->last.address, position.address);
     for (size_t i = 0; i < count; i++) {
-        out = fact_put_number(out, (uint64_t)values[i]);
+        int64_t value = values[i];
+        out = fact_put_number(out, (uint64_t)value);
         if (kind == FACT_SELF)
-            checked_add(&writer->totals[i], values[i], &writer->overflowed);
+            checked_add(&writer->total[i], value, &writer->overflowed);
     }
-    if (kind == FACT_SELF)
-        writer->total_count = MAX(writer->total_count, count);
-    stream->last.line = site->line;
-    stream->last.address = site->address;
-    stream->bytes.count = (size_t)(out - stream->bytes.items);
+    pen->out = out;
+    pen->last = position;
+    pen->widest = MAX(pen->widest, count);
 }
 
-// Takes out all that was written, and leaves the writer empty. `bytes` is NULL if there was nothing.
-struct fact_batch facts_finish(struct fact_writer *writer);
+// One fact.
+void facts_write(struct fact_writer *writer, enum fact_kind kind, struct fact_names names,
+                 struct position position, const int64_t *values, size_t count);
+
+static inline bool facts_are_written(const struct fact_writer *writer) {
+    return writer->owners.count > 0;
+}
+
+// Makes a batch of what was written, which must be something, with its bytes in `arena`. Clear it next.
+// `ids` gives the profile's id for each of the writer's numbers; NULL if they agree.
+struct fact_batch facts_finish(struct fact_writer *writer, struct arena *arena, const id_vec *ids);
+// Drops what was written, and the flags.
+void facts_clear(struct fact_writer *writer);
 void fact_writer_free(struct fact_writer *writer);
 
-// Gives the batch the profile's ids for the `count` numbers that its writer used.
-void fact_batch_translate(struct fact_batch *batch, const uint32_t *ids, size_t count);
-bool fact_batch_has(const struct fact_batch *batch, uint32_t function);
+bool fact_batch_has_owner(const struct fact_batch *batch, uint32_t function);
+// False only if no fact names the function in any way.
+bool fact_batch_may_name(const struct fact_batch *batch, uint32_t function);
 void fact_batch_free(struct fact_batch *batch);
 
 struct fact_cursor {
     const uint8_t *next, *end;
     const uint32_t *ids;
-    struct fact_site site; // in the profile's ids
+    struct fact_names names; // in the profile's ids
+    struct position position;
     size_t count;
     int64_t values[FACT_MOST_VALUES];
 };

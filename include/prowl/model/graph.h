@@ -10,15 +10,21 @@ struct graph {
     int64_t *total; // likewise: all self cost
     VEC(struct fact_batch) batches;
     bool overflowed;
+    bool negative; // some function's self cost may be
 };
 
 struct graph *graph_new(const uint32_t *events, size_t count);
-// Takes over the batch, which may be empty, and zeroes it.
-void graph_add_batch(struct graph *graph, struct fact_batch *batch);
+// Takes what was written, as `facts_finish` does, and clears the writer.
+void graph_add_facts(struct profile *profile, struct graph *graph, struct fact_writer *writer,
+                     const id_vec *ids);
 void graph_free(struct graph *graph);
 
 // All self cost of the part.
 int64_t graph_total(const struct graph *graph, const struct event *event, bool *overflow);
+
+// The most that a function can cost in those of `parts` that hold graph facts: their total, unless some
+// costs are negative.
+int64_t graph_ceiling(const struct profile *profile, const id_vec *parts, uint32_t event);
 
 // An event in terms of one graph's costs.
 struct graph_formula {

@@ -58,7 +58,9 @@ struct part {
 struct profile {
     struct strings strings;
     VEC(struct function) functions;
-    struct hash_index function_index;
+    id_vec first_of_name;             // by string: the first function of that name, or 0
+    struct hash_index function_index; // the others; most names have none
+    struct arena graph_bytes;         // the packed facts of every graph
     struct events events;
     uint32_t default_event; // the first reader that names one sets it; NO_ID until then
     VEC(struct recording) recordings;

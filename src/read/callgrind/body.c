@@ -93,68 +93,74 @@ ALWAYS_INLINE const char *parse_function(struct body *body, const char *line) {
 
 // Positions and costs
 
-ALWAYS_INLINE const char *scan_position(struct body *body, const char *at, unsigned column,
-                                        uint64_t *position) {
-    char sign = *at;
-    if (is_digit(sign))
-        return scan_number(at, position);
-    if (sign != '+' && sign != '-' && sign != '*')
-        return NULL;
-    if (UNLIKELY(body->state.base_unknown)) {
-        body->needs_base = true;
-        return NULL;
+ALWAYS_INLINE bool starts_costs(char first) {
+    return is_digit(first) || first == '+' || first == '*' || first == '-';
+}
+
+// `position` holds the base.
+ALWAYS_INLINE const char *scan_position(const char *at, unsigned columns, bool may_be_relative,
+                                        struct position *position) {
+    uint64_t block = 0;
+    if (columns & POSITION_ADDRESS)
+        at = scan_coordinate(at, may_be_relative, &position->address);
+    if (UNLIKELY(columns & POSITION_BLOCK) && at)
+        at = scan_coordinate(at, true, &block);
+    if (columns & POSITION_LINE && at)
+        at = scan_coordinate(at, may_be_relative, &position->line);
+    return at;
+}
+
+ALWAYS_INLINE const char *take_position(struct body *body, const char *at, struct position *position) {
+    const struct body_state *state = &body->state;
+    *position = state->base;
+    at = scan_position(at, state->layout.positions, !state->base_unknown, position);
+    if (UNLIKELY(!at))
+        body->needs_base = state->base_unknown;
+    return at;
+}
+
+ALWAYS_INLINE struct fact_names names_in_scope(const struct body *body) {
+    return (struct fact_names){body->state.scope[SCOPE_FUNCTION], body->state.scope[SCOPE_FILE], 0, 0};
+}
+
+// Valgrind's files are mostly runs of self costs. This takes such a run with its state in registers, and
+// stops at any line that needs more than writing down.
+__attribute__((noinline)) static const char *parse_run_of_costs(struct body *body, const char *line) {
+    struct fact_pen *kept = facts_begin(&body->writer, FACT_SELF, names_in_scope(body)), pen = *kept;
+    const struct layout layout = body->state.layout;
+    uint32_t line_count = body->line_count;
+    for (; pen.out < pen.limit && starts_costs(*line); line_count++) {
+        struct position position = pen.last;
+        int64_t costs[LIMIT_EVENTS];
+        size_t count;
+        const char *at = scan_position(line, layout.positions, true, &position);
+        if (UNLIKELY(!at || !(at = scan_costs(at, layout.event_count, costs, &count)) || *at != '\n'))
+            break;
+        facts_put(&body->writer, FACT_SELF, &pen, position, costs, count);
+        line = at + 1;
     }
-    uint64_t step = 0;
-    at = sign == '*' ? at + 1 : scan_number(at + 1, &step);
-    *position = body->state.base[column] + (sign == '-' ? -step : step);
-    return at;
+    *kept = pen;
+    body->state.base = pen.last;
+    body->line_count = line_count;
+    return line;
 }
 
-// Moves on to the next column or the LF. NULL if a column ends in anything else.
-ALWAYS_INLINE const char *skip_separator(const char *at) {
-    if (*at == ' ' && at[1] > ' ')
-        return at + 1;
-    if (*at == '\n')
-        return at;
-    const char *next = skip_blanks(at);
-    return next > at ? next : NULL;
-}
-
-ALWAYS_INLINE const char *scan_positions(struct body *body, const char *at, uint64_t *positions) {
-    for (unsigned column = 0; column < body->state.layout.position_count; column++)
-        if (!(at = scan_position(body, at, column, &positions[column])) || !(at = skip_separator(at)))
-            return NULL;
-    return at;
-}
-
-// Stops at the LF, or at a cost that has no event.
-ALWAYS_INLINE const char *scan_costs(const char *at, size_t most, int64_t *costs, size_t *count) {
-    for (*count = 0; *at != '\n' && *count < most; ++*count)
-        if (!(at = scan_cost(at, &costs[*count])) || !(at = skip_separator(at)))
-            return NULL;
-    return at;
-}
-
-ALWAYS_INLINE uint32_t line_among(const struct layout *layout, const uint64_t *positions) {
-    uint64_t line = positions[layout->line_column];
-    return line <= UINT32_MAX ? (uint32_t)line : 0;
-}
-
-ALWAYS_INLINE void record(struct body *body, enum fact_kind kind, const struct fact_site *site,
-                          const int64_t *values, size_t count) {
+ALWAYS_INLINE void record(struct body *body, enum fact_kind kind, struct fact_names names,
+                          struct position position, const int64_t *values, size_t count) {
+    struct fact_writer *writer = &body->writer;
     if (body->state.summing)
-        sums_add(&body->sums, kind, site, values, count);
+        sums_add(&body->sums, kind, names, position, values, count);
     else
-        facts_write(&body->writer, kind, site, values, count);
+        facts_put(writer, kind, facts_begin(writer, kind, names), position, values, count);
 }
 
-static void record_jump(struct body *body, struct fact_site site) {
+static void record_jump(struct body *body, struct fact_names names, struct position source) {
     const uint32_t *scope = body->state.scope;
     int64_t *jump = body->state.jump;
-    site.target = scope[SCOPE_JUMP_FUNCTION] == NO_ID ? site.function : scope[SCOPE_JUMP_FUNCTION];
-    site.target_file = scope[SCOPE_JUMP_FILE] == NO_ID ? site.file : scope[SCOPE_JUMP_FILE];
-    jump[JUMP_DISTANCE] = (int64_t)((uint64_t)jump[JUMP_DISTANCE] - site.address);
-    facts_write(&body->writer, FACT_JUMP, &site, jump, JUMP_VALUES);
+    names.target = scope[SCOPE_JUMP_FUNCTION] == NO_ID ? names.function : scope[SCOPE_JUMP_FUNCTION];
+    names.target_file = scope[SCOPE_JUMP_FILE] == NO_ID ? names.file : scope[SCOPE_JUMP_FILE];
+    jump[JUMP_DISTANCE] = (int64_t)((uint64_t)jump[JUMP_DISTANCE] - source.address);
+    facts_write(&body->writer, FACT_JUMP, names, source, jump, JUMP_VALUES);
 }
 
 static const char *skip_cost_line(struct body *body, const char *line) {
@@ -172,16 +178,15 @@ static const char *skip_surplus_costs(struct body *body, const char *line) {
 
 ALWAYS_INLINE const char *parse_costs(struct body *body, const char *line) {
     struct body_state *state = &body->state;
-    // Only a self cost moves the base.
-    uint64_t aside[MOST_POSITIONS + 1], *positions = state->awaited == AWAIT_SELF ? state->base : aside;
-    aside[MOST_POSITIONS] = 0;
-    const char *at = scan_positions(body, line, positions);
-    if (UNLIKELY(!at)) {
-        body->needs_base |= state->base_unknown;
+    struct position position;
+    const char *at = take_position(body, line, &position);
+    if (UNLIKELY(!at))
         return skip_cost_line(body, line);
-    }
-    if (state->awaited == AWAIT_SELF)
+    // Only a self cost moves the base.
+    if (state->awaited == AWAIT_SELF) {
+        state->base = position;
         state->base_unknown = false;
+    }
     int64_t values[FACT_MOST_VALUES], *costs = values + 1;
     size_t count;
     at = scan_costs(at, state->layout.event_count, costs, &count);
@@ -190,20 +195,17 @@ ALWAYS_INLINE const char *parse_costs(struct body *body, const char *line) {
     if (UNLIKELY(*at != '\n'))
         at = skip_surplus_costs(body, line);
 
-    struct fact_site site = {.function = state->scope[SCOPE_FUNCTION],
-                             .file = state->scope[SCOPE_FILE],
-                             .line = line_among(&state->layout, positions),
-                             .address = positions[state->layout.address_column]};
+    struct fact_names names = names_in_scope(body);
     if (state->awaited == AWAIT_SELF) {
-        record(body, FACT_SELF, &site, costs, count);
-        return at + 1;
+        record(body, FACT_SELF, names, position, costs, count);
+        return state->summing || !starts_costs(at[1]) ? at + 1 : parse_run_of_costs(body, at + 1);
     }
     if (state->awaited == AWAIT_CALL) {
-        site.target = state->scope[SCOPE_CALLEE];
+        names.target = state->scope[SCOPE_CALLEE];
         values[0] = state->call_count;
-        record(body, FACT_CALL, &site, values, count + 1);
+        record(body, FACT_CALL, names, position, values, count + 1);
     } else if (state->awaited == AWAIT_JUMP) {
-        record_jump(body, site);
+        record_jump(body, names, position);
         if (UNLIKELY(count))
             WARN(body, line, "'%.*s' is the source of a jump, but has costs; they were ignored");
     }
@@ -243,15 +245,15 @@ static const char *parse_jump(struct body *body, const char *line, bool conditio
     bool taken_first = at && *at == '/';
     if (at && conditional)
         at = scan_cost(taken_first ? at + 1 : skip_blanks(at), &second);
-    uint64_t target[MOST_POSITIONS + 1] = {0};
-    if (!at || !(at = skip_separator(at)) || !(at = scan_positions(body, at, target)))
+    struct position target;
+    if (!at || !(at = scan_separator(at)) || !(at = take_position(body, at, &target)))
         return skip_call_or_jump(body, line);
     state->awaited = AWAIT_JUMP;
     state->jump[JUMP_TAKEN] = taken_first ? first : second;
     state->jump[JUMP_EXECUTED] = taken_first ? second : first;
     state->jump[JUMP_CONDITIONAL] = conditional;
-    state->jump[JUMP_LINE] = line_among(&state->layout, target);
-    state->jump[JUMP_DISTANCE] = (int64_t)target[state->layout.address_column];
+    state->jump[JUMP_LINE] = (int64_t)target.line;
+    state->jump[JUMP_DISTANCE] = (int64_t)target.address;
     return *at == '\n' ? at + 1 : next_line(body, at);
 }
 
@@ -293,7 +295,7 @@ static const char *parse_rare_line(struct body *body, const char *line) {
 
 ALWAYS_INLINE const char *parse_line(struct body *body, const char *line) {
     uint32_t *scope = body->state.scope;
-    if (is_digit(*line) || *line == '+' || *line == '*' || *line == '-')
+    if (starts_costs(*line))
         return parse_costs(body, line);
     if (*line == '\n')
         return line + 1;
@@ -315,7 +317,7 @@ ALWAYS_INLINE const char *parse_line(struct body *body, const char *line) {
 }
 
 static void drop_results(struct body *body) {
-    fact_batch_free(&body->batch);
+    facts_clear(&body->writer);
     sums_free(&body->sums);
     diagnostics_free(&body->warnings);
     body->line_count = 0;
@@ -342,7 +344,6 @@ void body_parse(struct body *body, const struct body_state *start, struct span l
         line = next;
     }
     body->rest = span_between(line, end);
-    body->batch = facts_finish(&body->writer);
 }
 
 void body_free(struct body *body) {

@@ -83,7 +83,7 @@ static void carry_state(struct body_state *state, const struct body *body, const
         if (next.scope[role] != NO_ID)
             next.scope[role] = resolved[next.scope[role]];
     if (next.base_unknown)
-        memcpy(next.base, state->base, sizeof next.base);
+        next.base = state->base;
     next.base_unknown = false;
     // Where most blocks repeat, keeping each line would make memory follow the size of the file.
     next.summing = state->summing || body->repeated_blocks > body->block_count / 4;
@@ -102,12 +102,11 @@ static void merge_body(struct loading *loading, struct body *body) {
     carry_state(&file->state, body, resolved->items);
     if (!dump->part.graph)
         return;
-    dump->has_body |= body->symbols.list.count > SCOPE_NAMES || body->batch.bytes || body->sums.sites.count;
+    dump->has_body |=
+        body->symbols.list.count > SCOPE_NAMES || facts_are_written(&body->writer) || body->sums.sites.count;
     dump->part.counts_calls |= body->counts_calls;
     sums_merge(&dump->sums, &body->sums, resolved->items);
-    if (body->batch.bytes)
-        fact_batch_translate(&body->batch, resolved->items, resolved->count);
-    graph_add_batch(dump->part.graph, &body->batch);
+    graph_add_facts(file->reader->profile, dump->part.graph, &body->writer, resolved);
 }
 
 // A header may change the columns, so what follows one in a piece is parsed here.

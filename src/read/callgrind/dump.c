@@ -6,7 +6,7 @@ enum { KEY_PID = 1, KEY_PART = 2, KEY_THREAD = 4, KEY_POSITIONS = 8, KEY_EVENTS 
 static void open_dump(struct dump_file *file, int64_t pid) {
     file->dump = (struct dump){.part = {.pid = pid, .tid = -1}};
     file->state = (struct body_state){
-        .layout = {.position_count = 1, .address_column = MOST_POSITIONS},
+        .layout = {.positions = POSITION_LINE},
         .summing = file->state.summing,
     };
     uint32_t *scope = file->state.scope;
@@ -34,8 +34,10 @@ static void warn_if_cut(const struct dump_file *file, uint64_t line) {
 static void add_part(struct dump_file *file) {
     struct profile *profile = file->reader->profile;
     struct dump *dump = &file->dump;
-    struct fact_batch summed = sums_pack(&dump->sums);
-    graph_add_batch(dump->part.graph, &summed);
+    struct fact_writer summed = {0};
+    sums_write(&dump->sums, &summed);
+    graph_add_facts(profile, dump->part.graph, &summed, NULL);
+    fact_writer_free(&summed);
     uint32_t id = reader_part(file->reader);
     if (id == NO_ID) {
         graph_free(dump->part.graph);
@@ -92,18 +94,20 @@ static void read_thread(struct header header) {
 }
 
 static void read_positions(struct header header) {
-    struct layout *layout = &header.file->state.layout;
-    *layout = (struct layout){0, layout->event_count, MOST_POSITIONS, MOST_POSITIONS};
-    for (struct span word; (word = span_take_word(&header.value)).length; layout->position_count++) {
-        if (layout->position_count == MOST_POSITIONS) {
-            reader_refuse(header.file->reader, header.line, "has more than %d kinds of position",
-                          MOST_POSITIONS);
+    unsigned *positions = &header.file->state.layout.positions;
+    *positions = 0;
+    for (struct span word; (word = span_take_word(&header.value)).length;) {
+        unsigned position = span_is(word, "line")                             ? POSITION_LINE
+                            : span_is(word, "bb")                             ? POSITION_BLOCK
+                            : span_is(word, "instr") || span_is(word, "addr") ? POSITION_ADDRESS
+                                                                              : 0;
+        if (position <= *positions) {
+            reader_refuse(header.file->reader, header.line,
+                          "the position '%.*s' is unknown or out of order; the kinds are instr, bb and line",
+                          SPAN_QUOTE(word));
             return;
         }
-        if (span_is(word, "line"))
-            layout->line_column = layout->position_count;
-        else if (span_is(word, "instr") || span_is(word, "addr"))
-            layout->address_column = layout->position_count;
+        *positions |= position;
     }
 }
 

@@ -1,9 +1,9 @@
 #include "prowl/read/callgrind/sums.h"
 
-uint32_t sums_add_site(struct sums *sums, enum fact_kind kind, struct fact_site site, uint64_t hash) {
+uint32_t sums_add_site(struct sums *sums, struct summed_site site, uint64_t hash) {
     uint32_t id = (uint32_t)sums->sites.count;
     hash_index_add(&sums->index, hash, id);
-    VEC_PUSH(&sums->sites, (struct summed_site){site, kind});
+    VEC_PUSH(&sums->sites, site);
     VEC_RESIZE(&sums->values, sums->sites.count * sums->width);
     return id;
 }
@@ -12,23 +12,20 @@ void sums_merge(struct sums *into, const struct sums *from, const uint32_t *ids)
     into->overflowed |= from->overflowed;
     for (size_t id = 0; id < from->sites.count; id++) {
         struct summed_site row = from->sites.items[id];
-        row.site.function = ids[row.site.function];
-        row.site.file = ids[row.site.file];
-        row.site.target = row.kind == FACT_CALL ? ids[row.site.target] : 0;
-        sums_add(into, row.kind, &row.site, from->values.items + id * from->width, from->width);
+        row.names.function = ids[row.names.function];
+        row.names.file = ids[row.names.file];
+        row.names.target = row.kind == FACT_CALL ? ids[row.names.target] : 0;
+        sums_add(into, row.kind, row.names, row.position, from->values.items + id * from->width, from->width);
     }
 }
 
-struct fact_batch sums_pack(const struct sums *sums) {
-    struct fact_writer writer = {.overflowed = sums->overflowed};
+void sums_write(const struct sums *sums, struct fact_writer *writer) {
+    writer->overflowed |= sums->overflowed;
     for (size_t id = 0; id < sums->sites.count; id++) {
         const struct summed_site *row = &sums->sites.items[id];
-        facts_write(&writer, row->kind, &row->site, sums->values.items + id * sums->width,
+        facts_write(writer, row->kind, row->names, row->position, sums->values.items + id * sums->width,
                     row->kind == FACT_CALL ? sums->width : sums->width - 1);
     }
-    struct fact_batch batch = facts_finish(&writer);
-    fact_writer_free(&writer);
-    return batch;
 }
 
 void sums_free(struct sums *sums) {

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+enum { IDS_PER_PAGE = 32, PREFETCH_DISTANCE = 8 };
+
 void symbols_reset(struct symbols *symbols, size_t reserved) {
     symbols->list.count = 0;
     while (symbols->list.count < reserved)
@@ -50,11 +52,11 @@ static string_id name_undefined(const struct symbol *symbol, struct reader *read
 }
 
 static uint32_t *meaning_slot(struct name_table *table, const struct symbol *symbol) {
-    id_vec *meanings = &table->meanings[symbol->space];
-    uint32_t index = id_map_intern(&table->ids[symbol->space], symbol->id);
-    if (index == meanings->count)
-        VEC_PUSH(meanings, NO_ID);
-    return &meanings->items[index];
+    uint64_t page_key = symbol->id / IDS_PER_PAGE * NAME_SPACES + symbol->space;
+    size_t first = (size_t)id_map_intern(&table->pages, page_key) * IDS_PER_PAGE;
+    while (table->meanings.count < first + IDS_PER_PAGE)
+        VEC_PUSH(&table->meanings, NO_ID);
+    return &table->meanings.items[first + symbol->id % IDS_PER_PAGE];
 }
 
 void symbols_resolve(const struct symbols *symbols, struct name_table *table, struct reader *reader,
@@ -62,6 +64,8 @@ void symbols_resolve(const struct symbols *symbols, struct name_table *table, st
     struct profile *profile = reader->profile;
     while (resolved->count < symbols->list.count) {
         const struct symbol *symbol = &symbols->list.items[resolved->count];
+        if (resolved->count + PREFETCH_DISTANCE < symbols->list.count)
+            hash_index_prefetch(&profile->strings.index, symbol[PREFETCH_DISTANCE].hash);
         uint32_t literal = NO_ID;
         uint32_t *meaning = symbol->id == SYMBOL_NO_ID ? &literal : meaning_slot(table, symbol);
         if (symbol->name.data || *meaning == NO_ID) {
@@ -75,8 +79,6 @@ void symbols_resolve(const struct symbols *symbols, struct name_table *table, st
 }
 
 void name_table_free(struct name_table *table) {
-    for (int space = 0; space < NAME_SPACES; space++) {
-        id_map_free(&table->ids[space]);
-        VEC_FREE(&table->meanings[space]);
-    }
+    id_map_free(&table->pages);
+    VEC_FREE(&table->meanings);
 }

@@ -6,13 +6,13 @@
 #include "prowl/read/callgrind/sums.h"
 #include "prowl/read/callgrind/symbols.h"
 
-// Valgrind's are instr, bb and line.
-enum { MOST_POSITIONS = 3 };
+// In the order of their columns.
+enum { POSITION_ADDRESS = 1, POSITION_BLOCK = 2, POSITION_LINE = 4 };
 
 // What the columns of a cost line mean.
 struct layout {
-    unsigned position_count, event_count;
-    unsigned address_column, line_column; // MOST_POSITIONS if there is none
+    unsigned positions; // a bit for each that has a column
+    unsigned event_count;
 };
 
 // The names in force. In a body, symbol N stands for whatever name N was at its start.
@@ -39,7 +39,7 @@ struct body_state {
     struct layout layout;
     bool summing;                // keep sums instead of each line; the results are the same
     uint32_t scope[SCOPE_NAMES]; // symbols in a body; the profile's ids between bodies
-    uint64_t base[MOST_POSITIONS + 1];
+    struct position base;
     bool base_unknown;
     enum awaited awaited;
     int64_t call_count;
@@ -51,7 +51,6 @@ struct body {
     struct body_state state;
     struct symbols symbols;
     struct fact_writer writer;
-    struct fact_batch batch;
     struct sums sums;
     struct diagnostics warnings; // the body's first line is line 1
     const char *file_name;
@@ -63,7 +62,7 @@ struct body {
     bool needs_base; // it gave up at a position relative to an unknown base
 };
 
-// Drops the last results. `lines` must end in LF and be followed by PIECE_PADDING bytes.
+// Drops the last results. `lines` must end in LF and be followed by PIECE_PADDING zero bytes.
 void body_parse(struct body *body, const struct body_state *start, struct span lines, const char *file_name);
 void body_free(struct body *body);
 

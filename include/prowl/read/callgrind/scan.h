@@ -21,6 +21,10 @@ ALWAYS_INLINE const char *scan_number(const char *at, uint64_t *number) {
     if (UNLIKELY(value > 9))
         return NULL;
     const char *end = at + 1;
+    if (*end < '0') {
+        *number = value;
+        return end;
+    }
     for (; (digit = (uint64_t)(unsigned char)*end - '0') <= 9; end++)
         value = value * 10 + digit;
     if (UNLIKELY(*end == 'x' || end - at > SAFE_DIGITS)) {
@@ -34,11 +38,48 @@ ALWAYS_INLINE const char *scan_number(const char *at, uint64_t *number) {
 
 // A cost or a count, which may be negative.
 ALWAYS_INLINE const char *scan_cost(const char *at, int64_t *cost) {
-    bool negative = *at == '-';
     uint64_t size = 0;
-    at = UNLIKELY(negative) ? scan_number(at + 1, &size) : scan_number(at, &size);
-    *cost = (int64_t)(negative ? -size : size);
+    if (UNLIKELY(!is_digit(*at))) {
+        at = *at == '-' ? scan_number(at + 1, &size) : NULL;
+        *cost = (int64_t)-size;
+    } else {
+        at = scan_number(at, &size);
+        *cost = (int64_t)size;
+    }
     return size <= INT64_MAX ? at : NULL;
+}
+
+// Moves from the end of a column to the next one or the LF. NULL if the column ends in anything else.
+ALWAYS_INLINE const char *scan_separator(const char *at) {
+    if (*at == ' ' && at[1] > ' ')
+        return at + 1;
+    if (*at == '\n')
+        return at;
+    const char *next = skip_blanks(at);
+    return next > at ? next : NULL;
+}
+
+// Stops at the LF, or at a cost past the `most`.
+ALWAYS_INLINE const char *scan_costs(const char *at, size_t most, int64_t *costs, size_t *count) {
+    for (*count = 0; *at != '\n' && *count < most; ++*count)
+        if (UNLIKELY(!(at = scan_cost(at, &costs[*count])) || !(at = scan_separator(at))))
+            return NULL;
+    return at;
+}
+
+// One column of a position, and its separator. `value` holds the base; unless `may_be_relative`, a
+// column that needs it fails.
+ALWAYS_INLINE const char *scan_coordinate(const char *at, bool may_be_relative, uint64_t *value) {
+    char sign = *at;
+    uint64_t step = 0;
+    if (is_digit(sign))
+        at = scan_number(at, value);
+    else if (may_be_relative && (sign == '+' || sign == '-'))
+        at = scan_number(at + 1, &step);
+    else
+        at = may_be_relative && sign == '*' ? at + 1 : NULL;
+    *value += sign == '-' ? -step : step;
+    return at ? scan_separator(at) : NULL;
 }
 
 #endif

@@ -46,8 +46,8 @@ uint32_t symbols_add(struct symbols *symbols, struct symbol symbol);
 
 // What the ids of a file stand for so far. Zeroed at its start.
 struct name_table {
-    struct id_map ids[NAME_SPACES];
-    id_vec meanings[NAME_SPACES];
+    struct id_map pages; // of neighbouring ids, which are mostly used together but may be any numbers
+    id_vec meanings;     // page by page
 };
 
 // Appends to `resolved`, which holds the reserved symbols' meanings, a string id or a function for each
