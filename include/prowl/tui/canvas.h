@@ -8,7 +8,8 @@
 
 // A character and the combining marks that fit. Empty in the right half of a wide character.
 struct canvas_cell {
-    char text[12];
+    char text[11];
+    uint8_t lines; // the sides that `draw_line` has joined here
     style style;
 };
 
@@ -58,6 +59,7 @@ int draw_name(struct area area, int x, int y, int width, const char *raw, style 
 int draw_right(struct area area, int end, int y, const char *raw, style look);
 // Lines of text, wrapped at blanks. Returns the rows used.
 int draw_wrapped(struct area area, const char *raw, style look);
+int wrapped_rows(struct area area, const char *raw);
 void draw_fill(struct area area, const char *glyph, style look);
 // A bar along the first row, full at a share of 1.
 void draw_bar(struct area area, double share, style look);
@@ -65,6 +67,9 @@ void draw_bar(struct area area, double share, style look);
 void draw_line(struct area area, int x, int y, unsigned sides, style look);
 // Adds `enum emphasis` flags to what is already drawn.
 void draw_emphasis(struct area area, style emphasis);
+
+// Consumes as much of already visible text as fits on a line, breaking at a blank if one is near.
+struct span take_wrapped_line(struct span *shown, size_t width);
 
 // The columns that `draw_text` would take.
 int text_columns(struct area area, const char *raw);

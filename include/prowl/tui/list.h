@@ -31,6 +31,7 @@ struct list {
     bool reversed;
 
     int page;        // rows in view when last drawn
+    int first_line;  // of those rows: 1 under a heading
     bool recentre;   // at the next draw, when the height is known
     VEC(int) widths; // by column: the widest cell seen, so that columns hold still while scrolling
     VEC(struct list_column) placed;
@@ -65,6 +66,13 @@ bool list_search(struct list *list, const struct pattern *pattern, enum search_m
 // Takes over the pattern; NULL shows every row.
 void list_set_filter(struct list *list, struct pattern *pattern);
 void list_sort(struct list *list, size_t column, bool reversed);
+
+// Scrolls as far as needed to show the cursor.
+void list_settle(struct list *list);
+// Moves the cursor to a row, and is then true; or sorts by the column whose title is there.
+bool list_click(struct list *list, int x, int y);
+// Appends how many rows the visual selection has, and their summed cost where that means something.
+void list_describe_selection(struct list *list, const struct text_style *text_style, struct text *out);
 
 // Draws `pane->list`, and the table's note.
 void list_draw(struct pane *pane, struct area area);

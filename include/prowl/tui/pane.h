@@ -45,7 +45,7 @@ struct pane_type {
     // Draws one cell of the list, scrolled left by `list.shift` if it is text; false leaves it to the list.
     // The cursor and other emphasis are added afterwards.
     bool (*draw_cell)(struct pane *pane, size_t row, size_t column, struct area cell);
-    // The rows it wants, out of the screen's; 0 hides it. For the strip.
+    // The rows it wants, out of the screen's; 0 hides it. For the strip, a bottom pane or an overlay.
     int (*height)(struct pane *pane, int screen_height);
 
     // False passes the request on to the list, and then to the action's own handler.
@@ -80,7 +80,8 @@ struct pane {
 
     // The explorer's own.
     unsigned changes;
-    struct area area;
+    struct area area; // empty while it is out of sight
+    bool titled;
 };
 
 enum tab_id { TAB_CALLS, TAB_TREE, TAB_FLAME, TAB_TIMELINE, TAB_GRAPH, TAB_SUMMARY, TAB_COUNT };
@@ -120,11 +121,11 @@ struct pane *pane_show_overlay(struct pane *pane, const struct pane_type *type);
 // The last moment that any pane pointed at, which ties the strip, the Timeline and lists of timed rows
 // together. `serial` rises with each call of `pane_point_at`, and is 0 before the first.
 struct moment {
-    struct window time;
+    struct row row; // without its file
     unsigned serial;
 };
 
 struct moment pane_moment(const struct pane *pane);
-void pane_point_at(struct pane *pane, struct window time);
+void pane_point_at(struct pane *pane, struct row row);
 
 #endif

@@ -1,0 +1,114 @@
+// The explorer without a terminal: keystrokes go in, and a canvas comes out. What must happen outside is
+// left in `errands` for whoever runs it.
+#ifndef PROWL_TUI_STATE_H
+#define PROWL_TUI_STATE_H
+
+#include "prowl/tui/explorer.h"
+#include "prowl/tui/prompt.h"
+#include "prowl/tui/tabs.h"
+#include "prowl/tui/theme.h"
+
+struct settings {
+    struct text_style style;
+    bool ascii, colour, mouse, strip, watch;
+    int escape_wait; // milliseconds
+    struct theme theme;
+    struct keymap keymap;
+};
+
+enum divider { DIVIDER_NONE, DIVIDER_SIDE, DIVIDER_UPPER, DIVIDER_BOTTOM, DIVIDER_COUNT };
+
+struct tab_state {
+    struct pane *panes[SLOT_COUNT]; // opened on first use
+    enum slot focus;
+    bool zoomed;
+    int moved[DIVIDER_COUNT]; // how far the user has moved each, in cells
+    int at[DIVIDER_COUNT];    // where each was last drawn
+};
+
+// Somewhere to come back to.
+struct spot {
+    bool valid;
+    uint32_t function, cycle;
+    enum grouping grouping;
+    char *group;
+    enum tab_id tab;
+    enum slot focus;
+    size_t row;
+};
+
+typedef VEC(struct spot) spot_vec;
+
+// Keys that don't yet make an action.
+struct pending_keys {
+    struct key_sequence sequence;
+    int count;
+    void (*wants_letter)(struct explorer *explorer, keycode letter);
+};
+
+struct pointer {
+    struct pane *held;    // gets the drag
+    enum divider divider; // or this does
+};
+
+struct errands {
+    bool quit, suspend, repaint, reload;
+    char *copy;      // text for the clipboard
+    char *edit;      // a file for the editor
+    uint32_t line;   // in that file
+};
+
+struct explorer {
+    struct analysis *analysis;
+    struct query query; // owns its group
+    bool function_chosen; // by the user; else the selection stays on the top row as costs change
+    struct selection applied;
+    VEC(struct selection) undo;
+    struct moment moment;
+    struct settings settings;
+    bool confined; // refuses to write files or name programs, so that any keys at all can be tried
+
+    struct tab_state tabs[TAB_COUNT];
+    enum tab_id tab;
+    struct pane *strip;
+    bool strip_focused;
+    VEC(struct pane *) panes;    // all that are open, owned
+    VEC(struct pane *) overlays; // the last is on top
+    VEC(struct pane *) closed;   // overlays to free once their own code has returned
+
+    spot_vec back, forward;
+    struct spot marks['z' - 'a' + 1];
+
+    struct pending_keys pending;
+    struct pointer pointer;
+    struct prompt prompt;
+    size_t prompt_row; // where the list's cursor was when a search began
+    struct text message;
+    style message_look;
+    struct text activity; // work in the background, for the status line
+    struct errands errands;
+
+    struct canvas canvas;
+    enum charset charset; // the best that the terminal has
+    int text_cursor;      // its column on the last row; -1 while no prompt is open
+};
+
+// Takes over the analysis, and runs the request's config file and commands.
+struct explorer *explorer_new(struct analysis *analysis, const struct query *query,
+                              const struct explorer_request *request);
+void explorer_free(struct explorer *explorer);
+
+void explorer_key(struct explorer *explorer, struct keystroke stroke);
+void explorer_draw(struct explorer *explorer, int width, int height);
+
+// Whether a pane waits for work in the background.
+bool explorer_is_busy(const struct explorer *explorer);
+// Checks on that work. True if the screen should be drawn again.
+bool explorer_poll(struct explorer *explorer);
+
+// Takes over a new load of the same files, and keeps the user's choices and place.
+void explorer_replace(struct explorer *explorer, struct analysis *fresh);
+
+PRINTF_LIKE(3) void explorer_say(struct explorer *explorer, style look, const char *format, ...);
+
+#endif

@@ -1,0 +1,25 @@
+// Signals while the explorer has the terminal. One that ends the process, like `fatal`, restores the terminal
+// first; the others are noted for the main loop.
+#ifndef PROWL_TUI_TERMINAL_SIGNALS_H
+#define PROWL_TUI_TERMINAL_SIGNALS_H
+
+#include "prowl/base/common.h"
+
+#include <termios.h>
+
+// What puts the terminal back, with nothing but `write` and `tcsetattr`.
+struct rescue {
+    int descriptor;
+    struct termios modes;
+    char sequence[256];
+};
+
+enum { NOTED_RESIZE = 1, NOTED_STOP = 2, NOTED_CONTINUE = 4 };
+
+// Returns a descriptor that is readable while signals are noted.
+int signals_catch(const struct rescue *rescue);
+void signals_release(void);
+// The signals noted since the last call.
+unsigned signals_take(void);
+
+#endif

@@ -1,0 +1,67 @@
+#include "prowl/cli/explore.h"
+
+#include "prowl/cli/messages.h"
+#include "prowl/cli/open.h"
+#include "prowl/cli/print.h"
+
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// What a shell reports for a program that Ctrl-C has ended.
+enum { STATUS_CANCELLED = 128 + SIGINT };
+
+static struct analysis *load(void *context, struct progress *progress, struct query *query,
+                             struct diagnostics *errors) {
+    struct exploration *exploration = context;
+    struct opened opened = open_profile(exploration->options, errors, progress);
+    exploration->status = opened.status;
+    *query = opened.query;
+    return opened.analysis;
+}
+
+static uint64_t fingerprint(void *context) {
+    const struct exploration *exploration = context;
+    return load_fingerprint(&exploration->options->load);
+}
+
+static bool names_a_pipe(const string_vec *names) {
+    struct stat status;
+    VEC_EACH(char *const, name, names)
+        if (strcmp(*name, "-") == 0 || (stat(*name, &status) == 0 && S_ISFIFO(status.st_mode)))
+            return true;
+    return false;
+}
+
+struct explorer_request exploration_request(struct exploration *exploration) {
+    struct options *options = exploration->options;
+    bool piped = names_a_pipe(&options->load.names) || names_a_pipe(&options->load.baselines);
+    return (struct explorer_request){.load = load,
+                                     .fingerprint = piped ? NULL : fingerprint,
+                                     .context = exploration,
+                                     .query = options->query,
+                                     .style = options->report.style,
+                                     .costs_chosen = options->cost_style_given,
+                                     .precision_chosen = options->precision_given,
+                                     .event_chosen = options->event != NULL,
+                                     .ascii = options->ascii,
+                                     .no_mouse = options->no_mouse,
+                                     .watch = options->watch,
+                                     .config = options->config,
+                                     .commands = options->commands};
+}
+
+int explore(struct options *options) {
+    struct exploration exploration = {options, STATUS_DONE};
+    struct explorer_request request = exploration_request(&exploration);
+    struct diagnostics errors = {0};
+    enum explorer_outcome outcome = explorer_run(&request, &errors);
+    if (outcome == EXPLORER_CANCELLED)
+        _exit(STATUS_CANCELLED);
+    if (outcome == EXPLORER_LOAD_FAILED)
+        say_diagnostics(&errors, options->report.style.charset);
+    diagnostics_free(&errors);
+    if (outcome == EXPLORER_CANNOT_DRAW)
+        return print_report(options);
+    return outcome == EXPLORER_DONE ? STATUS_DONE : exploration.status;
+}

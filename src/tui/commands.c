@@ -1,0 +1,266 @@
+#include "prowl/tui/commands.h"
+
+#include "prowl/tui/core.h"
+#include "prowl/view/choices.h"
+#include "prowl/view/code/cache.h"
+#include "prowl/view/views.h"
+
+#include <strings.h>
+
+static bool recost_if(bool chosen, struct explorer *explorer) {
+    if (chosen)
+        explorer_recost(explorer);
+    return chosen;
+}
+
+static bool run_event(struct explorer *explorer, const char *name, struct text *error) {
+    return recost_if(choose_event(explorer->analysis, name, error), explorer);
+}
+
+static bool run_second(struct explorer *explorer, const char *name, struct text *error) {
+    return recost_if(choose_second_event(explorer->analysis, name, error), explorer);
+}
+
+static bool run_define(struct explorer *explorer, const char *definition, struct text *error) {
+    if (!recost_if(choose_definition(explorer->analysis, definition, error), explorer))
+        return false;
+    explorer_say(explorer, PAINT_PLAIN, "defined %s", definition);
+    return true;
+}
+
+static bool run_parts(struct explorer *explorer, const char *rows, struct text *error) {
+    if (!*rows)
+        show_parts(explorer, (struct request){ACTION_PICK_PARTS, 1, false});
+    return !*rows || recost_if(choose_parts(explorer->analysis, rows, error), explorer);
+}
+
+static bool run_thread(struct explorer *explorer, const char *tids, struct text *error) {
+    return recost_if(choose_threads(explorer->analysis, tids, error), explorer);
+}
+
+static bool run_range(struct explorer *explorer, const char *range, struct text *error) {
+    return recost_if(choose_range(explorer->analysis, *range ? range : "..", error), explorer);
+}
+
+static bool run_focus(struct explorer *explorer, const char *pattern, struct text *error) {
+    return explorer_filter(explorer, FILTER_FOCUS, pattern, error);
+}
+
+static bool run_ignore(struct explorer *explorer, const char *pattern, struct text *error) {
+    return explorer_filter(explorer, FILTER_IGNORE, pattern, error);
+}
+
+static bool run_hide(struct explorer *explorer, const char *pattern, struct text *error) {
+    return explorer_filter(explorer, FILTER_HIDE, pattern, error);
+}
+
+static bool run_reset(struct explorer *explorer, UNUSED const char *nothing, UNUSED struct text *error) {
+    selection_free(&explorer->analysis->selection);
+    selection_init(&explorer->analysis->selection, explorer->analysis->profile);
+    return recost_if(true, explorer);
+}
+
+static bool run_function(struct explorer *explorer, const char *name, struct text *error) {
+    struct query query = explorer->query;
+    if (!choose_function(explorer->analysis, &query, name, error))
+        return false;
+    explorer_depart(explorer);
+    explorer_select(explorer, query.function, query.cycle, NULL);
+    return true;
+}
+
+static bool run_sort(struct explorer *explorer, const char *key, struct text *error) {
+    if (!choose_sort(&explorer->query, key, error))
+        return false;
+    VEC_EACH(struct pane *, pane, &explorer->panes)
+        (*pane)->list.sorted_by.title = NULL;
+    explorer->function_chosen = false;
+    explorer_check_function(explorer);
+    explorer_announce(explorer, CHANGE_QUERY, NULL);
+    return true;
+}
+
+static bool run_group(struct explorer *explorer, const char *kind, struct text *error) {
+    struct query query = explorer->query;
+    if (!choose_grouping(&query, kind, error))
+        return false;
+    explorer_set_group(explorer, query.grouping, NULL);
+    return true;
+}
+
+static bool run_tab(struct explorer *explorer, const char *name, struct text *error) {
+    for (enum tab_id tab = 0; tab < TAB_COUNT; tab++) {
+        if (strcasecmp(tab_at(tab)->name, name) == 0) {
+            explorer_show_tab(explorer, tab);
+            return true;
+        }
+    }
+    return text_fail(error, "there is no tab '%s'", name);
+}
+
+void explorer_forget_code(struct explorer *explorer) {
+    code_cache_free(explorer->analysis->code);
+    explorer->analysis->code = NULL;
+    explorer_announce(explorer, CHANGE_COSTS, NULL);
+}
+
+// No shell has seen the line, but users still expect "~/".
+char *expand_home(const char *path) {
+    struct text expanded = {0};
+    const char *home = getenv("HOME");
+    bool at_home = home && path[0] == '~' && (path[1] == '/' || !path[1]);
+    text_addf(&expanded, "%s%s", at_home ? home : "", path + at_home);
+    return text_release(&expanded);
+}
+
+static bool run_source_dir(struct explorer *explorer, const char *directory, UNUSED struct text *error) {
+    VEC_PUSH(&explorer->analysis->code_paths->directories, expand_home(directory));
+    explorer_forget_code(explorer);
+    return true;
+}
+
+static bool run_map_path(struct explorer *explorer, const char *mapping, struct text *error) {
+    const char *equals = strchr(mapping, '=');
+    if (!equals || equals == mapping)
+        return text_fail(error, "'%s' is not OLD=NEW", mapping);
+    struct text expanded = {0};
+    char *target = expand_home(equals + 1);
+    text_addf(&expanded, "%.*s=%s", (int)(equals - mapping), mapping, target);
+    free(target);
+    VEC_PUSH(&explorer->analysis->code_paths->mappings, text_release(&expanded));
+    explorer_forget_code(explorer);
+    return true;
+}
+
+static bool run_bind(struct explorer *explorer, const char *arguments, struct text *error) {
+    struct span rest = span_of(arguments);
+    struct binding binding = {0};
+    if (!key_sequence_parse(span_take_word(&rest), &binding.sequence, error))
+        return false;
+    rest = span_trim_start(rest);
+    span_skip(&rest, ":");
+    binding.action = action_find(rest.data);
+    if (binding.action == ACTION_COUNT && !command_exists(rest.data))
+        return text_fail(error, "there is no action or command '%s'; the help lists them", rest.data);
+    binding.command = binding.action == ACTION_COUNT ? span_copy(rest) : NULL;
+    keymap_bind(&explorer->settings.keymap, binding);
+    return true;
+}
+
+static bool run_unbind(struct explorer *explorer, const char *keys, struct text *error) {
+    struct key_sequence sequence;
+    return key_sequence_parse(span_of(keys), &sequence, error) &&
+           (keymap_unbind(&explorer->settings.keymap, &sequence) || text_fail(error, "%s is not bound", keys));
+}
+
+static bool run_colour(struct explorer *explorer, const char *words, struct text *error) {
+    return theme_change(&explorer->settings.theme, span_of(words), error);
+}
+
+static bool run_write(struct explorer *explorer, const char *path, struct text *error) {
+    return explorer_write(explorer, path, false, error);
+}
+
+static bool run_overwrite(struct explorer *explorer, const char *path, struct text *error) {
+    return explorer_write(explorer, path, true, error);
+}
+
+static const struct command_info commands[] = {
+    {"event", "NAME", "show this event", run_event, complete_event, .needs_events = true},
+    {"second", "[NAME]", "show this event beside it, or none", run_second, complete_event, .needs_events = true},
+    {"define", "NAME = 10*A + B", "add or change a derived event", run_define, complete_event,
+     .needs_events = true},
+    {"function", "NAME", "select a function, by its name or part of it", run_function,
+     .complete = complete_function_name},
+    {"parts", "[1,3-4|all]", "count only these parts, or list them", .run = run_parts},
+    {"thread", "TID[,TID]", "count only these threads", .run = run_thread},
+    {"range", "[FROM..TO]", "set the time window, as in 1.5s..1800ms, or clear it", .run = run_range},
+    {"focus", "[RE]", "keep only the stacks with a matching function, or with this one", run_focus,
+     .complete = complete_function_name},
+    {"ignore", "[RE]", "drop those stacks", run_ignore, .complete = complete_function_name},
+    {"hide", "[RE]", "hide the functions whose name, file or object matches, or this one", run_hide,
+     .complete = complete_function_name},
+    {"reset", "", "count everything again: all parts, no window, no filters", .run = run_reset},
+    {"sort", "KEY", "sort by self, inclusive, calls, name or location", run_sort, .complete = complete_sort},
+    {"group", "KIND", "group by object, file, class, cycle or none", run_group, .complete = complete_grouping},
+    {"tab", "NAME", "go to a tab", run_tab, .complete = complete_tab},
+    {"view", "NAME", "show any report as a list; the name alone does too", show_view, .complete = complete_view},
+    {"write", "FILE", "save the pane; a name ending in .tsv, .json, .dot, .folded or .callgrind picks that format",
+     run_write, .complete = complete_path},
+    {"write!", "FILE", "likewise, replacing the file", run_overwrite, .complete = complete_path},
+    {"source-dir", "DIR", "look for sources and binaries here too", run_source_dir, .complete = complete_path},
+    {"map-path", "OLD=NEW", "look under NEW for paths recorded under OLD", run_map_path,
+     .complete = complete_path},
+    {"set", "[SETTING]...", "change settings, or list them", settings_change, .complete = complete_setting},
+    {"bind", "KEYS COMMAND", "bind keys, such as gx or <C-w>x, to an action or a command", run_bind,
+     .complete = complete_binding},
+    {"unbind", "KEYS", "take a binding away", .run = run_unbind},
+    {"colour", "NAME [FG] [on BG] [bold]", "change how something looks", run_colour, .complete = complete_colour},
+};
+
+const struct command_info *command_at(size_t index) {
+    return index < COUNT_OF(commands) ? &commands[index] : NULL;
+}
+
+static struct span without_alias(struct span name) {
+    static const char *const aliases[][2] = {{"w", "write"}, {"w!", "write!"}, {"q", "quit"},    {"q!", "quit"},
+                                             {"qa", "quit"}, {"h", "help"},    {"color", "colour"}};
+    for (size_t i = 0; i < COUNT_OF(aliases); i++)
+        if (span_is(name, aliases[i][0]))
+            return span_of(aliases[i][1]);
+    return name;
+}
+
+const struct command_info *command_find(struct span name) {
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (span_is(without_alias(name), commands[i].name))
+            return &commands[i];
+    return NULL;
+}
+
+bool command_exists(const char *line) {
+    struct span rest = span_of(line);
+    return command_find(span_take_word(&rest)) || view_find(line) ||
+           action_find(without_alias(span_of(line)).data) != ACTION_COUNT;
+}
+
+// A row number, an action or a view.
+static bool run_word(struct explorer *explorer, const char *word, struct text *error) {
+    int64_t row;
+    enum action action = action_find(without_alias(span_of(word)).data);
+    if (span_to_integer(span_of(word), &row))
+        explorer_act(explorer, (struct request){ACTION_FIRST, (int)CLAMP(row, 1, INT32_MAX / 16), true});
+    else if (action != ACTION_COUNT)
+        explorer_act(explorer, (struct request){action, 1, false});
+    else if (view_find(word))
+        return show_view(explorer, word, error);
+    else
+        return text_fail(error, "there is no command '%s'; Tab lists them", word);
+    return true;
+}
+
+bool command_run(struct explorer *explorer, const char *line, struct text *error) {
+    struct span whole = span_trim(span_of(line));
+    span_skip(&whole, ":");
+    if (!whole.length)
+        return true;
+    struct span rest = whole;
+    const struct command_info *command = command_find(span_take_word(&rest));
+    char *arguments = span_copy(command ? span_trim(rest) : whole);
+    bool done;
+    if (!command)
+        done = run_word(explorer, arguments, error);
+    else if (*arguments ? !*command->arguments : *command->arguments && *command->arguments != '[')
+        done = text_fail(error, "write it as :%s %s", command->name, command->arguments);
+    else
+        done = command->run(explorer, arguments, error);
+    free(arguments);
+    return done;
+}
+
+void command_run_aloud(struct explorer *explorer, const char *line) {
+    struct text error = {0};
+    if (!command_run(explorer, line, &error))
+        explorer_say(explorer, PAINT_ERROR, "%s", text_string(&error));
+    text_free(&error);
+}

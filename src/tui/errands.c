@@ -1,0 +1,146 @@
+#include "prowl/report/report.h"
+#include "prowl/report/save.h"
+#include "prowl/tui/core.h"
+#include "prowl/view/code/cache.h"
+
+// Terminals drop longer clipboard requests.
+enum { MOST_COPIED_BYTES = 70000 };
+
+void run_errand(struct explorer *explorer, struct request request) {
+    struct errands *errands = &explorer->errands;
+    errands->quit |= request.action == ACTION_QUIT;
+    errands->suspend |= request.action == ACTION_SUSPEND;
+    errands->repaint |= request.action == ACTION_REDRAW;
+    errands->reload |= request.action == ACTION_RELOAD;
+}
+
+static size_t add_selected_rows(struct pane *pane, struct text *out) {
+    struct table *table = pane->list.table;
+    struct text_style numbers = *pane_text_style(pane);
+    numbers.charset = CHARSET_UTF8;
+    size_t first, last, row;
+    list_selection(&pane->list, &first, &last);
+    for (row = first; row <= last && out->length < MOST_COPIED_BYTES; row++) {
+        text_add(out, row > first ? "\n" : "");
+        for (size_t column = 0, written = 0; column < table->columns.count; column++) {
+            if (!table->columns.items[column].title)
+                continue;
+            text_add(out, written++ ? "\t" : "");
+            format_cell(out, table, row, column, &numbers);
+        }
+    }
+    return row - first;
+}
+
+static void add_name(struct pane *pane, struct text *out) {
+    struct row row = pane_current(pane);
+    struct text name = {0};
+    if (row.file && row.line)
+        text_addf(&name, "%s:%u", row.file, row.line);
+    else
+        describe_function_name(pane->explorer, row.function, row.cycle, &name);
+    if (!name.length && !pane->list.table && pane->type->describe_status)
+        pane->type->describe_status(pane, &name);
+    visible_add(out, text_span(&name), CHARSET_UTF8);
+    text_free(&name);
+}
+
+void copy_row(struct explorer *explorer, UNUSED struct request request) {
+    struct pane *pane = explorer_focused(explorer);
+    struct text copied = {0};
+    if (!pane->list.visual)
+        add_name(pane, &copied);
+    if (copied.length) {
+        explorer_say(explorer, PAINT_PLAIN, "copied %s", copied.data);
+    } else if (list_count(&pane->list)) {
+        size_t rows = add_selected_rows(pane, &copied);
+        explorer_say(explorer, PAINT_PLAIN, "copied %zu row%s", rows, rows == 1 ? "" : "s");
+        pane->list.visual = false;
+    } else {
+        explorer_say(explorer, PAINT_ERROR, "nothing here to copy");
+    }
+    free(explorer->errands.copy);
+    explorer->errands.copy = copied.length ? text_release(&copied) : NULL;
+    text_free(&copied);
+}
+
+// Outside the source pane, the line is the one that pane would show.
+static struct row row_to_edit(struct explorer *explorer) {
+    struct row row = pane_current(explorer_focused(explorer));
+    struct pane *source = explorer_pane(explorer, TAB_CALLS, SLOT_BOTTOM);
+    if (row.file || row.function == NO_ID)
+        return row;
+    if (source && row.function == explorer->query.function) {
+        explorer_prepare(source);
+        if (pane_current(source).file)
+            return pane_current(source);
+    }
+    const struct function *function = &explorer->analysis->profile->functions.items[row.function];
+    row.file = function->file ? profile_string(explorer->analysis->profile, function->file) : NULL;
+    row.line = function->line;
+    return row;
+}
+
+void edit_row(struct explorer *explorer, UNUSED struct request request) {
+    struct row row = row_to_edit(explorer);
+    if (!row.file || !*row.file) {
+        explorer_say(explorer, PAINT_ERROR, "no source file is known for this row");
+        return;
+    }
+    struct code_cache *code = code_cache_begin(explorer->analysis, false);
+    const char *path = code_cache_source(code, code_cache_file_id(code, row.file))->path;
+    if (!path) {
+        explorer_say(explorer, PAINT_ERROR, "can't find %s; try :source-dir or :map-path", row.file);
+        return;
+    }
+    // Editors read "+" as the start of an option too.
+    struct text argument = {0};
+    text_addf(&argument, "%s%s", path[0] == '/' ? "" : "./", path);
+    free(explorer->errands.edit);
+    explorer->errands.edit = text_release(&argument);
+    explorer->errands.line = MAX(row.line, 1);
+}
+
+// A picture is saved as it stands on the screen.
+static void write_screen(FILE *out, struct explorer *explorer) {
+    struct text screen = {0};
+    explorer_draw(explorer, explorer->canvas.width, explorer->canvas.height);
+    canvas_add_text(&explorer->canvas, &screen);
+    fputs(text_string(&screen), out);
+    text_free(&screen);
+}
+
+static void write_pane(FILE *out, struct explorer *explorer, const char *extension) {
+    struct pane *pane = explorer_focused(explorer);
+    struct report_request request = {.view = pane->type->name, .style = explorer->settings.style};
+    if (strcmp(extension, "tsv") == 0 || strcmp(extension, "json") == 0)
+        request.format = extension[0] == 't' ? REPORT_TSV : REPORT_JSON;
+    if (report_is_export(extension)) {
+        request.view = extension;
+        report_write(out, explorer->analysis, &explorer->query, &request);
+    } else if (pane->list.table) {
+        report_write_table(out, pane->list.table, &request);
+    } else {
+        write_screen(out, explorer);
+    }
+}
+
+bool explorer_write(struct explorer *explorer, const char *name, bool force, struct text *error) {
+    const char *dot = span_find_last(span_basename(span_of(name)), '.'), *extension = dot ? dot + 1 : "";
+    bool is_data = strcmp(extension, "tsv") == 0 || strcmp(extension, "json") == 0;
+    if (explorer->confined)
+        return text_fail(error, "files can't be written here");
+    if (is_data && !explorer_focused(explorer)->list.table)
+        return text_fail(error, "this pane is a picture, and has no rows to write; try a name ending in .txt");
+    char *path = expand_home(name);
+    struct saved_file file;
+    bool done = save_begin(&file, path, force, explorer->analysis->profile, error);
+    if (done) {
+        write_pane(file.stream, explorer, extension);
+        done = save_commit(&file, error);
+    }
+    if (done)
+        explorer_say(explorer, PAINT_PLAIN, "wrote %s", path);
+    free(path);
+    return done;
+}

@@ -1,0 +1,133 @@
+#include "prowl/base/checked.h"
+#include "prowl/tui/core.h"
+#include "prowl/view/shorten.h"
+
+enum { GAP = 2, LEAST_NAME = 12, ROOM_BESIDE_TABS = 30 };
+
+// On a narrow screen only the current tab is named.
+static bool names_tab(const struct explorer *explorer, enum tab_id tab) {
+    int all = 0;
+    for (enum tab_id other = 0; other < TAB_COUNT; other++)
+        all += (int)strlen(tab_at(other)->name) + 1;
+    return tab == explorer->tab || explorer->canvas.width >= all + ROOM_BESIDE_TABS;
+}
+
+// Where a tab's name starts; TAB_COUNT gives the right edge.
+static int tab_column(const struct explorer *explorer, enum tab_id tab) {
+    int x = explorer->canvas.width, gap = explorer->canvas.width >= 100 ? GAP : 1;
+    for (; tab < TAB_COUNT; tab++)
+        x -= names_tab(explorer, tab) ? (int)strlen(tab_at(tab)->name) + gap : 0;
+    return x + gap - 1;
+}
+
+enum tab_id header_tab_at(struct explorer *explorer, int x) {
+    if (explorer->canvas.height < LEAST_HEADED_HEIGHT || x < tab_column(explorer, 0))
+        return TAB_COUNT;
+    enum tab_id tab = 0;
+    while (tab < TAB_COUNT && x >= tab_column(explorer, tab + 1))
+        tab++;
+    return tab;
+}
+
+static void describe_total(const struct explorer *explorer, struct text *out) {
+    const struct analysis *analysis = explorer->analysis;
+    const struct events *events = &analysis->profile->events;
+    const struct text_style *numbers = &explorer->settings.style;
+    const struct costs *costs = analysis->costs[SIDE_CURRENT];
+    const struct event *event = &events->list.items[analysis->event];
+    text_addf(out, "%s ", event->name);
+    format_cost(out, costs->total, event, numbers->charset);
+    if (costs->overflowed)
+        text_add(out, " (overflowed)");
+    if (!analysis->costs[SIDE_BASE])
+        return;
+    int64_t base = analysis_scaled_base(analysis, analysis->costs[SIDE_BASE]->total), change = costs->total;
+    bool overflow = false;
+    checked_subtract(&change, base, &overflow);
+    text_add(out, change > 0 ? " +" : " ");
+    format_percent(out, change, base, numbers->precision);
+    text_add(out, analysis->scale_base ? " on scaled base" : " on base");
+}
+
+static void describe_files(const struct profile *profile, struct text *out) {
+    size_t own = 0;
+    VEC_EACH(const struct recording, recording, &profile->recordings)
+        own += !recording->baseline;
+    if (own)
+        text_add_span(out, span_basename(strings_span(&profile->strings, profile->recordings.items[0].path)));
+    if (own > 1)
+        text_addf(out, " +%zu", own - 1);
+}
+
+void header_draw(struct explorer *explorer, struct area line) {
+    for (enum tab_id tab = 0; tab < TAB_COUNT; tab++)
+        if (names_tab(explorer, tab))
+            draw_text(line, tab_column(explorer, tab), 0, tab_at(tab)->name,
+                      tab == explorer->tab ? PAINT_FOCUS | STYLE_UNDERLINE : PAINT_DIM);
+    line = area_part(line, 0, 0, tab_column(explorer, 0) - GAP, 1);
+
+    struct text files = {0}, total = {0}, shown = {0};
+    describe_files(explorer->analysis->profile, &files);
+    describe_total(explorer, &total);
+    int x = 1, room = line.width - x - text_columns(line, text_string(&total)) - GAP;
+    if (room >= text_columns(line, text_string(&files)) + (int)strlen("prowl") + GAP)
+        x = draw_text(line, x, 0, "prowl", PAINT_DIM) + GAP;
+    if (room >= MIN(LEAST_NAME, (int)files.length) && room > 0) {
+        shorten_path(&shown, text_string(&files), (size_t)room, line.canvas->charset);
+        x = draw_text(line, x, 0, text_string(&shown), PAINT_HEADING) + GAP;
+    }
+    text_clear(&shown);
+    shorten_text(&shown, text_string(&total), (size_t)MAX(line.width - x, 1), line.canvas->charset);
+    draw_text(line, x, 0, text_string(&shown), PAINT_PLAIN);
+    text_free(&files);
+    text_free(&total);
+    text_free(&shown);
+}
+
+static void add_item(struct text *out, const char *item) {
+    text_add(out, out->length ? "  " : "");
+    text_add(out, item);
+}
+
+static void describe_parts(const struct analysis *analysis, struct text *out) {
+    const struct profile *profile = analysis->profile;
+    size_t active = 0, untimed = 0;
+    for (size_t i = 0; i < profile->own_part_count; i++) {
+        active += analysis->selection.active.items[i];
+        untimed += analysis->selection.active.items[i] && !profile->parts.items[i].timed;
+    }
+    if (untimed && !window_is_all(analysis->selection.window)) {
+        add_item(out, "");
+        text_addf(out, "%zu untimed part%s whole", untimed, untimed == 1 ? " stays" : "s stay");
+    }
+    if (active < profile->own_part_count) {
+        add_item(out, "");
+        text_addf(out, "parts %zu/%zu", active, profile->own_part_count);
+    }
+}
+
+static void add_key(const struct explorer *explorer, enum action action, const char *what, struct text *out) {
+    text_add(out, " (");
+    keymap_describe(&explorer->settings.keymap, action, 1, out);
+    text_addf(out, " %s)", what);
+}
+
+void describe_conditions(const struct explorer *explorer, struct text *out) {
+    const struct analysis *analysis = explorer->analysis;
+    analysis_describe_selection(analysis, out);
+    describe_parts(analysis, out);
+    if (out->length)
+        add_key(explorer, ACTION_UNDO, "undoes", out);
+    if (explorer->query.relative)
+        add_item(out, "% of parent");
+    size_t warnings = 0;
+    VEC_EACH(const struct diagnostic, diagnostic, &analysis->diagnostics.list)
+        warnings += diagnostic->severity != SEVERITY_NOTE;
+    if (warnings) {
+        add_item(out, "");
+        text_addf(out, "%zu warning%s", warnings, warnings == 1 ? "" : "s");
+        add_key(explorer, ACTION_WARNINGS, "lists", out);
+    }
+    if (explorer->activity.length || explorer->settings.watch)
+        add_item(out, explorer->activity.length ? explorer->activity.data : "watching");
+}

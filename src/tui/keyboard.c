@@ -1,0 +1,126 @@
+#include "prowl/tui/keyboard.h"
+
+#include "prowl/base/fatal.h"
+
+#include <termkey.h>
+
+enum { BUTTON_LEFT = 1, BUTTON_WHEEL_UP = 4, BUTTON_WHEEL_DOWN = 5 };
+
+struct keyboard {
+    TermKey *decoder;
+    keycode after_escape; // the rest of an Alt key; 0 for none
+    bool waiting;
+};
+
+struct keyboard *keyboard_new(const char *term) {
+    struct keyboard *keyboard = NEW(struct keyboard);
+    keyboard->decoder =
+        termkey_new_abstract(term, TERMKEY_FLAG_UTF8 | TERMKEY_FLAG_NOTERMIOS | TERMKEY_FLAG_CONVERTKP);
+    if (!keyboard->decoder)
+        fatal("out of memory");
+    termkey_set_canonflags(keyboard->decoder, TERMKEY_CANON_DELBS);
+    return keyboard;
+}
+
+void keyboard_free(struct keyboard *keyboard) {
+    termkey_destroy(keyboard->decoder);
+    free(keyboard);
+}
+
+size_t keyboard_push(struct keyboard *keyboard, struct span bytes) {
+    size_t count = MIN(bytes.length, termkey_get_buffer_remaining(keyboard->decoder));
+    return count ? termkey_push_bytes(keyboard->decoder, bytes.data, count) : 0;
+}
+
+static keycode symbol_key(TermKeySym symbol) {
+    static const keycode keys[TERMKEY_N_SYMS] = {
+        [TERMKEY_SYM_BACKSPACE] = K_BACKSPACE,
+        [TERMKEY_SYM_TAB] = K_TAB,
+        [TERMKEY_SYM_ENTER] = K_ENTER,
+        [TERMKEY_SYM_KPENTER] = K_ENTER,
+        [TERMKEY_SYM_ESCAPE] = K_ESCAPE,
+        [TERMKEY_SYM_SPACE] = ' ',
+        [TERMKEY_SYM_DELETE] = K_DELETE,
+        [TERMKEY_SYM_UP] = K_UP,
+        [TERMKEY_SYM_DOWN] = K_DOWN,
+        [TERMKEY_SYM_LEFT] = K_LEFT,
+        [TERMKEY_SYM_RIGHT] = K_RIGHT,
+        [TERMKEY_SYM_PAGEUP] = K_PAGE_UP,
+        [TERMKEY_SYM_PAGEDOWN] = K_PAGE_DOWN,
+        [TERMKEY_SYM_HOME] = K_HOME,
+        [TERMKEY_SYM_END] = K_END,
+        // What tmux sends for Home and End, unless TERM says so.
+        [TERMKEY_SYM_FIND] = K_HOME,
+        [TERMKEY_SYM_SELECT] = K_END,
+    };
+    return symbol > 0 && symbol < TERMKEY_N_SYMS ? keys[symbol] : 0;
+}
+
+static keycode plain_key(const TermKeyKey *key) {
+    keycode code = 0;
+    if (key->type == TERMKEY_TYPE_UNICODE && key->code.codepoint < K_ENTER)
+        code = (keycode)key->code.codepoint;
+    else if (key->type == TERMKEY_TYPE_KEYSYM)
+        code = symbol_key(key->code.sym);
+    else if (key->type == TERMKEY_TYPE_FUNCTION && key->code.number >= 1)
+        code = K_F1 + (keycode)key->code.number - 1;
+    if (code && key->modifiers & TERMKEY_KEYMOD_CTRL)
+        code |= K_CONTROL;
+    if (code && key->modifiers & TERMKEY_KEYMOD_SHIFT)
+        code |= K_SHIFT;
+    // Terminals disagree on which of these Backspace sends, and keys typed ahead have Enter as a line feed.
+    if (code == (K_CONTROL | 'h'))
+        return K_BACKSPACE;
+    return code == (K_CONTROL | 'j') ? K_ENTER : code;
+}
+
+static bool read_mouse(struct keyboard *keyboard, const TermKeyKey *key, struct keystroke *stroke) {
+    TermKeyMouseEvent event;
+    int button, line, column;
+    termkey_interpret_mouse(keyboard->decoder, key, &event, &button, &line, &column);
+    *stroke = (struct keystroke){K_MOUSE, {MOUSE_PRESS, column - 1, line - 1}};
+    if (event == TERMKEY_MOUSE_RELEASE)
+        stroke->mouse.kind = MOUSE_RELEASE;
+    else if (button == BUTTON_WHEEL_UP || button == BUTTON_WHEEL_DOWN)
+        stroke->mouse.kind = button == BUTTON_WHEEL_UP ? MOUSE_WHEEL_UP : MOUSE_WHEEL_DOWN;
+    else if (button != BUTTON_LEFT)
+        return false;
+    else if (event == TERMKEY_MOUSE_DRAG)
+        stroke->mouse.kind = MOUSE_DRAG;
+    return event != TERMKEY_MOUSE_UNKNOWN;
+}
+
+static bool translate(struct keyboard *keyboard, const TermKeyKey *key, struct keystroke *stroke) {
+    if (key->type == TERMKEY_TYPE_MOUSE)
+        return read_mouse(keyboard, key, stroke);
+    *stroke = (struct keystroke){.key = plain_key(key)};
+    // Over a slow link, Escape and the next key arrive together and read as an Alt key.
+    if (stroke->key && key->modifiers & TERMKEY_KEYMOD_ALT) {
+        keyboard->after_escape = stroke->key;
+        stroke->key = K_ESCAPE;
+    }
+    return stroke->key != 0;
+}
+
+bool keyboard_take(struct keyboard *keyboard, bool force, struct keystroke *stroke) {
+    if (keyboard->after_escape) {
+        *stroke = (struct keystroke){.key = keyboard->after_escape};
+        keyboard->after_escape = 0;
+        return true;
+    }
+    for (;;) {
+        TermKeyKey key = {0};
+        TermKeyResult result = termkey_getkey(keyboard->decoder, &key);
+        if (result == TERMKEY_RES_AGAIN && (force || !termkey_get_buffer_remaining(keyboard->decoder)))
+            result = termkey_getkey_force(keyboard->decoder, &key);
+        keyboard->waiting = result == TERMKEY_RES_AGAIN;
+        if (result != TERMKEY_RES_KEY)
+            return false;
+        if (translate(keyboard, &key, stroke))
+            return true;
+    }
+}
+
+bool keyboard_is_waiting(const struct keyboard *keyboard) {
+    return keyboard->waiting;
+}

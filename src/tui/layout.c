@@ -1,0 +1,187 @@
+#include "prowl/tui/core.h"
+
+// A pane needs its title, its column titles and a row.
+enum { LEAST_HEIGHT = 3, LEAST_WIDTH = 16, LEAST_SPLIT_WIDTH = 60, LEAST_SPLIT_HEIGHT = 13 };
+
+static int wanted_height(struct pane *pane) {
+    explorer_prepare(pane);
+    return pane->type->height(pane, pane->explorer->canvas.height);
+}
+
+// The pane in a slot, unless it has asked for no room.
+static struct pane *shown_pane(struct explorer *explorer, enum slot slot) {
+    struct pane *pane = explorer_pane(explorer, explorer->tab, slot);
+    return pane && slot == SLOT_BOTTOM && pane->type->height && wanted_height(pane) <= 0 ? NULL : pane;
+}
+
+// The top row is for the title.
+static void place(struct pane *pane, struct area frame) {
+    int title = pane->type->title && frame.height > 1;
+    pane->area = area_part(frame, 0, title, frame.width, frame.height - title);
+    pane->titled = title;
+}
+
+// Where a divider goes, between `low` and `high`. A move past those is forgotten.
+static int place_divider(struct tab_state *tab, enum divider divider, int usual, int low, int high) {
+    usual = CLAMP(usual, low, high);
+    int at = CLAMP(usual + tab->moved[divider], low, high);
+    tab->moved[divider] = at - usual;
+    return at;
+}
+
+static void arrange_side(struct tab_state *tab, struct area side) {
+    struct pane *upper = tab->panes[SLOT_UPPER], *lower = tab->panes[SLOT_LOWER];
+    if (!upper || !lower) {
+        place(upper ? upper : lower, side);
+        return;
+    }
+    int split = place_divider(tab, DIVIDER_UPPER, side.height / 2, LEAST_HEIGHT, side.height - LEAST_HEIGHT);
+    tab->at[DIVIDER_UPPER] = side.y + split;
+    place(upper, area_part(side, 0, 0, side.width, split));
+    place(lower, area_part(side, 0, split, side.width, side.height));
+}
+
+static void arrange_tab(struct explorer *explorer, struct area body) {
+    struct tab_state *tab = &explorer->tabs[explorer->tab];
+    struct pane *main = shown_pane(explorer, SLOT_MAIN), *bottom = shown_pane(explorer, SLOT_BOTTOM);
+    bool has_side = (shown_pane(explorer, SLOT_UPPER) != NULL) + (shown_pane(explorer, SLOT_LOWER) != NULL) > 0;
+    memset(tab->at, 0, sizeof tab->at);
+    if (tab->focus == SLOT_BOTTOM && !bottom)
+        tab->focus = SLOT_MAIN;
+    if (tab->zoomed || body.height < LEAST_SPLIT_HEIGHT || (has_side && body.width < LEAST_SPLIT_WIDTH)) {
+        place(tab->panes[tab->focus], body);
+        return;
+    }
+    if (bottom) {
+        int usual = bottom->type->height ? body.height - wanted_height(bottom) - 1 : (body.height * 11 + 10) / 20;
+        int split = place_divider(tab, DIVIDER_BOTTOM, usual, 2 * LEAST_HEIGHT, body.height - LEAST_HEIGHT);
+        tab->at[DIVIDER_BOTTOM] = body.y + split;
+        place(bottom, area_part(body, 0, split, body.width, body.height));
+        body.height = split;
+    }
+    if (has_side) {
+        int split = place_divider(tab, DIVIDER_SIDE, body.width * 57 / 100, LEAST_WIDTH, body.width - LEAST_WIDTH);
+        tab->at[DIVIDER_SIDE] = split;
+        arrange_side(tab, area_part(body, split + 1, 0, body.width, body.height));
+        body.width = split;
+    }
+    place(main, body);
+}
+
+static int strip_height(struct explorer *explorer) {
+    if (!explorer->settings.strip || tab_at(explorer->tab)->hides_strip || !tab_strip())
+        return 0;
+    if (!explorer->strip)
+        explorer->strip = explorer_open_pane(explorer, tab_strip());
+    return wanted_height(explorer->strip);
+}
+
+// An overlay rises from the bottom as far as it needs, so that its effect on the panes can be watched.
+static struct area arrange_overlay(struct pane *overlay, struct area body) {
+    explorer_prepare(overlay);
+    struct table *table = overlay->list.table;
+    int height = body.height;
+    if (overlay->type->height)
+        height = wanted_height(overlay) + 1;
+    else if (table)
+        height = (int)MIN(table->item_count, (size_t)body.height) + 2 + wrapped_rows(body, text_string(&table->note));
+    if (height > body.height * 2 / 3)
+        height = body.height;
+    height = MAX(height, MIN(body.height, LEAST_HEIGHT));
+    place(overlay, area_part(body, 0, body.height - height, body.width, height));
+    return area_part(body, 0, 0, body.width, body.height - height);
+}
+
+void explorer_lay_out(struct explorer *explorer) {
+    struct canvas *canvas = &explorer->canvas;
+    struct area screen = {canvas, 0, 0, canvas->width, canvas->height};
+    int header = screen.height >= LEAST_HEADED_HEIGHT, status = screen.height > 1;
+    struct area body = area_part(screen, 0, header, screen.width, screen.height - header - status);
+    VEC_EACH(struct pane *, pane, &explorer->panes)
+        (*pane)->area = (struct area){.canvas = canvas};
+
+    if (explorer->overlays.count && !arrange_overlay(*VEC_LAST(&explorer->overlays), body).height)
+        return;
+    int strip = strip_height(explorer);
+    strip = MIN(strip, explorer->strip_focused ? body.height : (body.height - LEAST_HEIGHT) / 2);
+    if (strip > 0)
+        place(explorer->strip, area_part(body, 0, 0, body.width, strip));
+    else
+        explorer->strip_focused = false;
+    arrange_tab(explorer, area_part(body, 0, MAX(strip, 0), body.width, body.height));
+}
+
+static void focus_slot(struct explorer *explorer, enum slot slot) {
+    if (slot == SLOT_COUNT || !shown_pane(explorer, slot))
+        return;
+    explorer_close_overlays(explorer, 0);
+    explorer->strip_focused = false;
+    explorer->tabs[explorer->tab].focus = slot;
+}
+
+void cycle_pane(struct explorer *explorer, struct request request) {
+    enum slot slot = explorer->tabs[explorer->tab].focus;
+    int steps = explorer->strip_focused || explorer->overlays.count ? 0 : request.count % 12;
+    while (steps > 0) {
+        slot = (slot + (request.action == ACTION_NEXT_PANE ? 1 : SLOT_COUNT - 1)) % SLOT_COUNT;
+        steps -= shown_pane(explorer, slot) != NULL;
+    }
+    focus_slot(explorer, slot);
+}
+
+void move_to_pane(struct explorer *explorer, struct request request) {
+    // By slot, then left, down, up and right.
+    static const enum slot neighbours[SLOT_COUNT][4] = {
+        [SLOT_MAIN] = {SLOT_COUNT, SLOT_BOTTOM, SLOT_COUNT, SLOT_UPPER},
+        [SLOT_UPPER] = {SLOT_MAIN, SLOT_LOWER, SLOT_COUNT, SLOT_COUNT},
+        [SLOT_LOWER] = {SLOT_MAIN, SLOT_BOTTOM, SLOT_UPPER, SLOT_COUNT},
+        [SLOT_BOTTOM] = {SLOT_COUNT, SLOT_COUNT, SLOT_MAIN, SLOT_COUNT},
+    };
+    enum slot from = explorer->tabs[explorer->tab].focus;
+    enum slot to = neighbours[from][request.action - ACTION_PANE_LEFT];
+    if (explorer->strip_focused)
+        focus_slot(explorer, request.action == ACTION_PANE_DOWN ? from : SLOT_COUNT);
+    else if (request.action == ACTION_PANE_UP && to == SLOT_COUNT && strip_height(explorer) > 0)
+        focus_strip(explorer, request);
+    else
+        focus_slot(explorer, to);
+}
+
+void zoom_pane(struct explorer *explorer, UNUSED struct request request) {
+    explorer->tabs[explorer->tab].zoomed ^= true;
+}
+
+void resize_pane(struct explorer *explorer, struct request request) {
+    struct tab_state *tab = &explorer->tabs[explorer->tab];
+    int growth = request.action == ACTION_TALLER || request.action == ACTION_WIDER ? request.count : -request.count;
+    if (request.action == ACTION_EQUALISE) {
+        memset(tab->moved, 0, sizeof tab->moved);
+        tab->zoomed = false;
+    } else if (request.action == ACTION_WIDER || request.action == ACTION_NARROWER) {
+        growth *= request.counted ? 1 : 4;
+        tab->moved[DIVIDER_SIDE] += tab->focus == SLOT_MAIN ? growth : -growth;
+    } else {
+        bool at_side = tab->focus == SLOT_UPPER || tab->focus == SLOT_LOWER;
+        bool before_divider = tab->focus == SLOT_MAIN || tab->focus == SLOT_UPPER;
+        tab->moved[at_side ? DIVIDER_UPPER : DIVIDER_BOTTOM] += before_divider ? growth : -growth;
+    }
+    for (enum divider divider = 0; divider < DIVIDER_COUNT; divider++)
+        tab->moved[divider] = CLAMP(tab->moved[divider], -INT16_MAX, INT16_MAX);
+}
+
+void cycle_tab(struct explorer *explorer, struct request request) {
+    int tab = (int)explorer->tab + (request.action == ACTION_NEXT_TAB ? 1 : TAB_COUNT - request.count % TAB_COUNT);
+    if (request.action == ACTION_NEXT_TAB && request.counted)
+        tab = MIN(request.count, TAB_COUNT) - 1;
+    explorer_show_tab(explorer, (enum tab_id)(tab % TAB_COUNT));
+}
+
+void focus_strip(struct explorer *explorer, UNUSED struct request request) {
+    explorer_close_overlays(explorer, 0);
+    if (strip_height(explorer) > 0)
+        explorer->strip_focused ^= true;
+    else if (!tab_at(explorer->tab)->hides_strip)
+        explorer_say(explorer, PAINT_PLAIN, "%s",
+                     explorer->settings.strip ? "no strip: this profile has one part and no clock"
+                                              : "the strip is off; :set strip shows it");
+}

@@ -1,0 +1,154 @@
+#include "prowl/tui/core.h"
+#include "prowl/view/choices.h"
+
+void selection_copy(struct selection *copy, const struct selection *selection) {
+    *copy = (struct selection){.window = selection->window,
+                               .cycles = selection->cycles,
+                               .hide_kernel = selection->hide_kernel,
+                               .fold_recursion = selection->fold_recursion,
+                               .merge_templates = selection->merge_templates};
+    VEC_EACH(const bool, active, &selection->active)
+        VEC_PUSH(&copy->active, *active);
+    struct text error = {0};
+    VEC_EACH(const struct filter, filter, &selection->filters)
+        VEC_PUSH(&copy->filters,
+                 (struct filter){filter->kind, pattern_new(pattern_source(filter->pattern), &error)});
+    text_free(&error);
+}
+
+// Filters are only added and removed at the end, so their number tells.
+static bool selections_differ(const struct selection *a, const struct selection *b) {
+    return a->window.from != b->window.from || a->window.to != b->window.to || a->cycles != b->cycles ||
+           a->hide_kernel != b->hide_kernel || a->fold_recursion != b->fold_recursion ||
+           a->merge_templates != b->merge_templates || a->filters.count != b->filters.count ||
+           (a->active.count && memcmp(a->active.items, b->active.items, a->active.count * sizeof(bool)) != 0);
+}
+
+static bool is_present(const struct analysis *analysis, uint32_t function) {
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        if (function != NO_ID && analysis->costs[side] && analysis->costs[side]->functions[function].present)
+            return true;
+    return false;
+}
+
+void explorer_check_function(struct explorer *explorer) {
+    struct query *query = &explorer->query;
+    const struct costs *costs = explorer->analysis->costs[SIDE_CURRENT];
+    if (query->function != NO_ID)
+        query->function = costs_shown_as(costs, query->function);
+    if (!explorer->function_chosen || !is_present(explorer->analysis, query->function)) {
+        query->function = NO_ID;
+        explorer->function_chosen = false;
+        explorer_announce(explorer, CHANGE_FUNCTION, NULL);
+    }
+    // Cycles are numbered by cost, so the number may have changed.
+    query->cycle = query->cycle && query->function != NO_ID ? costs->functions[query->function].cycle : 0;
+}
+
+static void apply(struct explorer *explorer) {
+    analysis_update(explorer->analysis);
+    explorer_announce(explorer, CHANGE_COSTS, NULL);
+    explorer_check_function(explorer);
+}
+
+void explorer_recost(struct explorer *explorer) {
+    if (selections_differ(&explorer->applied, &explorer->analysis->selection)) {
+        VEC_PUSH(&explorer->undo, explorer->applied);
+        selection_copy(&explorer->applied, &explorer->analysis->selection);
+    }
+    apply(explorer);
+}
+
+void explorer_forget_undo(struct explorer *explorer) {
+    VEC_EACH(struct selection, selection, &explorer->undo)
+        selection_free(selection);
+    VEC_FREE(&explorer->undo);
+}
+
+// What was chosen before the explorer started has no history: it is taken away, a filter at a time.
+static void widen(struct analysis *analysis) {
+    if (selection_drop_filter(&analysis->selection))
+        return;
+    selection_free(&analysis->selection);
+    selection_init(&analysis->selection, analysis->profile);
+}
+
+void undo(struct explorer *explorer, struct request request) {
+    struct selection *selection = &explorer->analysis->selection;
+    for (int i = 0; i < MIN(request.count, 1000); i++) {
+        if (explorer->undo.count) {
+            selection_free(selection);
+            *selection = explorer->undo.items[--explorer->undo.count];
+        } else {
+            widen(explorer->analysis);
+        }
+    }
+    if (!selections_differ(&explorer->applied, selection))
+        explorer_say(explorer, PAINT_PLAIN, "nothing to undo");
+    selection_free(&explorer->applied);
+    selection_copy(&explorer->applied, selection);
+    apply(explorer);
+}
+
+bool explorer_filter(struct explorer *explorer, enum filter_kind kind, const char *pattern, struct text *error) {
+    struct text exact = {0};
+    if (!*pattern) {
+        struct row row = pane_current(explorer_focused(explorer));
+        if (row.function == NO_ID || row.cycle)
+            return text_fail(error, "the cursor is not on a function; name one, as in :%s malloc",
+                             filter_kind_name(kind));
+        pattern_add_exact(&exact, costs_function_name(explorer->analysis->costs[SIDE_CURRENT], row.function));
+    }
+    bool done = choose_filter(explorer->analysis, kind, *pattern ? pattern : exact.data, error);
+    text_free(&exact);
+    if (done)
+        explorer_recost(explorer);
+    return done;
+}
+
+void filter_row(struct explorer *explorer, struct request request) {
+    enum filter_kind kind = request.action == ACTION_FOCUS    ? FILTER_FOCUS
+                            : request.action == ACTION_IGNORE ? FILTER_IGNORE
+                                                              : FILTER_HIDE;
+    struct text error = {0};
+    if (!explorer_filter(explorer, kind, "", &error))
+        explorer_say(explorer, PAINT_ERROR, "%s", text_string(&error));
+    text_free(&error);
+}
+
+void toggle_cycles(struct explorer *explorer, UNUSED struct request request) {
+    if (!explorer->analysis->costs[SIDE_CURRENT]->has_graph) {
+        explorer_say(explorer, PAINT_PLAIN, "stacks need no cycles; :set fold-recursion folds direct recursion");
+        return;
+    }
+    explorer->analysis->selection.cycles ^= true;
+    explorer_recost(explorer);
+}
+
+void toggle_percent(struct explorer *explorer, UNUSED struct request request) {
+    struct text_style *numbers = &explorer->settings.style;
+    numbers->costs = numbers->costs == COST_PERCENT ? COST_ABSOLUTE : COST_PERCENT;
+    explorer_restyle(explorer);
+}
+
+void explorer_restyle(struct explorer *explorer) {
+    VEC_EACH(struct pane *, pane, &explorer->panes)
+        (*pane)->list.widths.count = 0;
+}
+
+void toggle_relative(struct explorer *explorer, UNUSED struct request request) {
+    explorer->query.relative ^= true;
+    explorer_announce(explorer, CHANGE_QUERY, NULL);
+}
+
+void pane_set_window(struct pane *pane, struct window window) {
+    pane_analysis(pane)->selection.window = window;
+    explorer_recost(pane->explorer);
+}
+
+void pane_set_parts(struct pane *pane, const bool *active) {
+    struct analysis *analysis = pane_analysis(pane);
+    for (size_t i = 0; i < analysis->profile->own_part_count; i++)
+        analysis->selection.active.items[i] = active[i];
+    explorer_recost(pane->explorer);
+}

@@ -1,0 +1,63 @@
+// The help page, made from the tables of actions, commands and settings and the keys now bound.
+#include "prowl/tui/commands.h"
+#include "prowl/tui/core.h"
+
+static const char introduction[] =
+    "Getting around\n"
+    "  Pick a function with j and k: the other panes follow. Tab moves between panes, Enter follows a row, and "
+    "Backspace goes back. gt shows the next tab. Most keys take a count, as in 5j.\n"
+    "\n"
+    "Reading the numbers\n"
+    "  Self   What a function cost in its own code. All self costs add up to the total.\n"
+    "  Incl   Inclusive: its self cost, and that of all it calls. Among callers and callees, what passed "
+    "through that call.\n"
+    "  Cycle  Functions that call each other in a circle. Callgrind data can't tell which trip round the circle "
+    "a cost belongs to, so the cycle gets one row, and calls inside it have no inclusive cost. With cycles off, "
+    "a figure can pass 100%, and is then marked with \"!\".\n";
+
+static void add_actions(const struct keymap *keymap, struct text *page) {
+    struct text keys = {0};
+    for (enum action action = 0; action < ACTION_COUNT; action++) {
+        const struct action_info *info = action_info(action);
+        if (info->section)
+            text_addf(page, "\n%s\n", info->section);
+        text_clear(&keys);
+        keymap_describe(keymap, action, 2, &keys);
+        text_addf(page, "  %-16s  %-15s  %s\n", text_string(&keys), info->name, info->help);
+    }
+    text_free(&keys);
+}
+
+static void add_bound_commands(const struct keymap *keymap, struct text *page) {
+    struct text keys = {0};
+    VEC_EACH(const struct binding, binding, &keymap->bindings) {
+        if (!binding->command)
+            continue;
+        text_add(page, keys.length ? "" : "\nYour own keys\n");
+        text_clear(&keys);
+        key_sequence_describe(&binding->sequence, &keys);
+        text_addf(page, "  %-16s  :%s\n", keys.data, binding->command);
+    }
+    text_free(&keys);
+}
+
+static void add_commands(struct text *page) {
+    text_add(page, "\nCommands, typed after \":\" or kept in ~/.config/prowl/config\n");
+    for (size_t i = 0; command_at(i); i++) {
+        const struct command_info *command = command_at(i);
+        text_addf(page, "  %s %-*s  %s\n", command->name, 30 - (int)strlen(command->name), command->arguments,
+                  command->help);
+    }
+}
+
+void show_help(struct explorer *explorer, UNUSED struct request request) {
+    struct text page = {0};
+    text_add(&page, introduction);
+    add_actions(&explorer->settings.keymap, &page);
+    add_bound_commands(&explorer->settings.keymap, &page);
+    add_commands(&page);
+    text_add(&page, "\nSettings, as they are now: \"no\" in front turns one off\n");
+    settings_describe(explorer, &page);
+    show_page(explorer, "Help", page.data, true);
+    text_free(&page);
+}

@@ -1,0 +1,121 @@
+// Panes that show a view just as it is.
+#include "prowl/tui/core.h"
+#include "prowl/view/sheet.h"
+#include "prowl/view/views.h"
+
+static void show(struct pane *pane, const struct view *view, unsigned changes) {
+    const struct query *query = pane_query(pane);
+    if (!(changes & CHANGE_QUERY) && !view->needs_function)
+        return;
+    struct table *table;
+    if (view->needs_function && query->function == NO_ID) {
+        table = sheet_new(pane_analysis(pane), NULL, 0);
+        text_add(&table->note, "No function is selected.");
+    } else {
+        table = view->build(pane_analysis(pane), query);
+    }
+    list_set_table(&pane->list, table, changes & CHANGE_FUNCTION ? LIST_START : LIST_KEEP);
+}
+
+// The lists beside the functions would only repeat the selected name.
+static void describe_bare_title(struct pane *pane, struct text *out) {
+    bool is_implied = pane->explorer->tabs[TAB_CALLS].panes[SLOT_MAIN]->area.height && !pane_query(pane)->cycle &&
+                      explorer_lists_selection(pane->explorer);
+    describe_list_title(pane, pane->type->title, out);
+    if (!is_implied && pane->list.table->subject.length)
+        text_addf(out, "  %s", pane->list.table->subject.data);
+}
+
+static void refresh_named(struct pane *pane, unsigned changes) {
+    const struct view *view = view_find(pane->type->name);
+    show(pane, view ? view : view_at(0), changes);
+}
+
+#define CALL_HINTS "{open} follow  {back} back  {next-pane} pane  {relative} relative  {details} details"
+
+const struct pane_type callers_pane = {.name = "callers",
+                                       .title = "Callers",
+                                       .hints = CALL_HINTS,
+                                       .refresh = refresh_named,
+                                       .describe_title = describe_bare_title};
+
+const struct pane_type callees_pane = {.name = "callees",
+                                       .title = "Callees",
+                                       .hints = CALL_HINTS,
+                                       .refresh = refresh_named,
+                                       .describe_title = describe_bare_title};
+
+static void refresh_summary(struct pane *pane, unsigned changes) {
+    refresh_named(pane, changes);
+    pane->list.no_heading = true;
+}
+
+const struct pane_type summary_pane = {.name = "summary",
+                                       .title = "Summary",
+                                       .hints = "{open} go there  {visual} select  {copy} copy  :write FILE saves",
+                                       .refresh = refresh_summary};
+
+struct any_view {
+    const struct view *view;
+};
+
+static void refresh_any(struct pane *pane, unsigned changes) {
+    const struct any_view *any = pane->state;
+    show(pane, any->view, changes);
+}
+
+static void describe_any_title(struct pane *pane, struct text *out) {
+    const struct any_view *any = pane->state;
+    describe_list_title(pane, any->view->name, out);
+    out->data[0] = (char)(out->data[0] - 'a' + 'A');
+    if (pane->list.table->subject.length)
+        text_addf(out, "  %s", pane->list.table->subject.data);
+}
+
+static void point_at_row(struct pane *pane) {
+    if (list_row(&pane->list).timed)
+        pane_point_at(pane, list_row(&pane->list));
+}
+
+static const struct pane_type any_view_pane = {
+    .name = "view",
+    .title = "View",
+    .hints = "{open} go there  {search} find  {filter} filter  {details} details  {next-sort} sort",
+    .state_size = sizeof(struct any_view),
+    .refresh = refresh_any,
+    .moved = point_at_row,
+    .describe_title = describe_any_title,
+};
+
+const char *pane_view_name(const struct pane *pane) {
+    const struct any_view *any = pane->state;
+    return pane->type == &any_view_pane ? any->view->name : pane->type->name;
+}
+
+bool show_view(struct explorer *explorer, const char *name, struct text *error) {
+    const struct view *view = view_find(name);
+    if (!view)
+        return text_fail(error, "there is no view '%s'; Tab lists them", name);
+    struct any_view *any = explorer_open_overlay(explorer, &any_view_pane)->state;
+    any->view = view;
+    return true;
+}
+
+void pane_show_view(struct pane *pane, const char *view_name) {
+    struct text error = {0};
+    if (!show_view(pane->explorer, view_name, &error))
+        pane_message(pane, "%s", error.data);
+    text_free(&error);
+}
+
+void show_warnings(struct explorer *explorer, UNUSED struct request request) {
+    struct text page = {0};
+    VEC_EACH(const struct diagnostic, diagnostic, &explorer->analysis->diagnostics.list) {
+        struct text line = {0};
+        diagnostic_describe(diagnostic, &line);
+        page_add_field(&page, diagnostic->severity == SEVERITY_NOTE ? "Note" : "Warning", line.data);
+        text_free(&line);
+    }
+    show_page(explorer, "Warnings", page.length ? page.data : "None: all of the input was read.", false);
+    text_free(&page);
+}

@@ -1,0 +1,148 @@
+#include "prowl/tui/commands.h"
+#include "prowl/tui/core.h"
+#include "prowl/view/choices.h"
+
+enum { USUAL_ESCAPE_WAIT = 50 };
+
+// The command line has the last word over the config file.
+static void configure(struct explorer *explorer, const struct explorer_request *request) {
+    struct settings *settings = &explorer->settings;
+    uint32_t event = explorer->analysis->event;
+    config_run(explorer, request->config);
+    if (request->style_chosen)
+        settings->style = request->style;
+    if (request->event_chosen && explorer->analysis->event != event) {
+        explorer->analysis->event = event;
+        explorer_recost(explorer);
+    }
+    settings->ascii |= request->ascii;
+    settings->watch |= request->watch;
+    settings->mouse &= !request->no_mouse;
+    explorer_forget_undo(explorer);
+}
+
+static void mention_diagnostics(struct explorer *explorer) {
+    const struct diagnostic *gravest = NULL;
+    VEC_EACH(const struct diagnostic, diagnostic, &explorer->analysis->diagnostics.list)
+        if (!gravest || diagnostic->severity > gravest->severity)
+            gravest = diagnostic;
+    text_clear(&explorer->message);
+    if (!gravest)
+        return;
+    // The folder would push the message itself off the line.
+    struct diagnostic brief = *gravest;
+    brief.file += span_basename(span_of(brief.file)).data - brief.file;
+    diagnostic_describe(&brief, &explorer->message);
+    explorer->message_look = gravest->severity == SEVERITY_NOTE ? PAINT_PLAIN : PAINT_WARNING;
+}
+
+struct explorer *explorer_new(struct analysis *analysis, const struct query *query,
+                              const struct explorer_request *request) {
+    struct explorer *explorer = NEW(struct explorer);
+    explorer->analysis = analysis;
+    explorer->query = *query;
+    explorer->query.group = query->group ? alloc_string(query->group) : NULL;
+    explorer->query.interactive = true;
+    explorer->function_chosen = query->function != NO_ID;
+    explorer->charset = request->style.charset;
+    explorer->canvas.coloured = true;
+    explorer->settings = (struct settings){
+        .style = request->style, .colour = true, .mouse = true, .strip = true, .escape_wait = USUAL_ESCAPE_WAIT};
+    keymap_init(&explorer->settings.keymap);
+    selection_copy(&explorer->applied, &analysis->selection);
+
+    configure(explorer, request);
+    mention_diagnostics(explorer);
+    VEC_EACH(char *const, line, &request->commands)
+        command_run_aloud(explorer, *line);
+    return explorer;
+}
+
+void explorer_free(struct explorer *explorer) {
+    explorer_free_closed(explorer);
+    VEC_EACH(struct pane *, pane, &explorer->panes)
+        pane_free(*pane);
+    VEC_FREE(&explorer->panes);
+    VEC_FREE(&explorer->overlays);
+    VEC_FREE(&explorer->closed);
+    spots_free(explorer);
+    explorer_forget_undo(explorer);
+    selection_free(&explorer->applied);
+    keymap_free(&explorer->settings.keymap);
+    prompt_free(&explorer->prompt);
+    text_free(&explorer->message);
+    text_free(&explorer->activity);
+    canvas_free(&explorer->canvas);
+    free(explorer->errands.copy);
+    free(explorer->errands.edit);
+    free((char *)explorer->query.group);
+    analysis_free(explorer->analysis);
+    free(explorer);
+}
+
+bool explorer_is_busy(const struct explorer *explorer) {
+    VEC_EACH(struct pane *const, pane, &explorer->panes)
+        if ((*pane)->busy && (*pane)->area.height)
+            return true;
+    return false;
+}
+
+bool explorer_poll(struct explorer *explorer) {
+    bool changed = false;
+    for (size_t i = 0; i < explorer->panes.count; i++) {
+        struct pane *pane = explorer->panes.items[i];
+        if (!pane->busy || !pane->area.height)
+            continue;
+        explorer_prepare(pane);
+        changed |= pane->busy && pane->type->poll(pane);
+    }
+    return changed;
+}
+
+// Panes get a chance to find their place, and lists keep their row if the function is still there.
+static void refresh_for_profile(struct explorer *explorer, bool same_function) {
+    explorer_announce(explorer, CHANGE_PROFILE, NULL);
+    for (size_t i = 0; i < explorer->panes.count; i++) {
+        struct pane *pane = explorer->panes.items[i];
+        size_t cursor = pane->list.cursor, top = pane->list.top;
+        explorer_prepare(pane);
+        if (same_function && !pane->type->moved && cursor < list_count(&pane->list)) {
+            pane->list.cursor = cursor;
+            pane->list.top = top;
+            pane->list.recentre = false;
+        }
+    }
+}
+
+void explorer_replace(struct explorer *explorer, struct analysis *fresh) {
+    struct analysis *old = explorer->analysis;
+    struct query *query = &explorer->query;
+    choices_carry_over(fresh, old);
+    analysis_update(fresh);
+    spots_carry_over(explorer, fresh);
+    if (query->function != NO_ID)
+        query->function = choices_same_function(fresh, old, query->function);
+    bool same_function = query->function != NO_ID;
+
+    explorer->analysis = fresh;
+    explorer->moment = (struct moment){.row = ROW_DEFAULT};
+    explorer_forget_undo(explorer);
+    selection_free(&explorer->applied);
+    selection_copy(&explorer->applied, &fresh->selection);
+    explorer_check_function(explorer);
+    refresh_for_profile(explorer, same_function);
+    analysis_free(old);
+
+    mention_diagnostics(explorer);
+    if (!diagnostics_have(&fresh->diagnostics, SEVERITY_WARNING))
+        explorer_say(explorer, PAINT_PLAIN, "reloaded");
+}
+
+void explorer_say(struct explorer *explorer, style look, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    text_clear(&explorer->message);
+    text_add_formatted(&explorer->message, format, arguments);
+    va_end(arguments);
+    explorer->message_look = look;
+}

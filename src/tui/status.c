@@ -1,0 +1,152 @@
+#include "prowl/tui/core.h"
+#include "prowl/view/shorten.h"
+
+enum { GAP = 2 };
+
+void describe_function_name(const struct explorer *explorer, uint32_t function, uint32_t cycle,
+                            struct text *out) {
+    const struct costs *costs = explorer->analysis->costs[SIDE_CURRENT];
+    if (cycle)
+        text_addf(out, "<cycle %u>", cycle);
+    else if (function != NO_ID)
+        text_add(out, costs_function_name(costs, function));
+}
+
+static void describe_place(const struct explorer *explorer, struct row row, const char *separator,
+                           struct text *out) {
+    const struct profile *profile = explorer->analysis->profile;
+    if (row.function == NO_ID || row.cycle)
+        return;
+    const struct function *function = &profile->functions.items[row.function];
+    const string_id paths[] = {function->file, function->object};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        if (!paths[i])
+            continue;
+        text_addf(out, " %s ", separator);
+        text_add_span(out, span_basename(strings_span(&profile->strings, paths[i])));
+        if (i == 0 && function->line)
+            text_addf(out, ":%u", function->line);
+    }
+}
+
+// Consumes "{action} words" and appends its key and words; the key stays empty if the action has none.
+static void take_hint(const struct keymap *keymap, struct span *hints, struct text *key, struct span *words) {
+    const char *end = span_find(*hints, "  ");
+    struct span hint = end ? span_between(hints->data, end) : *hints;
+    *hints = span_trim_start(span_from(*hints, hint.length));
+    text_clear(key);
+    while (span_skip(&hint, "{")) {
+        char *name = span_copy(span_take_until(&hint, '}'));
+        keymap_describe(keymap, action_find(name), 1, key);
+        free(name);
+        const char *next = span_find(hint, "{");
+        if (next && next - hint.data <= 1)
+            text_add_span(key, span_between(hint.data, next));
+        if (next && next - hint.data <= 1)
+            hint = span_between(next, span_end(hint));
+    }
+    *words = hint;
+}
+
+// Draws as many hints as fit; an area of no height only measures them. Returns their width.
+static int draw_hints(const struct explorer *explorer, struct area area, const char *hints) {
+    struct text key = {0};
+    int x = 0;
+    for (struct span rest = span_of(hints), words; rest.length;) {
+        take_hint(&explorer->settings.keymap, &rest, &key, &words);
+        int width = text_columns(area, text_string(&key)) + (int)words.length + GAP;
+        if (x + width > area.width)
+            break;
+        if (!key.length && words.length && words.data[0] == ' ')
+            continue;
+        draw_span(area, draw_text(area, x + GAP, 0, text_string(&key), PAINT_ACCENT), 0, words, PAINT_DIM);
+        x += width;
+    }
+    text_free(&key);
+    return x;
+}
+
+// Returns what is left of the line.
+static struct area draw_hints_right(const struct explorer *explorer, struct area line, int room,
+                                    const char *hints) {
+    int width = draw_hints(explorer, area_part(line, 0, 0, room, 0), hints);
+    draw_hints(explorer, area_part(line, line.width - width, 0, width, 1), hints);
+    return area_part(line, 0, 0, line.width - width, 1);
+}
+
+static struct area draw_conditions(const struct explorer *explorer, struct area line) {
+    struct text conditions = {0}, shown = {0};
+    describe_conditions(explorer, &conditions);
+    if (conditions.length && line.width > GAP) {
+        shorten_text(&shown, conditions.data, (size_t)line.width * 3 / 4, line.canvas->charset);
+        int start = draw_right(line, line.width, 0, text_string(&shown), PAINT_WARNING);
+        line = area_part(line, 0, 0, start - GAP, 1);
+    }
+    text_free(&conditions);
+    text_free(&shown);
+    return line;
+}
+
+static struct area draw_pending_keys(const struct pending_keys *pending, struct area line) {
+    struct text keys = {0};
+    if (pending->count)
+        text_addf(&keys, "%d", pending->count);
+    key_sequence_describe(&pending->sequence, &keys);
+    if (keys.length)
+        line = area_part(line, 0, 0, draw_right(line, line.width, 0, keys.data, PAINT_ACCENT) - GAP, 1);
+    text_free(&keys);
+    return line;
+}
+
+// The full name comes first, then its place, and hints get what is left.
+static void draw_subject(struct explorer *explorer, struct area line) {
+    struct pane *pane = explorer_focused(explorer);
+    struct text subject = {0}, place = {0}, shown = {0};
+    if (pane->type->describe_status)
+        pane->type->describe_status(pane, &subject);
+    if (!subject.length && pane->list.visual)
+        list_describe_selection(&pane->list, &explorer->settings.style, &subject);
+    bool is_name = !subject.length;
+    if (is_name) {
+        struct row row = pane_current(pane);
+        describe_function_name(explorer, row.function, row.cycle, &subject);
+        describe_place(explorer, row, area_glyphs(line)->separator, &place);
+    }
+    int wanted = text_columns(line, text_string(&subject));
+    line = draw_hints_right(explorer, line, line.width - wanted,
+                            explorer->overlays.count ? "{close} close" : "{help} help");
+    int modest = MIN(text_columns(line, text_string(&place)), line.width / 3);
+    if (pane->type->hints)
+        line = draw_hints_right(explorer, line, line.width - wanted - modest, pane->type->hints);
+    (is_name ? shorten_name : shorten_text)(&shown, text_string(&subject), (size_t)MAX(line.width, 1),
+                                            line.canvas->charset);
+    int x = draw_text(line, 0, 0, text_string(&shown), PAINT_PLAIN);
+    text_clear(&shown);
+    if (line.width - x > GAP * 3)
+        shorten_text(&shown, text_string(&place), (size_t)(line.width - x), line.canvas->charset);
+    draw_text(line, x, 0, text_string(&shown), PAINT_DIM);
+    text_free(&subject);
+    text_free(&place);
+    text_free(&shown);
+}
+
+// A message too long for the line grows upwards, over the panes.
+static void draw_message(struct explorer *explorer, struct area line) {
+    struct area screen = {line.canvas, 0, 0, line.width, line.y + 1};
+    struct area room = area_part(screen, line.width > GAP, 0, line.width, MAX(screen.height / 6, 1));
+    int rows = wrapped_rows(room, explorer->message.data);
+    draw_fill(area_part(screen, 0, screen.height - rows, screen.width, rows), " ", PAINT_PLAIN);
+    draw_wrapped(area_part(screen, room.x, screen.height - rows, room.width, rows), explorer->message.data,
+                 explorer->message_look);
+}
+
+void status_draw(struct explorer *explorer, struct area line) {
+    struct area inner = area_part(line, 1, 0, line.width - 2, 1);
+    inner = draw_conditions(explorer, draw_pending_keys(&explorer->pending, inner));
+    if (!explorer->message.length)
+        draw_subject(explorer, inner);
+    else if (text_columns(line, explorer->message.data) <= inner.width)
+        draw_text(inner, 0, 0, explorer->message.data, explorer->message_look);
+    else
+        draw_message(explorer, line);
+}

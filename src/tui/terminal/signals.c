@@ -1,0 +1,75 @@
+#include "prowl/tui/terminal/signals.h"
+
+#include "prowl/base/fatal.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+static const int noted[] = {SIGWINCH, SIGTSTP, SIGCONT};
+static const int deadly[] = {SIGHUP,  SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU, SIGALRM,
+                             SIGUSR1, SIGUSR2, SIGSEGV, SIGBUS,  SIGABRT, SIGFPE,  SIGILL};
+
+// Handlers take no context.
+static struct {
+    struct rescue rescue;
+    int pipe[2];
+    struct sigaction old_noted[COUNT_OF(noted)], old_deadly[COUNT_OF(deadly)];
+} caught;
+
+static void rescue_terminal(void) {
+    const struct rescue *rescue = &caught.rescue;
+    tcsetattr(rescue->descriptor, TCSANOW, &rescue->modes);
+    if (write(rescue->descriptor, rescue->sequence, strlen(rescue->sequence)) < 0)
+        return; // the terminal has gone
+}
+
+static void die(int number) {
+    rescue_terminal();
+    for (size_t i = 0; i < COUNT_OF(deadly); i++)
+        sigaction(deadly[i], &caught.old_deadly[i], NULL);
+    raise(number);
+}
+
+static void note(int number) {
+    int cause = errno;
+    unsigned char flag = number == SIGWINCH ? NOTED_RESIZE : number == SIGTSTP ? NOTED_STOP : NOTED_CONTINUE;
+    if (write(caught.pipe[1], &flag, 1) < 0)
+        errno = cause; // a full pipe wakes the loop anyway
+}
+
+int signals_catch(const struct rescue *rescue) {
+    caught.rescue = *rescue;
+    if (pipe2(caught.pipe, O_CLOEXEC | O_NONBLOCK) != 0)
+        fatal("can't make a pipe: %s", strerror(errno));
+    for (size_t i = 0; i < COUNT_OF(noted); i++)
+        sigaction(noted[i], &(struct sigaction){.sa_handler = note, .sa_flags = SA_RESTART}, &caught.old_noted[i]);
+    for (size_t i = 0; i < COUNT_OF(deadly); i++) {
+        sigaction(deadly[i], NULL, &caught.old_deadly[i]);
+        if (caught.old_deadly[i].sa_handler != SIG_IGN)
+            sigaction(deadly[i], &(struct sigaction){.sa_handler = die}, NULL);
+    }
+    fatal_set_cleanup(rescue_terminal);
+    return caught.pipe[0];
+}
+
+void signals_release(void) {
+    fatal_set_cleanup(NULL);
+    for (size_t i = 0; i < COUNT_OF(noted); i++)
+        sigaction(noted[i], &caught.old_noted[i], NULL);
+    for (size_t i = 0; i < COUNT_OF(deadly); i++)
+        sigaction(deadly[i], &caught.old_deadly[i], NULL);
+    close(caught.pipe[0]);
+    close(caught.pipe[1]);
+}
+
+unsigned signals_take(void) {
+    unsigned all = 0;
+    unsigned char flags[256];
+    for (ssize_t count; (count = read(caught.pipe[0], flags, sizeof flags)) > 0;)
+        while (count > 0)
+            all |= flags[--count];
+    return all;
+}

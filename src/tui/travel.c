@@ -1,0 +1,223 @@
+#include "prowl/tui/core.h"
+#include "prowl/view/choices.h"
+#include "prowl/view/views.h"
+
+void explorer_select(struct explorer *explorer, uint32_t function, uint32_t cycle, const struct pane *by) {
+    struct query *query = &explorer->query;
+    if (function == NO_ID)
+        return;
+    explorer->function_chosen = true;
+    if (function == query->function && cycle == query->cycle)
+        return;
+    query->function = function;
+    query->cycle = cycle;
+    explorer_announce(explorer, CHANGE_FUNCTION, by);
+}
+
+void explorer_set_group(struct explorer *explorer, enum grouping grouping, const char *group) {
+    struct query *query = &explorer->query;
+    char *old = (char *)query->group;
+    if (grouping == query->grouping && (old && group ? strcmp(old, group) == 0 : old == group))
+        return;
+    query->grouping = grouping;
+    query->group = group ? alloc_string(group) : NULL;
+    free(old);
+    explorer_announce(explorer, CHANGE_QUERY, NULL);
+}
+
+static struct spot here(struct explorer *explorer) {
+    const struct query *query = &explorer->query;
+    enum slot focus = explorer->tabs[explorer->tab].focus;
+    return (struct spot){.valid = true,
+                         .function = query->function,
+                         .cycle = query->cycle,
+                         .grouping = query->grouping,
+                         .group = query->group ? alloc_string(query->group) : NULL,
+                         .tab = explorer->tab,
+                         .focus = focus,
+                         .row = explorer_pane(explorer, explorer->tab, focus)->list.cursor};
+}
+
+static void go_to(struct explorer *explorer, const struct spot *spot) {
+    explorer_show_tab(explorer, spot->tab);
+    explorer->tabs[spot->tab].focus = spot->focus;
+    explorer_set_group(explorer, spot->grouping, spot->group);
+    explorer_select(explorer, spot->function, spot->cycle, NULL);
+    explorer_check_function(explorer);
+    struct pane *pane = explorer_focused(explorer);
+    // A pane whose cursor selects has found its row already.
+    if (!pane->type->moved || (spot->grouping != GROUP_NONE && !spot->group && spot->tab == TAB_CALLS))
+        list_move_to(&pane->list, spot->row);
+}
+
+static void clear_spots(spot_vec *spots) {
+    VEC_EACH(struct spot, spot, spots)
+        free(spot->group);
+    VEC_FREE(spots);
+}
+
+void explorer_depart(struct explorer *explorer) {
+    struct spot spot = here(explorer);
+    VEC_PUSH(&explorer->back, spot);
+    clear_spots(&explorer->forward);
+}
+
+void spots_free(struct explorer *explorer) {
+    clear_spots(&explorer->back);
+    clear_spots(&explorer->forward);
+    for (size_t i = 0; i < COUNT_OF(explorer->marks); i++)
+        free(explorer->marks[i].group);
+}
+
+static void carry_over(struct spot *spots, size_t count, const struct analysis *fresh, const struct analysis *old) {
+    for (size_t i = 0; i < count; i++)
+        if (spots[i].valid && spots[i].function != NO_ID)
+            spots[i].function = choices_same_function(fresh, old, spots[i].function);
+}
+
+void spots_carry_over(struct explorer *explorer, const struct analysis *fresh) {
+    carry_over(explorer->back.items, explorer->back.count, fresh, explorer->analysis);
+    carry_over(explorer->forward.items, explorer->forward.count, fresh, explorer->analysis);
+    carry_over(explorer->marks, COUNT_OF(explorer->marks), fresh, explorer->analysis);
+}
+
+void retrace(struct explorer *explorer, struct request request) {
+    bool back = request.action == ACTION_BACK;
+    spot_vec *from = back ? &explorer->back : &explorer->forward;
+    spot_vec *to = back ? &explorer->forward : &explorer->back;
+    if (!from->count)
+        explorer_say(explorer, PAINT_PLAIN, "nothing to go %s to", back ? "back" : "forward");
+    for (int i = 0; i < request.count && from->count; i++) {
+        struct spot left = here(explorer), spot = from->items[--from->count];
+        VEC_PUSH(to, left);
+        go_to(explorer, &spot);
+        free(spot.group);
+    }
+}
+
+static struct spot *find_mark(struct explorer *explorer, keycode letter) {
+    if (letter >= 'a' && letter <= 'z')
+        return &explorer->marks[letter - 'a'];
+    if (letter != K_ESCAPE)
+        explorer_say(explorer, PAINT_ERROR, "marks are the letters a to z");
+    return NULL;
+}
+
+static void set_mark_named(struct explorer *explorer, keycode letter) {
+    struct spot *mark = find_mark(explorer, letter);
+    if (!mark)
+        return;
+    free(mark->group);
+    *mark = here(explorer);
+    explorer_say(explorer, PAINT_PLAIN, "marked %c", (char)letter);
+}
+
+static void go_to_mark_named(struct explorer *explorer, keycode letter) {
+    const struct spot *mark = find_mark(explorer, letter);
+    if (mark && mark->valid) {
+        explorer_depart(explorer);
+        go_to(explorer, mark);
+    } else if (mark) {
+        explorer_say(explorer, PAINT_ERROR, "mark %c is not set", (char)letter);
+    }
+}
+
+void set_mark(struct explorer *explorer, UNUSED struct request request) {
+    explorer->pending.wants_letter = set_mark_named;
+}
+
+void go_to_mark(struct explorer *explorer, UNUSED struct request request) {
+    explorer->pending.wants_letter = go_to_mark_named;
+}
+
+void pane_select(struct pane *pane, uint32_t function, uint32_t cycle) {
+    explorer_select(pane->explorer, function, cycle, pane);
+}
+
+void pane_follow(struct pane *pane, uint32_t function, uint32_t cycle) {
+    if (function == NO_ID)
+        return;
+    explorer_depart(pane->explorer);
+    explorer_select(pane->explorer, function, cycle, NULL);
+}
+
+void explorer_show_function(struct explorer *explorer, uint32_t function, uint32_t cycle) {
+    if (function == NO_ID)
+        return;
+    explorer_depart(explorer);
+    explorer_select(explorer, function, cycle, NULL);
+    explorer_set_group(explorer, GROUP_NONE, NULL);
+    explorer_show_tab(explorer, TAB_CALLS);
+    explorer->tabs[TAB_CALLS].focus = SLOT_MAIN;
+}
+
+void pane_show_function(struct pane *pane, uint32_t function) {
+    explorer_show_function(pane->explorer, function, 0);
+}
+
+static void open_line(struct explorer *explorer, uint32_t line) {
+    struct pane *source = explorer_pane(explorer, TAB_CALLS, SLOT_BOTTOM);
+    if (!source)
+        return;
+    explorer->tabs[TAB_CALLS].focus = SLOT_BOTTOM;
+    explorer_prepare(source);
+    for (size_t i = 0; i < list_count(&source->list); i++) {
+        if (table_row(source->list.table, i).line == line) {
+            list_move_to(&source->list, i);
+            return;
+        }
+    }
+}
+
+void open_row(struct explorer *explorer, UNUSED struct request request) {
+    struct pane *pane = explorer_focused(explorer);
+    struct row row = pane_current(pane);
+    if (row.timed) {
+        explorer_depart(explorer);
+        explorer_select(explorer, row.function, 0, NULL);
+        pane_point_at(pane, row);
+        explorer_show_tab(explorer, TAB_TIMELINE);
+    } else if (explorer->tab == TAB_CALLS && !explorer->overlays.count) {
+        if (row.function != explorer->query.function || row.cycle != explorer->query.cycle)
+            pane_follow(pane, row.function, row.cycle);
+    } else if (row.function != NO_ID) {
+        explorer_show_function(explorer, row.function, row.cycle);
+        if (row.line)
+            open_line(explorer, row.line);
+    }
+}
+
+// One step for each key, so that the user sees the path and can go back along it.
+void follow_hottest(struct explorer *explorer, struct request request) {
+    for (int i = 0; i < MIN(request.count, 1000) && explorer->query.function != NO_ID; i++) {
+        const struct costs *costs = explorer->analysis->costs[SIDE_CURRENT];
+        uint32_t caller = explorer->query.function;
+        const struct edge_cost *hottest = NULL;
+        for (uint32_t at = costs->outgoing.first[caller]; at < costs->outgoing.first[caller + 1]; at++) {
+            const struct edge_cost *edge = &costs->edges.items[costs->outgoing.ids[at]];
+            if (edge->callee != caller && (!hottest || edge->inclusive > hottest->inclusive))
+                hottest = edge;
+        }
+        if (!hottest) {
+            explorer_say(explorer, PAINT_PLAIN, "the path ends here: this function calls no other");
+            return;
+        }
+        explorer_depart(explorer);
+        explorer_select(explorer, hottest->callee, 0, NULL);
+    }
+}
+
+void source_mode(struct explorer *explorer, struct request request) {
+    struct pane *source = explorer_pane(explorer, TAB_CALLS, SLOT_BOTTOM);
+    if (source && explorer->tab == TAB_CALLS && !explorer->overlays.count)
+        pane_offer(source, request);
+}
+
+void next_grouping(struct explorer *explorer, UNUSED struct request request) {
+    enum grouping next = explorer->query.grouping == GROUP_CYCLE ? GROUP_NONE : explorer->query.grouping + 1;
+    if (next == GROUP_CYCLE && !explorer->analysis->costs[SIDE_CURRENT]->cycles.count)
+        next = GROUP_NONE;
+    explorer_set_group(explorer, next, NULL);
+    explorer_show_tab(explorer, TAB_CALLS);
+    explorer->tabs[TAB_CALLS].focus = SLOT_MAIN;
+}
