@@ -27,7 +27,7 @@ static uint64_t fingerprint(void *context) {
 
 static bool names_a_pipe(const string_vec *names) {
     struct stat status;
-    VEC_EACH(char *const, name, names)
+    VEC_EACH (char *const, name, names)
         if (strcmp(*name, "-") == 0 || (stat(*name, &status) == 0 && S_ISFIFO(status.st_mode)))
             return true;
     return false;

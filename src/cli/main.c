@@ -1,3 +1,4 @@
+#include "prowl/cli/explore.h"
 #include "prowl/cli/messages.h"
 #include "prowl/cli/options.h"
 #include "prowl/cli/print.h"
@@ -36,7 +37,9 @@ static int run(struct options *options) {
     }
     if (!options->load.names.count && is_input_piped())
         VEC_PUSH(&options->load.names, alloc_string("-"));
-    return print_report(options);
+    bool wants_report =
+        options->report.view || options->format_given || options->output || options->budgets.count;
+    return wants_report || !isatty(STDOUT_FILENO) ? print_report(options) : explore(options);
 }
 
 static int run_traced(struct options *options) {

@@ -24,6 +24,7 @@ static bool parse_format(struct options *options, const char *argument, struct t
     for (enum report_format format = 0; format < COUNT_OF(formats); format++) {
         if (strcmp(argument, formats[format]) == 0) {
             options->report.format = format;
+            options->format_given = true;
             return true;
         }
     }
@@ -41,6 +42,7 @@ static bool parse_precision(struct options *options, const char *argument, struc
     int64_t decimals = 0;
     bool valid = parse_number(argument, MOST_DECIMALS, &decimals, error);
     options->report.style.precision = (int)decimals;
+    options->precision_given = true;
     return valid;
 }
 
@@ -139,6 +141,8 @@ static const struct option_row rows[] = {
     {"output", 'o', "FILE", "write the report to a new file", STRING(output)},
     {"force", 0, NULL, "let --output replace a file", FLAG(force)},
     HEADING("The explorer"),
+    {"command", 'c', "COMMAND", "run a command as if typed after ':'", LIST(commands)},
+    {"config", 0, "FILE", "read this config file instead of the usual", STRING(config)},
     {"watch", 0, NULL, "reload when the files change or dumps appear", FLAG(watch)},
     {"no-mouse", 0, NULL, "leave the mouse to the terminal", FLAG(no_mouse)},
     HEADING("Other"),

@@ -86,7 +86,8 @@ void options_free(struct options *options) {
                            &options->focus,
                            &options->ignore,
                            &options->hide,
-                           &options->budgets};
+                           &options->budgets,
+                           &options->commands};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         string_vec_free(lists[i]);
     free(options->code_paths.objdump);

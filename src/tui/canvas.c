@@ -8,7 +8,7 @@ struct area canvas_reset(struct canvas *canvas, int width, int height) {
     canvas->width = MAX(width, 0);
     canvas->height = MAX(height, 0);
     VEC_RESIZE(&canvas->cells, (size_t)canvas->width * (size_t)canvas->height);
-    VEC_EACH(struct canvas_cell, cell, &canvas->cells)
+    VEC_EACH (struct canvas_cell, cell, &canvas->cells)
         *cell = (struct canvas_cell){.text = " "};
     return (struct area){canvas, 0, 0, canvas->width, canvas->height};
 }

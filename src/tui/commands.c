@@ -72,7 +72,7 @@ static bool run_function(struct explorer *explorer, const char *name, struct tex
 static bool run_sort(struct explorer *explorer, const char *key, struct text *error) {
     if (!choose_sort(&explorer->query, key, error))
         return false;
-    VEC_EACH(struct pane *, pane, &explorer->panes)
+    VEC_EACH (struct pane *, pane, &explorer->panes)
         (*pane)->list.sorted_by.title = NULL;
     explorer->function_chosen = false;
     explorer_check_function(explorer);
@@ -150,7 +150,8 @@ static bool run_bind(struct explorer *explorer, const char *arguments, struct te
 static bool run_unbind(struct explorer *explorer, const char *keys, struct text *error) {
     struct key_sequence sequence;
     return key_sequence_parse(span_of(keys), &sequence, error) &&
-           (keymap_unbind(&explorer->settings.keymap, &sequence) || text_fail(error, "%s is not bound", keys));
+           (keymap_unbind(&explorer->settings.keymap, &sequence) ||
+            text_fail(error, "%s is not bound", keys));
 }
 
 static bool run_colour(struct explorer *explorer, const char *words, struct text *error) {
@@ -167,7 +168,8 @@ static bool run_overwrite(struct explorer *explorer, const char *path, struct te
 
 static const struct command_info commands[] = {
     {"event", "NAME", "show this event", run_event, complete_event, .needs_events = true},
-    {"second", "[NAME]", "show this event beside it, or none", run_second, complete_event, .needs_events = true},
+    {"second", "[NAME]", "show this event beside it, or none", run_second, complete_event,
+     .needs_events = true},
     {"define", "NAME = 10*A + B", "add or change a derived event", run_define, complete_event,
      .needs_events = true},
     {"function", "NAME", "select a function, by its name or part of it", run_function,
@@ -182,20 +184,25 @@ static const struct command_info commands[] = {
      .complete = complete_function_name},
     {"reset", "", "count everything again: all parts, no window, no filters", .run = run_reset},
     {"sort", "KEY", "sort by self, inclusive, calls, name or location", run_sort, .complete = complete_sort},
-    {"group", "KIND", "group by object, file, class, cycle or none", run_group, .complete = complete_grouping},
+    {"group", "KIND", "group by object, file, class, cycle or none", run_group,
+     .complete = complete_grouping},
     {"tab", "NAME", "go to a tab", run_tab, .complete = complete_tab},
-    {"view", "NAME", "show any report as a list; the name alone does too", show_view, .complete = complete_view},
-    {"write", "FILE", "save the pane; a name ending in .tsv, .json, .dot, .folded or .callgrind picks that format",
-     run_write, .complete = complete_path},
+    {"view", "NAME", "show any report as a list; the name alone does too", show_view,
+     .complete = complete_view},
+    {"write", "FILE",
+     "save the pane; a name ending in .tsv, .json, .dot, .folded or .callgrind picks that format", run_write,
+     .complete = complete_path},
     {"write!", "FILE", "likewise, replacing the file", run_overwrite, .complete = complete_path},
-    {"source-dir", "DIR", "look for sources and binaries here too", run_source_dir, .complete = complete_path},
+    {"source-dir", "DIR", "look for sources and binaries here too", run_source_dir,
+     .complete = complete_path},
     {"map-path", "OLD=NEW", "look under NEW for paths recorded under OLD", run_map_path,
      .complete = complete_path},
     {"set", "[SETTING]...", "change settings, or list them", settings_change, .complete = complete_setting},
     {"bind", "KEYS COMMAND", "bind keys, such as gx or <C-w>x, to an action or a command", run_bind,
      .complete = complete_binding},
     {"unbind", "KEYS", "take a binding away", .run = run_unbind},
-    {"colour", "NAME [FG] [on BG] [bold]", "change how something looks", run_colour, .complete = complete_colour},
+    {"colour", "NAME [FG] [on BG] [bold]", "change how something looks", run_colour,
+     .complete = complete_colour},
 };
 
 const struct command_info *command_at(size_t index) {
@@ -203,8 +210,9 @@ const struct command_info *command_at(size_t index) {
 }
 
 static struct span without_alias(struct span name) {
-    static const char *const aliases[][2] = {{"w", "write"}, {"w!", "write!"}, {"q", "quit"},    {"q!", "quit"},
-                                             {"qa", "quit"}, {"h", "help"},    {"color", "colour"}};
+    static const char *const aliases[][2] = {{"w", "write"},     {"w!", "write!"}, {"q", "quit"},
+                                             {"q!", "quit"},     {"qa", "quit"},   {"h", "help"},
+                                             {"color", "colour"}};
     for (size_t i = 0; i < COUNT_OF(aliases); i++)
         if (span_is(name, aliases[i][0]))
             return span_of(aliases[i][1]);

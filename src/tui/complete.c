@@ -16,7 +16,8 @@ struct completer {
 };
 
 static void offer(struct completer *completer, const char *word) {
-    if (completer->words->count < MOST_WORDS && strncasecmp(word, completer->word.data, completer->word.length) == 0)
+    if (completer->words->count < MOST_WORDS &&
+        strncasecmp(word, completer->word.data, completer->word.length) == 0)
         VEC_PUSH(completer->words, alloc_string(word));
 }
 
@@ -38,7 +39,7 @@ static void sort_words(string_vec *words) {
 }
 
 void complete_event(struct completer *completer) {
-    VEC_EACH(const struct event, event, &completer->explorer->analysis->profile->events.list)
+    VEC_EACH (const struct event, event, &completer->explorer->analysis->profile->events.list)
         offer(completer, event->name);
 }
 
@@ -69,7 +70,8 @@ void complete_setting(struct completer *completer) {
 
 void complete_path(struct completer *completer) {
     const char *equals = span_find_last(completer->arguments, '=');
-    struct span path = equals ? span_between(equals + 1, span_end(completer->arguments)) : completer->arguments;
+    struct span path =
+        equals ? span_between(equals + 1, span_end(completer->arguments)) : completer->arguments;
     completer->word = span_basename(path);
     char *typed = span_copy(span_between(path.data, completer->word.data)), *folder = expand_home(typed);
     DIR *directory = opendir(*folder ? folder : ".");
@@ -111,7 +113,8 @@ void complete_sort(struct completer *completer) {
 
 void complete_colour(struct completer *completer) {
     if (completer->word.data != completer->arguments.data)
-        offer_each(completer, "default black red green yellow blue magenta cyan white on bold underline reverse");
+        offer_each(completer,
+                   "default black red green yellow blue magenta cyan white on bold underline reverse");
     else
         for (size_t i = 0; theme_name(i); i++)
             offer(completer, theme_name(i));

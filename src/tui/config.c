@@ -63,8 +63,12 @@ void config_run(struct explorer *explorer, const char *path) {
     free(usual);
 }
 
+bool config_is_excused(const struct diagnostic *diagnostic) {
+    return diagnostic->severity == SEVERITY_NOTE && strcmp(diagnostic->kind, "config") == 0;
+}
+
 void config_add_problems(const struct explorer *explorer, struct diagnostics *diagnostics) {
-    VEC_EACH(const struct diagnostic, problem, &explorer->config_problems.list) {
+    VEC_EACH (const struct diagnostic, problem, &explorer->config_problems.list) {
         struct diagnostic copy = *problem;
         copy.file = alloc_string(problem->file);
         copy.message = alloc_string(problem->message);

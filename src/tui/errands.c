@@ -112,7 +112,7 @@ static void write_screen(FILE *out, struct explorer *explorer) {
 
 static void write_pane(FILE *out, struct explorer *explorer, const char *extension) {
     struct pane *pane = explorer_focused(explorer);
-    struct report_request request = {.view = pane->type->name, .style = explorer->settings.style};
+    struct report_request request = {.view = pane_view_name(pane), .style = explorer->settings.style};
     if (strcmp(extension, "tsv") == 0 || strcmp(extension, "json") == 0)
         request.format = extension[0] == 't' ? REPORT_TSV : REPORT_JSON;
     if (report_is_export(extension)) {
@@ -131,7 +131,8 @@ bool explorer_write(struct explorer *explorer, const char *name, bool force, str
     if (explorer->confined)
         return text_fail(error, "files can't be written here");
     if (is_data && !explorer_focused(explorer)->list.table)
-        return text_fail(error, "this pane is a picture, and has no rows to write; try a name ending in .txt");
+        return text_fail(error,
+                         "this pane is a picture, and has no rows to write; try a name ending in .txt");
     char *path = expand_home(name);
     struct saved_file file;
     bool done = save_begin(&file, path, force, explorer->analysis->profile, error);

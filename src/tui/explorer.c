@@ -14,15 +14,15 @@
 // In milliseconds.
 enum {
     FOREVER = -1,
-    BURST_GAP = 4,       // after several keys at once, more are likely on their way
-    BUSY_INTERVAL = 20,  // between polls of a busy pane
+    BURST_GAP = 4,      // after several keys at once, more are likely on their way
+    BUSY_INTERVAL = 20, // between polls of a busy pane
     PROGRESS_INTERVAL = 100,
     LONGEST_UNDRAWN = 250,
     DOUBLE_CLICK = 400,
     WATCH_INTERVAL = 400,
 };
 
-enum { READY_KEYS = 1, READY_LOAD = 2, READY_SIZE = 4 };
+enum { READY_KEYS = 1, READY_LOAD = 2 };
 
 struct loop {
     const struct explorer_request *request;

@@ -37,7 +37,8 @@ static void draw_title(struct pane *pane) {
     struct text title = {0}, shown = {0};
     describe_title(pane, &title);
     shorten_text(&shown, text_string(&title), (size_t)MAX(line.width - 4, 1), line.canvas->charset);
-    draw_format(line, line.width > 8, 0, pane->focused ? PAINT_FOCUS : PAINT_TITLE, " %s ", text_string(&shown));
+    draw_format(line, line.width > 8, 0, pane->focused ? PAINT_FOCUS : PAINT_TITLE, " %s ",
+                text_string(&shown));
     text_free(&title);
     text_free(&shown);
 }
@@ -50,6 +51,7 @@ static void draw_pane(struct pane *pane) {
         pane->type->draw(pane, pane->area);
     else
         list_draw(pane, pane->area);
+    pane->drawn = true;
     if (pane->titled)
         draw_title(pane);
 }

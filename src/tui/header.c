@@ -51,7 +51,7 @@ static void describe_total(const struct explorer *explorer, struct text *out) {
 
 static void describe_files(const struct profile *profile, struct text *out) {
     size_t own = 0;
-    VEC_EACH(const struct recording, recording, &profile->recordings)
+    VEC_EACH (const struct recording, recording, &profile->recordings)
         own += !recording->baseline;
     if (own)
         text_add_span(out, span_basename(strings_span(&profile->strings, profile->recordings.items[0].path)));
@@ -121,7 +121,7 @@ void describe_conditions(const struct explorer *explorer, struct text *out) {
     if (explorer->query.relative)
         add_item(out, "% of parent");
     size_t warnings = 0;
-    VEC_EACH(const struct diagnostic, diagnostic, &analysis->diagnostics.list)
+    VEC_EACH (const struct diagnostic, diagnostic, &analysis->diagnostics.list)
         warnings += diagnostic->severity != SEVERITY_NOTE;
     if (warnings) {
         add_item(out, "");

@@ -79,6 +79,9 @@ static void bound_input(struct explorer *explorer, keycode key) {
 }
 
 void explorer_key(struct explorer *explorer, struct keystroke stroke) {
+    // Keys that arrive together share a frame, but a pane learns its size only by being drawn.
+    if (!explorer_focused(explorer)->drawn)
+        explorer_draw(explorer, explorer->canvas.width, explorer->canvas.height);
     if (stroke.key != K_MOUSE || stroke.mouse.kind != MOUSE_RELEASE)
         text_clear(&explorer->message);
     if (stroke.key == K_MOUSE) {

@@ -108,7 +108,7 @@ void keymap_init(struct keymap *keymap) {
 }
 
 void keymap_free(struct keymap *keymap) {
-    VEC_EACH(struct binding, binding, &keymap->bindings)
+    VEC_EACH (struct binding, binding, &keymap->bindings)
         free(binding->command);
     VEC_FREE(&keymap->bindings);
 }
@@ -124,8 +124,8 @@ void keymap_bind(struct keymap *keymap, struct binding binding) {
     for (size_t i = keymap->bindings.count; i-- > 0;) {
         const struct binding *old = &keymap->bindings.items[i];
         bool same_scope = scope && scope_of(old) ? strcmp(scope, scope_of(old)) == 0 : scope == scope_of(old);
-        if (same_scope &&
-            (starts_with(&old->sequence, &binding.sequence) || starts_with(&binding.sequence, &old->sequence)))
+        if (same_scope && (starts_with(&old->sequence, &binding.sequence) ||
+                           starts_with(&binding.sequence, &old->sequence)))
             remove_binding(keymap, i);
     }
     VEC_PUSH(&keymap->bindings, binding);
@@ -142,7 +142,7 @@ bool keymap_unbind(struct keymap *keymap, const struct key_sequence *sequence) {
 const struct binding *keymap_find(const struct keymap *keymap, const struct key_sequence *typed,
                                   const char *pane, bool *incomplete) {
     const struct binding *found = NULL;
-    VEC_EACH(const struct binding, binding, &keymap->bindings) {
+    VEC_EACH (const struct binding, binding, &keymap->bindings) {
         const char *scope = scope_of(binding);
         if (starts_with(&binding->sequence, typed) && (scope ? strcmp(scope, pane) == 0 : !found))
             found = binding;
@@ -153,7 +153,7 @@ const struct binding *keymap_find(const struct keymap *keymap, const struct key_
 
 void keymap_describe(const struct keymap *keymap, enum action action, size_t most, struct text *out) {
     size_t count = 0;
-    VEC_EACH(const struct binding, binding, &keymap->bindings) {
+    VEC_EACH (const struct binding, binding, &keymap->bindings) {
         if (binding->action != action || count == most)
             continue;
         text_add(out, count++ ? ", " : "");

@@ -44,7 +44,8 @@ static void arrange_side(struct tab_state *tab, struct area side) {
 static void arrange_tab(struct explorer *explorer, struct area body) {
     struct tab_state *tab = &explorer->tabs[explorer->tab];
     struct pane *main = shown_pane(explorer, SLOT_MAIN), *bottom = shown_pane(explorer, SLOT_BOTTOM);
-    bool has_side = (shown_pane(explorer, SLOT_UPPER) != NULL) + (shown_pane(explorer, SLOT_LOWER) != NULL) > 0;
+    bool has_side =
+        (shown_pane(explorer, SLOT_UPPER) != NULL) + (shown_pane(explorer, SLOT_LOWER) != NULL) > 0;
     memset(tab->at, 0, sizeof tab->at);
     if (tab->focus == SLOT_BOTTOM && !bottom)
         tab->focus = SLOT_MAIN;
@@ -53,14 +54,16 @@ static void arrange_tab(struct explorer *explorer, struct area body) {
         return;
     }
     if (bottom) {
-        int usual = bottom->type->height ? body.height - wanted_height(bottom) - 1 : (body.height * 11 + 10) / 20;
+        int usual =
+            bottom->type->height ? body.height - wanted_height(bottom) - 1 : (body.height * 11 + 10) / 20;
         int split = place_divider(tab, DIVIDER_BOTTOM, usual, 2 * LEAST_HEIGHT, body.height - LEAST_HEIGHT);
         tab->at[DIVIDER_BOTTOM] = body.y + split;
         place(bottom, area_part(body, 0, split, body.width, body.height));
         body.height = split;
     }
     if (has_side) {
-        int split = place_divider(tab, DIVIDER_SIDE, body.width * 57 / 100, LEAST_WIDTH, body.width - LEAST_WIDTH);
+        int split =
+            place_divider(tab, DIVIDER_SIDE, body.width * 57 / 100, LEAST_WIDTH, body.width - LEAST_WIDTH);
         tab->at[DIVIDER_SIDE] = split;
         arrange_side(tab, area_part(body, split + 1, 0, body.width, body.height));
         body.width = split;
@@ -84,7 +87,8 @@ static struct area arrange_overlay(struct pane *overlay, struct area body) {
     if (overlay->type->height)
         height = wanted_height(overlay) + 1;
     else if (table)
-        height = (int)MIN(table->item_count, (size_t)body.height) + 2 + wrapped_rows(body, text_string(&table->note));
+        height = (int)MIN(table->item_count, (size_t)body.height) + 2 +
+                 wrapped_rows(body, text_string(&table->note));
     if (height > body.height * 2 / 3)
         height = body.height;
     height = MAX(height, MIN(body.height, LEAST_HEIGHT));
@@ -97,7 +101,7 @@ void explorer_lay_out(struct explorer *explorer) {
     struct area screen = {canvas, 0, 0, canvas->width, canvas->height};
     int header = screen.height >= LEAST_HEADED_HEIGHT, status = screen.height > 1;
     struct area body = area_part(screen, 0, header, screen.width, screen.height - header - status);
-    VEC_EACH(struct pane *, pane, &explorer->panes)
+    VEC_EACH (struct pane *, pane, &explorer->panes)
         (*pane)->area = (struct area){.canvas = canvas};
 
     if (explorer->overlays.count && !arrange_overlay(*VEC_LAST(&explorer->overlays), body).height)
@@ -153,7 +157,8 @@ void zoom_pane(struct explorer *explorer, UNUSED struct request request) {
 
 void resize_pane(struct explorer *explorer, struct request request) {
     struct tab_state *tab = &explorer->tabs[explorer->tab];
-    int growth = request.action == ACTION_TALLER || request.action == ACTION_WIDER ? request.count : -request.count;
+    int growth =
+        request.action == ACTION_TALLER || request.action == ACTION_WIDER ? request.count : -request.count;
     if (request.action == ACTION_EQUALISE) {
         memset(tab->moved, 0, sizeof tab->moved);
         tab->zoomed = false;
@@ -170,7 +175,8 @@ void resize_pane(struct explorer *explorer, struct request request) {
 }
 
 void cycle_tab(struct explorer *explorer, struct request request) {
-    int tab = (int)explorer->tab + (request.action == ACTION_NEXT_TAB ? 1 : TAB_COUNT - request.count % TAB_COUNT);
+    int tab =
+        (int)explorer->tab + (request.action == ACTION_NEXT_TAB ? 1 : TAB_COUNT - request.count % TAB_COUNT);
     if (request.action == ACTION_NEXT_TAB && request.counted)
         tab = MIN(request.count, TAB_COUNT) - 1;
     explorer_show_tab(explorer, (enum tab_id)(tab % TAB_COUNT));

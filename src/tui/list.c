@@ -22,7 +22,8 @@ static void apply_order(struct list *list) {
     if (!list->sorted_by.title || table->fixed_order)
         return;
     for (size_t i = 0; i < table->columns.count; i++) {
-        if (!is_sortable(&table->columns.items[i]) || !is_same_column(&table->columns.items[i], &list->sorted_by))
+        if (!is_sortable(&table->columns.items[i]) ||
+            !is_same_column(&table->columns.items[i], &list->sorted_by))
             continue;
         if (table->sort_column != i || table->reversed != list->reversed)
             table_sort(table, i, list->reversed);
@@ -200,8 +201,9 @@ static bool move_cursor(struct list *list, struct request request) {
         return true;
     case ACTION_FIRST:
     case ACTION_LAST:
-        list_move_to(list, request.action == ACTION_LAST && !request.counted ? list_count(list) - 1
-                                                                             : offset_row(list, 0, count - 1));
+        list_move_to(list, request.action == ACTION_LAST && !request.counted
+                               ? list_count(list) - 1
+                               : offset_row(list, 0, count - 1));
         return true;
     case ACTION_HIGH:
         list->cursor = MIN(offset_row(list, list->top, count - 1), bottom);

@@ -62,7 +62,7 @@ static size_t find_subject(const struct list_page *page) {
 // What is left for the subject to grow by, or a shortfall.
 static int spare_width(const struct list_page *page, int width) {
     width -= 1 - GAP + page->bar_width;
-    VEC_EACH(const struct list_column, placed, &page->list->placed)
+    VEC_EACH (const struct list_column, placed, &page->list->placed)
         width -= placed->width + GAP;
     return width;
 }
@@ -101,16 +101,17 @@ static void grow(struct list_page *page, struct list_column *placed, int width, 
 static void share_out(struct list_page *page, int width) {
     struct list *list = page->list;
     struct list_column *subject = NULL;
-    VEC_EACH(struct list_column, placed, &list->placed)
+    VEC_EACH (struct list_column, placed, &list->placed)
         subject = placed->column == page->subject ? placed : subject;
     if (subject)
         grow(page, subject, width, MIN(list->widths.items[page->subject], MAX(AMPLE_SUBJECT, width / 2)));
-    VEC_EACH(struct list_column, placed, &list->placed)
+    VEC_EACH (struct list_column, placed, &list->placed)
         if (placed != subject)
             grow(page, placed, width, MIN(list->widths.items[placed->column], MAX(LEAST_TEXT, width / 4)));
     if (subject)
-        grow(page, subject, width, subject == VEC_LAST(&list->placed) ? width : list->widths.items[page->subject]);
-    VEC_EACH(struct list_column, placed, &list->placed)
+        grow(page, subject, width,
+             subject == VEC_LAST(&list->placed) ? width : list->widths.items[page->subject]);
+    VEC_EACH (struct list_column, placed, &list->placed)
         grow(page, placed, width, list->widths.items[placed->column]);
 }
 
@@ -137,7 +138,7 @@ void list_place_columns(struct list_page *page, int width) {
     share_out(page, width);
 
     int x = 1;
-    VEC_EACH(struct list_column, placed, &list->placed) {
+    VEC_EACH (struct list_column, placed, &list->placed) {
         placed->x = x;
         x += placed->width + GAP + (placed->column == main ? page->bar_width : 0);
     }

@@ -22,21 +22,22 @@ static style row_look(const struct row *row) {
 static void draw_heading(struct painter *painter, struct area line) {
     struct table *table = painter->pane->list.table;
     struct text *title = &painter->scratch;
-    VEC_EACH(const struct list_column, placed, &painter->pane->list.placed) {
+    VEC_EACH (const struct list_column, placed, &painter->pane->list.placed) {
         bool numeric = column_is_numeric(&table->columns.items[placed->column]);
         bool sorted = placed->column == table->sort_column;
         text_clear(title);
         format_title(title, table, placed->column, line.canvas->charset);
         if (sorted)
-            text_add(title, numeric != table->reversed ? area_glyphs(line)->falling : area_glyphs(line)->rising);
+            text_add(title,
+                     numeric != table->reversed ? area_glyphs(line)->falling : area_glyphs(line)->rising);
         struct area cell = area_part(line, placed->x, 0, placed->width, 1);
         int x = numeric ? cell.width - text_columns(cell, text_string(title)) : 0;
         draw_text(cell, x, 0, text_string(title), sorted ? PAINT_HEADING : PAINT_DIM);
     }
 }
 
-static void draw_number(struct painter *painter, size_t row, const struct list_column *placed, struct area line,
-                        style look) {
+static void draw_number(struct painter *painter, size_t row, const struct list_column *placed,
+                        struct area line, style look) {
     struct list *list = &painter->pane->list;
     const struct column *column = &list->table->columns.items[placed->column];
     int end = placed->x + placed->width;
@@ -93,7 +94,7 @@ static void draw_row(struct painter *painter, size_t index, struct area line) {
     struct pane *pane = painter->pane;
     struct table *table = pane->list.table;
     struct row row = table_row(table, index);
-    VEC_EACH(const struct list_column, placed, &pane->list.placed) {
+    VEC_EACH (const struct list_column, placed, &pane->list.placed) {
         struct area cell = area_part(line, placed->x, 0, placed->width, 1);
         if (!cell.width)
             continue;
@@ -113,7 +114,7 @@ static void draw_row(struct painter *painter, size_t index, struct area line) {
 static void prepare_subject(struct painter *painter) {
     struct list *list = &painter->pane->list;
     int hidden = 0;
-    VEC_EACH(const struct list_column, placed, &list->placed) {
+    VEC_EACH (const struct list_column, placed, &list->placed) {
         if (placed->column != painter->page.subject)
             continue;
         hidden = list->widths.items[placed->column] - placed->width;
@@ -174,7 +175,7 @@ bool list_click(struct list *list, int x, int y) {
         return true;
     }
     const struct table *table = list->table;
-    VEC_EACH(const struct list_column, placed, &list->placed)
+    VEC_EACH (const struct list_column, placed, &list->placed)
         if (x >= placed->x && x < placed->x + placed->width && !table->fixed_order)
             list_sort(list, placed->column, placed->column == table->sort_column && !table->reversed);
     return false;

@@ -63,7 +63,8 @@ static void shorten_label(struct row_label *label, const char *other, enum chars
 static void tell_apart(const struct list_page *page, struct row_label *label, const struct row_label *twin) {
     if (strcmp(label->name, twin->name) == 0 && label->function != NO_ID && twin->function != NO_ID) {
         struct text difference = {0};
-        describe_difference(page->list->table->analysis->profile, label->function, twin->function, &difference);
+        describe_difference(page->list->table->analysis->profile, label->function, twin->function,
+                            &difference);
         shorten_path(&label->tag, text_string(&difference), (size_t)label->width / 2, page->style->charset);
         text_free(&difference);
     }

@@ -7,10 +7,10 @@ void selection_copy(struct selection *copy, const struct selection *selection) {
                                .hide_kernel = selection->hide_kernel,
                                .fold_recursion = selection->fold_recursion,
                                .merge_templates = selection->merge_templates};
-    VEC_EACH(const bool, active, &selection->active)
+    VEC_EACH (const bool, active, &selection->active)
         VEC_PUSH(&copy->active, *active);
     struct text error = {0};
-    VEC_EACH(const struct filter, filter, &selection->filters)
+    VEC_EACH (const struct filter, filter, &selection->filters)
         VEC_PUSH(&copy->filters,
                  (struct filter){filter->kind, pattern_new(pattern_source(filter->pattern), &error)});
     text_free(&error);
@@ -24,19 +24,13 @@ static bool selections_differ(const struct selection *a, const struct selection 
            (a->active.count && memcmp(a->active.items, b->active.items, a->active.count * sizeof(bool)) != 0);
 }
 
-static bool is_present(const struct analysis *analysis, uint32_t function) {
-    for (enum side side = 0; side < SIDE_COUNT; side++)
-        if (function != NO_ID && analysis->costs[side] && analysis->costs[side]->functions[function].present)
-            return true;
-    return false;
-}
-
 void explorer_check_function(struct explorer *explorer) {
     struct query *query = &explorer->query;
     const struct costs *costs = explorer->analysis->costs[SIDE_CURRENT];
     if (query->function != NO_ID)
         query->function = costs_shown_as(costs, query->function);
-    if (!explorer->function_chosen || !is_present(explorer->analysis, query->function)) {
+    if (!explorer->function_chosen || query->function == NO_ID ||
+        !analysis_lists(explorer->analysis, query->function)) {
         query->function = NO_ID;
         explorer->function_chosen = false;
         explorer_announce(explorer, CHANGE_FUNCTION, NULL);
@@ -60,7 +54,7 @@ void explorer_recost(struct explorer *explorer) {
 }
 
 void explorer_forget_undo(struct explorer *explorer) {
-    VEC_EACH(struct selection, selection, &explorer->undo)
+    VEC_EACH (struct selection, selection, &explorer->undo)
         selection_free(selection);
     VEC_FREE(&explorer->undo);
 }
@@ -90,7 +84,8 @@ void undo(struct explorer *explorer, struct request request) {
     apply(explorer);
 }
 
-bool explorer_filter(struct explorer *explorer, enum filter_kind kind, const char *pattern, struct text *error) {
+bool explorer_filter(struct explorer *explorer, enum filter_kind kind, const char *pattern,
+                     struct text *error) {
     struct text exact = {0};
     if (!*pattern) {
         struct row row = pane_current(explorer_focused(explorer));
@@ -118,7 +113,8 @@ void filter_row(struct explorer *explorer, struct request request) {
 
 void toggle_cycles(struct explorer *explorer, UNUSED struct request request) {
     if (!explorer->analysis->costs[SIDE_CURRENT]->has_graph) {
-        explorer_say(explorer, PAINT_PLAIN, "stacks need no cycles; :set fold-recursion folds direct recursion");
+        explorer_say(explorer, PAINT_PLAIN,
+                     "stacks need no cycles; :set fold-recursion folds direct recursion");
         return;
     }
     explorer->analysis->selection.cycles ^= true;
@@ -132,7 +128,7 @@ void toggle_percent(struct explorer *explorer, UNUSED struct request request) {
 }
 
 void explorer_restyle(struct explorer *explorer) {
-    VEC_EACH(struct pane *, pane, &explorer->panes)
+    VEC_EACH (struct pane *, pane, &explorer->panes)
         (*pane)->list.widths.count = 0;
 }
 

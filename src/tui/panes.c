@@ -37,16 +37,10 @@ struct pane *explorer_pane(struct explorer *explorer, enum tab_id tab, enum slot
 static void refresh(struct pane *pane) {
     unsigned changes = pane->changes;
     pane->changes = 0;
-    if (changes)
-        pane->type->refresh(pane, changes);
-}
-
-static uint32_t costliest_function(const struct costs *costs) {
-    uint32_t best = NO_ID;
-    for (uint32_t i = 0; i < costs->profile->functions.count; i++)
-        if (costs->functions[i].present && (best == NO_ID || costs->functions[i].self > costs->functions[best].self))
-            best = i;
-    return best;
+    if (!changes)
+        return;
+    pane->drawn = false;
+    pane->type->refresh(pane, changes);
 }
 
 // With no function selected, the list of functions picks its top row, in whatever order it has.
@@ -55,7 +49,7 @@ static void ensure_function(struct explorer *explorer) {
         return;
     refresh(explorer_pane(explorer, TAB_CALLS, SLOT_MAIN));
     if (explorer->query.function == NO_ID)
-        explorer->query.function = costliest_function(explorer->analysis->costs[SIDE_CURRENT]);
+        explorer->query.function = analysis_costliest(explorer->analysis);
 }
 
 void explorer_prepare(struct pane *pane) {
@@ -70,14 +64,14 @@ struct pane *explorer_focused(struct explorer *explorer) {
         pane = *VEC_LAST(&explorer->overlays);
     else if (!pane)
         pane = explorer_pane(explorer, explorer->tab, explorer->tabs[explorer->tab].focus);
-    VEC_EACH(struct pane *, other, &explorer->panes)
+    VEC_EACH (struct pane *, other, &explorer->panes)
         (*other)->focused = *other == pane;
     explorer_prepare(pane);
     return pane;
 }
 
 void explorer_announce(struct explorer *explorer, enum change change, const struct pane *except) {
-    VEC_EACH(struct pane *, pane, &explorer->panes)
+    VEC_EACH (struct pane *, pane, &explorer->panes)
         if (*pane != except)
             (*pane)->changes |= with_consequences(change);
 }
@@ -94,7 +88,7 @@ struct pane *explorer_open_overlay(struct explorer *explorer, const struct pane_
 void explorer_close_overlays(struct explorer *explorer, size_t keep) {
     while (explorer->overlays.count > keep) {
         struct pane *overlay = explorer->overlays.items[--explorer->overlays.count];
-        VEC_EACH(struct pane *, pane, &explorer->panes)
+        VEC_EACH (struct pane *, pane, &explorer->panes)
             if (*pane == overlay)
                 *pane = *VEC_LAST(&explorer->panes);
         explorer->panes.count--;
@@ -107,7 +101,7 @@ void explorer_close_overlays(struct explorer *explorer, size_t keep) {
 }
 
 void explorer_free_closed(struct explorer *explorer) {
-    VEC_EACH(struct pane *, pane, &explorer->closed)
+    VEC_EACH (struct pane *, pane, &explorer->closed)
         pane_free(*pane);
     explorer->closed.count = 0;
 }

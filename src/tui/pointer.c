@@ -16,7 +16,7 @@ static bool is_on(const struct pane *pane, struct mouse mouse) {
 static struct pane *pane_under(struct explorer *explorer, struct mouse mouse) {
     if (explorer->overlays.count && is_on(*VEC_LAST(&explorer->overlays), mouse))
         return *VEC_LAST(&explorer->overlays);
-    VEC_EACH(struct pane *, pane, &explorer->panes)
+    VEC_EACH (struct pane *, pane, &explorer->panes)
         if (is_on(*pane, mouse))
             return *pane;
     return NULL;
@@ -52,7 +52,8 @@ static void deliver(struct pane *pane, struct mouse mouse) {
         return;
     if (mouse.kind == MOUSE_WHEEL_UP || mouse.kind == MOUSE_WHEEL_DOWN) {
         bool down = mouse.kind == MOUSE_WHEEL_DOWN;
-        if (!pane_offer(pane, (struct request){down ? ACTION_SCROLL_DOWN : ACTION_SCROLL_UP, WHEEL_ROWS, false}))
+        if (!pane_offer(pane,
+                        (struct request){down ? ACTION_SCROLL_DOWN : ACTION_SCROLL_UP, WHEEL_ROWS, false}))
             pane_offer(pane, (struct request){down ? ACTION_DOWN : ACTION_UP, 1, false});
         return;
     }

@@ -101,7 +101,8 @@ static bool set_objdump(struct explorer *explorer, struct span value, struct tex
     return true;
 }
 
-static bool set_value(struct explorer *explorer, enum setting setting, struct span value, struct text *error) {
+static bool set_value(struct explorer *explorer, enum setting setting, struct span value,
+                      struct text *error) {
     switch (setting) {
     case SETTING_COSTS:
         return set_costs(explorer, value, error);

@@ -9,8 +9,11 @@ static void configure(struct explorer *explorer, const struct explorer_request *
     struct settings *settings = &explorer->settings;
     uint32_t event = explorer->analysis->event;
     config_run(explorer, request->config);
-    if (request->style_chosen)
-        settings->style = request->style;
+    config_add_problems(explorer, &explorer->analysis->diagnostics);
+    if (request->costs_chosen)
+        settings->style.costs = request->style.costs;
+    if (request->precision_chosen)
+        settings->style.precision = request->style.precision;
     if (request->event_chosen && explorer->analysis->event != event) {
         explorer->analysis->event = event;
         explorer_recost(explorer);
@@ -23,8 +26,8 @@ static void configure(struct explorer *explorer, const struct explorer_request *
 
 static void mention_diagnostics(struct explorer *explorer) {
     const struct diagnostic *gravest = NULL;
-    VEC_EACH(const struct diagnostic, diagnostic, &explorer->analysis->diagnostics.list)
-        if (!gravest || diagnostic->severity > gravest->severity)
+    VEC_EACH (const struct diagnostic, diagnostic, &explorer->analysis->diagnostics.list)
+        if ((!gravest || diagnostic->severity > gravest->severity) && !config_is_excused(diagnostic))
             gravest = diagnostic;
     text_clear(&explorer->message);
     if (!gravest)
@@ -46,21 +49,24 @@ struct explorer *explorer_new(struct analysis *analysis, const struct query *que
     explorer->function_chosen = query->function != NO_ID;
     explorer->charset = request->style.charset;
     explorer->canvas.coloured = true;
-    explorer->settings = (struct settings){
-        .style = request->style, .colour = true, .mouse = true, .strip = true, .escape_wait = USUAL_ESCAPE_WAIT};
+    explorer->settings = (struct settings){.style = request->style,
+                                           .colour = true,
+                                           .mouse = true,
+                                           .strip = true,
+                                           .escape_wait = USUAL_ESCAPE_WAIT};
     keymap_init(&explorer->settings.keymap);
     selection_copy(&explorer->applied, &analysis->selection);
 
     configure(explorer, request);
     mention_diagnostics(explorer);
-    VEC_EACH(char *const, line, &request->commands)
+    VEC_EACH (char *const, line, &request->commands)
         command_run_aloud(explorer, *line);
     return explorer;
 }
 
 void explorer_free(struct explorer *explorer) {
     explorer_free_closed(explorer);
-    VEC_EACH(struct pane *, pane, &explorer->panes)
+    VEC_EACH (struct pane *, pane, &explorer->panes)
         pane_free(*pane);
     VEC_FREE(&explorer->panes);
     VEC_FREE(&explorer->overlays);
@@ -70,6 +76,7 @@ void explorer_free(struct explorer *explorer) {
     selection_free(&explorer->applied);
     keymap_free(&explorer->settings.keymap);
     prompt_free(&explorer->prompt);
+    diagnostics_free(&explorer->config_problems);
     text_free(&explorer->message);
     text_free(&explorer->activity);
     canvas_free(&explorer->canvas);
@@ -81,7 +88,7 @@ void explorer_free(struct explorer *explorer) {
 }
 
 bool explorer_is_busy(const struct explorer *explorer) {
-    VEC_EACH(struct pane *const, pane, &explorer->panes)
+    VEC_EACH (struct pane *const, pane, &explorer->panes)
         if ((*pane)->busy && (*pane)->area.height)
             return true;
     return false;
@@ -119,6 +126,7 @@ void explorer_replace(struct explorer *explorer, struct analysis *fresh) {
     struct query *query = &explorer->query;
     choices_carry_over(fresh, old);
     analysis_update(fresh);
+    config_add_problems(explorer, &fresh->diagnostics);
     spots_carry_over(explorer, fresh);
     if (query->function != NO_ID)
         query->function = choices_same_function(fresh, old, query->function);

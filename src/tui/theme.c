@@ -3,9 +3,12 @@
 enum { NONE = DEFAULT_COLOUR, BLACK, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN, WHITE, BASIC_COLOURS };
 enum { RICH_BLACK = 16 };
 
-#define TINT(colour) {colour, NONE, 0}
-#define STRONG(colour) {colour, NONE, LOOK_BOLD}
-#define ONLY(attributes) {NONE, NONE, attributes}
+#define TINT(colour)                                                                                         \
+    { colour, NONE, 0 }
+#define STRONG(colour)                                                                                       \
+    { colour, NONE, LOOK_BOLD }
+#define ONLY(attributes)                                                                                     \
+    { NONE, NONE, attributes }
 
 // The 256 colours are mid tones, which can be read on white and on black, and under black text.
 static const struct {
@@ -109,7 +112,8 @@ bool theme_change(struct theme *theme, struct span words, struct text *error) {
     while (entry < THEME_COUNT && !span_is(name, defaults[entry].name))
         entry++;
     if (entry == THEME_COUNT)
-        return text_fail(error, "nothing on the screen is called '%.*s'; Tab lists the names", SPAN_QUOTE(name));
+        return text_fail(error, "nothing on the screen is called '%.*s'; Tab lists the names",
+                         SPAN_QUOTE(name));
     struct look look = ONLY(0);
     for (struct span word; (word = span_take_word(&words)).length;) {
         size_t attribute = find_word(word, attributes, COUNT_OF(attributes));
@@ -119,7 +123,8 @@ bool theme_change(struct theme *theme, struct span words, struct text *error) {
         if (attribute < COUNT_OF(attributes))
             look.attributes |= 1U << attribute;
         else if (!read_colour(word, is_background ? &look.background : &look.foreground))
-            return text_fail(error, "'%.*s' is no colour; use a name such as red, or 0 to 255", SPAN_QUOTE(word));
+            return text_fail(error, "'%.*s' is no colour; use a name such as red, or 0 to 255",
+                             SPAN_QUOTE(word));
     }
     theme->looks[entry] = look;
     theme->changed[entry] = true;

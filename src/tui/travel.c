@@ -51,7 +51,7 @@ static void go_to(struct explorer *explorer, const struct spot *spot) {
 }
 
 static void clear_spots(spot_vec *spots) {
-    VEC_EACH(struct spot, spot, spots)
+    VEC_EACH (struct spot, spot, spots)
         free(spot->group);
     VEC_FREE(spots);
 }
@@ -69,7 +69,8 @@ void spots_free(struct explorer *explorer) {
         free(explorer->marks[i].group);
 }
 
-static void carry_over(struct spot *spots, size_t count, const struct analysis *fresh, const struct analysis *old) {
+static void carry_over(struct spot *spots, size_t count, const struct analysis *fresh,
+                       const struct analysis *old) {
     for (size_t i = 0; i < count; i++)
         if (spots[i].valid && spots[i].function != NO_ID)
             spots[i].function = choices_same_function(fresh, old, spots[i].function);

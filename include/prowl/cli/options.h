@@ -11,11 +11,11 @@ enum exit_status { STATUS_DONE, STATUS_BAD_INPUT, STATUS_USAGE, STATUS_OVER_BUDG
 struct options {
     struct load_request load;
     struct code_paths code_paths;
-    string_vec definitions, focus, ignore, hide, budgets;
-    const char *event, *second_event, *function, *parts, *threads, *range, *output;
+    string_vec definitions, focus, ignore, hide, budgets, commands;
+    const char *event, *second_event, *function, *parts, *threads, *range, *output, *config;
     struct query query;
     struct report_request report; // its view is NULL unless a report was asked for
-    bool limit_given, cost_style_given;
+    bool format_given, limit_given, cost_style_given, precision_given;
     bool no_cycles, hide_kernel, fold_recursion, merge_templates, scale_base;
     bool ascii, no_mouse, watch, force, help, version;
 };

@@ -13,10 +13,10 @@ struct command_info {
     const char *help;
     bool (*run)(struct explorer *explorer, const char *arguments, struct text *error);
     void (*complete)(struct completer *completer); // may be NULL
-    bool needs_events; // in the config file, it may not suit the profile at hand
+    bool needs_events;                             // in the config file, it may not suit the profile at hand
 };
 
-struct option_info {
+struct setting_info {
     const char *name;
     const char *value; // for people; NULL for a switch, which "no" in front turns off and "!" behind flips
     const char *help;
@@ -24,25 +24,30 @@ struct option_info {
 
 // These two are NULL past the last.
 const struct command_info *command_at(size_t index);
-const struct option_info *option_at(size_t index);
+const struct setting_info *setting_at(size_t index);
 const struct command_info *command_find(struct span name);
+bool command_exists(const char *line);
 
 bool command_run(struct explorer *explorer, const char *line, struct text *error);
 // Likewise, but shows a failure in the status line.
 void command_run_aloud(struct explorer *explorer, const char *line);
-// Runs a file of commands; NULL for the usual one. Mistakes are added to the warnings.
+// Runs a file of commands; NULL for the usual one. Mistakes are kept in `config_problems`.
 void config_run(struct explorer *explorer, const char *path);
+// Copies them, so that they are listed with the profile's own warnings.
+void config_add_problems(const struct explorer *explorer, struct diagnostics *diagnostics);
+// Whether it is about a line that is right, but names events which this profile lacks.
+bool config_is_excused(const struct diagnostic *diagnostic);
 
-// "NAME", "noNAME", "NAME!" or "NAME=VALUE"
-bool option_set(struct explorer *explorer, const char *words, struct text *error);
-// Appends an option as `option_set` would take it.
-void option_describe(struct explorer *explorer, size_t index, struct text *out);
+// Takes words of the forms "NAME", "noNAME", "NAME!" and "NAME=VALUE".
+bool settings_change(struct explorer *explorer, const char *words, struct text *error);
+// Appends a line for each setting, with its value and its help.
+void settings_describe(struct explorer *explorer, struct text *out);
 
 // Fills `prompt.completions` for the text before the prompt's cursor.
 void command_complete(struct explorer *explorer);
 
 typedef void complete_function(struct completer *completer);
-complete_function complete_event, complete_function_name, complete_option, complete_path, complete_view,
+complete_function complete_event, complete_function_name, complete_setting, complete_path, complete_view,
     complete_tab, complete_grouping, complete_sort, complete_colour, complete_binding;
 
 #endif

@@ -59,7 +59,8 @@ void describe_conditions(const struct explorer *explorer, struct text *out);
 enum tab_id header_tab_at(struct explorer *explorer, int x);
 void header_draw(struct explorer *explorer, struct area line);
 void status_draw(struct explorer *explorer, struct area line);
-void describe_function_name(const struct explorer *explorer, uint32_t function, uint32_t cycle, struct text *out);
+void describe_function_name(const struct explorer *explorer, uint32_t function, uint32_t cycle,
+                            struct text *out);
 action_handler cycle_pane, move_to_pane, zoom_pane, resize_pane, cycle_tab, focus_strip;
 
 // travel.c: following, history and marks
@@ -86,7 +87,8 @@ void explorer_restyle(struct explorer *explorer);
 void selection_copy(struct selection *copy, const struct selection *selection);
 void explorer_forget_undo(struct explorer *explorer);
 // With an empty pattern, filters by the function under the cursor.
-bool explorer_filter(struct explorer *explorer, enum filter_kind kind, const char *pattern, struct text *error);
+bool explorer_filter(struct explorer *explorer, enum filter_kind kind, const char *pattern,
+                     struct text *error);
 action_handler filter_row, undo, toggle_cycles, toggle_percent, toggle_relative;
 
 // errands.c
@@ -94,8 +96,21 @@ action_handler filter_row, undo, toggle_cycles, toggle_percent, toggle_relative;
 action_handler run_errand, copy_row, edit_row;
 bool explorer_write(struct explorer *explorer, const char *arguments, bool force, struct text *error);
 
-// The overlays in panes/
+// commands.c
 
+// Makes panes look for sources and binaries again.
+void explorer_forget_code(struct explorer *explorer);
+// To be freed.
+char *expand_home(const char *path);
+
+// panes/
+
+// Whether the list of functions shows the selected one under its cursor.
+bool explorer_lists_selection(struct explorer *explorer);
+// The view that a pane's table is, for reports.
+const char *pane_view_name(const struct pane *pane);
+// Appends a line of a page: a label, and a raw value unless that is empty.
+void page_add_field(struct text *page, const char *label, const char *raw);
 // With `headings`, lines that aren't indented stand out.
 void show_page(struct explorer *explorer, const char *title, const char *raw_lines, bool headings);
 bool show_view(struct explorer *explorer, const char *name, struct text *error);

@@ -17,9 +17,8 @@ struct explorer_request {
 
     struct query query;
     struct text_style style;
-    bool style_chosen;             // the command line says how to write costs, whatever the config file says
-    bool event_chosen;             // likewise for the event
-    struct code_paths *code_paths; // commands add to them
+    // What the command line has chosen stays, whatever the config file says.
+    bool costs_chosen, precision_chosen, event_chosen;
     bool ascii, no_mouse, watch;
     const char *config;  // the path of a file of commands; NULL for the usual one, "" for none
     string_vec commands; // run once the profile is loaded
@@ -27,7 +26,7 @@ struct explorer_request {
 
 enum explorer_outcome {
     EXPLORER_DONE,
-    EXPLORER_CANCELLED,   // the load may still be running: leave with `_exit`
+    EXPLORER_CANCELLED,   // or the terminal has gone; a load may still be running, so leave with `_exit`
     EXPLORER_LOAD_FAILED, // see `errors`
     EXPLORER_CANNOT_DRAW, // nothing was loaded: print a report instead
 };

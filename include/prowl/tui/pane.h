@@ -29,7 +29,7 @@ struct mouse {
 struct pane_type {
     const char *name;  // as bindings name it, such as "source"
     const char *title; // NULL for a pane without a title line
-    // For the status line, most useful first; an action's name stands for its key: "{open} follow  {sort}
+    // For the status line, most useful first; an action's name stands for its key: "{open} follow {next-sort}
     // sort"
     const char *hints;
     size_t state_size; // of `pane->state`, which starts zeroed
@@ -81,7 +81,7 @@ struct pane {
     // The explorer's own.
     unsigned changes;
     struct area area; // empty while it is out of sight
-    bool titled;
+    bool titled, drawn;
 };
 
 enum tab_id { TAB_CALLS, TAB_TREE, TAB_FLAME, TAB_TIMELINE, TAB_GRAPH, TAB_SUMMARY, TAB_COUNT };

@@ -53,19 +53,20 @@ struct pointer {
 
 struct errands {
     bool quit, suspend, repaint, reload;
-    char *copy;      // text for the clipboard
-    char *edit;      // a file for the editor
-    uint32_t line;   // in that file
+    char *copy;    // text for the clipboard
+    char *edit;    // a file for the editor
+    uint32_t line; // in that file
 };
 
 struct explorer {
     struct analysis *analysis;
-    struct query query; // owns its group
+    struct query query;   // owns its group
     bool function_chosen; // by the user; else the selection stays on the top row as costs change
     struct selection applied;
     VEC(struct selection) undo;
     struct moment moment;
     struct settings settings;
+    struct diagnostics config_problems;
     bool confined; // refuses to write files or name programs, so that any keys at all can be tried
 
     struct tab_state tabs[TAB_COUNT];

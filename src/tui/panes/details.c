@@ -45,7 +45,8 @@ static void add_cost(struct details *details, struct row row, bool inclusive) {
 static void add_identity(struct details *details, uint32_t id) {
     const struct profile *profile = details->analysis->profile;
     const struct function *function = &profile->functions.items[id];
-    page_add_field(&details->page, "Function", costs_function_name(details->analysis->costs[SIDE_CURRENT], id));
+    page_add_field(&details->page, "Function",
+                   costs_function_name(details->analysis->costs[SIDE_CURRENT], id));
     text_add(&details->value, profile_string(profile, function->file));
     if (function->line)
         text_addf(&details->value, ":%u", function->line);

@@ -52,7 +52,8 @@ static void build(struct pane *pane) {
     const struct query *query = pane_query(pane);
     functions->shows_groups = query->grouping != GROUP_NONE && !query->group;
     list_set_table(&pane->list, NULL, LIST_KEEP);
-    list_set_table(&pane->list, (functions->shows_groups ? groups_view : functions_view)(pane_analysis(pane), query),
+    list_set_table(&pane->list,
+                   (functions->shows_groups ? groups_view : functions_view)(pane_analysis(pane), query),
                    LIST_KEEP);
 }
 
@@ -83,6 +84,11 @@ static void refresh(struct pane *pane, unsigned changes) {
         row = find_selected(pane);
     }
     list_move_to(&pane->list, row);
+}
+
+bool explorer_lists_selection(struct explorer *explorer) {
+    struct pane *pane = explorer_pane(explorer, TAB_CALLS, SLOT_MAIN);
+    return pane->area.height && !pane->changes && list_row(&pane->list).function == explorer->query.function;
 }
 
 static void enter_group(struct pane *pane, enum grouping grouping, const char *name) {
@@ -121,8 +127,8 @@ static bool act(struct pane *pane, struct request request) {
     if (request.action != ACTION_CANCEL || query->grouping == GROUP_NONE || pane->list.visual ||
         pane->list.filter || pane->search)
         return false;
-    explorer_set_group(pane->explorer, query->group && query->grouping != GROUP_CYCLE ? query->grouping : GROUP_NONE,
-                       NULL);
+    explorer_set_group(pane->explorer,
+                       query->group && query->grouping != GROUP_CYCLE ? query->grouping : GROUP_NONE, NULL);
     return true;
 }
 
@@ -137,8 +143,10 @@ static void describe_title(struct pane *pane, struct text *out) {
     if (!query->group)
         return;
     bool is_path = query->grouping == GROUP_OBJECT || query->grouping == GROUP_FILE;
-    text_addf(out, " in %s", !*query->group ? "(none)" : is_path ? span_basename(span_of(query->group)).data
-                                                                 : query->group);
+    text_addf(out, " in %s",
+              !*query->group ? "(none)"
+              : is_path      ? span_basename(span_of(query->group)).data
+                             : query->group);
 }
 
 static void describe_status(struct pane *pane, struct text *out) {
@@ -150,8 +158,9 @@ static void describe_status(struct pane *pane, struct text *out) {
 const struct pane_type functions_pane = {
     .name = "functions",
     .title = "Functions",
-    .hints = "{open} open  {next-pane} pane  {search} find  {next-tab} tab  {next-sort} sort  {percent} units  "
-             "{pick-event} event  {next-grouping} group  {details} details",
+    .hints =
+        "{open} open  {next-pane} pane  {search} find  {next-tab} tab  {next-sort} sort  {percent} units  "
+        "{pick-event} event  {next-grouping} group  {details} details",
     .state_size = sizeof(struct functions),
     .refresh = refresh,
     .act = act,

@@ -4,15 +4,18 @@
 
 static const char introduction[] =
     "Getting around\n"
-    "  Pick a function with j and k: the other panes follow. Tab moves between panes, Enter follows a row, and "
+    "  Pick a function with j and k: the other panes follow. Tab moves between panes, Enter follows a row, "
+    "and "
     "Backspace goes back. gt shows the next tab. Most keys take a count, as in 5j.\n"
     "\n"
     "Reading the numbers\n"
     "  Self   What a function cost in its own code. All self costs add up to the total.\n"
     "  Incl   Inclusive: its self cost, and that of all it calls. Among callers and callees, what passed "
     "through that call.\n"
-    "  Cycle  Functions that call each other in a circle. Callgrind data can't tell which trip round the circle "
-    "a cost belongs to, so the cycle gets one row, and calls inside it have no inclusive cost. With cycles off, "
+    "  Cycle  Functions that call each other in a circle. Callgrind data can't tell which trip round the "
+    "circle "
+    "a cost belongs to, so the cycle gets one row, and calls inside it have no inclusive cost. With cycles "
+    "off, "
     "a figure can pass 100%, and is then marked with \"!\".\n";
 
 static void add_actions(const struct keymap *keymap, struct text *page) {
@@ -30,7 +33,7 @@ static void add_actions(const struct keymap *keymap, struct text *page) {
 
 static void add_bound_commands(const struct keymap *keymap, struct text *page) {
     struct text keys = {0};
-    VEC_EACH(const struct binding, binding, &keymap->bindings) {
+    VEC_EACH (const struct binding, binding, &keymap->bindings) {
         if (!binding->command)
             continue;
         text_add(page, keys.length ? "" : "\nYour own keys\n");

@@ -83,7 +83,8 @@ static void close_page(struct pane *pane) {
 static const struct pane_type page_pane = {
     .name = "page",
     .title = "Page",
-    .hints = "{down}/{up} move  {page-down} page  {search} find  {filter} filter  {visual} select  {copy} copy",
+    .hints =
+        "{down}/{up} move  {page-down} page  {search} find  {filter} filter  {visual} select  {copy} copy",
     .state_size = sizeof(struct page),
     .refresh = refresh,
     .close = close_page,

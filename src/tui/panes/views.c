@@ -1,7 +1,7 @@
 // Panes that show a view just as it is.
+#include "prowl/view/views.h"
 #include "prowl/tui/core.h"
 #include "prowl/view/sheet.h"
-#include "prowl/view/views.h"
 
 static void show(struct pane *pane, const struct view *view, unsigned changes) {
     const struct query *query = pane_query(pane);
@@ -19,16 +19,14 @@ static void show(struct pane *pane, const struct view *view, unsigned changes) {
 
 // The lists beside the functions would only repeat the selected name.
 static void describe_bare_title(struct pane *pane, struct text *out) {
-    bool is_implied = pane->explorer->tabs[TAB_CALLS].panes[SLOT_MAIN]->area.height && !pane_query(pane)->cycle &&
-                      explorer_lists_selection(pane->explorer);
+    bool is_implied = !pane_query(pane)->cycle && explorer_lists_selection(pane->explorer);
     describe_list_title(pane, pane->type->title, out);
     if (!is_implied && pane->list.table->subject.length)
         text_addf(out, "  %s", pane->list.table->subject.data);
 }
 
 static void refresh_named(struct pane *pane, unsigned changes) {
-    const struct view *view = view_find(pane->type->name);
-    show(pane, view ? view : view_at(0), changes);
+    show(pane, view_find(pane->type->name), changes);
 }
 
 #define CALL_HINTS "{open} follow  {back} back  {next-pane} pane  {relative} relative  {details} details"
@@ -52,7 +50,8 @@ static void refresh_summary(struct pane *pane, unsigned changes) {
 
 const struct pane_type summary_pane = {.name = "summary",
                                        .title = "Summary",
-                                       .hints = "{open} go there  {visual} select  {copy} copy  :write FILE saves",
+                                       .hints =
+                                           "{open} go there  {visual} select  {copy} copy  :write FILE saves",
                                        .refresh = refresh_summary};
 
 struct any_view {
@@ -110,7 +109,7 @@ void pane_show_view(struct pane *pane, const char *view_name) {
 
 void show_warnings(struct explorer *explorer, UNUSED struct request request) {
     struct text page = {0};
-    VEC_EACH(const struct diagnostic, diagnostic, &explorer->analysis->diagnostics.list) {
+    VEC_EACH (const struct diagnostic, diagnostic, &explorer->analysis->diagnostics.list) {
         struct text line = {0};
         diagnostic_describe(diagnostic, &line);
         page_add_field(&page, diagnostic->severity == SEVERITY_NOTE ? "Note" : "Warning", line.data);

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 static const int noted[] = {SIGWINCH, SIGTSTP, SIGCONT};
-static const int deadly[] = {SIGHUP,  SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU, SIGALRM,
+static const int deadly[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU, SIGALRM,
                              SIGUSR1, SIGUSR2, SIGSEGV, SIGBUS,  SIGABRT, SIGFPE,  SIGILL};
 
 // Handlers take no context.
@@ -45,7 +45,8 @@ int signals_catch(const struct rescue *rescue) {
     if (pipe2(caught.pipe, O_CLOEXEC | O_NONBLOCK) != 0)
         fatal("can't make a pipe: %s", strerror(errno));
     for (size_t i = 0; i < COUNT_OF(noted); i++)
-        sigaction(noted[i], &(struct sigaction){.sa_handler = note, .sa_flags = SA_RESTART}, &caught.old_noted[i]);
+        sigaction(noted[i], &(struct sigaction){.sa_handler = note, .sa_flags = SA_RESTART},
+                  &caught.old_noted[i]);
     for (size_t i = 0; i < COUNT_OF(deadly); i++) {
         sigaction(deadly[i], NULL, &caught.old_deadly[i]);
         if (caught.old_deadly[i].sa_handler != SIG_IGN)

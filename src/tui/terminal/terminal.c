@@ -161,9 +161,9 @@ void terminal_forget(struct terminal *terminal) {
 }
 
 static void use_look(struct look look) {
-    attr_t attributes = (look.attributes & LOOK_BOLD ? A_BOLD : 0) |
-                        (look.attributes & LOOK_UNDERLINE ? A_UNDERLINE : 0) |
-                        (look.attributes & LOOK_REVERSE ? A_REVERSE : 0) | (look.attributes & LOOK_FAINT ? A_DIM : 0);
+    attr_t attributes =
+        (look.attributes & LOOK_BOLD ? A_BOLD : 0) | (look.attributes & LOOK_UNDERLINE ? A_UNDERLINE : 0) |
+        (look.attributes & LOOK_REVERSE ? A_REVERSE : 0) | (look.attributes & LOOK_FAINT ? A_DIM : 0);
     bool is_default = look.foreground == DEFAULT_COLOUR && look.background == DEFAULT_COLOUR;
     int pair = is_default ? 0 : alloc_pair(look.foreground, look.background);
     attr_set(attributes, (short)CLAMP(pair, 0, INT16_MAX), NULL);
@@ -175,7 +175,9 @@ static void show_row(const struct canvas *canvas, int y, const struct theme *the
         style look = canvas_at(canvas, x, y)->style;
         move(y, x);
         text_clear(&run);
-        for (; x < canvas->width && (canvas_at(canvas, x, y)->style == look || !canvas_at(canvas, x, y)->text[0]); x++)
+        for (; x < canvas->width &&
+               (canvas_at(canvas, x, y)->style == look || !canvas_at(canvas, x, y)->text[0]);
+             x++)
             text_add(&run, canvas_at(canvas, x, y)->text);
         use_look(theme_look(theme, look, colours));
         addstr(text_string(&run));
@@ -183,7 +185,8 @@ static void show_row(const struct canvas *canvas, int y, const struct theme *the
     text_free(&run);
 }
 
-void terminal_show(struct terminal *terminal, const struct canvas *canvas, const struct theme *theme, int cursor) {
+void terminal_show(struct terminal *terminal, const struct canvas *canvas, const struct theme *theme,
+                   int cursor) {
     erase();
     for (int y = 0; y < canvas->height; y++)
         show_row(canvas, y, theme, canvas->coloured ? terminal->colours : 0);

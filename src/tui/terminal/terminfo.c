@@ -79,7 +79,8 @@ void terminfo_add_built_in(struct text *out, int colours) {
     struct text names = {0}, flags = {0}, numbers = {0}, offsets = {0}, strings = {0};
     add_string(&names, BUILT_IN_TERM);
     for (const char *const *name = boolnames; *name; name++)
-        add_byte(&flags, strcmp(*name, "am") == 0 || strcmp(*name, "xenl") == 0 || strcmp(*name, "msgr") == 0);
+        add_byte(&flags,
+                 strcmp(*name, "am") == 0 || strcmp(*name, "xenl") == 0 || strcmp(*name, "msgr") == 0);
     if ((bytes_in(&names) + bytes_in(&flags)) % 2)
         add_byte(&flags, 0);
     for (const char *const *name = numnames; *name; name++)

@@ -33,7 +33,8 @@ void terminal_measure(struct terminal *terminal);
 void terminal_forget(struct terminal *terminal);
 
 // Sends what differs from the last frame. `cursor` is a column of the last row, or -1 to hide it.
-void terminal_show(struct terminal *terminal, const struct canvas *canvas, const struct theme *theme, int cursor);
+void terminal_show(struct terminal *terminal, const struct canvas *canvas, const struct theme *theme,
+                   int cursor);
 void terminal_set_mouse(struct terminal *terminal, bool on);
 // Asks the terminal to put text on the clipboard (OSC 52).
 void terminal_copy(const char *text);
