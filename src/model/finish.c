@@ -35,6 +35,8 @@ static void drop_empty_tracks(struct profile *profile) {
             continue;
         }
         VEC_SORT_BY(&track->points, struct counter_point, time);
+        if (track->kind == TRACK_THREAD)
+            VEC_PUSH(&profile->parts.items[track->part].thread_tracks, kept);
         new_id[id] = kept;
         profile->tracks.items[kept++] = *track;
     }

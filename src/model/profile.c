@@ -19,6 +19,7 @@ static void part_free(struct part *part) {
     VEC_EACH (struct series, series, &part->series)
         VEC_FREE(&series->samples);
     VEC_FREE(&part->series);
+    VEC_FREE(&part->thread_tracks);
 }
 
 void profile_free(struct profile *profile) {

@@ -96,10 +96,10 @@ int64_t weights_of_part(const struct profile *profile, uint32_t id, const struct
                 checked_add(&total, checked_multiply(range.next->weight, factor, overflow), overflow);
     }
     int64_t factor = event_factor(event, part->range_event);
-    for (size_t i = 0; factor && i < profile->tracks.count; i++) {
-        const struct track *track = &profile->tracks.items[i];
+    for (size_t i = 0; factor && i < part->thread_tracks.count; i++) {
+        const struct track *track = &profile->tracks.items[part->thread_tracks.items[i]];
         size_t lanes = paths ? track->lanes.count : 1;
-        for (size_t lane = 0; track->kind == TRACK_THREAD && track->part == id && lane < lanes; lane++)
+        for (size_t lane = 0; lane < lanes; lane++)
             add_lane(&duration, profile, &track->lanes.items[lane], window, paths, overflow);
     }
     checked_add(&total, checked_multiply(duration, factor, overflow), overflow);

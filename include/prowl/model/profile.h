@@ -53,6 +53,7 @@ struct part {
     uint32_t range_event; // what the durations on its thread tracks count as; NO_ID without ranges
     struct graph *graph;  // NULL for stack data
     VEC(struct series) series;
+    id_vec thread_tracks; // set by `profile_finish`
 };
 
 struct profile {
