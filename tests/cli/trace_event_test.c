@@ -122,6 +122,10 @@ TEST(events_after_a_malformed_one_still_load) {
     assert_contains(said, "trace.json:4: an event's time is missing");
 }
 
+TEST(a_malformed_first_event_does_not_hide_the_format) {
+    assert_string_equal(slices(json_file("[{'pid':NaN,'ph':'i'}," EVENT_A "," EVENT_B "]")), BOTH);
+}
+
 TEST(a_second_document_is_not_dropped_in_silence) {
     assert_contains(warnings(json_file("[" EVENT_A "]\n[" EVENT_B "]")), "trace.json:2: malformed JSON");
 }
@@ -156,7 +160,7 @@ TEST(other_json_is_not_taken_for_a_trace) {
 
 TEST(threads_take_their_last_name_and_ids_may_be_words) {
     const char *path = json_file("[{'ph':'M','name':'thread_name','pid':1,'tid':2,'args':{'name':'old'}},"
-                                 "{'ph':'X','name':'a','pid':1,'tid':'2','ts':0,'dur':1},"
+                                 "{'ph':'X','name':'a','pid':1.0,'tid':'2','ts':0,'dur':1},"
                                  "{'ph':'X','name':'a','pid':'GPU','tid':'stream 7','ts':0,'dur':1},"
                                  "{'args':{'name':'new'},'name':'thread_name','pid':1,'tid':2,'ph':'M'}]");
     assert_string_equal(REPORT("name", "--report=tracks", path), "new (2)\nthread (stream 7)\n");
@@ -209,6 +213,7 @@ int main(void) {
         cmocka_unit_test(the_ways_that_tracers_leave_an_array_need_no_warning),
         cmocka_unit_test(an_event_cut_short_is_dropped_with_a_warning),
         cmocka_unit_test(events_after_a_malformed_one_still_load),
+        cmocka_unit_test(a_malformed_first_event_does_not_hide_the_format),
         cmocka_unit_test(a_second_document_is_not_dropped_in_silence),
         cmocka_unit_test(lines_are_counted_and_long_names_kept_across_reads),
         cmocka_unit_test(json_that_nests_too_deep_is_refused),

@@ -14,13 +14,20 @@ static bool is_object_with(struct json *json, const char *wanted) {
     return false;
 }
 
-// Likewise for an array in which some object has that key.
-static bool lists_object_with(struct json *json, const char *key) {
-    if (!json_enter(json, JSON_ARRAY))
-        return false;
+// Likewise for any item of the array that the stream is in.
+static bool has_item_with(struct json *json, const char *key) {
     while (json_next_item(json))
         if (is_object_with(json, key))
             return true;
+    return false;
+}
+
+static bool is_event_list(struct json *json) {
+    json_enter(json, JSON_ARRAY);
+    do {
+        if (has_item_with(json, "ph"))
+            return true;
+    } while (json_resume(json, false));
     return false;
 }
 
@@ -32,7 +39,8 @@ static enum json_dialect dialect_of_member(struct json *json, struct span key, e
     if (span_is(key, "timeDeltas"))
         return DIALECT_CPUPROFILE;
     if (span_is(key, "nodes"))
-        return lists_object_with(json, "callFrame") ? DIALECT_CPUPROFILE : DIALECT_NONE;
+        return json_enter(json, JSON_ARRAY) && has_item_with(json, "callFrame") ? DIALECT_CPUPROFILE
+                                                                                : DIALECT_NONE;
     if (span_is(key, "$schema"))
         return span_find(json_text(json), "speedscope") ? DIALECT_SPEEDSCOPE : DIALECT_NONE;
     if (span_is(key, "shared"))
@@ -69,7 +77,7 @@ enum json_dialect json_dialect_of(struct span head) {
     enum json_dialect dialect = DIALECT_NONE;
     if (!is_array)
         dialect = dialect_of_object(json, head.length < INPUT_HEAD_BYTES);
-    else if (lists_object_with(json, "ph"))
+    else if (is_event_list(json))
         dialect = DIALECT_TRACE_EVENT;
     json_abandon(json);
     input_close(reader.input);

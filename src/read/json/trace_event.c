@@ -70,8 +70,10 @@ static void read_arguments(struct trace_event *event, struct json *json) {
 
 static task_id read_task_id(struct json *json) {
     struct span text = json_text(json);
+    struct span rest = text;
     int64_t number;
-    if (span_to_integer(text, &number) && number >= TASK_WORDS_END)
+    if (span_take_integer(&rest, &number) && (!rest.length || span_is(rest, ".0")) &&
+        number >= TASK_WORDS_END)
         return number;
     return text.length ? INT64_MIN + profile_intern(json->reader->profile, text) : 0;
 }

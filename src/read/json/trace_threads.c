@@ -64,7 +64,7 @@ static void add_tracks(struct trace_thread *thread, struct trace *trace, uint32_
 void trace_threads_build(struct trace_threads *threads, struct trace *trace) {
     struct profile *profile = trace->reader->profile;
     VEC_EACH (struct trace_thread, thread, &threads->list) {
-        if (!thread->ranges.entries.count && !thread->marks.count)
+        if (range_log_is_empty(&thread->ranges) && !thread->marks.count)
             continue;
         uint32_t part = reader_part(trace->reader);
         if (trace->reader->refused)

@@ -184,7 +184,7 @@ static void publish(struct replay *replay, struct thread *thread, uint32_t part)
     struct profile *profile = replay->profile;
     struct text name = {0};
     text_addf(&name, "%s (%" PRId64 ")", profile_string(profile, thread->totals.name), thread->totals.tid);
-    if (thread->markers.entries.count)
+    if (!range_log_is_empty(&thread->markers))
         range_log_nest(&thread->markers, &replay->sched->trace,
                        profile_add_track(profile, TRACK_THREAD, text_span(&name), part));
     if (thread->states.count) {

@@ -22,9 +22,8 @@ struct range_rest {
 };
 
 static void add_edge(struct range_log *log, struct trace *trace, struct range_entry entry, uint64_t line) {
-    if (log->has_edges && entry.time < log->last_edge)
+    if (log->entries.count && entry.time < log->last_edge)
         reader_warn(trace->reader, line, "a begin or end is earlier than the one before it; sorted by time");
-    log->has_edges = true;
     log->last_edge = entry.time;
     VEC_PUSH(&log->entries, entry);
 }
@@ -43,13 +42,18 @@ void range_log_end(struct range_log *log, struct trace *trace, int64_t time, str
 
 void range_log_whole(struct range_log *log, struct trace *trace, int64_t start, int64_t end, string_id name,
                      string_id detail) {
+    uint32_t frame = trace_frame(trace, name);
+    if (!log->entries.count) {
+        VEC_PUSH(&log->leading, (struct slice){start, end, frame, detail});
+        return;
+    }
     if (log->wholes.count > VALUE_MASK) {
         reader_refuse(trace->reader, 0, "a thread has more than %u slices, which is the limit", LIMIT_IDS);
         return;
     }
     uint32_t index = (uint32_t)log->wholes.count;
     VEC_PUSH(&log->entries, (struct range_entry){start, ENTRY_WHOLE, index & VALUE_MASK, detail});
-    VEC_PUSH(&log->wholes, (struct range_rest){end, trace_frame(trace, name)});
+    VEC_PUSH(&log->wholes, (struct range_rest){end, frame});
 }
 
 static void warn_of_stray(struct trace *trace, const struct range_entry *end) {
@@ -85,9 +89,10 @@ static bool nest_pairs(const struct range_log *log, struct trace *trace, uint32_
     return true;
 }
 
-// Every slice with its end, in the order of the entries that open them.
-static slice_vec whole_ranges(const struct range_log *log, struct trace *trace) {
-    slice_vec ranges = {0};
+// Every slice with its end. Those that start together are in file order.
+static slice_vec whole_ranges(struct range_log *log, struct trace *trace) {
+    slice_vec ranges = log->leading;
+    log->leading = (slice_vec){0};
     VEC(size_t) open = {0};
     VEC_EACH (const struct range_entry, entry, &log->entries) {
         if (entry->kind == ENTRY_WHOLE) {
@@ -135,13 +140,15 @@ void range_log_nest(struct range_log *log, struct trace *trace, uint32_t track) 
     part->counts_calls = true;
 
     VEC_SORT_BY(&log->entries, struct range_entry, time);
-    if (!(log->wholes.count ? nest_by_time(log, trace, track) : nest_pairs(log, trace, track)))
+    bool has_wholes = log->leading.count || log->wholes.count;
+    if (!(has_wholes ? nest_by_time(log, trace, track) : nest_pairs(log, trace, track)))
         reader_refuse(trace->reader, 0, "slices nest more than %d deep, which is the limit",
                       LIMIT_STACK_DEPTH);
     range_log_free(log);
 }
 
 void range_log_free(struct range_log *log) {
+    VEC_FREE(&log->leading);
     VEC_FREE(&log->entries);
     VEC_FREE(&log->wholes);
 }

@@ -1,5 +1,6 @@
 #include "prowl/read/trace/trace.h"
 
+#include <float.h>
 #include <math.h>
 
 // Millions of slices with arguments that all differ would otherwise take more memory than the slices.
@@ -74,11 +75,13 @@ string_id trace_join_details(struct trace *trace, string_id first, string_id sec
 }
 
 bool trace_counter_value(struct span text, double *value) {
-    char *copy = span_copy(text), *end;
+    char copy[DBL_MAX_10_EXP + DBL_DECIMAL_DIG], *end;
+    if (!text.length || text.length >= sizeof copy)
+        return false;
+    memcpy(copy, text.data, text.length);
+    copy[text.length] = '\0';
     *value = strtod(copy, &end);
-    bool whole = text.length && end == copy + text.length;
-    free(copy);
-    return whole && isfinite(*value);
+    return end == copy + text.length && isfinite(*value);
 }
 
 void trace_free(struct trace *trace) {

@@ -8,11 +8,15 @@
 
 // A zeroed log is empty.
 struct range_log {
-    VEC(struct range_entry) entries;
+    slice_vec leading;               // the whole slices before the first begin or end: often all
+    VEC(struct range_entry) entries; // everything from there on
     VEC(struct range_rest) wholes;
-    bool has_edges;    // begins or ends
-    int64_t last_edge; // the time of the last one added
+    int64_t last_edge; // the time of the last begin or end
 };
+
+static inline bool range_log_is_empty(const struct range_log *log) {
+    return !log->leading.count && !log->entries.count;
+}
 
 // `line` is for warnings.
 void range_log_begin(struct range_log *log, struct trace *trace, int64_t time, string_id name,
