@@ -54,6 +54,8 @@ struct explorer *explorer_new(struct analysis *analysis, const struct query *que
                                            .mouse = true,
                                            .strip = true,
                                            .escape_wait = USUAL_ESCAPE_WAIT};
+    if (analysis->profile->functions.count == FUNCTION_HIDDEN + 1 && analysis->profile->tracks.count)
+        explorer->tab = TAB_TIMELINE;
     keymap_init(&explorer->settings.keymap);
     selection_copy(&explorer->applied, &analysis->selection);
 

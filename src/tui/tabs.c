@@ -4,7 +4,7 @@ static const struct tab tabs[TAB_COUNT] = {
     [TAB_CALLS] = {"Calls", {&functions_pane, &callers_pane, &callees_pane}},
     [TAB_TREE] = {"Tree", {&functions_pane}},
     [TAB_FLAME] = {"Flame", {&functions_pane}},
-    [TAB_TIMELINE] = {"Timeline", {&functions_pane}, .hides_strip = true},
+    [TAB_TIMELINE] = {"Timeline", {&timeline_pane, [SLOT_BOTTOM] = &timeline_list_pane}, .hides_strip = true},
     [TAB_GRAPH] = {"Graph", {&functions_pane}},
     [TAB_SUMMARY] = {"Summary", {&summary_pane}},
 };
@@ -14,5 +14,5 @@ const struct tab *tab_at(enum tab_id tab) {
 }
 
 const struct pane_type *tab_strip(void) {
-    return NULL;
+    return &strip_pane;
 }

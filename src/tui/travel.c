@@ -173,11 +173,12 @@ static void open_line(struct explorer *explorer, uint32_t line) {
 void open_row(struct explorer *explorer, UNUSED struct request request) {
     struct pane *pane = explorer_focused(explorer);
     struct row row = pane_current(pane);
-    if (row.timed) {
+    if (row.timed || row.track) {
         explorer_depart(explorer);
         explorer_select(explorer, row.function, 0, NULL);
         pane_point_at(pane, row);
         explorer_show_tab(explorer, TAB_TIMELINE);
+        explorer->tabs[TAB_TIMELINE].focus = SLOT_MAIN;
     } else if (explorer->tab == TAB_CALLS && !explorer->overlays.count) {
         if (row.function != explorer->query.function || row.cycle != explorer->query.cycle)
             pane_follow(pane, row.function, row.cycle);

@@ -91,6 +91,10 @@ struct analysis *pane_analysis(const struct pane *pane);
 const struct query *pane_query(const struct pane *pane);
 const struct text_style *pane_text_style(const struct pane *pane);
 
+static inline const struct costs *pane_costs(const struct pane *pane) {
+    return pane_analysis(pane)->costs[SIDE_CURRENT];
+}
+
 // The cursor of `pane` is now on this function: the other panes follow. `cycle` is mostly 0.
 void pane_select(struct pane *pane, uint32_t function, uint32_t cycle);
 // Selects a function in every pane, this one too, and remembers the old place for going back.

@@ -27,5 +27,8 @@ extern const struct pane_type functions_pane;
 extern const struct pane_type callers_pane;
 extern const struct pane_type callees_pane;
 extern const struct pane_type summary_pane;
+extern const struct pane_type strip_pane;
+extern const struct pane_type timeline_pane;
+extern const struct pane_type timeline_list_pane;
 
 #endif

@@ -1,7 +1,7 @@
 // Everything known about the row under the cursor, with nothing shortened.
 #include "prowl/tui/core.h"
+#include "prowl/tui/timeline/slice_text.h"
 #include "prowl/view/function_columns.h"
-#include "prowl/view/slice_text.h"
 
 struct details {
     const struct analysis *analysis;

@@ -1,6 +1,6 @@
 // What is known about one slice or counter, in words. The text is raw.
-#ifndef PROWL_VIEW_SLICE_TEXT_H
-#define PROWL_VIEW_SLICE_TEXT_H
+#ifndef PROWL_TUI_TIMELINE_SLICE_TEXT_H
+#define PROWL_TUI_TIMELINE_SLICE_TEXT_H
 
 #include "prowl/model/columns.h"
 #include "prowl/view/format.h"
@@ -17,10 +17,11 @@ struct slice_facts {
 
 // All but its name, on one line: "312 µs  self 20 µs  at 1.09s".
 void describe_slice_briefly(struct text *out, const struct slice_facts *facts);
-// A line for each fact.
-void describe_slice(struct text *out, const struct slice_facts *facts);
+// Lines of the details page.
+void describe_slice(struct text *page, const struct slice_facts *facts);
 
-// Lines about the calls of a function made of ranges; nothing for any other.
-void describe_durations(struct text *out, const struct costs *costs, uint32_t function, enum charset charset);
+// Likewise, about the calls of a function made of ranges; nothing for any other.
+void describe_durations(struct text *page, const struct costs *costs, uint32_t function,
+                        enum charset charset);
 
 #endif

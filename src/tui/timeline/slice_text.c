@@ -1,6 +1,7 @@
-#include "prowl/view/slice_text.h"
+#include "prowl/tui/timeline/slice_text.h"
 
 #include "prowl/model/durations.h"
+#include "prowl/tui/core.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -71,57 +72,66 @@ void describe_slice_briefly(struct text *out, const struct slice_facts *facts) {
         add_run(out, facts, run, "  ");
 }
 
-static void add_time(struct text *out, const char *title, int64_t time, enum charset charset) {
-    text_addf(out, "%-10s", title);
-    format_time(out, time, charset);
+// Adds a line to the details page, and empties `value`.
+static void add_field(struct text *page, const char *label, struct text *value) {
+    page_add_field(page, label, text_string(value));
+    text_free(value);
+}
+
+static void add_time(struct text *page, const char *label, int64_t time, enum charset charset) {
+    struct text value = {0};
+    format_time(&value, time, charset);
     if (time >= 1000) {
-        text_add(out, " (");
-        format_count(out, time);
-        text_add(out, " ns)");
+        text_add(&value, " (");
+        format_count(&value, time);
+        text_add(&value, " ns)");
     }
-    text_add_char(out, '\n');
+    add_field(page, label, &value);
 }
 
-static void add_instant(struct text *out, const char *title, int64_t time) {
-    text_addf(out, "%-10s", title);
-    format_instant(out, time);
-    text_add_char(out, '\n');
+static void add_instant(struct text *page, const char *label, int64_t time) {
+    struct text value = {0};
+    format_instant(&value, time);
+    add_field(page, label, &value);
 }
 
-void describe_slice(struct text *out, const struct slice_facts *facts) {
+void describe_slice(struct text *page, const struct slice_facts *facts) {
     const struct profile *profile = facts->timeline->profile;
     const struct timeline_track *entry = &facts->timeline->tracks.items[facts->ref.track];
     const struct slice *slice = timeline_slice(facts->timeline, facts->ref);
-    text_addf(out, "%s\n%-10s%s", slice_name(profile, entry->track, slice), "track", entry->name);
     const struct run *run = slice_run(profile, entry->track, slice);
+    bool is_mark = entry->track->kind == TRACK_MARKS;
+    page_add_field(page, is_mark ? "Mark" : "Slice", slice_name(profile, entry->track, slice));
+    page_add_field(page, "Detail", slice_detail(profile, entry->track, slice));
+    struct text value = {0};
+    text_add(&value, entry->name);
     if (run)
-        add_run(out, facts, run, ", ");
+        add_run(&value, facts, run, ", ");
     else if (entry->track->kind == TRACK_THREAD)
-        text_addf(out, ", depth %" PRIu32 "%s", facts->ref.lane,
+        text_addf(&value, ", depth %" PRIu32 "%s", facts->ref.lane,
                   entry->chart ? ", estimated from samples" : "");
-    text_add_char(out, '\n');
-    add_instant(out, "start", slice->start);
-    if (entry->track->kind != TRACK_MARKS) {
-        add_instant(out, "end", slice->end);
-        add_time(out, "duration", slice->end - slice->start, facts->charset);
-    }
+    add_field(page, "Track", &value);
+    add_instant(page, is_mark ? "Time" : "Start", slice->start);
+    if (is_mark)
+        return;
+    add_instant(page, "End", slice->end);
+    add_time(page, "Duration", slice->end - slice->start, facts->charset);
     if (facts->children.count) {
-        add_time(out, "self", self_time(facts), facts->charset);
-        text_addf(out, "%-10s%zu\n", "children", facts->children.count);
+        add_time(page, "Self", self_time(facts), facts->charset);
+        format_count(&value, (int64_t)facts->children.count);
+        add_field(page, "Children", &value);
     }
-    if (*slice_detail(profile, entry->track, slice))
-        text_addf(out, "%-10s%s\n", "detail", slice_detail(profile, entry->track, slice));
 }
 
-void describe_durations(struct text *out, const struct costs *costs, uint32_t function,
+void describe_durations(struct text *page, const struct costs *costs, uint32_t function,
                         enum charset charset) {
     if (!costs_have_ranges(costs))
         return;
     struct durations durations = durations_of(costs, function);
     if (!durations.count)
         return;
-    add_time(out, "minimum", durations.minimum, charset);
-    add_time(out, "median", durations.median, charset);
-    add_time(out, "mean", durations.mean, charset);
-    add_time(out, "maximum", durations.maximum, charset);
+    add_time(page, "Minimum", durations.minimum, charset);
+    add_time(page, "Median", durations.median, charset);
+    add_time(page, "Mean", durations.mean, charset);
+    add_time(page, "Maximum", durations.maximum, charset);
 }

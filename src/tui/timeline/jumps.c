@@ -1,0 +1,142 @@
+#include "prowl/tui/timeline/timeline_pane.h"
+
+static struct board *board_of(const struct pane *pane) {
+    return &((struct timeline_pane *)pane->state)->board;
+}
+
+struct slice_search *timeline_matches(struct pane *pane) {
+    struct timeline_pane *state = pane->state;
+    if (!pane->search)
+        return NULL;
+    if (strcmp(pattern_source(pane->search), text_string(&state->matched)) != 0) {
+        slice_search_free(&state->matches);
+        text_clear(&state->matched);
+        text_add(&state->matched, pattern_source(pane->search));
+    }
+    state->matches.timeline = state->board.timeline;
+    state->matches.skipped = state->board.hidden;
+    state->matches.pattern = pane->search;
+    return &state->matches;
+}
+
+static struct slice_search calls_of_function(const struct pane *pane) {
+    return (struct slice_search){board_of(pane)->timeline, .costs = pane_costs(pane),
+                                 .function = pane_query(pane)->function};
+}
+
+static bool go_to_longest(struct pane *pane, struct slice_search *search) {
+    struct slice_ref ref;
+    bool found = slice_search_longest(search, pane_costs(pane)->window, &ref);
+    if (found)
+        board_go_to_slice(board_of(pane), ref);
+    return found;
+}
+
+bool timeline_go_to_function(struct pane *pane) {
+    struct slice_search calls = calls_of_function(pane);
+    return calls.function != NO_ID && go_to_longest(pane, &calls);
+}
+
+// Wraps around.
+static bool go_to_next(struct board *board, struct slice_search *search, bool backwards) {
+    struct slice_ref ref = board->cursor;
+    int64_t start = board_slice(board) ? board_slice(board)->start : board->viewport.cursor;
+    if (!slice_search_next(search, start, &ref, backwards) &&
+        !slice_search_next(search, backwards ? INT64_MAX : INT64_MIN, &ref, backwards))
+        return false;
+    board_go_to_slice(board, ref);
+    return true;
+}
+
+static bool go_to_track(struct board *board, const struct pattern *pattern, enum search_move move) {
+    size_t count = board_track_count(board), step = move == SEARCH_PREVIOUS ? count - 1 : 1;
+    size_t track = (board->cursor.track + (move == SEARCH_HERE ? 0 : step)) % count;
+    for (size_t tried = 0; tried < count; tried++, track = (track + step) % count) {
+        if (!board->hidden[track] && pattern_matches(pattern, board->timeline->tracks.items[track].name)) {
+            board_go_to_row(board, board->tracks[track].first_row);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool timeline_search(struct pane *pane, enum search_move move) {
+    struct timeline_pane *state = pane->state;
+    struct board *board = &state->board;
+    struct slice_search *matches = timeline_matches(pane);
+    if (move == SEARCH_HERE) {
+        if (state->search_start.timed)
+            board_go_to_place(board, pane_costs(pane), state->search_start);
+        if (matches && board_slice(board) &&
+            slice_search_matches(matches, board_track(board), board_slice(board)))
+            return true;
+    }
+    return matches &&
+           (go_to_next(board, matches, move == SEARCH_PREVIOUS) || go_to_track(board, pane->search, move));
+}
+
+typedef bool slice_link(const struct timeline *timeline, struct slice_ref *ref);
+
+static bool follow_link(struct board *board, slice_link *link, int times) {
+    struct slice_ref ref = board->cursor;
+    int followed = 0;
+    while (followed < times && board_slice(board) && link(board->timeline, &ref))
+        followed++;
+    if (followed)
+        board_go_to_slice(board, ref);
+    return followed;
+}
+
+static const char *step_to_call(struct pane *pane, struct request request) {
+    struct slice_search calls = calls_of_function(pane);
+    for (int i = 0; i < request.count; i++)
+        if (!go_to_next(board_of(pane), &calls, request.action == ACTION_PREVIOUS_COSTLY))
+            return "the selected function has no call on these tracks";
+    return "";
+}
+
+static const char *go_to_longest_match(struct pane *pane) {
+    if (!pane->search)
+        return "search first: this goes to the longest match";
+    return go_to_longest(pane, timeline_matches(pane)) ? "" : "no slice in the time window matches";
+}
+
+// Returns why it failed, "" if it didn't, or NULL if the action is no jump.
+static const char *jump(struct pane *pane, struct request request) {
+    struct board *board = board_of(pane);
+    switch (request.action) {
+    case ACTION_NEXT_ITEM:
+        return board_step(board, request.count) ? "" : "nothing later on this row";
+    case ACTION_PREVIOUS_ITEM:
+    case ACTION_PREVIOUS_SLICE:
+        return board_step(board, -request.count) ? "" : "nothing earlier on this row";
+    case ACTION_NEXT_COSTLY:
+    case ACTION_PREVIOUS_COSTLY:
+        return step_to_call(pane, request);
+    case ACTION_PARENT_SLICE:
+        return follow_link(board, slice_parent, request.count) ? "" : "no slice around this one";
+    case ACTION_CHILD_SLICE:
+        return follow_link(board, slice_longest_child, request.count) ? "" : "no slice inside this one";
+    case ACTION_HOTTEST:
+        return follow_link(board, slice_longest_child, INT32_MAX) ? "" : "no slice inside this one";
+    case ACTION_LONGEST_CALL:
+        return timeline_go_to_function(pane) ? "" : "the selected function has no call in the time window";
+    case ACTION_LONGEST_MATCH:
+        return go_to_longest_match(pane);
+    case ACTION_OPEN:
+        if (follow_link(board, slice_counterpart, 1))
+            return "";
+        // fall through
+    case ACTION_TAKER:
+        return follow_link(board, slice_taker, 1) ? "" : "no thread is known to have taken the CPU here";
+    default:
+        return NULL;
+    }
+}
+
+bool timeline_jump(struct pane *pane, struct request request) {
+    const char *failure = jump(pane, request);
+    if (failure && failure[0])
+        pane_message(pane, "%s", failure);
+    return failure;
+}

@@ -1,0 +1,105 @@
+// The list under the Timeline: the trace's messages, or the scheduler's threads. Each follows the other's
+// cursor.
+#include "prowl/tui/core.h"
+#include "prowl/view/timeline_views.h"
+
+struct timeline_list {
+    bool has_messages, has_threads;
+    bool shows_threads;
+    unsigned moment; // the serial of the last one seen
+};
+
+static void fill(struct pane *pane, enum list_place place) {
+    const struct timeline_list *state = pane->state;
+    struct query query = QUERY_DEFAULT;
+    query.interactive = true;
+    list_set_table(&pane->list,
+                   (state->shows_threads ? threads_view : messages_view)(pane_analysis(pane), &query), place);
+}
+
+static void refresh(struct pane *pane, unsigned changes) {
+    struct timeline_list *state = pane->state;
+    const struct profile *profile = pane_analysis(pane)->profile;
+    if (changes & CHANGE_PROFILE) {
+        *state = (struct timeline_list){0};
+        VEC_EACH (const struct track, track, &profile->tracks) {
+            bool own = !profile->recordings.items[track->recording].baseline;
+            state->has_messages |= own && track->kind == TRACK_MARKS;
+            state->has_threads |= own && track->kind == TRACK_STATE;
+        }
+        state->shows_threads = state->has_threads;
+    }
+    if (changes & CHANGE_COSTS)
+        fill(pane, LIST_KEEP);
+}
+
+static int height(struct pane *pane, int screen_height) {
+    const struct timeline_list *state = pane->state;
+    if (!state->has_messages && !state->has_threads)
+        return 0;
+    return (int)MIN(MAX(pane->list.table->item_count, 1) + 1, (size_t)MAX(screen_height / 5, 2));
+}
+
+// The last message at or before a time, while the rows are in time order.
+static size_t message_at(struct table *table, int64_t time) {
+    if (table->sort_column != SIZE_MAX || !table->rows.count)
+        return SIZE_MAX;
+    size_t low = 0, high = table->rows.count;
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        *(table_row(table, middle).time.from <= time ? &low : &high) = middle;
+    }
+    return low;
+}
+
+static size_t thread_on(struct table *table, string_id track) {
+    for (size_t row = 0; track && row < table->rows.count; row++)
+        if (table_row(table, row).track == track)
+            return row;
+    return SIZE_MAX;
+}
+
+static void draw(struct pane *pane, struct area area) {
+    struct timeline_list *state = pane->state;
+    struct moment moment = pane_moment(pane);
+    if (moment.serial != state->moment)
+        list_move_to(&pane->list, state->shows_threads ? thread_on(pane->list.table, moment.row.track)
+                                                       : message_at(pane->list.table, moment.row.time.from));
+    state->moment = moment.serial;
+    list_draw(pane, area);
+}
+
+static void moved(struct pane *pane) {
+    if (list_count(&pane->list))
+        pane_point_at(pane, list_row(&pane->list));
+    ((struct timeline_list *)pane->state)->moment = pane_moment(pane).serial;
+}
+
+static bool act(struct pane *pane, struct request request) {
+    struct timeline_list *state = pane->state;
+    if (request.action != ACTION_MODE || !state->has_messages || !state->has_threads)
+        return false;
+    state->shows_threads = !state->shows_threads;
+    fill(pane, LIST_START);
+    return true;
+}
+
+static void describe_title(struct pane *pane, struct text *out) {
+    const struct timeline_list *state = pane->state;
+    describe_list_title(pane, state->shows_threads ? "Threads" : "Messages", out);
+    if (pane->list.table->subject.length)
+        text_addf(out, "  %s", text_string(&pane->list.table->subject));
+}
+
+const struct pane_type timeline_list_pane = {
+    .name = "messages",
+    .title = "Messages",
+    .hints = "{open} to timeline  {search} search  {filter} filter  {next-sort} sort",
+    .state_size = sizeof(struct timeline_list),
+    .refresh = refresh,
+    .height = height,
+    .draw = draw,
+    .act = act,
+    .moved = moved,
+    .describe_title = describe_title,
+};

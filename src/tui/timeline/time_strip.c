@@ -1,0 +1,220 @@
+#include "prowl/tui/timeline/strips.h"
+
+#include <math.h>
+
+enum { ROOMY_SCREEN = 16 }; // rows from which the selected function gets one of its own
+
+void time_strip_refresh(struct pane *pane, struct time_strip *strip, unsigned changes) {
+    const struct costs *costs = pane_costs(pane);
+    if (changes & CHANGE_PROFILE) {
+        activity_free(strip->activity);
+        strip->activity = activity_new(costs->profile);
+        viewport_lay_out(&strip->viewport, costs->profile->duration, strip->viewport.scale.columns);
+    }
+    if (changes & CHANGE_COSTS)
+        activity_select(strip->activity, costs, MAX(strip->most_rows, 1));
+    if (changes & CHANGE_FUNCTION) {
+        occurrences_free(&strip->occurrences);
+        if (pane_query(pane)->function != NO_ID)
+            strip->occurrences = occurrences_find(costs, pane_query(pane)->function);
+    }
+}
+
+void time_strip_free(struct time_strip *strip) {
+    activity_free(strip->activity);
+    occurrences_free(&strip->occurrences);
+}
+
+int time_strip_height(struct pane *pane, struct time_strip *strip, int screen_height) {
+    size_t most_rows = screen_height < 30 ? 1 : screen_height < 45 ? 2 : 4;
+    if (most_rows != strip->most_rows)
+        activity_select(strip->activity, pane_costs(pane), most_rows);
+    strip->most_rows = most_rows;
+    bool function_row = screen_height >= ROOMY_SCREEN && !activity_is_cpu_time(strip->activity);
+    return (int)activity_row_count(strip->activity) + function_row + 1;
+}
+
+// Row after row; to be freed.
+static struct column_load *measure(const struct time_strip *strip, struct time_scale scale) {
+    size_t rows = activity_row_count(strip->activity), columns = (size_t)scale.columns;
+    struct column_load *loads = NEW_ARRAY(struct column_load, rows * columns);
+    for (size_t row = 0; row < rows; row++)
+        activity_load(strip->activity, row, scale, loads + row * columns);
+    return loads;
+}
+
+static double column_total(const struct time_strip *strip, const struct column_load *loads, int columns,
+                           int column) {
+    double total = 0;
+    for (size_t row = 0; row < activity_row_count(strip->activity); row++)
+        total += loads[row * (size_t)columns + (size_t)column].amount;
+    return total;
+}
+
+static bool touches(struct window a, struct window b) {
+    return a.from < b.to && b.from < a.to;
+}
+
+// Heights are shares of the highest column in view, so that the slow moments of a quiet trace stand out.
+static void draw_loads(struct pane *pane, const struct time_strip *strip, struct area names,
+                       struct area plot) {
+    struct time_scale scale = strip->viewport.scale;
+    struct column_load *loads = measure(strip, scale);
+    int rows = (int)activity_row_count(strip->activity);
+    double peak = 0;
+    for (int i = 0; i < rows * scale.columns; i++)
+        peak = MAX(peak, fabs(loads[i].amount));
+    struct text name = {0};
+    for (int y = 0; y < rows; y++) {
+        text_clear(&name);
+        activity_row_name(strip->activity, (size_t)y, &name);
+        draw_name(names, 0, y, names.width, text_string(&name), pane->focused ? PAINT_FOCUS : PAINT_TITLE);
+        for (int x = 0; peak > 0 && x < scale.columns; x++) {
+            const struct column_load *load = &loads[y * scale.columns + x];
+            bool counts =
+                strip->viewport.selecting || touches(scale_span(scale, x), pane_costs(pane)->window);
+            draw_spark(area_row(plot, y), x, fabs(load->amount) / peak,
+                       counts ? kind_style(load->kind) : PAINT_DIM);
+        }
+    }
+    text_free(&name);
+    free(loads);
+}
+
+static void draw_function(struct pane *pane, const struct time_strip *strip, struct area name,
+                          struct area plot) {
+    uint32_t function = pane_query(pane)->function;
+    if (function == NO_ID)
+        return;
+    draw_name(name, 0, 0, name.width, costs_function_name(pane_costs(pane), function), PAINT_ACCENT);
+    struct time_scale scale = strip->viewport.scale;
+    bool *runs = NEW_ARRAY(bool, (size_t)scale.columns);
+    occurrences_mark(&strip->occurrences, scale, runs);
+    for (int x = 0; x < scale.columns; x++)
+        if (runs[x])
+            draw_text(plot, x, 0, time_glyphs(plot)->runs, PAINT_ACCENT);
+    free(runs);
+}
+
+static void follow_moment(struct pane *pane, struct time_strip *strip) {
+    struct moment moment = pane_moment(pane);
+    if (moment.serial != strip->moment && moment.row.timed)
+        viewport_go(&strip->viewport, moment.row.time.from);
+    strip->moment = moment.serial;
+}
+
+static void point_at_cursor(struct pane *pane, struct time_strip *strip) {
+    struct row row = ROW_DEFAULT;
+    row.timed = true;
+    row.time = viewport_cursor_span(&strip->viewport);
+    pane_point_at(pane, row);
+    strip->moment = pane_moment(pane).serial;
+}
+
+void time_strip_draw(struct pane *pane, struct time_strip *strip, struct area names, struct area plot) {
+    struct viewport *viewport = &strip->viewport;
+    viewport_lay_out(viewport, viewport->duration, plot.width);
+    follow_moment(pane, strip);
+    int load_rows = (int)activity_row_count(strip->activity), axis = plot.height - 1;
+    draw_loads(pane, strip, names, plot);
+    if (load_rows < axis)
+        draw_function(pane, strip, area_row(names, load_rows), area_row(plot, load_rows));
+    draw_step(area_row(names, axis), viewport);
+    draw_axis(area_row(plot, axis), viewport, pane_costs(pane)->window, pane->focused);
+    if (viewport->selecting)
+        draw_emphasis(area_of_span(area_part(plot, 0, 0, plot.width, axis), viewport->scale,
+                                   viewport_selection(viewport)),
+                      STYLE_VISUAL);
+    if (pane->focused)
+        draw_cursor_line(area_part(plot, viewport_cursor_column(viewport), 0, 1, axis));
+}
+
+// The highest column in view; or, given a direction, the nearest that way with at least half its load.
+static void go_to_peak(struct time_strip *strip, int direction) {
+    int columns = strip->viewport.scale.columns, cursor = viewport_cursor_column(&strip->viewport),
+        target = 0;
+    struct column_load *loads = measure(strip, strip->viewport.scale);
+    for (int x = 1; x < columns; x++)
+        if (column_total(strip, loads, columns, x) > column_total(strip, loads, columns, target))
+            target = x;
+    if (direction) {
+        double least = column_total(strip, loads, columns, target) / 2;
+        target = cursor + direction;
+        while (target >= 0 && target < columns && column_total(strip, loads, columns, target) < least)
+            target += direction;
+    }
+    if (target >= 0 && target < columns)
+        viewport_move(&strip->viewport, target - cursor);
+    free(loads);
+}
+
+static struct window chosen_span(const struct viewport *viewport) {
+    return viewport->selecting ? viewport_selection(viewport) : viewport_cursor_span(viewport);
+}
+
+static void apply_window(struct pane *pane, struct viewport *viewport) {
+    struct window window = chosen_span(viewport);
+    viewport->selecting = false;
+    pane_set_window(pane, window);
+    pane_leave(pane);
+}
+
+static bool move(struct pane *pane, struct time_strip *strip, struct request request) {
+    switch (request.action) {
+    case ACTION_HOTTEST:
+        go_to_peak(strip, 0);
+        return true;
+    case ACTION_NEXT_COSTLY:
+    case ACTION_PREVIOUS_COSTLY:
+        for (int i = 0; i < MIN(request.count, strip->viewport.scale.columns); i++)
+            go_to_peak(strip, request.action == ACTION_NEXT_COSTLY ? 1 : -1);
+        return true;
+    case ACTION_FIT:
+        viewport_toggle_fit(&strip->viewport, strip->viewport.selecting ? viewport_selection(&strip->viewport)
+                                                                        : pane_costs(pane)->window);
+        return true;
+    default:
+        return viewport_act(&strip->viewport, request);
+    }
+}
+
+bool time_strip_act(struct pane *pane, struct time_strip *strip, struct request request) {
+    follow_moment(pane, strip);
+    if (request.action == ACTION_OPEN)
+        apply_window(pane, &strip->viewport);
+    else if (selection_act(pane, &strip->viewport, request))
+        return true;
+    else if (move(pane, strip, request))
+        point_at_cursor(pane, strip);
+    else
+        return false;
+    return true;
+}
+
+void time_strip_mouse(struct pane *pane, struct time_strip *strip, struct mouse mouse) {
+    follow_moment(pane, strip);
+    bool dragged = viewport_mouse(&strip->viewport, mouse);
+    point_at_cursor(pane, strip);
+    if (dragged)
+        apply_window(pane, &strip->viewport);
+    else if (mouse.kind == MOUSE_DOUBLE)
+        pane_set_window(pane, WINDOW_ALL);
+}
+
+void time_strip_describe(struct pane *pane, struct time_strip *strip, struct text *out) {
+    const struct costs *costs = pane_costs(pane);
+    struct window span = chosen_span(&strip->viewport);
+    struct column_load *loads =
+        measure(strip, (struct time_scale){span.from, MAX(span.to - span.from, 1), 1});
+    int64_t amount = (int64_t)CLAMP(column_total(strip, loads, 1, 0), -0x1p62, 0x1p62);
+    free(loads);
+    const struct event *event = &costs->profile->events.list.items[costs->event];
+    describe_span(out, span);
+    if (activity_is_cpu_time(strip->activity)) {
+        text_add(out, ": running ");
+        format_time(out, amount, pane_text_style(pane)->charset);
+    } else {
+        text_addf(out, ": %s ", event->name);
+        format_cost(out, amount, event, pane_text_style(pane)->charset);
+    }
+}
