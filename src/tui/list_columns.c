@@ -69,6 +69,9 @@ static int spare_width(const struct list_page *page, int width) {
 
 static bool subject_has(const struct list_page *page, int width, int wanted) {
     int natural = page->subject == SIZE_MAX ? 0 : page->list->widths.items[page->subject];
+    // Columns would come and go from one function to the next if short names made room for them.
+    if (natural && column_of(page, page->subject)->type == COLUMN_NAME)
+        natural = MAX(natural, FAIR_SUBJECT);
     return spare_width(page, width) >= MIN(natural, wanted);
 }
 
