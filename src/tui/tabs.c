@@ -1,7 +1,7 @@
 #include "prowl/tui/tabs.h"
 
 static const struct tab tabs[TAB_COUNT] = {
-    [TAB_CALLS] = {"Calls", {&functions_pane, &callers_pane, &callees_pane}},
+    [TAB_CALLS] = {"Calls", {&functions_pane, &callers_pane, &callees_pane, &source_pane}},
     [TAB_TREE] = {"Tree", {&functions_pane}},
     [TAB_FLAME] = {"Flame", {&functions_pane}},
     [TAB_TIMELINE] = {"Timeline", {&timeline_pane, [SLOT_BOTTOM] = &timeline_list_pane}, .hides_strip = true},

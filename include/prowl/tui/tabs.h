@@ -26,6 +26,7 @@ const struct pane_type *tab_strip(void);
 extern const struct pane_type functions_pane;
 extern const struct pane_type callers_pane;
 extern const struct pane_type callees_pane;
+extern const struct pane_type source_pane;
 extern const struct pane_type summary_pane;
 extern const struct pane_type strip_pane;
 extern const struct pane_type timeline_pane;
