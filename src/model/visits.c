@@ -1,6 +1,8 @@
 #include "prowl/model/sites.h"
 
 #include "prowl/base/checked.h"
+#include "prowl/base/limits.h"
+#include "prowl/base/sort.h"
 
 struct indexed_node {
     int64_t inclusive;
@@ -93,43 +95,54 @@ static struct place place_within(struct visits *visits, const struct function *f
     return place;
 }
 
-// A visit to the frame of `host` on the way to `node`, which is either the host itself or below it.
-static struct visit stack_visit(const struct site_index *index, struct visits *visits, uint32_t host,
-                                uint32_t node) {
-    struct visit visit = {.callee = NO_ID, .sampled = true};
-    if (host == STACK_ROOT)
-        return visit;
-    const struct profile *profile = index->costs->profile;
-    const struct stacks *stacks = &profile->stacks;
-    const struct frame *frame = &stacks->frames.items[stacks->nodes.items[host].frame];
-    visit.place = place_within(visits, &profile->functions.items[frame->function],
-                               (struct place){frame->file, frame->line, frame->address});
+// Gathers the visits of stack facts, one for each frame and callee.
+struct gatherer {
+    const struct profile *profile;
+    struct visits *visits;
+    size_t first; // in the list
+    struct id_map known;
+};
+
+// The visit to the frame of `host` on the way to `node`, which is either the host itself or below it.
+static struct visit *stack_visit(struct gatherer *gatherer, uint32_t host, uint32_t node, uint32_t callee) {
+    const struct stacks *stacks = &gatherer->profile->stacks;
+    struct visits *visits = gatherer->visits;
+    static const struct frame nowhere = {.function = FUNCTION_HIDDEN};
+    uint32_t frame_id = host == STACK_ROOT ? LIMIT_IDS : stacks->nodes.items[host].frame;
+    const struct frame *frame = host == STACK_ROOT ? &nowhere : &stacks->frames.items[frame_id];
     // An inlined callee has its host's address.
-    visit.returns = frame->address != stacks->frames.items[stacks->nodes.items[node].frame].address;
-    return visit;
+    bool returns =
+        frame->address && frame->address != stacks->frames.items[stacks->nodes.items[node].frame].address;
+    uint32_t id = id_map_intern(&gatherer->known, id_pair(frame_id * 2 + returns, callee));
+    if (gatherer->first + id == visits->list.count) {
+        struct place place = place_within(visits, &gatherer->profile->functions.items[frame->function],
+                                          (struct place){frame->file, frame->line, frame->address});
+        VEC_PUSH(&visits->list, (struct visit){place, callee, .id = id, .sampled = true, .returns = returns});
+    }
+    return &visits->list.items[gatherer->first + id];
 }
 
 // Each node has two numbers, so that the call into it starts before its own self cost.
 static void add_stack_visits(const struct site_index *index, uint32_t function, struct visits *visits) {
     const struct costs *costs = index->costs;
     const struct indexed_node *nodes = index->nodes;
+    struct gatherer gatherer = {costs->profile, visits, .first = visits->list.count};
     for (uint32_t id = index->functions[function].first_self; id != STACK_ROOT; id = nodes[id].next_self) {
         uint32_t host = shown_function(costs, id) == NO_ID ? nodes[id].caller : id;
-        struct visit visit = stack_visit(index, visits, host, id);
-        visit.self = visit.inclusive = costs->node_self[id];
-        visit.first_stack = 2 * nodes[id].number + 1;
-        visit.end_stack = visit.first_stack + 1;
-        VEC_PUSH(&visits->list, visit);
+        uint32_t first = 2 * nodes[id].number + 1;
+        struct visit *visit = stack_visit(&gatherer, host, id, NO_ID);
+        checked_add(&visit->self, costs->node_self[id], &visits->overflowed);
+        VEC_PUSH(&visits->passages, (struct passage){first, costs->node_self[id], first + 1, visit->id});
     }
     for (uint32_t id = index->functions[function].first_call; id != STACK_ROOT; id = nodes[id].next_call) {
-        struct visit visit = stack_visit(index, visits, nodes[id].caller, id);
-        visit.callee = shown_function(costs, id);
-        visit.inclusive = nodes[id].inclusive;
-        visit.calls = costs->node_calls[id];
-        visit.first_stack = 2 * nodes[id].number;
-        visit.end_stack = 2 * (nodes[id].number + nodes[id].size);
-        VEC_PUSH(&visits->list, visit);
+        uint32_t first = 2 * nodes[id].number;
+        struct visit *visit = stack_visit(&gatherer, nodes[id].caller, id, shown_function(costs, id));
+        checked_add(&visit->calls, costs->node_calls[id], &visits->overflowed);
+        VEC_PUSH(&visits->passages,
+                 (struct passage){first, nodes[id].inclusive, first + 2 * nodes[id].size, visit->id});
     }
+    VEC_SORT_BY(&visits->passages, struct passage, first_stack);
+    id_map_free(&gatherer.known);
 }
 
 static bool is_recursive(const struct site_index *index, uint32_t caller, uint32_t callee) {
@@ -212,7 +225,17 @@ struct visits visits_of(const struct site_index *index, uint32_t function) {
     return visits;
 }
 
+struct visits visits_unplaced(const struct costs *costs, uint32_t function) {
+    const struct function_cost *cost = &costs->functions[function];
+    struct visits visits = {.ceiling = INT64_MAX};
+    if (cost->present)
+        VEC_PUSH(&visits.list,
+                 (struct visit){.callee = NO_ID, .self = cost->self, .inclusive = cost->inclusive});
+    return visits;
+}
+
 void visits_free(struct visits *visits) {
+    VEC_FREE(&visits->passages);
     VEC_FREE(&visits->list);
     VEC_FREE(&visits->jumps);
 }

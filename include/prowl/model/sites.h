@@ -45,17 +45,26 @@ void graph_add_sites(const struct profile *profile, uint32_t part, uint32_t func
 struct visit {
     struct place place;
     uint32_t callee; // as shown; NO_ID for self cost, and for a call to a hidden function
-    int64_t self, inclusive, calls;
-    // The stacks that it stands for, numbered so that those inside a call are a run. Empty for graph facts.
-    uint32_t first_stack, end_stack;
-    bool sampled;   // the address is still a frame's: an offset in the object's file
-    bool returns;   // the address is that of the instruction after the call
-    bool recursive; // within a cycle, where its cost would count repeatedly and so is left out
+    int64_t self, calls;
+    int64_t inclusive; // 0 if `sampled`: then it is in the passages, since they may overlap another visit's
+    uint32_t id;       // by which passages know it
+    bool sampled;      // from stack facts, where an address starts out as an offset in the object's file
+    bool returns;      // the address is that of the instruction after the call
+    bool recursive;    // within a cycle, where its cost would count repeatedly and so is left out
+};
+
+// Stacks that pass through a visit. Stacks are numbered so that those inside a call are a run.
+struct passage {
+    int64_t first_stack;
+    int64_t cost;
+    uint32_t end_stack;
+    uint32_t visit;
 };
 
 // All that is known of one function. Places may be refined, say with lines for addresses, before summing.
 struct visits {
     VEC(struct visit) list;
+    VEC(struct passage) passages; // by first stack
     VEC(struct jump_site) jumps;
     string_id object; // that the addresses are in
     int64_t ceiling;  // no inclusive cost is above this
@@ -70,6 +79,8 @@ void site_index_free(struct site_index *index);
 
 // `function` is as shown, so this takes in those merged with it and its counterpart in a baseline.
 struct visits visits_of(const struct site_index *index, uint32_t function);
+// The function's whole cost as one visit without a place, which takes no index.
+struct visits visits_unplaced(const struct costs *costs, uint32_t function);
 void visits_free(struct visits *visits);
 
 enum grain { BY_LINE, BY_ADDRESS };

@@ -23,6 +23,12 @@ void describe_source_trouble(struct text *out, const struct analysis *analysis, 
         text_addf(out, "%s is newer than the profile; its lines may have moved", source->path);
 }
 
+bool annotation_lacks_symbols(const struct annotation *annotation, enum side side) {
+    const struct analysis *analysis = annotation->analysis;
+    return !analysis->costs[side]->has_graph &&
+           analysis->profile->functions.items[annotation->function].kind == FUNCTION_UNRESOLVED;
+}
+
 // Valgrind has read the debug information already: where it found no file, there is none to find.
 static bool lacks_line(const struct visit *visit) {
     return visit->place.address && !visit->place.line && (visit->sampled || visit->place.file);
@@ -88,11 +94,21 @@ static bool can_place_base(const struct annotation *annotation, enum grain grain
            predates(annotation->analysis, SIDE_CURRENT, base->modified);
 }
 
+// Sampled code without symbols has no lines either, and may be most of a profile's stacks.
+static struct visits find_visits(const struct annotation *annotation, enum side side, enum grain grain) {
+    const struct costs *costs = annotation->analysis->costs[side];
+    if (!costs)
+        return (struct visits){0};
+    if (grain == BY_LINE && annotation_lacks_symbols(annotation, side))
+        return visits_unplaced(costs, annotation->function);
+    return code_cache_visits(annotation->code, side, annotation->function);
+}
+
 void annotation_open(struct annotation *annotation, struct analysis *analysis, uint32_t function,
                      enum grain grain) {
     *annotation = (struct annotation){.analysis = analysis, .code = analysis->code, .function = function};
     for (enum side side = 0; side < SIDE_COUNT; side++)
-        annotation->visits[side] = code_cache_visits(annotation->code, side, function);
+        annotation->visits[side] = find_visits(annotation, side, grain);
     if (!annotation->visits[SIDE_CURRENT].list.count && annotation->visits[SIDE_BASE].list.count)
         annotation->lead = SIDE_BASE;
     for (enum side side = 0; side < SIDE_COUNT; side++)

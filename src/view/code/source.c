@@ -122,6 +122,9 @@ static void explain_no_lines(struct listing_builder *builder) {
     struct text *note = &builder->note;
     if (!visits->list.count)
         text_add(note, "this function has no cost in the selection");
+    else if (annotation_lacks_symbols(annotation, annotation->lead))
+        text_add(note,
+                 "no line data: this code has no symbols; use an unstripped build or its debug package");
     else if (code_cache_tools(annotation->code)->deferred)
         text_add(note, "looking up the lines...");
     else if (annotation->binary_problem.length)

@@ -35,6 +35,9 @@ void annotation_open(struct annotation *annotation, struct analysis *analysis, u
 void annotation_sum(struct annotation *annotation, enum grain grain);
 void annotation_free(struct annotation *annotation);
 
+// Whether the function stands for all the samples of an object that have no symbol.
+bool annotation_lacks_symbols(const struct annotation *annotation, enum side side);
+
 // Appends what is wrong with showing a file beside a side's costs up to a line, if anything is.
 void describe_source_trouble(struct text *out, const struct analysis *analysis, enum side side,
                              const struct source *source, uint32_t last_line);
