@@ -56,6 +56,8 @@ struct explorer *explorer_new(struct analysis *analysis, const struct query *que
                                            .escape_wait = USUAL_ESCAPE_WAIT};
     if (analysis->profile->functions.count == FUNCTION_HIDDEN + 1 && analysis->profile->tracks.count)
         explorer->tab = TAB_TIMELINE;
+    for (enum tab_id tab = 0; tab < TAB_COUNT; tab++)
+        explorer->tabs[tab].focus = tab_at(tab)->focus;
     keymap_init(&explorer->settings.keymap);
     selection_copy(&explorer->applied, &analysis->selection);
 

@@ -2,10 +2,12 @@
 
 static const struct tab tabs[TAB_COUNT] = {
     [TAB_CALLS] = {"Calls", {&functions_pane, &callers_pane, &callees_pane, &source_pane}},
-    [TAB_TREE] = {"Tree", {&functions_pane}},
-    [TAB_FLAME] = {"Flame", {&functions_pane}},
+    [TAB_TREE] = {"Tree", {&tree_pane}},
+    [TAB_FLAME] = {"Flame", {&flame_pane}},
     [TAB_TIMELINE] = {"Timeline", {&timeline_pane, [SLOT_BOTTOM] = &timeline_list_pane}, .hides_strip = true},
-    [TAB_GRAPH] = {"Graph", {&functions_pane}},
+    [TAB_GRAPH] = {"Graph",
+                   {&treemap_pane, &all_callers_pane, &all_callees_pane, &graph_pane},
+                   .focus = SLOT_BOTTOM},
     [TAB_SUMMARY] = {"Summary", {&summary_pane}},
 };
 

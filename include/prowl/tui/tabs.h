@@ -16,6 +16,7 @@ struct tab {
     const char *name;
     const struct pane_type *panes[SLOT_COUNT]; // the main one is never NULL
     bool hides_strip;
+    enum slot focus; // at first
 };
 
 const struct tab *tab_at(enum tab_id tab);
@@ -27,6 +28,12 @@ extern const struct pane_type functions_pane;
 extern const struct pane_type callers_pane;
 extern const struct pane_type callees_pane;
 extern const struct pane_type source_pane;
+extern const struct pane_type tree_pane;
+extern const struct pane_type flame_pane;
+extern const struct pane_type graph_pane;
+extern const struct pane_type treemap_pane;
+extern const struct pane_type all_callers_pane;
+extern const struct pane_type all_callees_pane;
 extern const struct pane_type summary_pane;
 extern const struct pane_type strip_pane;
 extern const struct pane_type timeline_pane;

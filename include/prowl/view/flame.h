@@ -1,0 +1,33 @@
+// Lays a call tree out as a flame graph: a row for each depth, and boxes as wide as their cost.
+#ifndef PROWL_VIEW_FLAME_H
+#define PROWL_VIEW_FLAME_H
+
+#include "prowl/model/call_tree.h"
+
+struct flame_box {
+    uint32_t node; // NO_ID for calls that are each too narrow to show
+    uint32_t depth;
+    int x, width;
+    double left, right; // before rounding
+};
+
+// A zeroed flame graph is empty.
+struct flame {
+    VEC(struct flame_box) boxes; // row by row, from left to right
+};
+
+// Lays out down to depth `deepest`. `zoom` and its ancestors fill the width. Compiling, which is a stack of
+// its own, comes last and after a gap.
+void flame_lay_out(struct flame *flame, struct call_tree *tree, uint32_t zoom, int width, uint32_t deepest);
+
+// NULL if the node has no box.
+const struct flame_box *flame_find(const struct flame *flame, uint32_t node);
+// The node whose box covers a place, or NO_ID.
+uint32_t flame_node_at(const struct flame *flame, uint32_t depth, int x);
+// The node whose box is `steps` to the right in the same row, as far as boxes go.
+uint32_t flame_neighbour(const struct flame *flame, const struct flame_box *box, int steps);
+
+// The outermost zoom, from `zoom` inwards or else from the root, at which `node` is `columns` wide.
+uint32_t flame_zoom_for(const struct call_tree *tree, uint32_t zoom, uint32_t node, int width, int columns);
+
+#endif

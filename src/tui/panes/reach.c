@@ -1,0 +1,41 @@
+// The lists of all callers and all callees.
+#include "prowl/tui/tabs.h"
+#include "prowl/view/tree_views.h"
+
+static void show(struct pane *pane, struct table *(*view)(struct analysis *, const struct query *)) {
+    const struct query *query = pane_query(pane);
+    list_set_table(&pane->list, query->function == NO_ID ? NULL : view(pane_analysis(pane), query),
+                   LIST_START);
+}
+
+static void refresh_callers(struct pane *pane, __attribute__((unused)) unsigned changes) {
+    show(pane, all_callers_view);
+}
+
+static void refresh_callees(struct pane *pane, __attribute__((unused)) unsigned changes) {
+    show(pane, all_callees_view);
+}
+
+static void describe_title(struct pane *pane, struct text *out) {
+    text_addf(out, "%s ", pane->type->title);
+    format_count(out, (int64_t)list_count(&pane->list));
+    text_add(out, flows_needed(pane_analysis(pane)->costs[SIDE_CURRENT]) ? ", estimated" : "");
+    if (pane->list.filter)
+        text_addf(out, "  &%s", pattern_source(pane->list.filter));
+}
+
+const struct pane_type all_callers_pane = {
+    .name = "all-callers",
+    .title = "All callers",
+    .hints = "{open} follow  {sort} sort  {back} back",
+    .refresh = refresh_callers,
+    .describe_title = describe_title,
+};
+
+const struct pane_type all_callees_pane = {
+    .name = "all-callees",
+    .title = "All callees",
+    .hints = "{open} follow  {sort} sort  {back} back",
+    .refresh = refresh_callees,
+    .describe_title = describe_title,
+};

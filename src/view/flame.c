@@ -1,0 +1,121 @@
+#include "prowl/view/flame.h"
+
+#include "prowl/model/tree_walk.h"
+
+struct layout {
+    struct flame *flame;
+    struct call_tree *tree;
+    enum profile_side side; // whose costs give the widths
+};
+
+// A path that is only in the baseline has no width until it is zoomed to.
+static enum profile_side side_for(const struct call_tree *tree, uint32_t zoom) {
+    return call_tree_cost(tree, zoom)->inclusive ? PROFILE_OWN : PROFILE_BASELINE;
+}
+
+static double size_of(const struct call_tree *tree, uint32_t node, enum profile_side side) {
+    return (double)MAX(call_tree_node(tree, node)->cost[side].inclusive, 0);
+}
+
+static bool is_compiling(const struct call_tree *tree, uint32_t node) {
+    const struct profile *profile = tree->sides[PROFILE_OWN].costs->profile;
+    return profile->functions.items[call_tree_node(tree, node)->function].kind == FUNCTION_COMPILING;
+}
+
+static void add_box(struct flame *flame, uint32_t node, uint32_t depth, double left, double right) {
+    int x = (int)(left + 0.5), end = (int)(right + 0.5);
+    if (end > x)
+        VEC_PUSH(&flame->boxes, (struct flame_box){node, depth, x, end - x, left, right});
+}
+
+// Places those of a node's children that are, or are not, set apart. Returns where they end.
+static double add_children(struct layout *layout, uint32_t parent, bool apart, double left, double scale) {
+    const struct call_node *node = call_tree_node(layout->tree, parent);
+    double slivers = 0;
+    for (uint32_t child = node->first_child; child < node->first_child + node->child_count; child++) {
+        double width = size_of(layout->tree, child, layout->side) * scale;
+        if (apart != (parent == TREE_ROOT && is_compiling(layout->tree, child)))
+            continue;
+        if (width < 1) {
+            slivers += width;
+            continue;
+        }
+        add_box(layout->flame, child, node->depth + 1, left, left + width);
+        left += width;
+    }
+    add_box(layout->flame, NO_ID, node->depth + 1, left, left + slivers);
+    return left + slivers;
+}
+
+static void lay_out_children(struct layout *layout, struct flame_box box) {
+    uint32_t count = call_tree_expand(layout->tree, box.node);
+    uint32_t first = call_tree_node(layout->tree, box.node)->first_child;
+    double all = 0, compiling = 0;
+    for (uint32_t child = first; child < first + count; child++) {
+        all += size_of(layout->tree, child, layout->side);
+        if (box.node == TREE_ROOT && is_compiling(layout->tree, child))
+            compiling += size_of(layout->tree, child, layout->side);
+    }
+    if (all == 0)
+        return;
+    double room = box.right - box.left, gap = compiling > 0 && compiling < all && room > 2 ? 1 : 0;
+    // Children cost more than their parent if some costs are negative.
+    double scale = (room - gap) / MAX(all, size_of(layout->tree, box.node, layout->side));
+    double end = add_children(layout, box.node, false, box.left, scale);
+    if (compiling > 0)
+        add_children(layout, box.node, true, end + gap, scale);
+}
+
+void flame_lay_out(struct flame *flame, struct call_tree *tree, uint32_t zoom, int width, uint32_t deepest) {
+    struct layout layout = {flame, tree, side_for(tree, zoom)};
+    VEC_RESIZE(&flame->boxes, call_tree_node(tree, zoom)->depth + 1);
+    for (uint32_t node = zoom; node != NO_ID; node = call_tree_node(tree, node)->parent) {
+        uint32_t depth = call_tree_node(tree, node)->depth;
+        flame->boxes.items[depth] = (struct flame_box){node, depth, 0, width, 0, width};
+    }
+    uint64_t deadline = tree->steps + TREE_STEPS_PER_KEY;
+    for (size_t i = flame->boxes.count - 1; i < flame->boxes.count && tree->steps < deadline; i++)
+        if (flame->boxes.items[i].node != NO_ID && flame->boxes.items[i].depth < deepest)
+            lay_out_children(&layout, flame->boxes.items[i]);
+}
+
+const struct flame_box *flame_find(const struct flame *flame, uint32_t node) {
+    VEC_EACH (const struct flame_box, box, &flame->boxes)
+        if (box->node == node)
+            return box;
+    return NULL;
+}
+
+uint32_t flame_node_at(const struct flame *flame, uint32_t depth, int x) {
+    VEC_EACH (const struct flame_box, box, &flame->boxes)
+        if (box->depth == depth && x >= box->x && x < box->x + box->width)
+            return box->node;
+    return NO_ID;
+}
+
+uint32_t flame_neighbour(const struct flame *flame, const struct flame_box *box, int steps) {
+    uint32_t node = box->node;
+    int way = steps < 0 ? -1 : 1;
+    for (ptrdiff_t i = box - flame->boxes.items + way; steps && i >= 0 && (size_t)i < flame->boxes.count;
+         i += way) {
+        if (flame->boxes.items[i].depth != box->depth)
+            break;
+        if (flame->boxes.items[i].node == NO_ID)
+            continue;
+        node = flame->boxes.items[i].node;
+        steps -= way;
+    }
+    return node;
+}
+
+uint32_t flame_zoom_for(const struct call_tree *tree, uint32_t zoom, uint32_t node, int width, int columns) {
+    enum profile_side side = side_for(tree, node);
+    double widest = size_of(tree, node, side) * width / columns;
+    while (node != zoom && node != TREE_ROOT) {
+        uint32_t parent = call_tree_node(tree, node)->parent;
+        if (side_for(tree, parent) != side || size_of(tree, parent, side) > widest)
+            break;
+        node = parent;
+    }
+    return node;
+}
