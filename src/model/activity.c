@@ -149,8 +149,10 @@ void activity_row_name(const struct activity *activity, size_t row, struct text 
     string_id name = activity->threads.items[row].name;
     if (count == 1)
         text_add(out, name ? profile_string(activity->profile, name) : "thread");
+    else if (row || activity->cpu_time)
+        text_addf(out, "%zu %s", count, row ? "others" : "CPUs");
     else
-        text_addf(out, "%zu %s", count, row ? "others" : activity->cpu_time ? "CPUs" : "threads");
+        text_add(out, "load");
 }
 
 static enum function_kind kind_of(const struct profile *profile, const struct source *source, size_t item) {

@@ -1,5 +1,6 @@
 #include "prowl/tui/timeline/board.h"
 #include "prowl/tui/timeline/slice_text.h"
+#include "prowl/view/shorten.h"
 
 // One row of slices being drawn.
 struct lane_painter {
@@ -56,8 +57,12 @@ static void draw_mark(const struct lane_painter *painter, int x, const char *nam
     while (end < painter->scale.columns && !painter->columns[end].count)
         end++;
     draw_text(painter->area, x, 0, area_glyphs(painter->area)->mark, paint);
-    if (end - x > 4)
-        draw_text(area_part(painter->area, x + 1, 0, end - x - 2, 1), 0, 0, name, paint ? paint : PAINT_DIM);
+    if (end - x < 7)
+        return;
+    struct text shown = {0};
+    shorten_text(&shown, name, (size_t)(end - x - 2), painter->area.canvas->charset);
+    draw_text(painter->area, x + 1, 0, text_string(&shown), paint == PAINT_PLAIN ? PAINT_DIM : paint);
+    text_free(&shown);
 }
 
 // A column of slices that are too short for a box.
@@ -196,7 +201,7 @@ static void scroll_to_cursor(struct board *board) {
 }
 
 void board_lay_out(struct board *board, int width, int height) {
-    board->gutter = width < 30 ? 0 : CLAMP(board->longest_name + 2, 13, MAX(width / 4, 13));
+    board->gutter = width < 30 ? 0 : CLAMP(board->longest_name + 2, 13, MAX(width * 4 / 15, 13));
     board->page = MAX(height - 1, 1);
     viewport_lay_out(&board->viewport, board->viewport.duration, width - board->gutter);
 }

@@ -83,10 +83,9 @@ static void draw_loads(struct pane *pane, const struct time_strip *strip, struct
 
 static void draw_function(struct pane *pane, const struct time_strip *strip, struct area name,
                           struct area plot) {
-    uint32_t function = pane_query(pane)->function;
-    if (function == NO_ID)
+    if (pane_query(pane)->function == NO_ID)
         return;
-    draw_name(name, 0, 0, name.width, costs_function_name(pane_costs(pane), function), PAINT_ACCENT);
+    draw_text(name, 0, 0, "selected", PAINT_ACCENT);
     struct time_scale scale = strip->viewport.scale;
     bool *runs = NEW_ARRAY(bool, (size_t)scale.columns);
     occurrences_mark(&strip->occurrences, scale, runs);
