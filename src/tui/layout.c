@@ -72,10 +72,10 @@ static void arrange_tab(struct explorer *explorer, struct area body) {
 }
 
 static int strip_height(struct explorer *explorer) {
-    if (!explorer->settings.strip || tab_at(explorer->tab)->hides_strip || !tab_strip())
+    if (!explorer->settings.strip || tab_at(explorer->tab)->hides_strip)
         return 0;
     if (!explorer->strip)
-        explorer->strip = explorer_open_pane(explorer, tab_strip());
+        explorer->strip = explorer_open_pane(explorer, tab_strip(explorer->analysis->profile));
     return wanted_height(explorer->strip);
 }
 

@@ -1,5 +1,7 @@
 #include "prowl/tui/tabs.h"
 
+#include "prowl/model/activity.h"
+
 static const struct tab tabs[TAB_COUNT] = {
     [TAB_CALLS] = {"Calls", {&functions_pane, &callers_pane, &callees_pane, &source_pane}},
     [TAB_TREE] = {"Tree", {&tree_pane}},
@@ -15,6 +17,6 @@ const struct tab *tab_at(enum tab_id tab) {
     return &tabs[tab];
 }
 
-const struct pane_type *tab_strip(void) {
-    return &strip_pane;
+const struct pane_type *tab_strip(const struct profile *profile) {
+    return profile_is_timed(profile) ? &time_strip_pane : &part_strip_pane;
 }

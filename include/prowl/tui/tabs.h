@@ -22,7 +22,7 @@ struct tab {
 const struct tab *tab_at(enum tab_id tab);
 // Shown above the panes. ACTION_STRIP gives it the focus, and an ACTION_CANCEL that it declines takes it
 // away.
-const struct pane_type *tab_strip(void);
+const struct pane_type *tab_strip(const struct profile *profile);
 
 extern const struct pane_type functions_pane;
 extern const struct pane_type callers_pane;
@@ -35,7 +35,8 @@ extern const struct pane_type treemap_pane;
 extern const struct pane_type all_callers_pane;
 extern const struct pane_type all_callees_pane;
 extern const struct pane_type summary_pane;
-extern const struct pane_type strip_pane;
+extern const struct pane_type time_strip_pane;
+extern const struct pane_type part_strip_pane;
 extern const struct pane_type timeline_pane;
 extern const struct pane_type timeline_list_pane;
 

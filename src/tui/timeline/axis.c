@@ -1,10 +1,12 @@
 #include "prowl/tui/timeline/axis.h"
 
+#include "prowl/view/shorten.h"
+
 #include <math.h>
 
 const struct time_glyphs *time_glyphs(struct area area) {
     static const struct time_glyphs utf8 = {"━", "┊", "▏", "▀", "·", {"░", "▒", "▓", "█"}};
-    static const struct time_glyphs ascii = {"=", "'", "|", "^", ".", {":", "+", "%", "#"}};
+    static const struct time_glyphs ascii = {"=", "'", "|", "^", ".", {"+", "x", "%", "#"}};
     return area.canvas->charset == CHARSET_ASCII ? &ascii : &utf8;
 }
 
@@ -99,6 +101,15 @@ void draw_cursor_line(struct area column) {
     }
 }
 
+// The start of a name says most, unless that is a scope or a folder.
+static void draw_label(struct area area, const char *raw, style paint) {
+    struct text shown = {0};
+    bool qualified = strstr(raw, "::") || strchr(raw, '/');
+    (qualified ? shorten_name : shorten_text)(&shown, raw, (size_t)area.width, area.canvas->charset);
+    draw_text(area, 0, 0, text_string(&shown), paint);
+    text_free(&shown);
+}
+
 // Without colours, filled neighbours would run together and hide the cursor, so boxes are outlined instead.
 void draw_box(struct area box, const char *raw_label, style paint, unsigned ends) {
     const struct glyphs *glyphs = area_glyphs(box);
@@ -118,7 +129,7 @@ void draw_box(struct area box, const char *raw_label, style paint, unsigned ends
             draw_text(box, room--, 0, "]", paint);
     }
     if (room >= 3 || room >= text_columns(box, raw_label))
-        draw_name(box, 1, 0, room, raw_label, paint);
+        draw_label(area_part(box, 1, 0, room, 1), raw_label, paint);
 }
 
 void draw_spark(struct area area, int x, double share, style paint) {
@@ -172,6 +183,14 @@ bool selection_act(struct pane *pane, struct viewport *viewport, struct request 
         pane_set_window(pane, WINDOW_ALL);
     else
         return false;
+    return true;
+}
+
+bool strip_leave(struct pane *pane, struct viewport *viewport, struct request request) {
+    if (request.action != ACTION_STRIP && request.action != ACTION_DOWN)
+        return false;
+    viewport->selecting = false;
+    pane_leave(pane);
     return true;
 }
 

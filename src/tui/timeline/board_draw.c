@@ -46,9 +46,16 @@ static style slice_emphasis(const struct lane_painter *painter, const struct sli
     return selected ? STYLE_BOLD : 0;
 }
 
-static bool fills_column(const struct lane_painter *painter, const struct slice *slice, int x) {
-    struct window time = slice_clip(slice, scale_span(painter->scale, x));
-    return time.to - time.from > (painter->scale.step - 1) / 2;
+// The columns from `x` on that one slice stands for; 0 if it is too short for a box, covering half of none.
+static int box_width(const struct lane_painter *painter, int x) {
+    size_t main = painter->columns[x].main;
+    int end = x;
+    bool wide = false;
+    for (; end < painter->scale.columns && painter->columns[end].main == main; end++) {
+        struct window time = slice_clip(&painter->lane->items[main], scale_span(painter->scale, end));
+        wide |= time.to - time.from > (painter->scale.step - 1) / 2;
+    }
+    return wide ? end - x : 0;
 }
 
 // A mark's text runs on to the next mark.
@@ -94,19 +101,16 @@ static int draw_item(const struct lane_painter *painter, int x) {
     const struct slice *slice = &painter->lane->items[column->main];
     const char *name = slice_name(painter->look->costs->profile, painter->track, slice);
     style paint = slice_style(painter, slice, name);
-    int end = x;
-    while (end < painter->scale.columns && painter->columns[end].main == column->main &&
-           fills_column(painter, slice, end))
-        end++;
-    struct area cells = area_part(painter->area, x, 0, MAX(end - x, 1), 1);
+    int width = box_width(painter, x);
+    struct area cells = area_part(painter->area, x, 0, MAX(width, 1), 1);
     if (painter->track->kind == TRACK_MARKS)
         draw_mark(painter, x, name, paint);
-    else if (end > x)
+    else if (width)
         draw_wide(painter, slice, cells, name, paint);
     else
         draw_fill(cells, sliver_glyph(painter, column), paint);
     draw_emphasis(cells, slice_emphasis(painter, slice));
-    return MAX(end, x + 1);
+    return x + MAX(width, 1);
 }
 
 static void measure_counter(const struct track *track, struct shown_track *shown) {
@@ -127,10 +131,11 @@ static void draw_counter(struct board *board, size_t index, struct area plot,
     struct time_scale scale = board->viewport.scale;
     board_columns(board, index, 0, scale, columns);
     int last = MIN(scale_column(scale, board->viewport.duration), scale.columns - 1);
+    // The top eighth of a row stays free, to part the plot from the one above.
+    double full = (shown->highest - shown->lowest) / (1 - 1.0 / (GLYPH_STEPS * plot.height));
     for (int x = 0; x <= last; x++)
         if (columns[x].main != SIZE_MAX)
-            draw_spark(plot, x, (columns[x].amount - shown->lowest) / (shown->highest - shown->lowest),
-                       palette_style(entry->name));
+            draw_spark(plot, x, (columns[x].amount - shown->lowest) / full, palette_style(entry->name));
 }
 
 // Returns the columns left for the name on that row.

@@ -1,12 +1,26 @@
+// The strip of a profile without a clock: its parts in order, as wide as their cost.
 #include "prowl/base/checked.h"
-#include "prowl/tui/timeline/strips.h"
+#include "prowl/tui/tabs.h"
+#include "prowl/tui/timeline/axis.h"
 
 enum {
     WHOLE_EXTENT = 1 << 30,
     LEAST_SHARE = 25, // with few parts, even one without cost gets this fraction of the width
+    LEAST_SCREEN = 8,
 };
 
-void part_strip_refresh(struct pane *pane, struct part_strip *strip) {
+struct part_strip {
+    struct viewport viewport; // over the made-up times of `extents`
+    int64_t anchor;           // where the selection began
+    slice_vec extents;        // by part
+    VEC(int64_t) costs;       // by part
+    int64_t total;
+};
+
+static void refresh(struct pane *pane, unsigned changes) {
+    struct part_strip *strip = pane->state;
+    if (!(changes & CHANGE_COSTS))
+        return;
     const struct analysis *analysis = pane_analysis(pane);
     size_t count = analysis->profile->own_part_count;
     VEC_RESIZE(&strip->costs, count);
@@ -31,9 +45,15 @@ void part_strip_refresh(struct pane *pane, struct part_strip *strip) {
     viewport_lay_out(&strip->viewport, end - 1, strip->viewport.scale.columns);
 }
 
-void part_strip_free(struct part_strip *strip) {
+static void close_strip(struct pane *pane) {
+    struct part_strip *strip = pane->state;
     VEC_FREE(&strip->extents);
     VEC_FREE(&strip->costs);
+}
+
+static int height(struct pane *pane, int screen_height) {
+    const struct part_strip *strip = pane->state;
+    return strip->extents.count > 1 && screen_height >= LEAST_SCREEN;
 }
 
 static size_t part_at(const struct part_strip *strip, int64_t time) {
@@ -76,7 +96,11 @@ static void draw_part(const struct analysis *analysis, size_t part, struct area 
                   active && box.canvas->coloured ? paint | STYLE_FILLED : paint);
 }
 
-void part_strip_draw(struct pane *pane, struct part_strip *strip, struct area names, struct area plot) {
+static void draw(struct pane *pane, struct area area) {
+    struct part_strip *strip = pane->state;
+    int gutter = strip_gutter(area.width);
+    struct area names = area_part(area, 1, 0, gutter - 2, area.height),
+                plot = area_part(area, gutter, 0, area.width, area.height);
     struct viewport *viewport = &strip->viewport;
     viewport_lay_out(viewport, viewport->duration, plot.width);
     draw_text(names, 0, 0, "Parts", pane->focused ? PAINT_FOCUS : PAINT_TITLE);
@@ -137,7 +161,8 @@ static void go_to_costliest(struct part_strip *strip) {
     step(strip, (int64_t)costliest - (int64_t)part_at(strip, strip->viewport.cursor));
 }
 
-bool part_strip_act(struct pane *pane, struct part_strip *strip, struct request request) {
+static bool act(struct pane *pane, struct request request) {
+    struct part_strip *strip = pane->state;
     if (strip->extents.count < 2)
         return false;
     switch (request.action) {
@@ -165,24 +190,28 @@ bool part_strip_act(struct pane *pane, struct part_strip *strip, struct request 
     case ACTION_CANCEL:
         return cancel(pane, strip);
     default:
-        return viewport_act(&strip->viewport, request);
+        return strip_leave(pane, &strip->viewport, request) || viewport_act(&strip->viewport, request);
     }
 }
 
-void part_strip_mouse(struct pane *pane, struct part_strip *strip, struct mouse mouse) {
+static bool mouse(struct pane *pane, struct mouse event) {
+    struct part_strip *strip = pane->state;
+    event.x -= strip_gutter(pane->area.width);
+    bool dragged = viewport_mouse(&strip->viewport, event);
     // The last instant of a column lies in the part that is drawn there.
-    bool dragged = viewport_mouse(&strip->viewport, mouse);
-    if (mouse.kind != MOUSE_RELEASE)
+    if (event.kind != MOUSE_RELEASE)
         viewport_go(&strip->viewport, viewport_cursor_span(&strip->viewport).to - 1);
-    if (mouse.kind == MOUSE_PRESS)
+    if (event.kind == MOUSE_PRESS)
         strip->anchor = strip->viewport.cursor;
     if (dragged)
         change_parts(pane, strip, ACTIVATE, DEACTIVATE);
-    else if (mouse.kind == MOUSE_DOUBLE)
+    else if (event.kind == MOUSE_DOUBLE)
         change_parts(pane, strip, FLIP, KEEP);
+    return true;
 }
 
-void part_strip_describe(struct pane *pane, struct part_strip *strip, struct text *out) {
+static void describe_status(struct pane *pane, struct text *out) {
+    struct part_strip *strip = pane->state;
     if (strip->extents.count < 2)
         return;
     const struct analysis *analysis = pane_analysis(pane);
@@ -199,3 +228,16 @@ void part_strip_describe(struct pane *pane, struct part_strip *strip, struct tex
     text_add(out, analysis->selection.active.items[range.first] ? " in part " : " in inactive part ");
     name_part(analysis->profile, range.first, out);
 }
+
+const struct pane_type part_strip_pane = {
+    .name = "strip",
+    .hints = "{toggle} on/off  {open} only this  {cancel} all  {visual} select  {invert} invert",
+    .state_size = sizeof(struct part_strip),
+    .refresh = refresh,
+    .close = close_strip,
+    .height = height,
+    .draw = draw,
+    .act = act,
+    .mouse = mouse,
+    .describe_status = describe_status,
+};

@@ -43,7 +43,8 @@ static void add_run(struct text *out, const struct slice_facts *facts, const str
     else if (run->cpu >= 0)
         text_addf(out, "%son CPU %" PRId64, separator, run->cpu);
     if (run->taken_by >= 0) {
-        text_addf(out, "%s%s ", separator, was_preempted(facts) ? "pre-empted by" : "CPU went to");
+        const char *otherwise = run->cpu >= 0 ? "followed by" : "CPU taken by";
+        text_addf(out, "%s%s ", separator, was_preempted(facts) ? "pre-empted by" : otherwise);
         add_thread(out, facts, run->taken_by);
     }
 }

@@ -1,10 +1,24 @@
-#include "prowl/tui/timeline/strips.h"
+// The strip of a profile with a clock: the load over time, where the selected function runs, and the window.
+#include "prowl/model/activity.h"
+#include "prowl/model/occurrences.h"
+#include "prowl/tui/tabs.h"
+#include "prowl/tui/timeline/axis.h"
 
 #include <math.h>
 
-enum { ROOMY_SCREEN = 16 }; // rows from which the selected function gets one of its own
+// Rows of the screen from which there is a strip, and from which the selected function has a row in it.
+enum { LEAST_SCREEN = 8, ROOMY_SCREEN = 16 };
 
-void time_strip_refresh(struct pane *pane, struct time_strip *strip, unsigned changes) {
+struct time_strip {
+    struct viewport viewport;
+    struct activity *activity;
+    size_t most_rows; // of load
+    struct occurrences occurrences;
+    unsigned moment; // the serial of the last one seen
+};
+
+static void refresh(struct pane *pane, unsigned changes) {
+    struct time_strip *strip = pane->state;
     const struct costs *costs = pane_costs(pane);
     if (changes & CHANGE_PROFILE) {
         activity_free(strip->activity);
@@ -20,12 +34,16 @@ void time_strip_refresh(struct pane *pane, struct time_strip *strip, unsigned ch
     }
 }
 
-void time_strip_free(struct time_strip *strip) {
+static void close_strip(struct pane *pane) {
+    struct time_strip *strip = pane->state;
     activity_free(strip->activity);
     occurrences_free(&strip->occurrences);
 }
 
-int time_strip_height(struct pane *pane, struct time_strip *strip, int screen_height) {
+static int height(struct pane *pane, int screen_height) {
+    struct time_strip *strip = pane->state;
+    if (screen_height < LEAST_SCREEN)
+        return 0;
     size_t most_rows = screen_height < 30 ? 1 : screen_height < 45 ? 2 : 4;
     if (most_rows != strip->most_rows)
         activity_select(strip->activity, pane_costs(pane), most_rows);
@@ -110,7 +128,11 @@ static void point_at_cursor(struct pane *pane, struct time_strip *strip) {
     strip->moment = pane_moment(pane).serial;
 }
 
-void time_strip_draw(struct pane *pane, struct time_strip *strip, struct area names, struct area plot) {
+static void draw(struct pane *pane, struct area area) {
+    struct time_strip *strip = pane->state;
+    int gutter = strip_gutter(area.width);
+    struct area names = area_part(area, 1, 0, gutter - 2, area.height),
+                plot = area_part(area, gutter, 0, area.width, area.height);
     struct viewport *viewport = &strip->viewport;
     viewport_lay_out(viewport, viewport->duration, plot.width);
     follow_moment(pane, strip);
@@ -177,11 +199,12 @@ static bool move(struct pane *pane, struct time_strip *strip, struct request req
     }
 }
 
-bool time_strip_act(struct pane *pane, struct time_strip *strip, struct request request) {
+static bool act(struct pane *pane, struct request request) {
+    struct time_strip *strip = pane->state;
     follow_moment(pane, strip);
     if (request.action == ACTION_OPEN)
         apply_window(pane, &strip->viewport);
-    else if (selection_act(pane, &strip->viewport, request))
+    else if (strip_leave(pane, &strip->viewport, request) || selection_act(pane, &strip->viewport, request))
         return true;
     else if (move(pane, strip, request))
         point_at_cursor(pane, strip);
@@ -190,17 +213,21 @@ bool time_strip_act(struct pane *pane, struct time_strip *strip, struct request 
     return true;
 }
 
-void time_strip_mouse(struct pane *pane, struct time_strip *strip, struct mouse mouse) {
+static bool mouse(struct pane *pane, struct mouse event) {
+    struct time_strip *strip = pane->state;
+    event.x -= strip_gutter(pane->area.width);
     follow_moment(pane, strip);
-    bool dragged = viewport_mouse(&strip->viewport, mouse);
+    bool dragged = viewport_mouse(&strip->viewport, event);
     point_at_cursor(pane, strip);
     if (dragged)
         apply_window(pane, &strip->viewport);
-    else if (mouse.kind == MOUSE_DOUBLE)
+    else if (event.kind == MOUSE_DOUBLE)
         pane_set_window(pane, WINDOW_ALL);
+    return true;
 }
 
-void time_strip_describe(struct pane *pane, struct time_strip *strip, struct text *out) {
+static void describe_status(struct pane *pane, struct text *out) {
+    struct time_strip *strip = pane->state;
     const struct costs *costs = pane_costs(pane);
     struct window span = chosen_span(&strip->viewport);
     struct column_load *loads =
@@ -217,3 +244,16 @@ void time_strip_describe(struct pane *pane, struct time_strip *strip, struct tex
         format_cost(out, amount, event, pane_text_style(pane)->charset);
     }
 }
+
+const struct pane_type time_strip_pane = {
+    .name = "strip",
+    .hints = "{visual} select  {open} apply  {cancel} clear  {zoom-in}{zoom-out} zoom  {hottest} peak",
+    .state_size = sizeof(struct time_strip),
+    .refresh = refresh,
+    .close = close_strip,
+    .height = height,
+    .draw = draw,
+    .act = act,
+    .mouse = mouse,
+    .describe_status = describe_status,
+};

@@ -240,6 +240,14 @@ static void describe_title(struct pane *pane, struct text *out) {
         text_add(out, "  (as recorded: no filters)");
 }
 
+// The line under the tracks has the name already, so the status line repeats only a long one.
+static void describe_status(struct pane *pane, struct text *out) {
+    enum { LONG_NAME = 36 };
+    uint32_t function = current(pane).function;
+    if (function == NO_ID || strlen(costs_function_name(pane_costs(pane), function)) < LONG_NAME)
+        text_add_char(out, ' ');
+}
+
 static void describe_details(struct pane *pane, struct text *out) {
     struct board *board = &((struct timeline_pane *)pane->state)->board;
     if (!catch_up(pane))
@@ -270,5 +278,6 @@ const struct pane_type timeline_pane = {
     .search = search,
     .current = current,
     .describe_title = describe_title,
+    .describe_status = describe_status,
     .describe_details = describe_details,
 };

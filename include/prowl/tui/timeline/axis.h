@@ -17,6 +17,11 @@ struct time_glyphs {
 
 const struct time_glyphs *time_glyphs(struct area area);
 
+// The columns of a strip that name its rows, before the plot.
+static inline int strip_gutter(int width) {
+    return width < 40 ? 0 : width < 120 ? 13 : 21;
+}
+
 // The columns of a row that a span touches; at least one, unless it is off the screen.
 struct area area_of_span(struct area rows, struct time_scale scale, struct window span);
 
@@ -42,6 +47,9 @@ bool viewport_act(struct viewport *viewport, struct request request);
 // Starts or drops a selection; or, with no selection or search to drop, clears the time window.
 // False if there was nothing to do.
 bool selection_act(struct pane *pane, struct viewport *viewport, struct request request);
+
+// Gives a strip's focus back and drops its selection. False if the action doesn't ask for that.
+bool strip_leave(struct pane *pane, struct viewport *viewport, struct request request);
 
 // Puts the cursor under the mouse, whose `x` counts from the first column, selects while it drags, and zooms
 // with the wheel. True when a drag ends, with the selection still in place.
