@@ -5,11 +5,11 @@
 #include "support/run.h"
 
 // Each of these is one line. A type's index is how events refer to it.
-#define TYPE(index, kind, fields) "<event index='" #index "'><type>" kind "</type>" fields "</event>\n"
+#define TYPE(index, kind, fields) ("<event index='" #index "'><type>" kind "</type>" fields "</event>\n")
 #define FIELD(name, value) "<" name ">" value "</" name ">"
 #define RANGE(index, start, duration)                                                                        \
-    "<range startTime='" #start "' duration='" #duration "' eventIndex='" #index "'/>\n"
-#define INSTANT(index, time, values) "<range startTime='" #time "' eventIndex='" #index "' " values "/>\n"
+    ("<range startTime='" #start "' duration='" #duration "' eventIndex='" #index "'/>\n")
+#define INSTANT(index, time, values) ("<range startTime='" #time "' eventIndex='" #index "' " values "/>\n")
 
 // A type of ranges in /app/main.qml.
 #define CODE(index, kind, line, column, details)                                                             \

@@ -98,7 +98,7 @@ static struct function function_of(struct namer *namer, const struct qml_type *t
     struct function function = {.file = qml_file_of(namer->trace->profile, type->url),
                                 .kind = range_kinds[type->kind].kind};
     struct text *name = &namer->name;
-    struct span label = label_of(namer, type, function.file);
+    struct span label = qml_label(label_of(namer, type, function.file));
     text_addf(name, "%s%s", range_kinds[type->kind].verb, label.length ? " " : "");
     text_add_span(name, label);
     if (type->url && type->kind != QML_COMPILING && type->kind != QML_PAINTING) {

@@ -186,7 +186,7 @@ static void add_loads(struct qml_trace *trace, const struct image *image, string
     VEC_EACH (const struct pixmap, pixmap, &image->pixmaps) {
         if (pixmap->load == UNSTARTED)
             continue;
-        text_add_span(&label, name);
+        text_add_span(&label, qml_label(name));
         if (pixmap->load == FAILED)
             text_add(&label, " failed");
         else if (pixmap->sized)

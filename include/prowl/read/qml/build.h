@@ -24,6 +24,11 @@ void qml_add_pixmaps(struct qml_trace *trace);
 // The decoded path of a file URL; any other URL as it is.
 string_id qml_file_of(struct profile *profile, string_id url);
 
+// Source text and data: URLs can be of any length, and a label is copied for each of its uses.
+static inline struct span qml_label(struct span text) {
+    return (struct span){text.data, MIN(text.length, 255)};
+}
+
 static inline const struct qml_type *qml_type_of(const struct qml_trace *trace, uint32_t type) {
     return &trace->types.items[type];
 }
