@@ -3,7 +3,7 @@
 #include "support/run.h"
 #include "support/test.h"
 
-#define DATA "tests/data/qml/"
+#define DATA(name) ("tests/data/qml/" name)
 #define OUTER_A_B                                                                                            \
     CODE(0, "Javascript", 1, 1, "outer"), CODE(1, "Javascript", 2, 1, "a"), CODE(2, "Javascript", 3, 1, "b")
 #define HEAP(index, code) TYPE(index, "MemoryAllocation", FIELD("memoryEventType", #code))
@@ -64,10 +64,10 @@ TEST(swapped_ends_are_restored_without_a_warning) {
 TEST(a_repaired_trace_has_the_call_tree_that_qt_creator_recorded) {
     // Two runs of one program, so only the times differ.
     assert_string_equal(REPORT("name calls", "--report=callees", "--sort=name", "-f", "js fib",
-                               DATA "recursion-qt6.4.qtd.gz"),
+                               DATA("recursion-qt6.4.qtd.gz")),
                         REPORT("name calls", "--report=callees", "--sort=name", "-f", "js fib",
-                               DATA "recursion-creator.qzt"));
-    assert_contains(REPORT("name", "--report=callees", "-f", "js fib", DATA "recursion-creator.qzt"),
+                               DATA("recursion-creator.qzt")));
+    assert_contains(REPORT("name", "--report=callees", "-f", "js fib", DATA("recursion-creator.qzt")),
                     "js fib (maths.js:3)");
 }
 
@@ -87,17 +87,17 @@ TEST(both_formats_of_one_recording_give_the_same_reports) {
     static const char *const views[] = {"functions", "tree", "slices", "counters", "messages"};
     for (size_t i = 0; i < COUNT_OF(views); i++) {
         const char *report = formatted("--report=%s", views[i]);
-        assert_string_equal(output_of(PROWL(report, "--format=tsv", DATA "dashboard-creator.qzt")),
-                            output_of(PROWL(report, "--format=tsv", DATA "dashboard-creator.qtd.gz")));
+        assert_string_equal(output_of(PROWL(report, "--format=tsv", DATA("dashboard-creator.qzt"))),
+                            output_of(PROWL(report, "--format=tsv", DATA("dashboard-creator.qtd.gz"))));
     }
 }
 
 TEST(each_trace_is_a_part) {
     assert_string_equal(
-        REPORT("name", "--report=parts", DATA "gallery-creator.qzt", DATA "gallery-qt6.4.qtd.gz"),
+        REPORT("name", "--report=parts", DATA("gallery-creator.qzt"), DATA("gallery-qt6.4.qtd.gz")),
         "gallery-creator.qzt\ngallery-qt6.4.qtd.gz\n");
     // qmlprofiler's own sum of the outermost ranges, from the file's totalTime.
-    assert_string_equal(REPORT("self", "--report=parts", DATA "gallery-qt6.4.qtd.gz"), "47636610\n");
+    assert_string_equal(REPORT("self", "--report=parts", DATA("gallery-qt6.4.qtd.gz")), "47636610\n");
 }
 
 int main(void) {
