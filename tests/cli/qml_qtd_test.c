@@ -95,6 +95,11 @@ TEST(a_trace_without_events_is_refused) {
     assert_refused(QTD_UNFINISHED(TYPES), "cut short");
 }
 
+TEST(entities_are_refused) {
+    assert_refused("<?xml version='1.0'?><!DOCTYPE trace [<!ENTITY a 'b'>]><trace traceStart='0'/>",
+                   "DOCTYPE");
+}
+
 TEST(nesting_past_the_limit_is_refused) {
     struct text content = {0};
     text_add(&content, QTD_UNFINISHED(TYPES, RANGE(0, 0, 5)));
@@ -119,6 +124,7 @@ int main(void) {
         cmocka_unit_test(a_cut_file_keeps_its_whole_events),
         cmocka_unit_test(a_cut_file_loses_the_ranges_whose_ends_are_missing),
         cmocka_unit_test(a_trace_without_events_is_refused),
+        cmocka_unit_test(entities_are_refused),
         cmocka_unit_test(nesting_past_the_limit_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,137 +1,164 @@
-// Feeds a .qtd file to expat. XML parsers stop at the first fault, so after one a new parse begins at the
-// next item, behind a made-up opening of the document.
-#include "prowl/base/fatal.h"
-#include "prowl/base/limits.h"
+// Reads a .qtd file on all cores. It is one long list of items, the types and then the events, so a piece
+// that starts at an item becomes a document once the tags around the list are put before it. The same
+// trick gets past bad XML, where a parser stops for good.
+#include "prowl/read/pieces.h"
 #include "prowl/read/qml/formats.h"
 #include "prowl/read/qml/qtd_elements.h"
 
-enum { CHUNK_BYTES = 64 << 10, MOST_FAULTS = 100 };
+#include <inttypes.h>
 
-struct feeder {
-    struct qtd qtd;
-    int64_t fed, parsed; // bytes, since the parse began
-    unsigned faults;
-    bool skipping; // to the next item
+struct qtd {
+    struct qml_trace trace;
+    struct id_map indexes; // numbers the file's type indexes as the trace does its types
+    uint64_t lines;
+    bool ended;
 };
 
-static uint64_t count_lines(struct span text) {
-    uint64_t count = 0;
-    for (size_t i = 0; i < text.length; i++)
-        count += text.data[i] == '\n';
-    return count;
+struct worker {
+    struct qtd *qtd;
+    struct qtd_elements elements;
+};
+
+// The tags that are open around the item at the start of `text`; empty if there is no item.
+static const char *opening_of(struct span text) {
+    if (span_starts_with(text, "<range "))
+        return "<trace><profilerDataModel>";
+    return span_starts_with(text, "<event ") ? "<trace><eventData>" : "";
 }
 
-static bool feed(struct feeder *feeder, struct span bytes, bool last) {
-    feeder->fed += (int64_t)bytes.length;
-    bool fine = XML_Parse(feeder->qtd.parser, bytes.data, (int)bytes.length, last) == XML_STATUS_OK;
-    if (XML_GetErrorCode(feeder->qtd.parser) == XML_ERROR_NO_MEMORY)
-        fatal("out of memory");
-    int64_t index = XML_GetCurrentByteIndex(feeder->qtd.parser);
-    feeder->parsed = MAX(feeder->parsed, index);
-    return fine;
+// The text from its first item on.
+static struct span next_item(struct span text) {
+    while (text.length && !(text.data[0] == '<' && opening_of(text)[0]))
+        text = span_from(text, 1);
+    return text;
 }
 
-// Drops what comes before the next item, and begins a new parse if there is one.
-static void resume(struct feeder *feeder, struct span *rest) {
-    const char *range = span_find(*rest, "<range ");
-    const char *type = span_find(span_between(rest->data, range ? range : span_end(*rest)), "<event ");
-    const char *item = type ? type : range;
-    struct span skipped = span_between(rest->data, item ? item : span_end(*rest));
-    feeder->qtd.lines_before += count_lines(skipped);
-    *rest = span_from(*rest, skipped.length);
-    if (!item)
-        return;
-    XML_ParserReset(feeder->qtd.parser, NULL);
-    qtd_attach(&feeder->qtd);
-    feeder->fed = feeder->parsed = 0;
-    feeder->skipping = false;
-    feed(feeder, type ? SPAN("<trace><eventData>") : SPAN("<trace><profilerDataModel>"), false);
-}
-
-// Whether it is worth reading on.
-static bool report_fault(struct feeder *feeder) {
-    struct qtd *qtd = &feeder->qtd;
-    struct reader *reader = qtd->trace.reader;
-    if (reader->refused)
-        return false;
-    if (qtd->ended) {
-        reader_warn(reader, qtd_line(qtd), "there is more after the end of the trace; ignored it");
-        return false;
+static size_t cut_before_item(struct span lines) {
+    for (const char *end; (end = span_find_last(lines, '\n'));) {
+        if (opening_of(span_trim_start(span_between(end, span_end(lines))))[0])
+            return (size_t)(end + 1 - lines.data);
+        lines = span_between(lines.data, end);
     }
-    reader_warn(reader, qtd_line(qtd),
+    return 0;
+}
+
+static void warn_of_surplus(struct reader *reader, uint64_t line) {
+    reader_warn(reader, line, "there is more after the end of the trace; ignored it");
+}
+
+// Returns what is left of the segment after a fault.
+static struct span parse_segment(struct qtd_elements *elements, struct span segment, bool ends_file) {
+    enum XML_Error error = qtd_elements_parse(elements, opening_of(segment), segment);
+    struct span nothing = span_from(segment, segment.length);
+    bool inside_token = error == XML_ERROR_UNCLOSED_TOKEN || error == XML_ERROR_PARTIAL_CHAR;
+    // expat's "no elements" means that some are still open.
+    if (error == XML_ERROR_NONE || error == XML_ERROR_NO_ELEMENTS || error == XML_ERROR_ABORTED ||
+        (inside_token && ends_file && !elements->ended))
+        return nothing;
+    const char *fault = qtd_elements_position(elements);
+    uint64_t line = qtd_elements_line(elements, fault);
+    if (elements->ended) {
+        warn_of_surplus(elements->reader, line);
+        return nothing;
+    }
+    reader_warn(elements->reader, line,
                 "bad XML: %s; skipped to the next event, so costs near it may be wrong",
-                XML_ErrorString(XML_GetErrorCode(qtd->parser)));
-    if (++feeder->faults == MOST_FAULTS)
-        reader_warn(reader, qtd_line(qtd), "the XML has %d faults; ignored the rest of the file",
-                    MOST_FAULTS);
-    return feeder->faults < MOST_FAULTS;
+                XML_ErrorString(error));
+    struct span rest = span_between(fault, span_end(segment));
+    // A fault at a tag's start is that tag's, unless the one before it lacked its end.
+    if (error != XML_ERROR_INVALID_TOKEN)
+        span_skip(&rest, "<");
+    return next_item(rest);
 }
 
-static bool read_chunk(struct feeder *feeder, struct span rest) {
-    while (rest.length) {
-        if (feeder->skipping) {
-            resume(feeder, &rest);
-            continue;
-        }
-        int64_t chunk_start = feeder->fed;
-        if (feed(feeder, rest, false))
-            break;
-        if (!report_fault(feeder))
-            return false;
-        size_t fault = (size_t)CLAMP(feeder->parsed - chunk_start, 0, (int64_t)rest.length);
-        rest = span_from(rest, fault);
-        // A fault at a tag's start is that tag's, unless the one before it lacked its end.
-        if (XML_GetErrorCode(feeder->qtd.parser) != XML_ERROR_INVALID_TOKEN)
-            span_skip(&rest, "<");
-        feeder->qtd.lines_before = qtd_line(&feeder->qtd) - 1;
-        feeder->skipping = true;
+static void parse(void *context, struct piece *piece) {
+    struct qtd_elements *elements = &((struct worker *)context)->elements;
+    qtd_elements_begin(elements, &piece->reader, piece->text.data);
+    // Nothing may come before an XML declaration.
+    struct span rest =
+        span_trim_start((struct span){piece->text.data, piece->text.length - piece->unterminated});
+    rest = parse_segment(elements, rest, piece->last);
+    // After a fault, one item at a time: expat copies all that it is given, however soon it stops.
+    while (rest.length && !elements->ended && !piece->reader.refused) {
+        struct span item = span_between(rest.data, next_item(span_from(rest, 1)).data);
+        rest = span_from(rest, item.length);
+        parse_segment(elements, item, piece->last && !rest.length);
     }
-    return true;
+    piece->line_count = qtd_elements_line(elements, span_end(piece->text)) - 1;
 }
 
-// False if it stopped before the end of the input.
-static bool read_chunks(struct feeder *feeder) {
-    struct reader *reader = feeder->qtd.trace.reader;
-    VEC(char) buffer = {0};
-    bool going = true;
-    for (bool first = true; going; first = false) {
-        // expat scans an unfinished tag again with each chunk, so chunks grow with it.
-        size_t unfinished = feeder->skipping ? 0 : (size_t)(feeder->fed - feeder->parsed);
-        if (unfinished > LIMIT_LINE_BYTES) {
-            going = reader_refuse(reader, qtd_line(&feeder->qtd),
-                                  "has a tag of over %zu MB, which is the limit", LIMIT_LINE_BYTES >> 20);
-            break;
-        }
-        size_t size = CLAMP(unfinished, CHUNK_BYTES, LIMIT_LINE_BYTES / 4);
-        VEC_RESERVE(&buffer, size);
-        struct span chunk = {buffer.items, input_read(reader->input, buffer.items, size)};
-        if (!chunk.length)
-            break;
-        if (first) {
-            // Nothing may come before an XML declaration.
-            chunk = span_trim_start(chunk);
-            feeder->qtd.lines_before = count_lines(span_between(buffer.items, chunk.data));
-        }
-        going = read_chunk(feeder, chunk);
+static string_id adopt(struct worker *worker, string_id id) {
+    return id ? profile_intern(worker->qtd->trace.profile, strings_span(&worker->elements.strings, id)) : 0;
+}
+
+static void merge_type(struct worker *worker, struct qtd_type *declared) {
+    struct qtd *qtd = worker->qtd;
+    declared->type.url = adopt(worker, declared->type.url);
+    declared->type.details = adopt(worker, declared->type.details);
+    if (id_map_intern(&qtd->indexes, (uint64_t)declared->index) == qtd->trace.types.count)
+        qml_add_type(&qtd->trace, declared->type);
+    else
+        reader_warn(qtd->trace.reader, qtd->lines + declared->line,
+                    "event type %" PRId64 " is declared again; kept the first", declared->index);
+}
+
+static bool add_event(struct qml_trace *trace, const struct qtd_event *event) {
+    const struct qml_instant *instant = &event->instant;
+    if (!qml_is_range(trace->types.items[instant->type].kind))
+        return qml_add_instant(trace, instant);
+    int64_t end;
+    return !__builtin_add_overflow(instant->time, event->duration, &end) &&
+           qml_add_range(trace, instant->type, instant->time, end);
+}
+
+static void merge_event(struct worker *worker, struct qtd_event *event) {
+    struct qtd *qtd = worker->qtd;
+    event->instant.text = adopt(worker, event->instant.text);
+    event->instant.type = id_map_find(&qtd->indexes, (uint64_t)event->index);
+    if (event->instant.type == NO_ID)
+        reader_warn(qtd->trace.reader, qtd->lines + event->line,
+                    "event type %" PRId64 " is not declared; skipped the event", event->index);
+    else if (!add_event(&qtd->trace, event))
+        reader_warn(qtd->trace.reader, qtd->lines + event->line, "a time is out of range; skipped the event");
+}
+
+static void merge(void *context, struct piece *piece) {
+    struct worker *worker = context;
+    struct qtd *qtd = worker->qtd;
+    if (qtd->ended) {
+        warn_of_surplus(qtd->trace.reader, qtd->lines + 1);
+        return;
     }
-    VEC_FREE(&buffer);
-    return going;
+    qml_set_extent(&qtd->trace, worker->elements.start, worker->elements.end);
+    VEC_EACH (struct qtd_type, declared, &worker->elements.types)
+        merge_type(worker, declared);
+    VEC_EACH (struct qtd_event, event, &worker->elements.events)
+        merge_event(worker, event);
+    qtd->lines += piece->line_count;
+    qtd->ended = worker->elements.ended;
+}
+
+static void *new_worker(void *qtd) {
+    struct worker *worker = NEW(struct worker);
+    worker->qtd = qtd;
+    return worker;
+}
+
+static void free_worker(void *worker) {
+    qtd_elements_free(&((struct worker *)worker)->elements);
+    free(worker);
 }
 
 static void read_qtd(struct reader *reader) {
-    struct feeder feeder = {.qtd.parser = XML_ParserCreate(NULL)};
-    struct qtd *qtd = &feeder.qtd;
-    if (!qtd->parser)
-        fatal("out of memory");
-    qml_trace_init(&qtd->trace, reader);
-    qtd_attach(qtd);
-    if (read_chunks(&feeder) && !feeder.skipping && !feed(&feeder, SPAN(""), true) && !qtd->ended)
-        reader_warn(reader, qtd_line(qtd), "the trace is cut short; kept the events that are whole");
-    qtd->trace.cut = !qtd->ended;
-    XML_ParserFree(qtd->parser);
-    id_map_free(&qtd->indexes);
-    text_free(&qtd->content);
-    qml_trace_finish(&qtd->trace);
+    static const struct piece_format format = {cut_before_item, new_worker, parse, merge, free_worker};
+    struct qtd qtd = {0};
+    qml_trace_init(&qtd.trace, reader);
+    pieces_read(reader, &format, &qtd);
+    qtd.trace.cut = !qtd.ended;
+    if (qtd.trace.cut && !reader->refused)
+        reader_warn(reader, qtd.lines, "the trace is cut short; kept the events that are whole");
+    id_map_free(&qtd.indexes);
+    qml_trace_finish(&qtd.trace);
 }
 
 static bool recognise_qtd(struct span head) {

@@ -1,29 +1,55 @@
-// What the elements of a .qtd file mean. The XML parser calls these as it meets them.
+// What the elements in a piece of a .qtd file say. It is gathered apart from the trace, on any thread.
 #ifndef PROWL_READ_QML_QTD_ELEMENTS_H
 #define PROWL_READ_QML_QTD_ELEMENTS_H
 #include "prowl/read/qml/trace.h"
 
 #include <expat.h>
 
-struct qtd {
-    struct qml_trace trace;
-    XML_Parser parser;
-    uint64_t lines_before; // the parser's first line
-    size_t depth;
-    bool ended; // the root element is closed
-
-    struct id_map indexes; // numbers the file's type indexes as the trace does its types
-    // The type being declared.
-    bool in_type, has_code;
-    int64_t index;
+// `index` is the file's number for a type. Lines count from the piece's start, and strings are its own.
+struct qtd_type {
     struct qml_type type;
-    struct text content; // of the element open inside it
+    int64_t index;
+    uint64_t line;
 };
 
-// Makes the parser, which must be new or reset, report to `qtd`.
-void qtd_attach(struct qtd *qtd);
+struct qtd_event {
+    struct qml_instant instant;
+    int64_t index, duration;
+    uint64_t line;
+};
 
-// The line of the file that the parser is on.
-uint64_t qtd_line(const struct qtd *qtd);
+struct qtd_elements {
+    VEC(struct qtd_type) types;
+    VEC(struct qtd_event) events;
+    struct strings strings;
+    int64_t start, end; // of the trace; INT64_MIN unless the piece has the root's opening tag
+    bool ended;         // it has the closing one
+
+    struct reader *reader;
+    XML_Parser parser;
+    const char *segment;    // what is being parsed,
+    int64_t opening_length; // after so many made-up bytes
+    const char *counted;    // lines are counted up to here,
+    uint64_t line;          // which is on this one
+
+    size_t depth;
+    bool in_type, has_code;
+    struct qtd_type declared;
+    struct text content; // of the field that is open in it
+};
+
+// Forgets the last piece. Zeroed elements are ready for this.
+void qtd_elements_begin(struct qtd_elements *elements, struct reader *reader, const char *piece);
+
+// Adds the elements of a part of the piece, parsed as a document that begins with `opening`.
+enum XML_Error qtd_elements_parse(struct qtd_elements *elements, const char *opening, struct span segment);
+
+// Where the parser is, or where it stopped.
+const char *qtd_elements_position(const struct qtd_elements *elements);
+
+// The line of a position. Positions must not go back.
+uint64_t qtd_elements_line(struct qtd_elements *elements, const char *position);
+
+void qtd_elements_free(struct qtd_elements *elements);
 
 #endif
