@@ -4,23 +4,21 @@
 #include "prowl/tui/tabs.h"
 
 // Polls to sit out before starting a program, so that rows merely passed over start none.
-enum { PATIENCE = 2, LONGEST_TRAIL = 100 };
+enum { PATIENCE = 2 };
 
 // An entry, in terms that outlast its listing.
 struct position {
-    uint32_t function, callee;
     enum entry_kind kind;
-    uint32_t line;
+    uint32_t callee, line;
     uint64_t address, path_hash;
-    bool is_jump; // on the trail: it was left for a place in the same function
 };
 
 struct source_state {
     enum listing_mode mode;
     uint32_t function;
-    bool is_placed; // the user has chosen `place`; else the cursor goes to the hottest entry
-    struct position place;
-    VEC(struct position) trail; // where calls and jumps were followed from
+    size_t first_row; // where the cursor was put when the listing was built
+    bool has_moved;   // the user has chosen `position`; else the cursor goes to the hottest entry
+    struct position position;
     int polls;
 };
 
@@ -36,82 +34,64 @@ static const struct entry *current_entry(const struct pane *pane) {
     return list_count(&pane->list) ? entry_at(pane, pane->list.cursor) : NULL;
 }
 
-static struct position position_of(const struct pane *pane, const struct entry *entry) {
-    return (struct position){listing_of(pane)->function,
-                             entry->spot.callee,
-                             entry->kind,
-                             entry->spot.place.line,
-                             entry->spot.place.address,
-                             .path_hash = hash_span(span_of(entry->path ? entry->path : ""))};
+static struct position position_of(const struct entry *entry) {
+    return (struct position){entry->kind, entry->spot.callee, entry->spot.place.line,
+                             entry->spot.place.address, hash_span(span_of(entry->path ? entry->path : ""))};
 }
 
-// The very entry, or else the costliest of its line, as after a change of mode. SIZE_MAX if there is none.
+// The very entry, or else the costliest of its line, as after a change of mode; else the hottest of all.
 static size_t find_position(const struct pane *pane, const struct position *wanted) {
-    size_t best = SIZE_MAX;
+    size_t best = pane->list.filter ? 0 : pane->list.table->start_row;
+    int64_t most = INT64_MIN;
     for (size_t row = 0; row < list_count(&pane->list); row++) {
         const struct entry *entry = entry_at(pane, row);
-        if (entry->spot.place.line != wanted->line)
-            continue;
-        struct position here = position_of(pane, entry);
-        if (here.path_hash != wanted->path_hash)
-            continue;
-        bool by_line = listing_of(pane)->mode == LISTING_SOURCE;
-        if (here.kind == wanted->kind && here.callee == wanted->callee &&
-            (by_line || here.address == wanted->address))
+        struct position here = position_of(entry);
+        bool same_line = here.line == wanted->line && here.path_hash == wanted->path_hash;
+        bool same_place =
+            listing_of(pane)->mode == LISTING_SOURCE ? same_line : here.address == wanted->address;
+        if (same_place && here.kind == wanted->kind && here.callee == wanted->callee)
             return row;
-        if (here.line && (best == SIZE_MAX || entry->spot.inclusive[SIDE_CURRENT] >
-                                                  entry_at(pane, best)->spot.inclusive[SIDE_CURRENT]))
+        if (same_line && here.line && entry->spot.inclusive[SIDE_CURRENT] > most) {
+            most = entry->spot.inclusive[SIDE_CURRENT];
             best = row;
+        }
     }
     return best;
 }
 
-static void build(struct pane *pane) {
-    struct source_state *state = pane->state;
-    const struct query *selected = pane_query(pane);
-    struct query query = {selected->function, .relative = selected->relative, .interactive = true};
-    struct table *table =
-        query.function == NO_ID ? NULL : listing_view(pane_analysis(pane), &query, state->mode, false);
-    list_set_table(&pane->list, table, LIST_START);
-    if (table && state->is_placed)
-        list_move_to(&pane->list, find_position(pane, &state->place));
-    pane->busy = table && listing_of(pane)->pending;
-}
-
-static void moved(struct pane *pane) {
+// A listing's entries are its own, so they can be read even after its costs are gone.
+static void remember_position(struct pane *pane) {
     struct source_state *state = pane->state;
     const struct entry *entry = current_entry(pane);
-    state->is_placed = entry != NULL;
-    if (entry)
-        state->place = position_of(pane, entry);
+    if (entry && pane->list.cursor != state->first_row) {
+        state->position = position_of(entry);
+        state->has_moved = true;
+    }
 }
 
-// Coming back to a function whose call was followed lands on that call.
-static void enter_function(struct pane *pane, uint32_t function) {
+static void build(struct pane *pane, enum list_place place) {
     struct source_state *state = pane->state;
-    state->is_placed = false;
-    for (size_t i = state->trail.count; pane->focused && !state->is_placed && i-- > 0;) {
-        if (state->trail.items[i].function != function || state->trail.items[i].is_jump)
-            continue;
-        state->place = state->trail.items[i];
-        state->is_placed = true;
-        state->trail.count = i;
-    }
+    struct query query = {state->function, .relative = pane_query(pane)->relative, .interactive = true};
+    struct table *table =
+        query.function == NO_ID ? NULL : listing_view(pane_analysis(pane), &query, state->mode, false);
+    list_set_table(&pane->list, table, state->has_moved ? place : LIST_START);
+    if (table && state->has_moved)
+        list_move_to(&pane->list, find_position(pane, &state->position));
+    state->first_row = pane->list.cursor;
+    pane->busy = table && listing_of(pane)->pending;
 }
 
 static void refresh(struct pane *pane, unsigned changes) {
     struct source_state *state = pane->state;
     uint32_t function = pane_query(pane)->function;
-    // A reload gives new ids, but keeps the function selected if it still can.
-    if (changes & CHANGE_PROFILE)
-        state->trail.count = 0;
-    else if (function != state->function)
-        enter_function(pane, function);
-    else if (changes == CHANGE_FUNCTION)
+    if (function == state->function && changes == CHANGE_FUNCTION)
         return;
+    remember_position(pane);
+    // A reload gives the same function a new id.
+    state->has_moved &= function == state->function || changes & CHANGE_PROFILE;
     state->function = function;
     state->polls = 0;
-    build(pane);
+    build(pane, LIST_KEEP);
 }
 
 static bool poll(struct pane *pane) {
@@ -123,21 +103,9 @@ static bool poll(struct pane *pane) {
     }
     if (code && !code_cache_work(code))
         return false;
-    build(pane);
+    remember_position(pane);
+    build(pane, LIST_KEEP);
     return true;
-}
-
-static void close_pane(struct pane *pane) {
-    struct source_state *state = pane->state;
-    VEC_FREE(&state->trail);
-}
-
-static void leave_trail(struct pane *pane, bool is_jump) {
-    struct source_state *state = pane->state;
-    if (state->trail.count == LONGEST_TRAIL)
-        memmove(state->trail.items, state->trail.items + 1, --state->trail.count * sizeof(struct position));
-    VEC_PUSH(&state->trail, position_of(pane, current_entry(pane)));
-    VEC_LAST(&state->trail)->is_jump = is_jump;
 }
 
 static bool leads_somewhere(const struct entry *entry) {
@@ -157,45 +125,32 @@ static void follow(struct pane *pane) {
     const struct entry *entry = exit_of(listing, current_entry(pane));
     uint32_t callee = entry->spot.callee;
     if (!leads_somewhere(entry)) {
-        pane_message(pane, "No call or jump to follow here");
+        pane_message(pane, "no call or jump to follow here");
     } else if (callee == listing->function) {
-        pane_message(pane, "It calls itself here");
+        pane_message(pane, "it calls itself here");
     } else if (callee != NO_ID && !analysis_lists(pane_analysis(pane), callee)) {
-        pane_message(pane, "That function has no cost in the selection");
+        pane_message(pane, "that function has no cost in the selection");
     } else if (callee != NO_ID) {
-        leave_trail(pane, false);
         pane_follow(pane, callee, 0);
     } else {
-        leave_trail(pane, true);
+        pane_follow(pane, listing->function, 0);
         list_set_filter(&pane->list, NULL);
         list_move_to(&pane->list, entry->target);
-        moved(pane);
     }
-}
-
-static bool undo_jump(struct pane *pane) {
-    struct source_state *state = pane->state;
-    const struct position *last = state->trail.count ? VEC_LAST(&state->trail) : NULL;
-    if (!last || !last->is_jump || last->function != state->function)
-        return false;
-    list_move_to(&pane->list, find_position(pane, last));
-    state->trail.count--;
-    moved(pane);
-    return true;
 }
 
 static bool act(struct pane *pane, struct request request) {
     struct source_state *state = pane->state;
     if (request.action == ACTION_MODE) {
+        remember_position(pane);
         state->mode = (state->mode + 1) % LISTING_MODE_COUNT;
-        build(pane);
-        return true;
-    }
-    if (request.action == ACTION_OPEN && current_entry(pane)) {
+        build(pane, LIST_START);
+    } else if (request.action == ACTION_OPEN && current_entry(pane)) {
         follow(pane);
-        return true;
+    } else {
+        return false;
     }
-    return request.action == ACTION_BACK && undo_jump(pane);
+    return true;
 }
 
 static bool draw_cell(struct pane *pane, size_t row, size_t column, struct area cell) {
@@ -256,10 +211,8 @@ const struct pane_type source_pane = {
     .hints = "{open} follow  {mode} assembly  {next-costly} next hot line  {edit} edit  {visual} sum",
     .state_size = sizeof(struct source_state),
     .refresh = refresh,
-    .close = close_pane,
     .draw_cell = draw_cell,
     .act = act,
-    .moved = moved,
     .poll = poll,
     .describe_title = describe_title,
     .describe_status = describe_status,

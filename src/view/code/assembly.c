@@ -3,7 +3,7 @@
 #include "prowl/base/sort.h"
 #include "prowl/code/disassembly.h"
 
-enum { MIXED_INDENT = 4 };
+enum { MIXED_INDENT = 2 };
 
 static int by_address(const void *left, const void *right, void *context) {
     (void)context;
