@@ -143,6 +143,8 @@ void list_place_columns(struct list_page *page, int width) {
     int x = 1;
     VEC_EACH (struct list_column, placed, &list->placed) {
         placed->x = x;
+        if (placed->column == main)
+            page->bar_x = x + placed->width + 1;
         x += placed->width + GAP + (placed->column == main ? page->bar_width : 0);
     }
 }

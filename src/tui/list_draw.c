@@ -40,7 +40,6 @@ static void draw_number(struct painter *painter, size_t row, const struct list_c
                         struct area line, style look) {
     struct list *list = &painter->pane->list;
     const struct column *column = &list->table->columns.items[placed->column];
-    int end = placed->x + placed->width;
     if (column->type == COLUMN_NUMBER || column->type == COLUMN_ADDRESS)
         look = PAINT_DIM;
     bool is_main = placed->column == list_main_column(list);
@@ -49,11 +48,11 @@ static void draw_number(struct painter *painter, size_t row, const struct list_c
         if (look != PAINT_DIM)
             look = column->change ? change_style(share) : heat_style(fabs(share));
         if (is_main)
-            draw_bar(area_part(line, end + 1, 0, painter->page.bar_width, 1), fabs(share), look);
+            draw_bar(area_part(line, painter->page.bar_x, 0, painter->page.bar_width, 1), fabs(share), look);
     }
     text_clear(&painter->scratch);
     format_cell(&painter->scratch, list->table, row, placed->column, painter->page.style);
-    draw_right(line, end, 0, text_string(&painter->scratch), look);
+    draw_right(line, placed->x + placed->width, 0, text_string(&painter->scratch), look);
 }
 
 static void draw_words(struct painter *painter, size_t row, size_t column, struct area cell, style look) {
@@ -108,7 +107,11 @@ static void draw_row(struct painter *painter, size_t index, struct area line) {
             table_row_matches(table, index, pane->search))
             draw_emphasis(cell, STYLE_MATCH);
     }
-    draw_emphasis(line, cursor_emphasis(pane, index, &row));
+    // In reverse video a bar would read as the part that it leaves empty.
+    int gap = line.canvas->coloured || line.canvas->charset == CHARSET_ASCII ? 0 : painter->page.bar_width;
+    style emphasis = cursor_emphasis(pane, index, &row);
+    draw_emphasis(area_part(line, 0, 0, painter->page.bar_x, 1), emphasis);
+    draw_emphasis(area_part(line, painter->page.bar_x + gap, 0, line.width, 1), emphasis);
 }
 
 static void prepare_subject(struct painter *painter) {

@@ -8,7 +8,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static struct screen *open_sample(uint8_t choice, int width, int height) {
     const char *const *const samples[] = {
-        ARGUMENTS("--map-path=/opt/demo/src=tests/data/callgrind/src", "tests/data/callgrind/cycles.callgrind"),
+        ARGUMENTS("--map-path=/opt/demo/src=tests/data/callgrind/src",
+                  "tests/data/callgrind/cycles.callgrind"),
         ARGUMENTS("tests/data/callgrind/combined.callgrind", "tests/data/traces/preempt.ftrace"),
         ARGUMENTS("--map-path=/opt/demo=tests/data/qml", "tests/data/qml/gallery-creator.qzt"),
         ARGUMENTS("tests/data/stacks/shop.folded"),

@@ -13,7 +13,8 @@ static unsigned server;
 
 static struct outcome run_tmux(const char *const *arguments) {
     VEC(const char *) all = {0};
-    const char *const first[] = {"tmux", "-u", "-f", "/dev/null", "-S", scratch_path(formatted("tmux%u", server))};
+    const char *const first[] = {"tmux",      "-u", "-f",
+                                 "/dev/null", "-S", scratch_path(formatted("tmux%u", server))};
     for (size_t i = 0; i < COUNT_OF(first); i++)
         VEC_PUSH(&all, first[i]);
     do
@@ -38,8 +39,8 @@ void tmux_start(int width, int height) {
     require_program("tmux");
     tmux_stop(NULL);
     server++;
-    tmux_command(ARGUMENTS("new-session", "-d", "-x", formatted("%d", width), "-y", formatted("%d", height), "env",
-                           "-u", "NO_COLOR", "-u", "VISUAL", "-u", "ENV", "PS1=ready>", "sh", "-i"));
+    tmux_command(ARGUMENTS("new-session", "-d", "-x", formatted("%d", width), "-y", formatted("%d", height),
+                           "env", "-u", "NO_COLOR", "-u", "VISUAL", "-u", "ENV", "PS1=ready>", "sh", "-i"));
     tmux_wait_for("ready>");
 }
 

@@ -13,8 +13,8 @@ struct list_page {
     size_t count; // from `list->top`
 
     // Set by `list_place_columns`.
-    size_t subject; // the column that says what a row is; it gets the room, and scrolls sideways
-    int bar_width;  // after the main column; 0 for none
+    size_t subject;       // the column that says what a row is; it gets the room, and scrolls sideways
+    int bar_x, bar_width; // after the main column; 0 for none
 };
 
 // Fills `list->placed`.
