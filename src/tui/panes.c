@@ -137,6 +137,10 @@ const struct query *pane_query(const struct pane *pane) {
     return &pane->explorer->query;
 }
 
+bool pane_function_is_chosen(const struct pane *pane) {
+    return pane->explorer->function_chosen;
+}
+
 const struct text_style *pane_text_style(const struct pane *pane) {
     return &pane->explorer->settings.style;
 }

@@ -9,6 +9,7 @@ static const struct tab tabs[TAB_COUNT] = {
     [TAB_TIMELINE] = {"Timeline", {&timeline_pane, [SLOT_BOTTOM] = &timeline_list_pane}, .hides_strip = true},
     [TAB_GRAPH] = {"Graph",
                    {&treemap_pane, &all_callers_pane, &all_callees_pane, &graph_pane},
+                   .hides_strip = true,
                    .focus = SLOT_BOTTOM},
     [TAB_SUMMARY] = {"Summary", {&summary_pane}},
 };

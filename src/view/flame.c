@@ -6,6 +6,7 @@ struct layout {
     struct flame *flame;
     struct call_tree *tree;
     enum profile_side side; // whose costs give the widths
+    id_vec kept;            // the kept node and its ancestors, by depth
 };
 
 // A path that is only in the baseline has no width until it is zoomed to.
@@ -28,13 +29,20 @@ static void add_box(struct flame *flame, uint32_t node, uint32_t depth, double l
         VEC_PUSH(&flame->boxes, (struct flame_box){node, depth, x, end - x, left, right});
 }
 
-// Places those of a node's children that are, or are not, set apart. Returns where they end.
-static double add_children(struct layout *layout, uint32_t parent, bool apart, double left, double scale) {
-    const struct call_node *node = call_tree_node(layout->tree, parent);
+// How the children of one box share its width.
+struct brood {
+    uint32_t parent;
+    double scale;
+    uint32_t widened; // the child that is kept though too narrow, or NO_ID
+};
+
+// Places those of the children that are, or are not, set apart. Returns where they end.
+static double add_children(struct layout *layout, struct brood brood, bool apart, double left) {
+    const struct call_node *node = call_tree_node(layout->tree, brood.parent);
     double slivers = 0;
     for (uint32_t child = node->first_child; child < node->first_child + node->child_count; child++) {
-        double width = size_of(layout->tree, child, layout->side) * scale;
-        if (apart != (parent == TREE_ROOT && is_compiling(layout->tree, child)))
+        double width = child == brood.widened ? 1 : size_of(layout->tree, child, layout->side) * brood.scale;
+        if (apart != (brood.parent == TREE_ROOT && is_compiling(layout->tree, child)))
             continue;
         if (width < 1) {
             slivers += width;
@@ -56,27 +64,33 @@ static void lay_out_children(struct layout *layout, struct flame_box box) {
         if (box.node == TREE_ROOT && is_compiling(layout->tree, child))
             compiling += size_of(layout->tree, child, layout->side);
     }
-    if (all == 0)
-        return;
-    double room = box.right - box.left, gap = compiling > 0 && compiling < all && room > 2 ? 1 : 0;
+    double gap = compiling > 0 && compiling < all && box.width > 2 ? 1 : 0, room = box.right - box.left - gap;
     // Children cost more than their parent if some costs are negative.
-    double scale = (room - gap) / MAX(all, size_of(layout->tree, box.node, layout->side));
-    double end = add_children(layout, box.node, false, box.left, scale);
-    if (compiling > 0)
-        add_children(layout, box.node, true, end + gap, scale);
+    double whole = MAX(MAX(all, size_of(layout->tree, box.node, layout->side)), 1);
+    struct brood brood = {box.node, room / whole, NO_ID};
+    if (box.depth + 1 < layout->kept.count && layout->kept.items[box.depth] == box.node &&
+        size_of(layout->tree, layout->kept.items[box.depth + 1], layout->side) * brood.scale < 1)
+        brood = (struct brood){box.node, MAX(room - 1, 0) / whole, layout->kept.items[box.depth + 1]};
+    double end = add_children(layout, brood, false, box.left);
+    if (box.node == TREE_ROOT)
+        add_children(layout, brood, true, end + gap);
 }
 
-void flame_lay_out(struct flame *flame, struct call_tree *tree, uint32_t zoom, int width, uint32_t deepest) {
-    struct layout layout = {flame, tree, side_for(tree, zoom)};
-    VEC_RESIZE(&flame->boxes, call_tree_node(tree, zoom)->depth + 1);
-    for (uint32_t node = zoom; node != NO_ID; node = call_tree_node(tree, node)->parent) {
+void flame_lay_out(struct flame *flame, struct call_tree *tree, struct flame_request request) {
+    struct layout layout = {.flame = flame, .tree = tree, .side = side_for(tree, request.zoom)};
+    for (uint32_t node = request.kept; node != NO_ID; node = call_tree_node(tree, node)->parent)
+        VEC_PUSH(&layout.kept, node);
+    id_vec_reverse(&layout.kept, 0);
+    VEC_RESIZE(&flame->boxes, call_tree_node(tree, request.zoom)->depth + 1);
+    for (uint32_t node = request.zoom; node != NO_ID; node = call_tree_node(tree, node)->parent) {
         uint32_t depth = call_tree_node(tree, node)->depth;
-        flame->boxes.items[depth] = (struct flame_box){node, depth, 0, width, 0, width};
+        flame->boxes.items[depth] = (struct flame_box){node, depth, 0, request.width, 0, request.width};
     }
     uint64_t deadline = tree->steps + TREE_STEPS_PER_KEY;
     for (size_t i = flame->boxes.count - 1; i < flame->boxes.count && tree->steps < deadline; i++)
-        if (flame->boxes.items[i].node != NO_ID && flame->boxes.items[i].depth < deepest)
+        if (flame->boxes.items[i].node != NO_ID && flame->boxes.items[i].depth < request.deepest)
             lay_out_children(&layout, flame->boxes.items[i]);
+    VEC_FREE(&layout.kept);
 }
 
 const struct flame_box *flame_find(const struct flame *flame, uint32_t node) {
@@ -104,18 +118,6 @@ uint32_t flame_neighbour(const struct flame *flame, const struct flame_box *box,
             continue;
         node = flame->boxes.items[i].node;
         steps -= way;
-    }
-    return node;
-}
-
-uint32_t flame_zoom_for(const struct call_tree *tree, uint32_t zoom, uint32_t node, int width, int columns) {
-    enum profile_side side = side_for(tree, node);
-    double widest = size_of(tree, node, side) * width / columns;
-    while (node != zoom && node != TREE_ROOT) {
-        uint32_t parent = call_tree_node(tree, node)->parent;
-        if (side_for(tree, parent) != side || size_of(tree, parent, side) > widest)
-            break;
-        node = parent;
     }
     return node;
 }

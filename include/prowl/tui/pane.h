@@ -89,6 +89,8 @@ enum tab_id { TAB_CALLS, TAB_TREE, TAB_FLAME, TAB_TIMELINE, TAB_GRAPH, TAB_SUMMA
 struct analysis *pane_analysis(const struct pane *pane);
 // Its function is NO_ID only while the selection has no functions.
 const struct query *pane_query(const struct pane *pane);
+// Whether the user picked the selected function, or it is merely the costliest.
+bool pane_function_is_chosen(const struct pane *pane);
 const struct text_style *pane_text_style(const struct pane *pane);
 
 static inline const struct costs *pane_costs(const struct pane *pane) {

@@ -16,9 +16,15 @@ struct flame {
     VEC(struct flame_box) boxes; // row by row, from left to right
 };
 
-// Lays out down to depth `deepest`. `zoom` and its ancestors fill the width. Compiling, which is a stack of
-// its own, comes last and after a gap.
-void flame_lay_out(struct flame *flame, struct call_tree *tree, uint32_t zoom, int width, uint32_t deepest);
+struct flame_request {
+    uint32_t zoom;    // it and its ancestors fill the width
+    uint32_t kept;    // gets a column however little it costs, if it is below `zoom`
+    uint32_t deepest; // of the rows wanted
+    int width;
+};
+
+// Compiling, which is a stack of its own, comes last and after a gap.
+void flame_lay_out(struct flame *flame, struct call_tree *tree, struct flame_request request);
 
 // NULL if the node has no box.
 const struct flame_box *flame_find(const struct flame *flame, uint32_t node);
@@ -26,8 +32,5 @@ const struct flame_box *flame_find(const struct flame *flame, uint32_t node);
 uint32_t flame_node_at(const struct flame *flame, uint32_t depth, int x);
 // The node whose box is `steps` to the right in the same row, as far as boxes go.
 uint32_t flame_neighbour(const struct flame *flame, const struct flame_box *box, int steps);
-
-// The outermost zoom, from `zoom` inwards or else from the root, at which `node` is `columns` wide.
-uint32_t flame_zoom_for(const struct call_tree *tree, uint32_t zoom, uint32_t node, int width, int columns);
 
 #endif

@@ -5,8 +5,7 @@
 #include "prowl/tui/tabs.h"
 #include "prowl/view/figures.h"
 
-// A box that is zoomed to, because it was too narrow to see, gets this many columns at least.
-enum { READABLE_COLUMNS = 12, ROWS_AROUND = 2, WHEEL_ROWS = 3 };
+enum { ROWS_AROUND = 2, WHEEL_ROWS = 3 };
 
 struct flame_pane {
     struct flame_picture picture;
@@ -33,38 +32,32 @@ static void scroll_to_cursor(struct flame_pane *state) {
     *top = MAX(*top + rows, row + margin + 1) - rows;
 }
 
-// Zooms and scrolls as far as it takes for the cursor to be in view.
+// Scrolls and zooms as far as it takes for the cursor to be in view.
 static void lay_out(struct flame_pane *state) {
     struct flame_picture *picture = &state->picture;
-    struct call_tree *tree = picture->cursor.tree;
     uint32_t node = picture->cursor.node;
-    int width = MAX(state->width, 1);
     if (!state->scrolled)
         scroll_to_cursor(state);
     uint32_t deepest = MAX(picture->top + (uint32_t)state->rows, depth_of(state, node)) + 1;
-    flame_lay_out(&picture->flame, tree, state->zoom, width, deepest);
-    if (flame_find(&picture->flame, node))
-        return;
-    state->zoom = flame_zoom_for(tree, state->zoom, node, width, READABLE_COLUMNS);
-    flame_lay_out(&picture->flame, tree, state->zoom, width, deepest);
-    if (flame_find(&picture->flame, node))
-        return;
-    state->zoom = node;
-    flame_lay_out(&picture->flame, tree, state->zoom, width, deepest);
+    const uint32_t zooms[] = {state->zoom, TREE_ROOT, node};
+    for (size_t i = 0; i < COUNT_OF(zooms); i++) {
+        state->zoom = zooms[i];
+        flame_lay_out(&picture->flame, picture->cursor.tree,
+                      (struct flame_request){state->zoom, node, deepest, MAX(state->width, 1)});
+        if (flame_find(&picture->flame, node))
+            return;
+    }
 }
 
 static void refresh(struct pane *pane, unsigned changes) {
     struct flame_pane *state = pane->state;
     struct tree_cursor *cursor = &state->picture.cursor;
-    uint32_t before = cursor->node;
     id_vec zoomed = {0};
     if (!(changes & CHANGE_PROFILE))
         tree_path(cursor->tree, state->zoom, &zoomed);
     if (tree_cursor_refresh(cursor, pane, changes)) {
         state->zoom = tree_follow_path(cursor->tree, &zoomed);
         state->trail = cursor->node;
-    } else if (cursor->node != before) {
-        state->zoom = TREE_ROOT;
     }
     state->scrolled = false;
     VEC_FREE(&zoomed);
@@ -78,8 +71,15 @@ static void close_pane(struct pane *pane) {
 
 static void draw(struct pane *pane, struct area area) {
     struct flame_pane *state = pane->state;
+    bool is_first = !state->width;
     state->width = area.width;
     state->rows = flame_picture_rows(area.height);
+    // Unless the user has picked a function, the first picture starts at the root.
+    if (is_first && !pane_function_is_chosen(pane)) {
+        state->trail = state->picture.cursor.node;
+        state->picture.cursor.node =
+            ancestor_at(state, state->trail, (uint32_t)MAX(state->rows - ROWS_AROUND, 1));
+    }
     lay_out(state);
     state->picture.zoom_depth = depth_of(state, state->zoom);
     flame_picture_draw(&state->picture, pane, area);
@@ -181,25 +181,13 @@ static void zoom_in(struct flame_pane *state) {
     state->zoom = next;
 }
 
-// A cursor whose box becomes too narrow moves out to a caller.
-static void zoom_out(struct pane *pane, bool wholly) {
-    struct flame_pane *state = pane->state;
-    struct flame_picture *picture = &state->picture;
-    uint32_t node = picture->cursor.node;
+static void zoom_out(struct flame_pane *state, bool wholly) {
     while (state->zoom != TREE_ROOT) {
         bool unchanged = is_as_wide_as_parent(state, state->zoom);
-        state->zoom = call_tree_node(picture->cursor.tree, state->zoom)->parent;
+        state->zoom = call_tree_node(state->picture.cursor.tree, state->zoom)->parent;
         if (!unchanged && !wholly)
-            break;
+            return;
     }
-    flame_lay_out(&picture->flame, picture->cursor.tree, state->zoom, MAX(state->width, 1),
-                  depth_of(state, node));
-    uint32_t deepest = VEC_LAST(&picture->flame.boxes)->depth;
-    for (node = ancestor_at(state, node, deepest); !flame_find(&picture->flame, node);)
-        node = call_tree_node(picture->cursor.tree, node)->parent;
-    if (node == TREE_ROOT && picture->flame.boxes.count > 1)
-        node = picture->flame.boxes.items[1].node;
-    tree_cursor_move(&picture->cursor, pane, node);
 }
 
 static bool act_on_view(struct pane *pane, enum action action) {
@@ -219,7 +207,7 @@ static bool act_on_view(struct pane *pane, enum action action) {
     case ACTION_ZOOM_OUT:
         if (action == ACTION_CANCEL && (pane->search || state->zoom == TREE_ROOT))
             return false;
-        zoom_out(pane, action != ACTION_ZOOM_OUT);
+        zoom_out(state, action != ACTION_ZOOM_OUT);
         return true;
     case ACTION_INVERT:
         tree_cursor_invert(cursor, pane);
@@ -268,11 +256,8 @@ static bool mouse(struct pane *pane, struct mouse event) {
 
 static bool search(struct pane *pane, enum search_move move) {
     struct flame_pane *state = pane->state;
-    if (!tree_cursor_search(&state->picture.cursor, pane, move))
-        return false;
-    state->zoom = TREE_ROOT;
     state->scrolled = false;
-    return true;
+    return tree_cursor_search(&state->picture.cursor, pane, move);
 }
 
 static struct row current(struct pane *pane) {

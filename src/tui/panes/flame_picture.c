@@ -88,7 +88,7 @@ static void draw_change_legend(const struct flame_picture *picture, struct pane 
             continue;
         text_add(&gone, gone.length ? ", " : "gone from here: ");
         add_brief_name(&gone, tree->sides[PROFILE_OWN].costs, call_tree_node(tree, child)->function,
-                       LEGEND_NAME);
+                       LEGEND_NAME, LEGEND_NAME);
         text_add(&gone, " ");
         format_change(&gone, pane_analysis(pane), call_tree_change(tree, child), pane_text_style(pane));
     }
@@ -113,10 +113,7 @@ static void draw_footer(struct flame_picture *picture, struct pane *pane, struct
     line.width = MAX(draw_right(line, line.width - 1, 0, text_string(&text), PAINT_ACCENT), 0);
     text_clear(&text);
     describe_path_costs(pane, picture->cursor.tree, picture->cursor.node, &text);
-    int room = MAX(line.width - text_columns(line, text.data) - 3, LEGEND_NAME / 2);
-    const char *name =
-        costs_function_name(analysis->costs[SIDE_CURRENT], tree_cursor_node(&picture->cursor)->function);
-    draw_text(line, draw_name(line, 1, 0, room, name, STYLE_BOLD) + 2, 0, text.data, PAINT_PLAIN);
+    draw_text(line, 1, 0, text.data, STYLE_BOLD);
     text_free(&text);
 }
 

@@ -59,7 +59,7 @@ static int draw_function(struct pane *pane, struct area line, int x, const struc
     bool matched =
         pane->search && pattern_matches(pane->search, costs_function_name(costs, box->call.function));
     struct text name = {0};
-    add_brief_name(&name, costs, box->call.function, line.width - x);
+    add_brief_name(&name, costs, box->call.function, line.width - x, line.width - x);
     x = draw_name(line, x, 0, line.width - x, text_string(&name),
                   (box->place.distance ? PAINT_PLAIN : PAINT_ACCENT | STYLE_BOLD) |
                       (matched ? STYLE_MATCH : 0));
@@ -86,7 +86,8 @@ static void draw_framed(struct pane *pane, struct area area, const struct graph_
         format_figure(&text, analysis, analysis->costs[SIDE_CURRENT]->functions[box->call.function].self,
                       pane_text_style(pane));
     } else if (box->unshown) {
-        text_addf(&text, "%zu more %s", box->unshown, box->place.direction == TO_CALLEES ? "out" : "in");
+        text_addf(&text, "%zu more %s%s", box->unshown,
+                  box->place.direction == TO_CALLEES ? "callee" : "caller", box->unshown > 1 ? "s" : "");
     }
     if (text.length)
         draw_format(inside, 0, 2, PAINT_DIM, " %s ", text.data);

@@ -5,8 +5,10 @@
 #include "prowl/view/shorten.h"
 #include "prowl/view/tree_views.h"
 
+#include <ctype.h>
+
 // A change below one part in this many of the path's own cost gets no colour.
-enum { NOTICEABLE_CHANGE = 100, LEAST_NAME = 8, SHORT_NAME = 12 };
+enum { NOTICEABLE_CHANGE = 100, LEAST_NAME = 8, SHORT_NAME = 16 };
 
 static bool has_changed(const struct call_tree *tree, uint32_t node) {
     return call_tree_weight(tree, node) > call_tree_cost(tree, node)->inclusive / NOTICEABLE_CHANGE;
@@ -18,19 +20,36 @@ style path_style(const struct analysis *analysis, const struct call_tree *tree, 
     return has_changed(tree, node) ? change_style((double)call_tree_change(tree, node)) : PAINT_DIM;
 }
 
-void add_brief_name(struct text *out, const struct costs *costs, uint32_t function, int width) {
-    struct span name = span_of(costs_function_name(costs, function));
-    if (name.length > (size_t)MAX(width, 0)) {
-        const char *place = span_find(name, " (");
-        struct span brief = place && span_ends_with(name, ")") && !span_find(name, "::")
-                                ? span_between(name.data, place)
-                                : name_qualified(name_without_hash(name));
-        struct span owner = name_class(brief);
-        if (brief.length > (size_t)MAX(width, 0) && owner.length)
-            brief = span_between(span_end(owner) + strlen("::"), span_end(brief));
-        name = brief.length ? brief : name;
+// Without parameters, or without a place as in "binding text (Gauge.qml:15)".
+static struct span without_trimmings(struct span name) {
+    const char *bracket = span_find(name, "(");
+    if (span_find(name, "::") || (bracket && bracket > name.data && bracket[-1] != ' '))
+        return name_qualified(name_without_hash(name));
+    return bracket ? span_trim_end(span_between(name.data, bracket)) : name;
+}
+
+// Without the kind of range, the class, or the package of "java.util.Map.get".
+static struct span without_owner(struct span name, enum function_kind kind) {
+    struct span owner = name_class(name), rest = name;
+    if (kind >= FUNCTION_PAINTING) {
+        span_take_until(&rest, ' ');
+        span_skip(&rest, "expression for ");
+        return rest;
     }
-    text_add_span(out, name);
+    if (owner.length)
+        return span_between(span_end(owner) + strlen("::"), span_end(name));
+    while (rest.length && !isupper((unsigned char)rest.data[0]))
+        span_take_until(&rest, '.');
+    return rest;
+}
+
+void add_brief_name(struct text *out, const struct costs *costs, uint32_t function, int wanted, int most) {
+    struct span name = span_of(costs_function_name(costs, function));
+    struct span brief = name.length > (size_t)MAX(wanted, 0) ? without_trimmings(name) : name;
+    name = brief.length ? brief : name;
+    if (name.length > (size_t)MAX(most, 0))
+        brief = without_owner(name, costs->profile->functions.items[function].kind);
+    text_add_span(out, brief.length ? brief : name);
 }
 
 static void add_calls(struct text *out, const struct call_tree *tree, uint32_t node) {
@@ -63,14 +82,15 @@ int draw_path_label(struct pane *pane, struct area area, const struct call_tree 
     int room = area.width - text_columns(area, text_string(&figures)) - 1;
     bool keeps_figure = analysis->costs[SIDE_BASE] && figures.length && room >= LEAST_NAME;
     room = keeps_figure ? room : area.width;
-    add_brief_name(&name, analysis->costs[SIDE_CURRENT], call_tree_node(tree, node)->function, room);
+    size_t main_length = figures.length;
+    add_calls(&figures, tree, node);
+    add_brief_name(&name, analysis->costs[SIDE_CURRENT], call_tree_node(tree, node)->function,
+                   area.width - text_columns(area, text_string(&figures)) - 1, room);
     // The start of a name says more than a few letters from each end.
     (room < SHORT_NAME ? shorten_text : shorten_name)(&shown, text_string(&name), (size_t)room,
                                                       area.canvas->charset);
     int x = draw_text(area, 0, 0, room < 3 ? text_string(&name) : text_string(&shown), look);
 
-    size_t main_length = figures.length;
-    add_calls(&figures, tree, node);
     if (x + 1 + text_columns(area, text_string(&figures)) > area.width)
         text_truncate(&figures, main_length);
     if (figures.length && x + 1 + text_columns(area, figures.data) <= area.width)

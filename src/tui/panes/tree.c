@@ -93,6 +93,9 @@ static void draw_branches(const struct tree_pane *state, uint32_t node, uint32_t
             line = sides ? "|" : "`";
         draw_text(cell, (int)(at - 1) * INDENT, 0, line, PAINT_BORDER);
     }
+    if (level > 0 && cell.canvas->charset != CHARSET_ASCII)
+        draw_fill(area_part(cell, (int)level * INDENT - 1, 0, INDENT, 1), glyphs->lines[LINE_HORIZONTAL],
+                  PAINT_BORDER);
 }
 
 static bool draw_cell(struct pane *pane, size_t row, size_t column, struct area cell) {
@@ -249,7 +252,7 @@ static void describe_details(struct pane *pane, struct text *out) {
 const struct pane_type tree_pane = {
     .name = "tree",
     .title = "Tree",
-    .hints = "{left} {right} fold  {invert} invert  {hottest} hottest  {expand} next fork  {open} calls",
+    .hints = "{left}/{right} fold  {invert} invert  {hottest} hottest  {expand} next fork  {open} calls",
     .state_size = sizeof(struct tree_pane),
     .refresh = refresh,
     .close = close_pane,

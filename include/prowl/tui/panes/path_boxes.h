@@ -16,7 +16,8 @@ int draw_path_label(struct pane *pane, struct area area, const struct call_tree 
 // All the node's figures, as in "41.2%  self 3.0%  1,204 calls".
 void describe_path_costs(struct pane *pane, const struct call_tree *tree, uint32_t node, struct text *out);
 
-// A function's name without what a narrow box has no room for, such as its parameters; raw.
-void add_brief_name(struct text *out, const struct costs *costs, uint32_t function, int width);
+// A function's name, raw: without its parameters if it is longer than `wanted`, and without its class too if
+// it is then longer than `most`.
+void add_brief_name(struct text *out, const struct costs *costs, uint32_t function, int wanted, int most);
 
 #endif
