@@ -23,11 +23,20 @@ static void mark_paths(struct breakdown *breakdown) {
     }
 }
 
+static bool hides_functions(const struct costs *costs) {
+    for (size_t id = 0; costs->shown_as && id < costs->profile->functions.count; id++)
+        if (costs->shown_as[id] == NO_ID)
+            return true;
+    return false;
+}
+
 void breakdown_init(struct breakdown *breakdown, const struct costs *costs, const struct selection *selection,
                     uint32_t function) {
     *breakdown = (struct breakdown){costs, selection, function, .kept = stack_filter_paths(costs, selection)};
     if (function != NO_ID)
         mark_paths(breakdown);
+    if (function != NO_ID && !hides_functions(costs))
+        breakdown->in_graph = graph_function_new(costs, function);
 }
 
 static void add_stacks(const struct breakdown *breakdown, uint32_t event, uint32_t part,
@@ -45,7 +54,7 @@ static void add_stacks(const struct breakdown *breakdown, uint32_t event, uint32
                 overflow);
 }
 
-// The long way, for when hiding or merging has changed the graph.
+// The long way, for when hiding has changed the graph.
 static struct function_cost cost_in_changed_graph(const struct breakdown *breakdown, uint32_t event,
                                                   uint32_t only) {
     const struct profile *profile = breakdown->costs->profile;
@@ -64,20 +73,23 @@ static struct function_cost cost_in_changed_graph(const struct breakdown *breakd
 struct breakdown_cost breakdown_of(const struct breakdown *breakdown, uint32_t event, uint32_t part,
                                    bool *overflow) {
     const struct costs *costs = breakdown->costs;
-    const uint32_t *parts = part == NO_ID ? costs->parts.items : &part;
+    const id_vec only = {&part, 1, 0}, *parts = part == NO_ID ? &costs->parts : &only;
     struct breakdown_cost sum = {0};
     bool has_graph = false;
-    for (size_t i = 0; i < (part == NO_ID ? costs->parts.count : 1); i++) {
-        const struct graph *graph = costs->profile->parts.items[parts[i]].graph;
+    VEC_EACH (const uint32_t, id, parts) {
+        const struct graph *graph = costs->profile->parts.items[*id].graph;
         has_graph |= graph != NULL;
         if (graph)
             checked_add(&sum.total, graph_total(graph, &costs->profile->events.list.items[event], overflow),
                         overflow);
         else
-            add_stacks(breakdown, event, parts[i], &sum, overflow);
+            add_stacks(breakdown, event, *id, &sum, overflow);
     }
     if (has_graph && breakdown->function != NO_ID) {
-        struct function_cost cost = cost_in_changed_graph(breakdown, event, part);
+        struct function_cost cost = breakdown->in_graph
+                                        ? graph_function_cost(breakdown->in_graph, parts, event,
+                                                              breakdown->selection->cycles, overflow)
+                                        : cost_in_changed_graph(breakdown, event, part);
         checked_add(&sum.self, cost.self, overflow);
         checked_add(&sum.inclusive, cost.inclusive, overflow);
     }
@@ -85,6 +97,7 @@ struct breakdown_cost breakdown_of(const struct breakdown *breakdown, uint32_t e
 }
 
 void breakdown_free(struct breakdown *breakdown) {
+    graph_function_free(breakdown->in_graph);
     free(breakdown->kept);
     free(breakdown->ends_in);
     free(breakdown->holds);

@@ -19,15 +19,12 @@ static void make_room(struct fact_stream *stream) {
 static inline struct fact_pen *stream_begin(struct fact_stream *stream, struct fact_names names) {
     if (!stream->bytes || stream->pen.out >= stream->pen.limit)
         make_room(stream);
-    uint8_t *out = stream->pen.out;
-    if (out == stream->bytes || memcmp(&names, &stream->names, sizeof names) != 0) {
-        stream->names = names;
-        out = fact_put_number(out, FACT_NEW_NAMES);
-        out = fact_put_number(out, names.function);
-        out = fact_put_number(out, names.file);
-        out = fact_put_number(out, names.target);
-        stream->pen.out = fact_put_number(out, names.target_file);
-    }
+    stream->names = names;
+    uint8_t *out = fact_put_number(stream->pen.out, FACT_NEW_NAMES);
+    out = fact_put_number(out, names.function);
+    out = fact_put_number(out, names.file);
+    out = fact_put_number(out, names.target);
+    stream->pen.out = fact_put_number(out, names.target_file);
     return &stream->pen;
 }
 
@@ -40,25 +37,19 @@ static void write_total(struct fact_writer *writer) {
         stream_begin(&writer->streams[FACT_TOTAL], (struct fact_names){.function = self->names.function});
     facts_put(writer, FACT_TOTAL, pen, (struct position){0}, writer->total, count);
     for (size_t i = 0; i < count; i++) {
-        writer->negative |= writer->total[i] < 0;
-        checked_add(&writer->sum[i], writer->total[i], &writer->overflowed);
+        checked_add(&writer->sum[i], writer->total[i], &writer->marks.overflowed);
         writer->total[i] = 0;
     }
     self->pen.widest = 0;
 }
 
-struct fact_pen *facts_begin(struct fact_writer *writer, enum fact_kind kind, struct fact_names names) {
+void facts_put_names(struct fact_writer *writer, enum fact_kind kind, struct fact_names names) {
     struct fact_stream *stream = &writer->streams[kind];
     if (kind == FACT_SELF && names.function != stream->names.function)
         write_total(writer);
     if (!writer->owners.count || *VEC_LAST(&writer->owners) != names.function)
         VEC_PUSH(&writer->owners, names.function);
-    return stream_begin(stream, names);
-}
-
-void facts_write(struct fact_writer *writer, enum fact_kind kind, struct fact_names names,
-                 struct position position, const int64_t *values, size_t count) {
-    facts_put(writer, kind, facts_begin(writer, kind, names), position, values, count);
+    stream_begin(stream, names);
 }
 
 static id_vec copy_ids(const id_vec *ids) {
@@ -98,7 +89,7 @@ void facts_clear(struct fact_writer *writer) {
     for (struct fact_stream *stream = writer->streams; stream < writer->streams + FACT_KINDS; stream++)
         stream->pen = (struct fact_pen){.out = stream->bytes, .limit = stream->pen.limit};
     writer->owners.count = 0;
-    writer->overflowed = writer->negative = false;
+    writer->marks = (struct fact_marks){0};
 }
 
 void fact_writer_free(struct fact_writer *writer) {

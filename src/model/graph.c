@@ -15,13 +15,12 @@ void graph_add_facts(struct profile *profile, struct graph *graph, struct fact_w
     if (!facts_are_written(writer))
         return;
     VEC_PUSH(&graph->batches, facts_finish(writer, &profile->graph_bytes, ids));
-    graph->overflowed |= writer->overflowed;
-    graph->negative |= writer->negative;
+    fact_marks_add(&graph->marks, writer->marks);
     facts_clear(writer);
     struct fact_cursor fact;
     for (facts_open(&fact, VEC_LAST(&graph->batches), FACT_SUM); facts_next(&fact);)
         for (size_t i = 0; i < fact.count; i++)
-            checked_add(&graph->total[i], fact.values[i], &graph->overflowed);
+            checked_add(&graph->total[i], fact.values[i], &graph->marks.overflowed);
 }
 
 void graph_free(struct graph *graph) {
@@ -45,20 +44,27 @@ void graph_formula_init(struct graph_formula *formula, const struct graph *graph
 int64_t graph_total(const struct graph *graph, const struct event *event, bool *overflow) {
     struct graph_formula formula;
     graph_formula_init(&formula, graph, event);
-    *overflow |= graph->overflowed;
+    *overflow |= graph->marks.overflowed;
     return graph_formula_apply(&formula, graph->total, graph->events.count, overflow);
+}
+
+static bool may_be_negative(const struct graph *graph, const struct event *event) {
+    for (size_t position = 0; position < graph->events.count; position++) {
+        int64_t factor = event_factor(event, graph->events.items[position]);
+        if (factor < 0 || (factor && graph->marks.negative & fact_mark_bit(position)))
+            return true;
+    }
+    return false;
 }
 
 int64_t graph_ceiling(const struct profile *profile, const id_vec *parts, uint32_t event) {
     const struct event *counted = &profile->events.list.items[event];
     bool unbounded = false;
-    VEC_EACH (const struct event_term, term, &counted->terms)
-        unbounded |= term->factor < 0;
     int64_t total = 0;
     VEC_EACH (const uint32_t, part, parts) {
         const struct graph *graph = profile->parts.items[*part].graph;
         if (graph) {
-            unbounded |= graph->negative;
+            unbounded |= may_be_negative(graph, counted);
             checked_add(&total, graph_total(graph, counted, &unbounded), &unbounded);
         }
     }
@@ -103,7 +109,7 @@ void graph_add_sites(const struct profile *profile, uint32_t part, uint32_t func
     const struct graph *graph = profile->parts.items[part].graph;
     struct graph_formula formula;
     graph_formula_init(&formula, graph, &profile->events.list.items[event]);
-    facts->overflowed |= graph->overflowed;
+    facts->overflowed |= graph->marks.overflowed;
     VEC_EACH (const struct fact_batch, batch, &graph->batches) {
         if (!fact_batch_has_owner(batch, function))
             continue;

@@ -52,7 +52,7 @@ static void add_part(struct costs *costs, const struct part *part) {
                                         .callee = stand_in(costs, fact.names.target),
                                         .inclusive = graph_formula_apply(&formula, fact.values + 1,
                                                                          fact.count - 1, overflow),
-                                        .calls = fact.values[0],
+                                        .calls = part->counts_calls ? fact.values[0] : 0,
                                     });
     }
 }

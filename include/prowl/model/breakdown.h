@@ -2,7 +2,7 @@
 #ifndef PROWL_MODEL_BREAKDOWN_H
 #define PROWL_MODEL_BREAKDOWN_H
 
-#include "prowl/model/costs.h"
+#include "prowl/model/graph_function.h"
 
 struct breakdown {
     const struct costs *costs;
@@ -10,6 +10,7 @@ struct breakdown {
     uint32_t function;
     // By call path: whether it passes the filters, and then whether it ends in, or holds, the function.
     bool *kept, *ends_in, *holds;
+    struct graph_function *in_graph; // NULL if functions are hidden
 };
 
 struct breakdown_cost {

@@ -54,12 +54,28 @@ struct fact_stream {
     struct fact_names names;
 };
 
+// What was met in the costs, which their sums don't show.
+struct fact_marks {
+    bool overflowed;
+    uint64_t negative; // by `fact_mark_bit`
+};
+
+// Past 64 events the bits are shared, which only errs on the side of caution.
+static inline uint64_t fact_mark_bit(size_t position) {
+    return UINT64_C(1) << position % 64;
+}
+
+static inline void fact_marks_add(struct fact_marks *marks, struct fact_marks more) {
+    marks->overflowed |= more.overflowed;
+    marks->negative |= more.negative;
+}
+
 // A zeroed writer is empty.
 struct fact_writer {
     struct fact_stream streams[FACT_KINDS];
     id_vec owners;
     int64_t total[LIMIT_EVENTS], sum[LIMIT_EVENTS]; // the next FACT_TOTAL and FACT_SUM
-    bool overflowed, negative;                      // some sum is
+    struct fact_marks marks;
 };
 
 // A fact starts with a head: 1 plus twice its number of values, plus 1 if a new line follows.
@@ -79,8 +95,23 @@ static inline uint8_t *fact_put_step(uint8_t *out, uint64_t from, uint64_t to) {
     return fact_put_number(out, step << 1 ^ -(step >> 63));
 }
 
+static inline bool fact_names_equal(struct fact_names a, struct fact_names b) {
+    return a.function == b.function && a.file == b.file && a.target == b.target &&
+           a.target_file == b.target_file;
+}
+
+// Only for `facts_begin`.
+void facts_put_names(struct fact_writer *writer, enum fact_kind kind, struct fact_names names);
+
 // Makes room, and sets the names of the next facts of a kind. Returns the pen to put them with.
-struct fact_pen *facts_begin(struct fact_writer *writer, enum fact_kind kind, struct fact_names names);
+ALWAYS_INLINE struct fact_pen *facts_begin(struct fact_writer *writer, enum fact_kind kind,
+                                           struct fact_names names) {
+    struct fact_stream *stream = &writer->streams[kind];
+    if (stream->pen.out == stream->bytes || stream->pen.out >= stream->pen.limit ||
+        !fact_names_equal(names, stream->names))
+        facts_put_names(writer, kind, names);
+    return &stream->pen;
+}
 
 ALWAYS_INLINE void facts_put(struct fact_writer *writer, enum fact_kind kind, struct fact_pen *pen,
                              struct position position, const int64_t *values, size_t count) {
@@ -92,8 +123,10 @@ ALWAYS_INLINE void facts_put(struct fact_writer *writer, enum fact_kind kind, st
     for (size_t i = 0; i < count; i++) {
         int64_t value = values[i];
         out = fact_put_number(out, (uint64_t)value);
+        if (kind == FACT_SELF && UNLIKELY(value < 0))
+            writer->marks.negative |= fact_mark_bit(i);
         if (kind == FACT_SELF)
-            checked_add(&writer->total[i], value, &writer->overflowed);
+            checked_add(&writer->total[i], value, &writer->marks.overflowed);
     }
     pen->out = out;
     pen->last = position;
@@ -101,8 +134,10 @@ ALWAYS_INLINE void facts_put(struct fact_writer *writer, enum fact_kind kind, st
 }
 
 // One fact.
-void facts_write(struct fact_writer *writer, enum fact_kind kind, struct fact_names names,
-                 struct position position, const int64_t *values, size_t count);
+ALWAYS_INLINE void facts_write(struct fact_writer *writer, enum fact_kind kind, struct fact_names names,
+                               struct position position, const int64_t *values, size_t count) {
+    facts_put(writer, kind, facts_begin(writer, kind, names), position, values, count);
+}
 
 static inline bool facts_are_written(const struct fact_writer *writer) {
     return writer->owners.count > 0;
@@ -111,7 +146,7 @@ static inline bool facts_are_written(const struct fact_writer *writer) {
 // Makes a batch of what was written, which must be something, with its bytes in `arena`. Clear it next.
 // `ids` gives the profile's id for each of the writer's numbers; NULL if they agree.
 struct fact_batch facts_finish(struct fact_writer *writer, struct arena *arena, const id_vec *ids);
-// Drops what was written, and the flags.
+// Drops what was written, and the marks.
 void facts_clear(struct fact_writer *writer);
 void fact_writer_free(struct fact_writer *writer);
 

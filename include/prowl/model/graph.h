@@ -9,8 +9,7 @@ struct graph {
     id_vec events;  // of each cost in a fact
     int64_t *total; // likewise: all self cost
     VEC(struct fact_batch) batches;
-    bool overflowed;
-    bool negative; // some function's self cost may be
+    struct fact_marks marks;
 };
 
 struct graph *graph_new(const uint32_t *events, size_t count);

@@ -128,33 +128,34 @@ ALWAYS_INLINE struct fact_names names_in_scope(const struct body *body) {
 __attribute__((noinline)) static const char *parse_run_of_costs(struct body *body, const char *line) {
     struct fact_pen *kept = facts_begin(&body->writer, FACT_SELF, names_in_scope(body)), pen = *kept;
     const struct layout layout = body->state.layout;
+    struct position base = body->state.base;
     uint32_t line_count = body->line_count;
     for (; pen.out < pen.limit && starts_costs(*line); line_count++) {
-        struct position position = pen.last;
+        struct position position = base;
         int64_t costs[LIMIT_EVENTS];
         size_t count;
         const char *at = scan_position(line, layout.positions, true, &position);
         if (UNLIKELY(!at || !(at = scan_costs(at, layout.event_count, costs, &count)) || *at != '\n'))
             break;
         facts_put(&body->writer, FACT_SELF, &pen, position, costs, count);
+        base = position;
         line = at + 1;
     }
     *kept = pen;
-    body->state.base = pen.last;
+    body->state.base = base;
     body->line_count = line_count;
     return line;
 }
 
 ALWAYS_INLINE void record(struct body *body, enum fact_kind kind, struct fact_names names,
                           struct position position, const int64_t *values, size_t count) {
-    struct fact_writer *writer = &body->writer;
     if (body->state.summing)
         sums_add(&body->sums, kind, names, position, values, count);
     else
-        facts_put(writer, kind, facts_begin(writer, kind, names), position, values, count);
+        facts_write(&body->writer, kind, names, position, values, count);
 }
 
-static void record_jump(struct body *body, struct fact_names names, struct position source) {
+ALWAYS_INLINE void record_jump(struct body *body, struct fact_names names, struct position source) {
     const uint32_t *scope = body->state.scope;
     int64_t *jump = body->state.jump;
     names.target = scope[SCOPE_JUMP_FUNCTION] == NO_ID ? names.function : scope[SCOPE_JUMP_FUNCTION];
@@ -198,7 +199,7 @@ ALWAYS_INLINE const char *parse_costs(struct body *body, const char *line) {
     struct fact_names names = names_in_scope(body);
     if (state->awaited == AWAIT_SELF) {
         record(body, FACT_SELF, names, position, costs, count);
-        return state->summing || !starts_costs(at[1]) ? at + 1 : parse_run_of_costs(body, at + 1);
+        return at + 1;
     }
     if (state->awaited == AWAIT_CALL) {
         names.target = state->scope[SCOPE_CALLEE];
@@ -333,8 +334,13 @@ void body_parse(struct body *body, const struct body_state *start, struct span l
         body->state.scope[role] = start->scope[role] == NO_ID ? NO_ID : role;
     body->sums.width = start->layout.event_count + 1;
     body->file_name = file_name;
+    const struct body_state *state = &body->state;
     const char *line = lines.data, *end = body->end = span_end(lines);
     while (line < end && !body->needs_base) {
+        if (!state->summing && state->awaited == AWAIT_SELF && !state->base_unknown && starts_costs(*line))
+            line = parse_run_of_costs(body, line);
+        if (line == end)
+            break;
         body->line_count++;
         const char *next = parse_line(body, line);
         if (!next) {

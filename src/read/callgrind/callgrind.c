@@ -3,6 +3,7 @@
 // again where it was wrong, so the result is that of reading from the top.
 #include "prowl/read/callgrind/callgrind.h"
 
+#include "prowl/base/sort.h"
 #include "prowl/read/callgrind/dump.h"
 #include "prowl/read/pieces.h"
 
@@ -19,7 +20,7 @@ struct worker {
 };
 
 static bool recognise(struct span head) {
-    if (span_starts_with(head, "# callgrind format"))
+    if (span_starts_with(head, "# callgrind format") || span_starts_with(head, "desc: I1 cache:"))
         return true;
     while (head.length) {
         struct span line = span_trim(span_take_line(&head)), key = header_key(line);
@@ -53,7 +54,8 @@ static void renew_guess(struct worker *worker) {
 
 static bool guess_held(const struct worker *worker) {
     const struct body_state *state = &worker->loading->file.state;
-    bool held = !worker->body.needs_base && state->awaited == AWAIT_SELF &&
+    bool held = !worker->body.needs_base && state->summing == worker->guess.summing &&
+                state->awaited == AWAIT_SELF &&
                 memcmp(&state->layout, &worker->guess.layout, sizeof state->layout) == 0;
     for (int role = SCOPE_LASTING; role < SCOPE_NAMES; role++)
         held &= state->scope[role] == NO_ID;
@@ -96,7 +98,10 @@ static void merge_body(struct loading *loading, struct body *body) {
     id_vec *resolved = &loading->resolved;
     VEC_RESIZE(resolved, SCOPE_NAMES);
     memcpy(resolved->items, file->state.scope, sizeof file->state.scope);
-    symbols_resolve(&body->symbols, &file->names, file->reader, loading->line_count, resolved);
+    struct reader in_body = {file->reader->profile, .name = file->reader->name,
+                             .diagnostics = &body->warnings};
+    symbols_resolve(&body->symbols, &file->names, &in_body, resolved);
+    VEC_SORT_BY(&body->warnings.list, struct diagnostic, line);
     diagnostics_merge(file->reader->diagnostics, &body->warnings, loading->line_count);
     loading->line_count += body->line_count;
     carry_state(&file->state, body, resolved->items);

@@ -51,7 +51,8 @@ static void add_part(struct dump_file *file) {
     part->trigger = dump->part.trigger;
     part->description = profile_intern(profile, span_trim(text_span(&dump->description)));
     // pprof writes 0 for every count. Valgrind does so only for calls that were running already.
-    part->counts_calls = dump->part.counts_calls || file->producer == PRODUCER_CALLGRIND;
+    part->counts_calls =
+        !dump->disowns_counts && (dump->part.counts_calls || file->producer == PRODUCER_CALLGRIND);
 }
 
 static void close_dump(struct dump_file *file, uint64_t line) {
@@ -141,8 +142,11 @@ static void read_event(struct header header) {
 }
 
 static void read_creator(struct header header) {
-    enum producer other = span_starts_with(header.value, "xdebug") ? PRODUCER_XDEBUG : PRODUCER_OTHER;
-    header.file->producer = span_starts_with(header.value, "callgrind-") ? PRODUCER_CALLGRIND : other;
+    // What prowl exports follows Callgrind's ways.
+    if (span_starts_with(header.value, "callgrind-") || span_starts_with(header.value, "prowl "))
+        header.file->producer = PRODUCER_CALLGRIND;
+    else
+        header.file->producer = span_starts_with(header.value, "xdebug") ? PRODUCER_XDEBUG : PRODUCER_OTHER;
 }
 
 // Runs appended to one file may have different commands.
@@ -160,6 +164,7 @@ static void read_description(struct header header) {
     struct dump_file *file = header.file;
     if (header.line == 1 && span_starts_with(header.value, "I1 cache:"))
         file->producer = PRODUCER_CACHEGRIND;
+    file->dump.disowns_counts |= span_starts_with(header.value, "Calls: not counted");
     if (span_skip(&header.value, "Trigger:")) {
         file->dump.part.trigger = profile_intern(file->reader->profile, span_trim(header.value));
     } else if (!span_ends_with(header.value, ":")) {

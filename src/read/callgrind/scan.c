@@ -1,14 +1,28 @@
 #include "prowl/read/callgrind/scan.h"
 
-const char *scan_any_number(const char *at, uint64_t *number) {
-    int radix = at[0] == '0' && at[1] == 'x' ? 16 : 10;
-    const char *first = radix == 16 ? at + 2 : at;
-    uint64_t value = 0;
-    int digit;
-    for (at = first; (digit = hex_digit(*at)) >= 0 && digit < radix; at++)
-        if (__builtin_mul_overflow(value, (uint64_t)radix, &value) ||
-            __builtin_add_overflow(value, (uint64_t)digit, &value))
-            return NULL;
+static const char *scan_hex(const char *first, uint64_t *number) {
+    // One more than each digit's value: a table, because letters and digits come in no predictable order.
+    static const uint8_t digits[256] = {
+        ['0'] = 1,  2,  3,  4,  5,  6,  7, 8, 9, 10, //
+        ['a'] = 11, 12, 13, 14, 15, 16,              //
+        ['A'] = 11, 12, 13, 14, 15, 16,
+    };
+    const char *at = first;
+    uint64_t value = 0, lost = 0;
+    for (unsigned digit; (digit = digits[(unsigned char)*at]); at++) {
+        lost |= value >> 60;
+        value = value << 4 | (digit - 1);
+    }
     *number = value;
+    return at > first && !lost ? at : NULL;
+}
+
+const char *scan_any_number(const char *first, uint64_t *number) {
+    if (first[0] == '0' && first[1] == 'x')
+        return scan_hex(first + 2, number);
+    const char *at = first;
+    for (*number = 0; is_digit(*at); at++)
+        if (__builtin_mul_overflow(*number, 10, number) || __builtin_add_overflow(*number, *at - '0', number))
+            return NULL;
     return at > first ? at : NULL;
 }

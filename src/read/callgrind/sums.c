@@ -9,7 +9,7 @@ uint32_t sums_add_site(struct sums *sums, struct summed_site site, uint64_t hash
 }
 
 void sums_merge(struct sums *into, const struct sums *from, const uint32_t *ids) {
-    into->overflowed |= from->overflowed;
+    fact_marks_add(&into->marks, from->marks);
     for (size_t id = 0; id < from->sites.count; id++) {
         struct summed_site row = from->sites.items[id];
         row.names.function = ids[row.names.function];
@@ -20,7 +20,7 @@ void sums_merge(struct sums *into, const struct sums *from, const uint32_t *ids)
 }
 
 void sums_write(const struct sums *sums, struct fact_writer *writer) {
-    writer->overflowed |= sums->overflowed;
+    fact_marks_add(&writer->marks, sums->marks);
     for (size_t id = 0; id < sums->sites.count; id++) {
         const struct summed_site *row = &sums->sites.items[id];
         facts_write(writer, row->kind, row->names, row->position, sums->values.items + id * sums->width,
@@ -32,5 +32,5 @@ void sums_free(struct sums *sums) {
     VEC_FREE(&sums->sites);
     VEC_FREE(&sums->values);
     hash_index_free(&sums->index);
-    sums->overflowed = false;
+    sums->marks = (struct fact_marks){0};
 }

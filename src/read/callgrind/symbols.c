@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { IDS_PER_PAGE = 32, PREFETCH_DISTANCE = 8 };
+enum { FIRST_LARGE_ID = 1 << 21, PREFETCH_DISTANCE = 8 };
 
 void symbols_reset(struct symbols *symbols, size_t reserved) {
     symbols->list.count = 0;
@@ -43,42 +43,54 @@ static uint32_t meaning_of(const struct symbol *symbol, string_id name, struct p
                                      });
 }
 
-static string_id name_undefined(const struct symbol *symbol, struct reader *reader, uint64_t lines_before) {
+static string_id name_undefined(const struct symbol *symbol, struct reader *reader) {
     char name[sizeof "(18446744073709551615)"];
     snprintf(name, sizeof name, "(%" PRIu64 ")", symbol->id);
-    reader_warn(reader, lines_before + symbol->line, "%s is used before it is defined; it is shown by number",
-                name);
+    reader_warn(reader, symbol->line, "%s is used before it is defined; it is shown by number", name);
     return profile_intern(reader->profile, span_of(name));
 }
 
-static uint32_t *meaning_slot(struct name_table *table, const struct symbol *symbol) {
-    uint64_t page_key = symbol->id / IDS_PER_PAGE * NAME_SPACES + symbol->space;
-    size_t first = (size_t)id_map_intern(&table->pages, page_key) * IDS_PER_PAGE;
-    while (table->meanings.count < first + IDS_PER_PAGE)
-        VEC_PUSH(&table->meanings, NO_ID);
-    return &table->meanings.items[first + symbol->id % IDS_PER_PAGE];
+static uint32_t *meaning_slot(struct id_meanings *space, uint64_t id) {
+    id_vec *meanings = id < FIRST_LARGE_ID ? &space->of_small_id : &space->of_large_id;
+    size_t index = id < FIRST_LARGE_ID ? (size_t)id : id_map_intern(&space->large_ids, id);
+    if (index >= meanings->count)
+        VEC_RESIZE(meanings, index + 1);
+    return &meanings->items[index];
+}
+
+// Both look-ups mostly miss the cache, and they are on the one path that can't run in parallel.
+static void prefetch(const struct symbol *symbol, const struct name_table *table,
+                     const struct profile *profile) {
+    const id_vec *meanings = &table->spaces[symbol->space].of_small_id;
+    if (symbol->id < meanings->count)
+        __builtin_prefetch(&meanings->items[symbol->id]);
+    hash_index_prefetch(&profile->strings.index, symbol->hash);
 }
 
 void symbols_resolve(const struct symbols *symbols, struct name_table *table, struct reader *reader,
-                     uint64_t lines_before, id_vec *resolved) {
+                     id_vec *resolved) {
     struct profile *profile = reader->profile;
     while (resolved->count < symbols->list.count) {
         const struct symbol *symbol = &symbols->list.items[resolved->count];
         if (resolved->count + PREFETCH_DISTANCE < symbols->list.count)
-            hash_index_prefetch(&profile->strings.index, symbol[PREFETCH_DISTANCE].hash);
-        uint32_t literal = NO_ID;
-        uint32_t *meaning = symbol->id == SYMBOL_NO_ID ? &literal : meaning_slot(table, symbol);
-        if (symbol->name.data || *meaning == NO_ID) {
+            prefetch(symbol + PREFETCH_DISTANCE, table, profile);
+        uint32_t literal = 0;
+        uint32_t *meaning =
+            symbol->id == SYMBOL_NO_ID ? &literal : meaning_slot(&table->spaces[symbol->space], symbol->id);
+        if (symbol->name.data || !*meaning) {
             string_id name = symbol->name.data
                                  ? strings_intern_hashed(&profile->strings, symbol->name, symbol->hash)
-                                 : name_undefined(symbol, reader, lines_before);
-            *meaning = meaning_of(symbol, name, profile, resolved->items);
+                                 : name_undefined(symbol, reader);
+            *meaning = 1 + meaning_of(symbol, name, profile, resolved->items);
         }
-        VEC_PUSH(resolved, *meaning);
+        VEC_PUSH(resolved, *meaning - 1);
     }
 }
 
 void name_table_free(struct name_table *table) {
-    id_map_free(&table->pages);
-    VEC_FREE(&table->meanings);
+    for (struct id_meanings *space = table->spaces; space < table->spaces + NAME_SPACES; space++) {
+        VEC_FREE(&space->of_small_id);
+        VEC_FREE(&space->of_large_id);
+        id_map_free(&space->large_ids);
+    }
 }

@@ -15,6 +15,7 @@ struct dump {
     struct text description;
     unsigned keys_seen;
     bool has_body, has_trailer;
+    bool disowns_counts; // an export of samples says that its call counts are made up
 };
 
 struct dump_file {

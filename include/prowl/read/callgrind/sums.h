@@ -17,7 +17,7 @@ struct sums {
     VEC(struct summed_site) sites;
     VEC(int64_t) values;
     struct hash_index index;
-    bool overflowed;
+    struct fact_marks marks;
 };
 
 // Only for `sums_add`.
@@ -39,8 +39,11 @@ ALWAYS_INLINE void sums_add(struct sums *sums, enum fact_kind kind, struct fact_
     if (UNLIKELY(id == NO_ID))
         id = sums_add_site(sums, (struct summed_site){names, position, kind}, hash);
     int64_t *sum = sums->values.items + id * sums->width;
-    for (size_t i = 0; i < count; i++)
-        checked_add(&sum[i], values[i], &sums->overflowed);
+    for (size_t i = 0; i < count; i++) {
+        if (kind == FACT_SELF && UNLIKELY(values[i] < 0))
+            sums->marks.negative |= fact_mark_bit(i);
+        checked_add(&sum[i], values[i], &sums->marks.overflowed);
+    }
 }
 
 // Adds all of `from`, with `ids` giving the functions and files that its numbers stand for.

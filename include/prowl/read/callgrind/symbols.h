@@ -44,16 +44,21 @@ static inline uint32_t symbols_find_id(const struct symbols *symbols, enum name_
 // The number of this symbol, added unless it has just been seen. Fills in the hash.
 uint32_t symbols_add(struct symbols *symbols, struct symbol symbol);
 
-// What the ids of a file stand for so far. Zeroed at its start.
+// What the ids of one name space stand for so far: 1 plus the meaning, or 0.
+struct id_meanings {
+    id_vec of_small_id, of_large_id; // by id; as `large_ids` numbers them
+    struct id_map large_ids;
+};
+
+// Zeroed at the start of a file.
 struct name_table {
-    struct id_map pages; // of neighbouring ids, which are mostly used together but may be any numbers
-    id_vec meanings;     // page by page
+    struct id_meanings spaces[NAME_SPACES];
 };
 
 // Appends to `resolved`, which holds the reserved symbols' meanings, a string id or a function for each
 // other.
 void symbols_resolve(const struct symbols *symbols, struct name_table *table, struct reader *reader,
-                     uint64_t lines_before, id_vec *resolved);
+                     id_vec *resolved);
 void name_table_free(struct name_table *table);
 
 #endif

@@ -1,0 +1,197 @@
+// The Callgrind format: names, positions, parts, events, producers and bad input.
+#include "prowl/base/text.h"
+#include "support/run.h"
+#include "support/test.h"
+
+#define DATA "tests/data/callgrind/"
+
+static const char *profile(const char *content) {
+    return scratch_file("callgrind.out", content);
+}
+
+static const char *warnings_of(const char *content) {
+    struct outcome outcome = PROWL("--report", profile(content));
+    assert_int_equal(outcome.status, 0);
+    return outcome.err;
+}
+
+TEST(numbers_are_decimal_or_hexadecimal_and_missing_costs_are_zero) {
+    const char *file = profile("events: A B\nfn=f\n0x10 0xFf 2\n3\n4\t5000000000  \n5 -7 1\n");
+    assert_string_equal(REPORT("name total", "--report=events", file), "A|5000000248\nB|3\n");
+}
+
+TEST(only_a_self_cost_moves_the_base_of_relative_positions) {
+    const char *file = profile("events: A\nfl=a.c\nfn=f\n10 1\ncfn=g\ncalls=1 +50\n+5 9\n+1 2\n"
+                               "jump=1 +30\n+2\n* 4\nfn=g\n-3 9\n");
+    assert_string_equal(REPORT("line self inclusive", "--report=source", "-f", "f", file),
+                        "10|1|1\n11|6|6\n15|0|9\n");
+    assert_string_equal(REPORT("line self", "--report=source", "-f", "g", file), "8|9\n");
+}
+
+TEST(a_callee_is_in_the_current_file_and_object_unless_they_are_given_for_that_call) {
+    const char *file = profile("events: A\nob=app\nfl=a.c\nfn=f\nfi=inline.h\n"
+                               "cob=lib\ncfi=b.c\ncfn=far\ncalls=1 0\n1 2\ncfn=near\ncalls=1 0\n1 1\n");
+    assert_string_equal(REPORT("name file object", "--report=callees", "-f", "f", file),
+                        "far|b.c|lib\nnear|inline.h|app\n");
+}
+
+TEST(inlined_lines_keep_their_file_and_their_cost_stays_with_the_function) {
+    const char *file = profile("events: A\nfl=a.c\nfn=f\n1 1\nfi=b.h\n7 2\nfn=g\n9 1\n");
+    assert_string_equal(REPORT("name file self", file), "f|a.c|3\ng|a.c|1\n");
+    assert_string_equal(REPORT("file line self", "--report=source", "-f", "f", file), "a.c|1|1\nb.h|7|2\n");
+    assert_string_equal(REPORT("file line", "--report=source", "-f", "g", file), "a.c|9\n");
+}
+
+TEST(ids_may_be_zero_huge_defined_by_a_jump_or_defined_again) {
+    const char *file =
+        profile("events: A\nfl=(0) a.c\nfn=(0) first\n1 1\njfn=(99999999999) cold\njump=1 5\n1\n"
+                "fn=(0) (below main)\n1 2\nfn=(99999999999)\n1 4\nfl=b.c\nfn=(0)\n1 8\n");
+    assert_string_equal(REPORT("name file self", file), "(below main)|a.c|10\ncold|a.c|4\nfirst|a.c|1\n");
+}
+
+TEST(an_id_that_is_never_defined_keeps_its_cost) {
+    const char *content = "events: A\nfn=(7)\n1 5\nfn=(7)\n1 5\n";
+    assert_contains(warnings_of(content), "callgrind.out:2: (7) is used before it is defined");
+    assert_string_equal(REPORT("name self", profile(content)), "(7)|10\n");
+}
+
+TEST(functions_of_one_name_in_files_of_one_base_name_stay_apart) {
+    const char *file =
+        profile("events: A\nfl=disk/io.c\nfn=put\n1 2\nfl=net/io.c\nfn=put\n1 1\nfl=???\nfn=put\n0 4\n");
+    assert_string_equal(REPORT("file self", file), "|4\ndisk/io.c|2\nnet/io.c|1\n");
+}
+
+TEST(parts_inherit_the_pid_are_sorted_and_match_events_by_name) {
+    const char *file = profile("pid: 7\npart: 2\ndesc: Trigger: late\nevents: A B\nfn=f\n1 1 2\n"
+                               "part: 1\nthread: 3\nevents: B\nfn=f\n1 10\npart: 3\nevents: B\n");
+    assert_string_equal(REPORT("pid tid trigger self", "--report=parts", "-e", "B", file),
+                        "7|3||10\n7||late|2\n7|||0\n");
+}
+
+TEST(positions_may_follow_events) {
+    const char *file = profile("events: A\npositions: instr line\nfl=a.c\nfn=f\n0x10 3 5\n");
+    assert_string_equal(REPORT("line self", "--report=source", "-f", "f", file), "3|5\n");
+}
+
+TEST(derived_events_may_use_ones_defined_further_down) {
+    const char *file =
+        profile("event: All = A + 10 * Twice : Everything\nevent: Twice = 2 B\nevent: A : First\n"
+                "events: A B\nfn=f\n1 1 3\n");
+    assert_string_equal(REPORT("name description total", "--report=events", file),
+                        "A|First|1\nB||3\nTwice||6\nAll|Everything|61\n");
+    assert_contains(warnings_of("events: A\nevent: X = Y\nfn=f\n1 1\n"), ":2: can't derive the event 'X'");
+}
+
+TEST(each_producer_gets_its_unit) {
+    assert_string_equal(REPORT("unit", "--report=events", DATA "xdebug.cachegrind.gz"), "10ns\nbytes\n");
+    assert_string_equal(REPORT("unit", "--report=events", DATA "ruby-wall.callgrind"), "us\n");
+    assert_string_equal(REPORT("unit", "--report=events", DATA "pyprof2calltree.callgrind"), "ns\n");
+    assert_string_equal(REPORT("unit", "--report=events", DATA "go-pprof.callgrind"), "ms\n");
+}
+
+TEST(pprof_has_no_call_counts) {
+    assert_string_equal(REPORT("name inclusive calls", "-n1", DATA "go-pprof.callgrind"),
+                        "main.(*Sieve).Run|380|\n");
+}
+
+TEST(xdebug_2_has_its_summary_inside_the_last_block) {
+    const char *content = "creator: xdebug 2.5.5\nevents: Time\n\nfl=a.php\nfn={main}\n\nsummary: 9\n\n0 9\n";
+    assert_string_equal(warnings_of(content), "");
+    assert_string_equal(REPORT("name self", profile(content)), "{main}|9\n");
+    assert_string_equal(REPORT("unit", "--report=events", profile(content)), "us\n");
+}
+
+TEST(a_block_for_every_call_is_summed_by_line_over_many_pieces) {
+    struct text text = {0};
+    text_add(&text, "events: T\nfl=(1) a.php\nfn=(1) leaf\nfn=(2) top\n");
+    text_add_repeated(
+        &text, "fl=(1)\nfn=(1)\n2 3\n\nfl=(1)\nfn=(2)\n5 1\ncfl=(1)\ncfn=(1)\ncalls=1 0 0\n6 3\n\n", 20000);
+    const char *file = profile(text.data);
+    text_free(&text);
+    assert_string_equal(REPORT("name self inclusive calls", file),
+                        "leaf|60000|60000|20000\ntop|20000|80000|0\n");
+    assert_string_equal(REPORT("line inclusive", "--report=source", "-f", "top", file), "5|20000\n6|60000\n");
+}
+
+TEST(crlf_a_bom_and_no_last_newline_change_nothing) {
+    struct text text = {0};
+    text_add(&text, "\xef\xbb\xbf");
+    for (struct span rest = file_content(DATA "instr-jumps.callgrind"); rest.length;) {
+        text_add_span(&text, span_take_line(&rest));
+        text_add(&text, rest.length ? "\r\n" : "");
+    }
+    struct outcome saved = PROWL("--format=tsv", profile(text.data));
+    text_free(&text);
+    assert_string_equal(saved.err, "");
+    assert_string_equal(saved.out, output_of(PROWL("--format=tsv", DATA "instr-jumps.callgrind")));
+}
+
+TEST(malformed_lines_are_counted_and_the_rest_loads) {
+    const char *content = "events: A\nfn=f\n1 1\n2 1.5\nnonsense\n3 9223372036854775808\n4 2\n";
+    assert_contains(warnings_of(content), ":4: can't read '2 1.5'; the line was skipped (3 times)");
+    assert_string_equal(REPORT("self", profile(content)), "3\n");
+}
+
+TEST(the_cost_of_a_malformed_call_is_not_taken_for_self_cost) {
+    const char *content = "events: A\nfn=f\ncfn=g\ncalls=many 1\n1 100\n2 1\ncfn=g\ncalls=1 1\nfn=h\n1 2\n";
+    assert_contains(warnings_of(content), ":4: can't read 'calls=many 1'");
+    assert_contains(warnings_of(content), ":9: the call or jump before 'fn=h' has no cost line");
+    assert_string_equal(REPORT("name self", profile(content)), "h|2\nf|1\n");
+}
+
+TEST(surplus_costs_are_reported) {
+    assert_contains(warnings_of("events: A\nfn=f\n1 1\n2 1 1\n"),
+                    ":4: '2 1 1' has more costs than there are events");
+}
+
+TEST(a_sum_past_64_bits_is_reported) {
+    assert_contains(warnings_of("events: A\nfn=f\n1 9223372036854775807\n2 1\n"), "too large for 64 bits");
+}
+
+TEST(a_cut_file_is_reported_wherever_it_is_cut) {
+    struct span whole = file_content(DATA "default.callgrind");
+    for (size_t length = 1000; length < whole.length - 30; length += 7001)
+        assert_contains(PROWL("--report", scratch_bytes("cut", (struct span){whole.data, length})).err,
+                        "so it is cut or still being written");
+    assert_contains(warnings_of("creator: xdebug 3.2.0\nevents: T\nfn=f\n1 1\n"),
+                    "without its 'summary:' line");
+    assert_contains(warnings_of("events: A\nfn=f\n1 1\ncfn=g\ncalls=1 1\n"), "in the middle of a call");
+    assert_contains(warnings_of("events: A\nfn=f\n1 1\npart: 2\n"), "in its header");
+}
+
+TEST(too_many_events_are_refused) {
+    struct text text = {0};
+    text_add(&text, "events:");
+    text_add_repeated(&text, " A", 257);
+    struct outcome outcome = PROWL("--report", profile(text.data));
+    text_free(&text);
+    assert_int_equal(outcome.status, 1);
+    assert_contains(outcome.err, ":1: names more than 256 events");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(numbers_are_decimal_or_hexadecimal_and_missing_costs_are_zero),
+        cmocka_unit_test(only_a_self_cost_moves_the_base_of_relative_positions),
+        cmocka_unit_test(a_callee_is_in_the_current_file_and_object_unless_they_are_given_for_that_call),
+        cmocka_unit_test(inlined_lines_keep_their_file_and_their_cost_stays_with_the_function),
+        cmocka_unit_test(ids_may_be_zero_huge_defined_by_a_jump_or_defined_again),
+        cmocka_unit_test(an_id_that_is_never_defined_keeps_its_cost),
+        cmocka_unit_test(functions_of_one_name_in_files_of_one_base_name_stay_apart),
+        cmocka_unit_test(parts_inherit_the_pid_are_sorted_and_match_events_by_name),
+        cmocka_unit_test(positions_may_follow_events),
+        cmocka_unit_test(derived_events_may_use_ones_defined_further_down),
+        cmocka_unit_test(each_producer_gets_its_unit),
+        cmocka_unit_test(pprof_has_no_call_counts),
+        cmocka_unit_test(xdebug_2_has_its_summary_inside_the_last_block),
+        cmocka_unit_test(a_block_for_every_call_is_summed_by_line_over_many_pieces),
+        cmocka_unit_test(crlf_a_bom_and_no_last_newline_change_nothing),
+        cmocka_unit_test(malformed_lines_are_counted_and_the_rest_loads),
+        cmocka_unit_test(the_cost_of_a_malformed_call_is_not_taken_for_self_cost),
+        cmocka_unit_test(surplus_costs_are_reported),
+        cmocka_unit_test(a_sum_past_64_bits_is_reported),
+        cmocka_unit_test(a_cut_file_is_reported_wherever_it_is_cut),
+        cmocka_unit_test(too_many_events_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,149 @@
+// Reading a Callgrind file gives the same costs, sites and warnings however it is cut and on any number of
+// threads.
+#include "prowl/model/sites.h"
+#include "prowl/read/load.h"
+#include "support/run.h"
+#include "support/test.h"
+
+#include <inttypes.h>
+
+static uint64_t hash_place(const struct profile *profile, struct place place) {
+    return hash_mix(hash_span(strings_span(&profile->strings, place.file)) + place.line, place.address);
+}
+
+// Weights each figure by its place, so that neither order nor summing by place changes the result.
+static uint64_t digest_of_sites(const struct costs *costs, uint32_t function) {
+    const struct profile *profile = costs->profile;
+    struct site_facts facts = {0};
+    VEC_EACH (const uint32_t, part, &costs->parts)
+        graph_add_sites(profile, *part, function, costs->event, &facts);
+    uint64_t digest = 0;
+    VEC_EACH (const struct site_cost, cost, &facts.costs)
+        digest += hash_place(profile, cost->place) * (uint64_t)cost->self;
+    VEC_EACH (const struct call_site, call, &facts.calls)
+        digest += hash_mix(hash_place(profile, call->place), call->callee) *
+                  (31 * (uint64_t)call->inclusive + (uint64_t)call->calls);
+    VEC_EACH (const struct jump_site, jump, &facts.jumps)
+        digest +=
+            hash_mix(hash_place(profile, jump->from) + jump->to_function, hash_place(profile, jump->to)) *
+            (31 * (uint64_t)jump->taken + (uint64_t)jump->executed + jump->conditional);
+    VEC_FREE(&facts.costs);
+    VEC_FREE(&facts.calls);
+    VEC_FREE(&facts.jumps);
+    return digest;
+}
+
+static void describe_event(const struct profile *profile, uint32_t event, struct text *out) {
+    struct selection selection;
+    selection_init(&selection, profile);
+    struct costs *costs = costs_compute(profile, &selection, event, PROFILE_OWN);
+    for (uint32_t id = 0; id < profile->functions.count; id++) {
+        const struct function *function = &profile->functions.items[id];
+        const struct function_cost *cost = &costs->functions[id];
+        text_addf(out, "%s %s %s %" PRId64 " %" PRId64 " %" PRId64 " %u %" PRIx64 "\n",
+                  profile_string(profile, function->name), profile_string(profile, function->file),
+                  profile_string(profile, function->object), cost->self, cost->inclusive, cost->calls,
+                  cost->cycle, digest_of_sites(costs, id));
+    }
+    VEC_EACH (const struct edge_cost, edge, &costs->edges)
+        text_addf(out, "%u calls %u %" PRId64 " %" PRId64 "\n", edge->caller, edge->callee, edge->inclusive,
+                  edge->calls);
+    costs_free(costs);
+    selection_free(&selection);
+}
+
+static char *describe(struct span bytes, struct read_tuning tuning) {
+    struct diagnostics diagnostics = {0};
+    struct profile *profile = load_bytes(bytes, tuning, &diagnostics);
+    assert_non_null(profile);
+    struct text out = {0};
+    describe_event(profile, 0, &out);
+    describe_event(profile, (uint32_t)profile->events.list.count - 1, &out);
+    VEC_EACH (const struct part, part, &profile->parts)
+        text_addf(&out, "part %" PRId64 " %" PRId64 " %s\n", part->number, part->tid,
+                  profile_string(profile, part->trigger));
+    VEC_EACH (const struct diagnostic, diagnostic, &diagnostics.list) {
+        diagnostic_describe(diagnostic, &out);
+        text_add_char(&out, '\n');
+    }
+    diagnostics_free(&diagnostics);
+    profile_free(profile);
+    return text_release(&out);
+}
+
+static void assert_same_lines(struct span a, struct span b) {
+    while (a.length || b.length) {
+        struct span first = span_take_line(&a), second = span_take_line(&b);
+        if (!span_equals(first, second))
+            fail_msg("%.*s\nis not\n%.*s", (int)first.length, first.data, (int)second.length, second.data);
+    }
+}
+
+static void assert_same_in_any_pieces(struct span bytes) {
+    static const struct read_tuning tunings[] = {{1, 1}, {2, 37}, {3, 997}, {8, 4096}, {0, 0}};
+    char *whole = describe(bytes, (struct read_tuning){1, 1 << 24});
+    for (size_t i = 0; i < COUNT_OF(tunings); i++) {
+        char *pieced = describe(bytes, tunings[i]);
+        assert_same_lines(span_of(pieced), span_of(whole));
+        free(pieced);
+    }
+    free(whole);
+}
+
+#define SAMPLE(name) file_content("tests/data/callgrind/" name)
+
+TEST(instructions_and_jumps_read_the_same) {
+    assert_same_in_any_pieces(SAMPLE("instr-jumps.callgrind"));
+}
+
+TEST(many_events_read_the_same) {
+    assert_same_in_any_pieces(SAMPLE("cache-branch.callgrind"));
+}
+
+TEST(several_dumps_in_a_compressed_file_read_the_same) {
+    assert_same_in_any_pieces(SAMPLE("combined-threads.callgrind.gz"));
+}
+
+TEST(a_block_for_every_call_reads_the_same) {
+    assert_same_in_any_pieces(SAMPLE("xdebug.cachegrind.gz"));
+}
+
+TEST(positions_that_are_relative_across_functions_read_the_same) {
+    assert_same_in_any_pieces(SAMPLE("go-pprof.callgrind"));
+}
+
+TEST(names_without_ids_read_the_same) {
+    assert_same_in_any_pieces(SAMPLE("ruby-wall.callgrind"));
+}
+
+TEST(runs_that_redefine_ids_and_change_columns_read_the_same) {
+    struct text text = {0};
+    text_add_span(&text, SAMPLE("cycles.callgrind"));
+    text_add_span(&text, SAMPLE("go-pprof.callgrind"));
+    text_add_span(&text, SAMPLE("pyprof2calltree.callgrind"));
+    assert_same_in_any_pieces(text_span(&text));
+    text_free(&text);
+}
+
+TEST(a_damaged_file_gives_the_same_warnings) {
+    struct span sample = SAMPLE("instr-jumps.callgrind");
+    char *bytes = span_copy(sample);
+    for (size_t at = 500; at < 40000; at += 211)
+        bytes[at] = "\n?(7 -"[at % 6];
+    assert_same_in_any_pieces((struct span){bytes, 40000});
+    free(bytes);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(instructions_and_jumps_read_the_same),
+        cmocka_unit_test(many_events_read_the_same),
+        cmocka_unit_test(several_dumps_in_a_compressed_file_read_the_same),
+        cmocka_unit_test(a_block_for_every_call_reads_the_same),
+        cmocka_unit_test(positions_that_are_relative_across_functions_read_the_same),
+        cmocka_unit_test(names_without_ids_read_the_same),
+        cmocka_unit_test(runs_that_redefine_ids_and_change_columns_read_the_same),
+        cmocka_unit_test(a_damaged_file_gives_the_same_warnings),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
