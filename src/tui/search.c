@@ -17,7 +17,10 @@ static void say_not_found(struct pane *pane) {
 
 static void update_search(struct pane *pane, struct pattern *pattern, bool accepted) {
     set_search(pane, pattern);
-    list_move_to(&pane->list, pane->explorer->prompt_row);
+    if (pane->type->search_origin)
+        pane->type->search_origin(pane, true);
+    else
+        list_move_to(&pane->list, pane->explorer->prompt_row);
     if (pattern && !find(pane, SEARCH_HERE) && accepted)
         say_not_found(pane);
 }
@@ -41,7 +44,10 @@ void search_update(struct explorer *explorer, enum prompt_result result) {
 }
 
 void start_search(struct explorer *explorer, UNUSED struct request request) {
-    explorer->prompt_row = explorer_focused(explorer)->list.cursor;
+    struct pane *pane = explorer_focused(explorer);
+    explorer->prompt_row = pane->list.cursor;
+    if (pane->type->search_origin)
+        pane->type->search_origin(pane, false);
     prompt_open(&explorer->prompt, PROMPT_SEARCH, "");
 }
 

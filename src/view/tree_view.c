@@ -90,7 +90,11 @@ static void free_data(void *opaque) {
 
 // A tree is built from one event, so it has no columns for a second.
 static void add_cost(struct table *table, struct column column) {
+    size_t first = table->columns.count;
     table_add_cost(table, column);
+    // Names need the room, so people get only the change in self cost.
+    if (table->analysis->costs[SIDE_BASE] && !column.main)
+        table->columns.items[first].title = table->columns.items[first + 1].title = NULL;
     if (VEC_LAST(&table->columns)->side == SIDE_SECOND)
         table->columns.count--;
 }

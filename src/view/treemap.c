@@ -5,7 +5,7 @@
 #include <math.h>
 
 // A label needs width, so a tile counts as square when it has this many columns for each row.
-enum { COLUMNS_PER_ROW = 5, LEAST_CELLS = 5, LEAST_NESTING_WIDTH = 8, MOST_LEVELS = 6 };
+enum { COLUMNS_PER_ROW = 5, LEAST_CELLS = 5, LEAST_NESTING_WIDTH = 8, MOST_LEVELS = 12 };
 
 struct share {
     double size;

@@ -54,6 +54,9 @@ struct pane_type {
     bool (*mouse)(struct pane *pane, struct mouse mouse);
     // Goes to a match of `pane->search`. SEARCH_HERE comes with each key typed. False if there is none.
     bool (*search)(struct pane *pane, enum search_move move);
+    // For a pane whose place is more than its list's row: remembers it as a search starts, or goes back to
+    // it.
+    void (*search_origin)(struct pane *pane, bool go_back);
     // The user has moved the list's cursor to another row, by whatever means.
     void (*moved)(struct pane *pane);
     // Called every few milliseconds while `pane->busy`, to check on work in the background. True redraws.

@@ -9,7 +9,7 @@ enum { ROWS_AROUND = 2, WHEEL_ROWS = 3 };
 
 struct flame_pane {
     struct flame_picture picture;
-    uint32_t zoom;
+    uint32_t zoom, zoom_at_origin;
     uint32_t trail; // the deepest node on the way that the cursor came up, so that it can go back down
     int width, rows;
     bool scrolled; // by the wheel, perhaps away from the cursor
@@ -56,7 +56,7 @@ static void refresh(struct pane *pane, unsigned changes) {
     if (!(changes & CHANGE_PROFILE))
         tree_path(cursor->tree, state->zoom, &zoomed);
     if (tree_cursor_refresh(cursor, pane, changes)) {
-        state->zoom = tree_follow_path(cursor->tree, &zoomed);
+        state->zoom = state->zoom_at_origin = tree_follow_path(cursor->tree, &zoomed);
         state->trail = cursor->node;
     }
     state->scrolled = false;
@@ -260,6 +260,16 @@ static bool search(struct pane *pane, enum search_move move) {
     return tree_cursor_search(&state->picture.cursor, pane, move);
 }
 
+static void search_origin(struct pane *pane, bool go_back) {
+    struct flame_pane *state = pane->state;
+    if (go_back) {
+        tree_cursor_move(&state->picture.cursor, pane, state->picture.cursor.origin);
+        state->zoom = state->zoom_at_origin;
+    }
+    state->picture.cursor.origin = state->picture.cursor.node;
+    state->zoom_at_origin = state->zoom;
+}
+
 static struct row current(struct pane *pane) {
     return tree_cursor_row(&((struct flame_pane *)pane->state)->picture.cursor);
 }
@@ -292,6 +302,7 @@ const struct pane_type flame_pane = {
     .act = act,
     .mouse = mouse,
     .search = search,
+    .search_origin = search_origin,
     .current = current,
     .describe_title = describe_title,
     .describe_details = describe_details,

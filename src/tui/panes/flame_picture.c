@@ -29,7 +29,7 @@ static void draw_box(struct flame_picture *picture, struct pane *pane, const str
     draw_fill(area, outlined ? lines[LINE_HORIZONTAL] : " ", look);
     draw_text(area, 0, 0, outlined || ascii ? "[" : area_glyphs(area)->bar[1], look);
     struct area inside = area_part(area, 1, 0, area.width - 1 - outlined, 1);
-    if (inside.width > 0)
+    if (inside.width > 2)
         draw_text(inside, draw_path_label(pane, inside, tree, box->node, look), 0, " ", look);
     if (outlined)
         draw_text(area, area.width - 1, 0, area.width > 1 ? "]" : "|", look);
@@ -78,7 +78,7 @@ static void draw_change_legend(const struct flame_picture *picture, struct pane 
     int x = 1;
     if (line.canvas->coloured)
         x = draw_key(line, draw_key(line, draw_key(line, x, "grew", PAINT_RISE), "shrank", PAINT_FALL),
-                     "same", PAINT_DIM);
+                     "about the same", PAINT_DIM);
     struct call_tree *tree = picture->cursor.tree;
     uint32_t count = call_tree_expand(tree, picture->cursor.node);
     struct text gone = {0};

@@ -6,7 +6,7 @@ enum { LEAST_HEIGHT_FOR_HEADING = 4, MOST_STEPS = 100 };
 
 struct graph_pane {
     struct call_graph graph; // empty while no function is selected
-    struct graph_place cursor;
+    struct graph_place cursor, origin;
     uint32_t selected; // the cursor's function
     int width, height; // for the boxes
     int heading;       // rows above them
@@ -20,7 +20,7 @@ static const struct graph_box *lay_out(struct graph_pane *state) {
 
 static void centre_on(struct pane *pane, uint32_t function) {
     struct graph_pane *state = pane->state;
-    state->cursor = (struct graph_place){0};
+    state->cursor = state->origin = (struct graph_place){0};
     state->selected = function;
     if (function == NO_ID)
         call_graph_free(&state->graph);
@@ -186,6 +186,15 @@ static bool search(struct pane *pane, enum search_move move) {
     return false;
 }
 
+static void search_origin(struct pane *pane, bool go_back) {
+    struct graph_pane *state = pane->state;
+    if (go_back && state->selected != NO_ID) {
+        state->cursor = state->origin;
+        select_cursor(pane);
+    }
+    state->origin = state->cursor;
+}
+
 static struct row current(struct pane *pane) {
     struct row row = ROW_DEFAULT;
     row.function = ((const struct graph_pane *)pane->state)->selected;
@@ -203,5 +212,6 @@ const struct pane_type graph_pane = {
     .act = act,
     .mouse = mouse,
     .search = search,
+    .search_origin = search_origin,
     .current = current,
 };

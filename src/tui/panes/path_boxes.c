@@ -7,11 +7,14 @@
 
 #include <ctype.h>
 
-// A change below one part in this many of the path's own cost gets no colour.
-enum { NOTICEABLE_CHANGE = 100, LEAST_NAME = 8, SHORT_NAME = 16 };
+// A change gets a colour from this share of the path's own cost, or this share of the total.
+enum { NOTICEABLE_OWN_PERCENT = 5, NOTICEABLE_TOTAL_PERCENT = 1 };
+enum { LEAST_LABEL = 3, LEAST_NAME = 8, SHORT_NAME = 16 };
 
 static bool has_changed(const struct call_tree *tree, uint32_t node) {
-    return call_tree_weight(tree, node) > call_tree_cost(tree, node)->inclusive / NOTICEABLE_CHANGE;
+    double percents = 100 * (double)call_tree_weight(tree, node);
+    return percents > (double)call_tree_cost(tree, node)->inclusive * NOTICEABLE_OWN_PERCENT ||
+           percents > (double)call_tree_cost(tree, TREE_ROOT)->inclusive * NOTICEABLE_TOTAL_PERCENT;
 }
 
 style path_style(const struct analysis *analysis, const struct call_tree *tree, uint32_t node) {
@@ -67,7 +70,7 @@ static void add_main_figure(struct pane *pane, const struct call_tree *tree, uin
     const struct analysis *analysis = pane_analysis(pane);
     if (!analysis->costs[SIDE_BASE]) {
         format_figure(out, analysis, call_tree_cost(tree, node)->inclusive, pane_text_style(pane));
-    } else if (has_changed(tree, node)) {
+    } else if (call_tree_change(tree, node)) {
         format_change(out, analysis, call_tree_change(tree, node), pane_text_style(pane));
         if (path_status(tree, node)[0])
             text_addf(out, " %s", path_status(tree, node));
@@ -77,6 +80,8 @@ static void add_main_figure(struct pane *pane, const struct call_tree *tree, uin
 int draw_path_label(struct pane *pane, struct area area, const struct call_tree *tree, uint32_t node,
                     style look) {
     const struct analysis *analysis = pane_analysis(pane);
+    if (area.width < LEAST_LABEL)
+        return 0;
     struct text name = {0}, figures = {0}, shown = {0};
     add_main_figure(pane, tree, node, &figures);
     int room = area.width - text_columns(area, text_string(&figures)) - 1;
@@ -89,7 +94,7 @@ int draw_path_label(struct pane *pane, struct area area, const struct call_tree 
     // The start of a name says more than a few letters from each end.
     (room < SHORT_NAME ? shorten_text : shorten_name)(&shown, text_string(&name), (size_t)room,
                                                       area.canvas->charset);
-    int x = draw_text(area, 0, 0, room < 3 ? text_string(&name) : text_string(&shown), look);
+    int x = draw_text(area, 0, 0, text_string(&shown), look);
 
     if (x + 1 + text_columns(area, text_string(&figures)) > area.width)
         text_truncate(&figures, main_length);

@@ -5,11 +5,13 @@
 
 enum { INDENT = 2, NAME_ROOM = 30, LEVELS_AROUND = 2 };
 
+typedef VEC(bool) fold_vec; // by node
+
 struct tree_pane {
     struct tree_cursor cursor;
-    VEC(bool) unfolded; // by node
-    id_vec shown;       // the nodes, by the table's item
-    uint32_t left_out;  // levels scrolled out to the left
+    fold_vec unfolded, unfolded_at_origin;
+    id_vec shown;      // the nodes, by the table's item
+    uint32_t left_out; // levels scrolled out to the left
 };
 
 static bool is_unfolded(const struct tree_pane *state, uint32_t node) {
@@ -49,7 +51,7 @@ static void show(struct pane *pane) {
 static void refresh(struct pane *pane, unsigned changes) {
     struct tree_pane *state = pane->state;
     if (tree_cursor_refresh(&state->cursor, pane, changes))
-        state->unfolded.count = 0;
+        state->unfolded.count = state->unfolded_at_origin.count = 0;
     show(pane);
 }
 
@@ -57,6 +59,7 @@ static void close_pane(struct pane *pane) {
     struct tree_pane *state = pane->state;
     tree_cursor_free(&state->cursor);
     VEC_FREE(&state->unfolded);
+    VEC_FREE(&state->unfolded_at_origin);
     VEC_FREE(&state->shown);
 }
 
@@ -236,6 +239,21 @@ static bool search(struct pane *pane, enum search_move move) {
     return found;
 }
 
+// What a half-typed pattern has unfolded is folded again.
+static void search_origin(struct pane *pane, bool go_back) {
+    struct tree_pane *state = pane->state;
+    const fold_vec *from = go_back ? &state->unfolded_at_origin : &state->unfolded;
+    fold_vec *to = go_back ? &state->unfolded : &state->unfolded_at_origin;
+    VEC_RESIZE(to, from->count);
+    for (size_t node = 0; node < from->count; node++)
+        to->items[node] = from->items[node];
+    if (go_back) {
+        tree_cursor_move(&state->cursor, pane, state->cursor.origin);
+        show(pane);
+    }
+    state->cursor.origin = state->cursor.node;
+}
+
 static void describe_title(struct pane *pane, struct text *out) {
     struct tree_pane *state = pane->state;
     text_add(out, "Tree  ");
@@ -260,6 +278,7 @@ const struct pane_type tree_pane = {
     .act = act,
     .mouse = mouse,
     .search = search,
+    .search_origin = search_origin,
     .moved = moved,
     .describe_title = describe_title,
     .describe_details = describe_details,

@@ -25,7 +25,7 @@ static void rebuild(struct tree_cursor *cursor, struct pane *pane, bool keep_pat
         tree_path(cursor->tree, cursor->node, &path);
     tree_cursor_free(cursor);
     cursor->tree = analysis_call_tree(pane_analysis(pane), cursor->direction, NO_ID);
-    cursor->node = tree_follow_path(cursor->tree, &path);
+    cursor->node = cursor->origin = tree_follow_path(cursor->tree, &path);
     VEC_FREE(&path);
 }
 

@@ -7,9 +7,9 @@
 #include "prowl/view/tree_views.h"
 
 struct treemap_pane {
-    struct call_tree *tree; // NULL while no function is selected
-    uint32_t top;           // the selected function's node; NO_ID if it has no cost
-    uint32_t cursor;        // a node
+    struct call_tree *tree;  // NULL while no function is selected
+    uint32_t top;            // the selected function's node; NO_ID if it has no cost
+    uint32_t cursor, origin; // nodes
     tile_vec tiles;
     int width, height;
 };
@@ -102,7 +102,7 @@ static void draw(struct pane *pane, struct area area) {
     state->width = area.width;
     state->height = area.height;
     lay_out(state);
-    if (state->top == NO_ID || !call_tree_expand(state->tree, state->top)) {
+    if (!state->tiles.count || !call_tree_expand(state->tree, state->top)) {
         draw_wrapped(area_part(area, 1, 0, area.width - 1, area.height), "It calls nothing that has a cost.",
                      PAINT_DIM);
         return;
@@ -180,6 +180,11 @@ static bool search(struct pane *pane, enum search_move move) {
     return tile != SIZE_MAX && move_to(pane->state, next_tile(pane, tile, move, pane->search));
 }
 
+static void search_origin(struct pane *pane, bool go_back) {
+    struct treemap_pane *state = pane->state;
+    state->cursor = state->origin = go_back ? state->origin : state->cursor;
+}
+
 static struct row current(struct pane *pane) {
     struct treemap_pane *state = pane->state;
     struct row row = ROW_DEFAULT;
@@ -213,6 +218,7 @@ const struct pane_type treemap_pane = {
     .act = act,
     .mouse = mouse,
     .search = search,
+    .search_origin = search_origin,
     .current = current,
     .describe_title = describe_title,
     .describe_status = describe_status,

@@ -10,7 +10,8 @@
 struct tree_cursor {
     struct call_tree *tree;
     enum direction direction;
-    uint32_t node; // the root only in an empty tree
+    uint32_t node;   // the root only in an empty tree
+    uint32_t origin; // of the search being typed
 
     char *searched;       // the source of the pattern that the rest are for; NULL for none
     bool *matches;        // by function
