@@ -1,6 +1,9 @@
 #include "prowl/tui/timeline/board.h"
 
-enum { COUNTER_ROWS = 2 };
+enum {
+    COUNTER_ROWS = 2,
+    STEADY_LANES = 4, // a thread keeps this many rows even when they are empty, so that most never move
+};
 
 void board_free(struct board *board) {
     for (size_t i = 0; i < board_track_count(board); i++) {
@@ -48,22 +51,44 @@ void board_set_timeline(struct board *board, struct timeline *timeline) {
         return;
     board->hidden[board->cursor.track] = false;
     board_count_rows(board);
+    board_go_to_row(board, board_cursor_row(board));
+}
+
+// One deep stack must not leave a screen of empty rows everywhere else. Under an empty lane all are empty.
+static size_t lanes_in_view(const struct track *track, struct time_scale scale) {
+    struct window view = {scale.from, scale_time(scale, scale.columns)};
+    size_t low = MIN(track->lanes.count, STEADY_LANES), high = track->lanes.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        struct index_range range = lane_range(&track->lanes.items[middle], view);
+        if (range.first < range.end)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 static size_t row_count_of(const struct board *board, size_t index) {
     const struct track *track = timeline_track(board->timeline, index);
     if (board->hidden[index] || board->tracks[index].folded)
         return !board->hidden[index];
-    return track->kind == TRACK_COUNTER ? COUNTER_ROWS : track->lanes.count;
+    if (track->kind != TRACK_THREAD)
+        return track->kind == TRACK_COUNTER ? COUNTER_ROWS : track->lanes.count;
+    size_t cursor_rows = index == board->cursor.track ? MIN(board->cursor.lane + 1, track->lanes.count) : 0;
+    return MAX(lanes_in_view(track, board->viewport.scale), cursor_rows);
 }
 
 void board_count_rows(struct board *board) {
+    struct shown_track *current = &board->tracks[board->cursor.track];
+    size_t before = current->first_row;
     for (size_t i = 0; i < board_track_count(board); i++)
         board->tracks[i + 1].first_row = board->tracks[i].first_row + row_count_of(board, i);
-    size_t rows = row_count_of(board, board->cursor.track);
-    if (board->cursor.lane >= rows || !board_slice(board))
-        board_go_to_row(board, board->tracks[board->cursor.track].first_row +
-                                   MIN(board->cursor.lane, MAX(rows, 1) - 1));
+    if (board->top)
+        board->top = MAX(board->top + current->first_row, before) - before;
+    size_t rows = current[1].first_row - current->first_row;
+    if (board->cursor.lane >= rows)
+        board_go_to_row(board, current->first_row + MAX(rows, 1) - 1);
 }
 
 size_t board_cursor_row(const struct board *board) {
@@ -129,13 +154,10 @@ void board_go_to_row(struct board *board, size_t row) {
 
 void board_go_to_slice(struct board *board, struct slice_ref ref) {
     board->cursor = ref;
-    struct shown_track *shown = &board->tracks[ref.track];
-    if (ref.lane >= row_count_of(board, ref.track)) {
-        board->hidden[ref.track] = false;
-        shown->folded &= ref.lane == 0;
-        board_count_rows(board);
-    }
+    board->hidden[ref.track] = false;
+    board->tracks[ref.track].folded &= ref.lane == 0;
     enter_slice(board, board_slice(board));
+    board_count_rows(board);
 }
 
 // Where `steps` lead from between the items before `range` and those after it; SIZE_MAX if nowhere.
@@ -196,7 +218,7 @@ void board_go_to_place(struct board *board, const struct costs *costs, struct ro
             board->hidden[ref.track] = false;
             board->cursor = (struct slice_ref){ref.track, .index = SIZE_MAX};
             board_count_rows(board);
-            return;
+            break;
         }
     }
     board_go_to_row(board, board_cursor_row(board));

@@ -100,5 +100,6 @@ bool board_act(struct board *board, struct request request) {
     // Zooming leaves the cursor's time alone, and so keeps its slice.
     if (board->viewport.cursor != time)
         board_select_column(board);
+    board_count_rows(board);
     return true;
 }

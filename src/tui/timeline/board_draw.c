@@ -158,7 +158,9 @@ static void draw_track_name(const struct board *board, size_t index, struct area
         room = names.height == 1 ? left : room;
     }
     const struct glyphs *glyphs = area_glyphs(names);
-    if (counter || entry->track->lanes.count > 1)
+    if (board->tracks[index].first_row < board->top)
+        draw_text(names, 0, 0, glyphs->up, PAINT_DIM);
+    else if (counter || entry->track->lanes.count > 1)
         draw_text(names, 0, 0, board->tracks[index].folded ? glyphs->folded : glyphs->unfolded, PAINT_DIM);
     if (room > 1)
         draw_name(names, 1, 0, room - 1, entry->name, current && focused ? PAINT_FOCUS : PAINT_TITLE);
@@ -201,6 +203,9 @@ static void scroll_to_cursor(struct board *board) {
     size_t page = (size_t)board->page, row = board_cursor_row(board), rows = board_row_count(board);
     size_t end = board_track(board)->kind == TRACK_COUNTER ? board->tracks[board->cursor.track + 1].first_row
                                                            : row + 1;
+    bool jumped = row + 2 < board->top || row > board->top + page + 1;
+    if (jumped)
+        board->top = row - MIN(row, page / 2);
     board->top = MIN(MAX(board->top + page, end), MAX(rows, page)) - page;
     board->top = MIN(board->top, row);
 }
@@ -212,6 +217,7 @@ void board_lay_out(struct board *board, int width, int height) {
 }
 
 void board_draw(struct board *board, struct area area, const struct board_look *look) {
+    board_count_rows(board);
     scroll_to_cursor(board);
     draw_step(area_part(area, 1, 0, board->gutter - 2, 1), &board->viewport);
     draw_axis(area_part(area, board->gutter, 0, area.width, 1), &board->viewport, look->costs->window, true);

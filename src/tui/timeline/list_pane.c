@@ -67,6 +67,8 @@ static void draw(struct pane *pane, struct area area) {
                                                        : message_at(pane->list.table, moment.row.time.from));
     state->moment = moment.serial;
     list_draw(pane, area);
+    if (!pane->focused && list_count(&pane->list) && moment.row.track == list_row(&pane->list).track)
+        draw_emphasis(area_row(area, 1 + (int)(pane->list.cursor - pane->list.top)), STYLE_CHOSEN);
 }
 
 static void moved(struct pane *pane) {

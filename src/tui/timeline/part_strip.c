@@ -4,7 +4,7 @@
 #include "prowl/tui/timeline/axis.h"
 
 enum {
-    WHOLE_EXTENT = 1 << 30,
+    WHOLE_EXTENT = 1000000000,
     LEAST_SHARE = 25, // with few parts, even one without cost gets this fraction of the width
     LEAST_SCREEN = 8,
 };

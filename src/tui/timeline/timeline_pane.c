@@ -7,10 +7,10 @@
 static void refresh(struct pane *pane, unsigned changes) {
     struct timeline_pane *state = pane->state;
     if (changes & CHANGE_PROFILE) {
-        if (!state->board.timeline) {
-            state->function = NO_ID;
-            state->window = WINDOW_ALL;
-        }
+        // A reload renumbers the functions, and is no reason to move.
+        bool first = !state->board.timeline;
+        state->function = first ? NO_ID : pane_query(pane)->function;
+        state->window = first ? WINDOW_ALL : state->window;
         slice_search_free(&state->matches);
     } else if (!(changes & CHANGE_COSTS) || timeline_is_current(state->board.timeline, pane_costs(pane))) {
         return;
@@ -39,10 +39,11 @@ static bool catch_up(struct pane *pane) {
     }
     struct moment moment = pane_moment(pane);
     uint32_t function = pane_query(pane)->function;
-    bool pointed = moment.serial != state->moment, new_function = function != state->function;
+    bool pointed = moment.serial != state->moment;
+    bool at_item = pointed && (moment.row.track || moment.row.function != NO_ID);
     if (pointed)
         board_go_to_place(board, pane_costs(pane), moment.row);
-    if (new_function && board_place(board, pane_costs(pane)).function != function)
+    if (function != state->function && !at_item)
         timeline_go_to_function(pane);
     state->window = window;
     state->moment = moment.serial;

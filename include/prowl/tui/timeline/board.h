@@ -48,7 +48,8 @@ static inline const struct slice *board_slice(const struct board *board) {
     return board->cursor.index == SIZE_MAX ? NULL : timeline_slice(board->timeline, board->cursor);
 }
 
-// Call after folding or hiding. Moves the cursor to a row that is still there.
+// Call after folding, hiding, zooming or panning. The cursor keeps its place on screen, or moves to a row
+// that is still there.
 void board_count_rows(struct board *board);
 size_t board_cursor_row(const struct board *board);
 size_t board_track_at(const struct board *board, size_t row);

@@ -1,0 +1,222 @@
+#include "support/screen.h"
+#include "support/test.h"
+#include "support/traces.h"
+
+enum { GUTTER = 17, FIRST_TRACK = 3 };
+
+// At 68 columns the frames trace has 20 ms to a column. Without colours, boxes have outlines.
+static struct screen *open_timeline(const char *path) {
+    struct screen *screen = SCREEN(68, 24, path);
+    screen->explorer->canvas.coloured = false;
+    screen_keys(screen, "4gt");
+    return screen;
+}
+
+// The line under the tracks, after some keys.
+static const char *after(struct screen *screen, const char *keys) {
+    screen_keys(screen, keys);
+    struct area area = screen->explorer->tabs[TAB_TIMELINE].panes[SLOT_MAIN]->area;
+    return screen_line(screen, area.y + area.height - 1);
+}
+
+TEST(the_tab_opens_on_the_longest_call_of_the_selected_function) {
+    struct screen *screen = open_timeline(frames_trace());
+    assert_contains(screen_text(screen),
+                    " 20.0 ms/col     ├0s───────├200ms────├400ms────├600ms────├800ms─────\n"
+                    "▾ui (1)          [frame───]     [─]       [frame─────────]    [fr…]\n"
+                    "                  [──]                    ┊[layout─][pa…]\n"
+                    "                                          ┊ [text]\n"
+                    " ui (1) marks                ◆click       ┊              ◆warning:…\n"
+                    " fetch (1) async             [fetch─────] ┊\n"
+                    "▾heap used (1)                            ┊    ▇▇▇▇▇▇▇▇▇▇▇▇\n"
+                    "           2,000      ▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄████████████▁▁▁▁▁▁▁▁▁\n");
+    assert_string_equal(after(screen, ""), " frame  310 ms  self 40.0 ms  at 500ms");
+    screen_close(screen);
+}
+
+TEST(keys_step_to_neighbours_parents_and_children) {
+    struct screen *screen = open_timeline(frames_trace());
+    assert_contains(after(screen, "gj"), "layout  180 ms");
+    assert_contains(after(screen, "w"), "paint  90.0 ms");
+    assert_contains(after(screen, "2b"), "layout  80.0 ms");
+    assert_contains(after(screen, "gk"), "frame  200 ms");
+    screen_keys(screen, "b");
+    assert_contains(screen_line(screen, -1), "nothing earlier");
+    assert_contains(after(screen, "]c"), "frame  60.0 ms");
+    assert_contains(after(screen, "gl"), "frame  310 ms");
+    assert_contains(after(screen, "gh"), "text  120 ms");
+    screen_close(screen);
+}
+
+TEST(the_selected_function_carries_to_the_calls_tab_and_back) {
+    struct screen *screen = open_timeline(frames_trace());
+    screen_keys(screen, "gjw<Enter>");
+    assert_contains(screen_cursor(screen), "paint");
+    assert_contains(after(screen, "<C-o>"), "paint  90.0 ms");
+    assert_contains(after(screen, "1gt/layout<Enter>4gt"), "layout  180 ms");
+    screen_close(screen);
+}
+
+TEST(a_slice_or_a_selection_becomes_the_window) {
+    struct screen *screen = open_timeline(frames_trace());
+    const struct window *window = &screen->explorer->analysis->selection.window;
+    screen_keys(screen, "gjgw");
+    assert_int_equal(window->from, 520000000);
+    assert_int_equal(window->to, 700000000);
+    assert_contains(after(screen, "0v4l"), "Selection  100 ms  0s..100ms");
+    screen_keys(screen, "<Enter>");
+    assert_int_equal(window->to, 100000000);
+    screen_keys(screen, "<Esc>");
+    assert_true(window_is_all(*window));
+    screen_close(screen);
+}
+
+TEST(zoom_goes_from_the_whole_trace_to_nanoseconds_and_fit_goes_back) {
+    struct screen *screen = open_timeline(frames_trace());
+    assert_contains(screen_keys(screen, "99+"), "1 ns/col");
+    assert_contains(screen_line(screen, 2), "├499.99998ms────────├500ms");
+    assert_contains(screen_keys(screen, "="), "6.90 ms/col");
+    assert_contains(screen_cursor(screen), "[frame──");
+    assert_contains(screen_keys(screen, "="), "20.0 ms/col");
+    screen_close(screen);
+}
+
+TEST(tracks_fold_and_hide_but_one_always_stays) {
+    struct screen *screen = open_timeline(frames_trace());
+    assert_lacks(screen_keys(screen, "za"), "[layout");
+    assert_contains(screen_keys(screen, "/text<Enter>"), "[layout");
+    assert_contains(screen_keys(screen, "xxxxxx"), "(3 hidden)");
+    assert_contains(screen_line(screen, FIRST_TRACK), "heap used");
+    assert_contains(screen_keys(screen, "X"), "[layout");
+    screen_close(screen);
+}
+
+TEST(a_counter_shows_its_value_at_the_cursor) {
+    struct screen *screen = open_timeline(frames_trace());
+    assert_contains(after(screen, "G0"), "heap used (1)  -  at 0s");
+    assert_contains(after(screen, "2w"), "8,000  at 600ms");
+    assert_contains(after(screen, "w"), "0.5  at 850ms");
+    screen_close(screen);
+}
+
+TEST(details_have_exact_times_and_the_functions_durations) {
+    struct screen *screen = open_timeline(frames_trace());
+    const char *text = screen_keys(screen, "K");
+    assert_contains(text, "310 ms (310,000,000 ns)");
+    assert_contains(text, "Median      150 ms");
+    screen_close(screen);
+}
+
+TEST(the_longest_binding_is_a_search_away) {
+    struct screen *screen = SCREEN(80, 24, "tests/data/qml/dashboard-creator.qzt");
+    assert_contains(after(screen, "4gt/^binding<Enter>gm"), "binding average (main.qml:13)  6.46 ms");
+    assert_contains(after(screen, "0D&binding<Enter><Enter>"), "binding average (main.qml:13)  6.46 ms");
+    screen_close(screen);
+}
+
+TEST(the_message_list_and_the_timeline_follow_each_other) {
+    struct screen *screen = SCREEN(80, 24, "tests/data/qml/dashboard-creator.qzt");
+    assert_contains(after(screen, "4gt<Tab>/tick 8<Enter>"), "warning: alarm at tick 8");
+    screen_keys(screen, "<Enter>b");
+    assert_contains(screen_emphasised(screen, STYLE_CHOSEN), "clicked at 50,90");
+    screen_close(screen);
+}
+
+TEST(a_scheduler_trace_opens_here_and_leads_from_a_wait_to_its_cause) {
+    struct screen *screen = SCREEN(80, 24, scheduler_trace());
+    assert_contains(screen_line(screen, 1), "CPU 0");
+    assert_contains(after(screen, "<Enter>w"), "runnable  10.0 ms  at 30ms  pre-empted by audio (20)");
+    assert_contains(after(screen, "<Enter>"), "running  10.0 ms  at 30ms  on CPU 0");
+    assert_contains(screen_line(screen, 1), "audio (20) state");
+    assert_contains(after(screen, "<Enter>"), "audio  10.0 ms");
+    assert_contains(screen_line(screen, 1), "CPU 0");
+    screen_keys(screen, "<Tab>/disk<Enter><Enter>");
+    assert_contains(after(screen, ""), "uninterruptible  50.0 ms");
+    screen_keys(screen, "<Enter>");
+    assert_contains(screen_line(screen, -1), "no thread is known");
+    screen_close(screen);
+}
+
+TEST(the_mouse_picks_a_slice_and_drags_a_window) {
+    struct screen *screen = open_timeline(frames_trace());
+    screen_mouse(screen, MOUSE_PRESS, GUTTER + 36, FIRST_TRACK + 1);
+    assert_contains(after(screen, ""), "paint  90.0 ms");
+    screen_mouse(screen, MOUSE_DRAG, GUTTER + 39, FIRST_TRACK + 1);
+    screen_mouse(screen, MOUSE_RELEASE, GUTTER + 39, FIRST_TRACK + 1);
+    assert_int_equal(screen->explorer->analysis->selection.window.from, 720000000);
+    assert_int_equal(screen->explorer->analysis->selection.window.to, 800000000);
+    screen_close(screen);
+}
+
+TEST(a_reload_keeps_the_place) {
+    struct screen *screen = open_timeline(frames_trace());
+    assert_contains(after(screen, "gjw++R"), "paint  90.0 ms");
+    assert_contains(screen_text(screen), "5.00 ms/col");
+    screen_close(screen);
+}
+
+TEST(a_profile_without_a_clock_says_so) {
+    struct screen *screen = SCREEN(80, 24, "tests/data/stacks/shop.folded");
+    assert_contains(screen_keys(screen, "4gtjlw+=x/a<Enter>gm<Enter>"), "no timestamps");
+    screen_close(screen);
+}
+
+TEST(a_stack_of_100000_frames_draws_and_takes_no_rows_elsewhere) {
+    struct text json = {0};
+    text_add(&json, "[{\"ph\":\"X\",\"name\":\"late\",\"pid\":1,\"ts\":900000,\"dur\":100000}");
+    for (int depth = 0; depth < 100000; depth++)
+        text_addf(&json, ",{\"ph\":\"X\",\"name\":\"f\",\"pid\":1,\"ts\":%d,\"dur\":%d}\n", depth,
+                  300000 - 2 * depth);
+    text_add(&json, ",{\"ph\":\"X\",\"name\":\"other\",\"pid\":2,\"ts\":900000,\"dur\":100000}]");
+    struct screen *screen = open_timeline(scratch_file("deep.json", json.data));
+    text_free(&json);
+    assert_contains(after(screen, "gh"), "f  100 ms  at 99.999ms");
+    assert_contains(screen_keys(screen, "gg/late<Enter>="), "[other");
+    screen_close(screen);
+}
+
+TEST(ascii_needs_no_other_characters) {
+    struct screen *screen = SCREEN(80, 24, "--ascii", "tests/data/qml/gallery-creator.qzt");
+    const char *const stories[] = {"tv9l<Enter>", "4gt", "v9l", "G"};
+    for (size_t i = 0; i < COUNT_OF(stories); i++)
+        for (const char *text = screen_keys(screen, stories[i]); *text; text++)
+            assert_in_range(*text, 1, 126);
+    screen_close(screen);
+}
+
+TEST(every_key_works_at_every_small_size) {
+    const char *const files[] = {frames_trace(), scheduler_trace(),
+                                 "tests/data/callgrind/combined.callgrind"};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        struct screen *screen = SCREEN(80, 24, files[i]);
+        for (int size = 1; size < 14; size++) {
+            screen_resize(screen, 1 + (size - 1) * size % 47, size);
+            screen_keys(screen, "1gttl+vl=<Enter>t<Esc>t4gtjl+>vl=<Enter>wgjgkGzMkzRxX<C-f>L<Esc>");
+        }
+        assert_contains(screen_resize(screen, 80, 24), "Timeline");
+        screen_close(screen);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_tab_opens_on_the_longest_call_of_the_selected_function),
+        cmocka_unit_test(keys_step_to_neighbours_parents_and_children),
+        cmocka_unit_test(the_selected_function_carries_to_the_calls_tab_and_back),
+        cmocka_unit_test(a_slice_or_a_selection_becomes_the_window),
+        cmocka_unit_test(zoom_goes_from_the_whole_trace_to_nanoseconds_and_fit_goes_back),
+        cmocka_unit_test(tracks_fold_and_hide_but_one_always_stays),
+        cmocka_unit_test(a_counter_shows_its_value_at_the_cursor),
+        cmocka_unit_test(details_have_exact_times_and_the_functions_durations),
+        cmocka_unit_test(the_longest_binding_is_a_search_away),
+        cmocka_unit_test(the_message_list_and_the_timeline_follow_each_other),
+        cmocka_unit_test(a_scheduler_trace_opens_here_and_leads_from_a_wait_to_its_cause),
+        cmocka_unit_test(the_mouse_picks_a_slice_and_drags_a_window),
+        cmocka_unit_test(a_reload_keeps_the_place),
+        cmocka_unit_test(a_profile_without_a_clock_says_so),
+        cmocka_unit_test(a_stack_of_100000_frames_draws_and_takes_no_rows_elsewhere),
+        cmocka_unit_test(ascii_needs_no_other_characters),
+        cmocka_unit_test(every_key_works_at_every_small_size),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
