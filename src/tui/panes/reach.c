@@ -16,6 +16,12 @@ static void refresh_callees(struct pane *pane, __attribute__((unused)) unsigned 
     show(pane, all_callees_view);
 }
 
+static bool act(struct pane *pane, struct request request) {
+    if (request.action == ACTION_OPEN)
+        pane_follow(pane, list_row(&pane->list).function, 0);
+    return request.action == ACTION_OPEN;
+}
+
 static void describe_title(struct pane *pane, struct text *out) {
     text_addf(out, "%s ", pane->type->title);
     format_count(out, (int64_t)list_count(&pane->list));
@@ -27,15 +33,17 @@ static void describe_title(struct pane *pane, struct text *out) {
 const struct pane_type all_callers_pane = {
     .name = "all-callers",
     .title = "All callers",
-    .hints = "{open} follow  {sort} sort  {back} back",
+    .hints = "{open} follow  {next-sort} sort  {back} back",
     .refresh = refresh_callers,
+    .act = act,
     .describe_title = describe_title,
 };
 
 const struct pane_type all_callees_pane = {
     .name = "all-callees",
     .title = "All callees",
-    .hints = "{open} follow  {sort} sort  {back} back",
+    .hints = "{open} follow  {next-sort} sort  {back} back",
     .refresh = refresh_callees,
+    .act = act,
     .describe_title = describe_title,
 };

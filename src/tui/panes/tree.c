@@ -215,10 +215,6 @@ static bool act(struct pane *pane, struct request request) {
         return false;
     // A filter may have taken the cursor's row away.
     state->cursor.node = node_on_row(pane, pane->list.cursor);
-    if (request.action == ACTION_OPEN) {
-        pane_show_function(pane, tree_cursor_node(&state->cursor)->function);
-        return true;
-    }
     uint32_t node = act_on_folds(pane, request);
     if (node == NO_ID)
         return false;
