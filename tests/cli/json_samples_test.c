@@ -3,8 +3,6 @@
 #include "support/run.h"
 #include "support/test.h"
 
-#define DATA "tests/data/traces/"
-
 static const char *warnings(const char *path) {
     return PROWL("--report", path).err;
 }
@@ -41,17 +39,17 @@ TEST(a_cpuprofile_with_a_loop_or_an_unknown_node_warns) {
 
 TEST(a_real_cpuprofile_has_every_sample_and_no_root) {
     const char *report =
-        output_of(PROWL("--format=json", "--event=samples", DATA "node-render.cpuprofile.gz"));
+        output_of(PROWL("--format=json", "--event=samples", "tests/data/traces/node-render.cpuprofile.gz"));
     assert_contains(report, "254");
     assert_lacks(report, "(root)");
 }
 
 TEST(an_evented_export_has_the_weights_that_speedscope_shows) {
-    const char *rows = REPORT("name self inclusive", DATA "render.speedscope.json.gz");
+    const char *rows = REPORT("name self inclusive", "tests/data/traces/render.speedscope.json.gz");
     assert_contains(rows, "draw|159148000|163420000\n");
     assert_contains(rows, "draw|33170000|70807000\n");
     assert_contains(rows, "build|34293000|56827000\n");
-    assert_string_equal(warnings(DATA "render.speedscope.json.gz"), "");
+    assert_string_equal(warnings("tests/data/traces/render.speedscope.json.gz"), "");
 }
 
 #define FRAMES "'shared':{'frames':[{'name':'a'},{'name':'b'}]}"

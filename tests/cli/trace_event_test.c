@@ -4,8 +4,6 @@
 
 #include "prowl/base/text.h"
 
-#define DATA "tests/data/traces/"
-
 static const char *slices(const char *path) {
     return REPORT("name start duration depth", "--report=slices", path);
 }
@@ -15,25 +13,25 @@ static const char *warnings(const char *path) {
 }
 
 TEST(uftrace_costs_equal_those_of_uftrace_report) {
-    const char *rows = REPORT("name self inclusive calls", DATA "uftrace-pool.json.gz");
+    const char *rows = REPORT("name self inclusive calls", "tests/data/traces/uftrace-pool.json.gz");
     assert_contains(rows, "fib|36892|65133|123\n");
     assert_contains(rows, "worker|299601|648915|2\n");
-    assert_contains(REPORT("name self calls", "--thread=20343", DATA "uftrace-pool.json.gz"),
+    assert_contains(REPORT("name self calls", "--thread=20343", "tests/data/traces/uftrace-pool.json.gz"),
                     "fib|23388|67\n");
-    assert_contains(REPORT("name pid tid", "--report=parts", DATA "uftrace-pool.json.gz"),
+    assert_contains(REPORT("name pid tid", "--report=parts", "tests/data/traces/uftrace-pool.json.gz"),
                     "[20343] pool|20340|20343\n");
 }
 
 TEST(files_of_clang_and_cmake_load_without_a_warning) {
-    assert_string_equal(warnings(DATA "cmake-configure.json.gz"), "");
-    assert_string_equal(warnings(DATA "clang-shapes.json.gz"), "");
-    assert_string_equal(REPORT("name kind", "--report=tracks", DATA "clang-shapes.json.gz"),
+    assert_string_equal(warnings("tests/data/traces/cmake-configure.json.gz"), "");
+    assert_string_equal(warnings("tests/data/traces/clang-shapes.json.gz"), "");
+    assert_string_equal(REPORT("name kind", "--report=tracks", "tests/data/traces/clang-shapes.json.gz"),
                         "clang++ (20266)|thread\n");
-    assert_lacks(REPORT("name", DATA "clang-shapes.json.gz"), "Total ");
+    assert_lacks(REPORT("name", "tests/data/traces/clang-shapes.json.gz"), "Total ");
 }
 
 TEST(node_gives_slices_marks_and_async_tracks) {
-    const char *tracks = REPORT("name kind", "--report=tracks", DATA "node-jobs.json.gz");
+    const char *tracks = REPORT("name kind", "--report=tracks", "tests/data/traces/node-jobs.json.gz");
     assert_contains(tracks, "JavaScriptMainThread (20352)|thread\n");
     assert_contains(tracks, "JavaScriptMainThread (20352) marks|marks\n");
     assert_contains(tracks, "Environment (20352) async|async\n");

@@ -8,6 +8,7 @@
 
 // What the string pool spends on each text besides its bytes.
 enum { STRING_OVERHEAD = 40 };
+enum { ELLIPSIS_DOTS = 3 };
 
 uint32_t trace_frame(struct trace *trace, string_id name) {
     if (name >= trace->frames.count)
@@ -39,12 +40,12 @@ uint32_t trace_track(struct trace *trace, enum track_kind kind, const char *form
 static struct span shortened(struct span text, char buffer[static DETAIL_BYTES]) {
     if (text.length <= DETAIL_BYTES)
         return text;
-    size_t kept = DETAIL_BYTES - strlen("...");
+    size_t kept = DETAIL_BYTES - ELLIPSIS_DOTS;
     while (kept && (text.data[kept] & 0xc0) == 0x80)
         kept--;
+    memset(buffer, '.', DETAIL_BYTES);
     memcpy(buffer, text.data, kept);
-    memset(buffer + kept, '.', strlen("..."));
-    return (struct span){buffer, kept + strlen("...")};
+    return (struct span){buffer, kept + ELLIPSIS_DOTS};
 }
 
 string_id trace_detail(struct trace *trace, struct span text) {
