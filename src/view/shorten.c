@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 // Deeper brackets are all folded in the first try, which bounds the tries.
-enum { DEEPEST_KEPT = 4, CONTEXT_BEFORE_DIFFERENCE = 6 };
+enum { DEEPEST_KEPT = 4, CONTEXT_BEFORE_DIFFERENCE = 6, SHORTEST_STEM = 8 };
 
 static const char *ellipsis(enum charset charset) {
     return charset == CHARSET_ASCII ? "~" : "…";
@@ -54,6 +54,21 @@ static void cut(struct text *out, struct span shown, size_t width, size_t head, 
     }
 }
 
+// In "create Text (Gauge.qml:15)" the file matters least, and the line tells namesakes apart best.
+static bool cut_location(struct text *out, struct span shown, size_t width, enum charset charset) {
+    const char *open = span_find_last(shown, '('), *colon = span_find_last(shown, ':');
+    if (!open || !colon || open == shown.data || open[-1] != ' ' || colon < open ||
+        !span_ends_with(shown, ")") || !is_digit(colon[1]))
+        return false;
+    struct span stem = span_between(shown.data, open - 1), line = span_between(colon, span_end(shown) - 1);
+    if (visible_width(shown) <= width || line.length + SHORTEST_STEM > width)
+        return false;
+    size_t room = width - line.length;
+    cut(out, stem, room, room / 4, charset);
+    text_add_span(out, line);
+    return true;
+}
+
 void shorten_name(struct text *out, const char *name, size_t width, enum charset charset) {
     struct text shown = {0}, folded = {0};
     visible_add(&shown, span_of(name), charset);
@@ -64,7 +79,8 @@ void shorten_name(struct text *out, const char *name, size_t width, enum charset
         best = text_span(&folded);
     }
     // A function's own name is at the end, unless callgrind has appended its callers.
-    cut(out, best, width, span_find(best, "'") ? width * 2 / 3 : width * 2 / 5, charset);
+    if (!cut_location(out, best, width, charset))
+        cut(out, best, width, span_find(best, "'") ? width * 2 / 3 : width * 2 / 5, charset);
     text_free(&shown);
     text_free(&folded);
 }

@@ -56,6 +56,12 @@ TEST(a_long_name_loses_its_innermost_brackets_first) {
     assert_string_equal(MADE(shorten_name, name, 20, CHARSET_ASCII), "std::vec~ush_back(~)");
 }
 
+TEST(a_name_with_a_location_loses_the_file_first) {
+    struct text text = {0};
+    assert_string_equal(MADE(shorten_name, "create Rectangle (main.qml:32)", 20, CHARSET_UTF8),
+                        "create Rectangle:32");
+}
+
 TEST(nothing_shortened_is_wider_than_asked) {
     const char *name = "日本語::operator<<(a<b<c>>, \033)'(below main)";
     struct text text = {0};
@@ -102,6 +108,7 @@ int main(void) {
         cmocka_unit_test(a_class_is_found_with_brackets_in_mind),
         cmocka_unit_test(instantiations_of_a_template_share_a_generic_name),
         cmocka_unit_test(a_long_name_loses_its_innermost_brackets_first),
+        cmocka_unit_test(a_name_with_a_location_loses_the_file_first),
         cmocka_unit_test(nothing_shortened_is_wider_than_asked),
         cmocka_unit_test(names_that_differ_inside_brackets_stay_apart),
         cmocka_unit_test(numbers_have_groups_units_and_no_false_zero),
