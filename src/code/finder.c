@@ -31,6 +31,11 @@ bool regular_file_open(struct regular_file *file, const char *path) {
     return true;
 }
 
+bool regular_file_changed(const char *path, int64_t modified) {
+    struct stat status;
+    return path && stat(path, &status) == 0 && status.st_mtime != modified;
+}
+
 bool regular_file_read(const struct regular_file *file, uint64_t offset, void *bytes, size_t size) {
     return offset <= file->size && pread(file->descriptor, bytes, size, (off_t)offset) == (ssize_t)size;
 }
@@ -154,9 +159,8 @@ static bool add_url_path(struct text *path, const char *url) {
     if (strncmp(at, ":/", 2) != 0)
         return false;
     for (at += 1 + strspn(at + 1, "/"); *at && *at != '?'; at++) {
-        int code = *at == '%' && hex_digit(at[1]) >= 0 && hex_digit(at[2]) >= 0
-                       ? hex_digit(at[1]) << 4 | hex_digit(at[2])
-                       : 0;
+        bool is_escape = *at == '%' && hex_digit(at[1]) >= 0 && hex_digit(at[2]) >= 0;
+        int code = is_escape ? hex_digit(at[1]) * 16 + hex_digit(at[2]) : 0;
         text_add_char(path, (char)(code ? code : *at));
         at += code ? 2 : 0;
     }

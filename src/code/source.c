@@ -1,7 +1,6 @@
 #include "prowl/code/source.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -55,11 +54,6 @@ struct source *source_load(struct finder *finder, const char *recorded) {
     }
     text_free(&tried);
     return source;
-}
-
-bool source_is_outdated(const struct source *source) {
-    struct stat status;
-    return source->path && stat(source->path, &status) == 0 && status.st_mtime != source->modified;
 }
 
 void source_free(struct source *source) {

@@ -66,7 +66,7 @@ static const struct language languages[] = {
      " async await case catch class const continue default do export extends finally function import in let "
      "new"
      " null of property readonly signal switch this throw try typeof undefined var yield "},
-    {" php phtml inc ", LIKE_C | LIKE_SHELL,
+    {" php phtml inc ", LIKE_C | HAS(HASH_COMMENT) | HAS(SINGLE_QUOTES),
      " as case catch class const continue default do echo elseif extends finally fn foreach function match"
      " namespace new null private protected public static switch throw try use yield "},
     {" py pyx ", LIKE_SHELL | HAS(TRIPLE_DOUBLE) | HAS(TRIPLE_SINGLE),

@@ -133,7 +133,9 @@ void list_place_columns(struct list_page *page, int width) {
             VEC_PUSH(&list->placed, (struct list_column){i, 0, i == page->subject ? 0 : least});
     }
     drop_columns(page, width, OPTIONAL_TEXT, AMPLE_SUBJECT);
-    drop_columns(page, width, OPTIONAL, FAIR_SUBJECT);
+    // A name can be shortened, but text such as source code can only be cut.
+    bool is_text = page->subject != SIZE_MAX && column_of(page, page->subject)->type == COLUMN_TEXT;
+    drop_columns(page, width, OPTIONAL, is_text ? MAX(FAIR_SUBJECT, width / 2) : FAIR_SUBJECT);
     if (!subject_has(page, width, FAIR_SUBJECT - 4))
         page->bar_width = 0;
     drop_columns(page, width, ANY_BUT_MAIN, LEAST_SUBJECT);

@@ -156,14 +156,16 @@ void pane_show_function(struct pane *pane, uint32_t function) {
     explorer_show_function(pane->explorer, function, 0);
 }
 
-static void open_line(struct explorer *explorer, uint32_t line) {
+static void open_line(struct explorer *explorer, const char *file, uint32_t line) {
     struct pane *source = explorer_pane(explorer, TAB_CALLS, SLOT_BOTTOM);
     if (!source)
         return;
     explorer->tabs[TAB_CALLS].focus = SLOT_BOTTOM;
     explorer_prepare(source);
     for (size_t i = 0; i < list_count(&source->list); i++) {
-        if (table_row(source->list.table, i).line == line) {
+        struct row row = table_row(source->list.table, i);
+        if (row.line == line && row.file &&
+            span_equals(span_basename(span_of(row.file)), span_basename(span_of(file)))) {
             list_move_to(&source->list, i);
             return;
         }
@@ -183,9 +185,12 @@ void open_row(struct explorer *explorer, UNUSED struct request request) {
         if (row.function != explorer->query.function || row.cycle != explorer->query.cycle)
             pane_follow(pane, row.function, row.cycle);
     } else if (row.function != NO_ID) {
+        // The row's table may go when its overlay closes.
+        char *file = row.file && row.line ? alloc_string(row.file) : NULL;
         explorer_show_function(explorer, row.function, row.cycle);
-        if (row.line)
-            open_line(explorer, row.line);
+        if (file)
+            open_line(explorer, file, row.line);
+        free(file);
     }
 }
 

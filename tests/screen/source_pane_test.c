@@ -135,6 +135,13 @@ TEST(a_missing_source_says_what_was_tried_until_its_directory_is_given) {
     screen_close(screen);
 }
 
+TEST(a_compile_range_shows_the_file_that_was_compiled) {
+    struct screen *screen =
+        SCREEN(100, 40, "-f", "compile Gauge.qml", "tests/data/qml/dashboard-creator.qzt");
+    assert_contains(screen_text(screen), "import QtQuick");
+    screen_close(screen);
+}
+
 TEST(rows_that_are_passed_over_start_no_program) {
     const char *log = scratch_file("objdump.log", "");
     const char *objdump = scratch_file("objdump", formatted("#!/bin/sh\necho run >>'%s'\n", log));
@@ -169,6 +176,7 @@ int main(void) {
         cmocka_unit_test(a_new_event_goes_to_its_hottest_line_unless_a_line_was_chosen),
         cmocka_unit_test(comments_strings_and_keywords_are_coloured),
         cmocka_unit_test(a_missing_source_says_what_was_tried_until_its_directory_is_given),
+        cmocka_unit_test(a_compile_range_shows_the_file_that_was_compiled),
         cmocka_unit_test(rows_that_are_passed_over_start_no_program),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -100,8 +100,7 @@ TEST(pipes_and_directories_are_not_sources) {
 
 TEST(line_endings_and_a_byte_order_mark_leave_the_same_lines) {
     static const char *const forms[] = {"a\n\nb\n", "a\n\nb", "a\r\n\r\nb\r\n", "a\r\rb\r",
-                                        "\xef\xbb\xbf"
-                                        "a\n\nb\n"};
+                                        "\357\273\277a\n\nb\n"};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         struct source *source = load("endings.c", span_of(forms[i]));
         assert_int_equal(source->lines.count, 3);

@@ -43,6 +43,8 @@ struct regular_file {
 
 // Fails, with the cause in errno, for anything but a readable regular file. Never blocks.
 bool regular_file_open(struct regular_file *file, const char *path);
+// Whether a file that was opened has been written to since. NULL never has.
+bool regular_file_changed(const char *path, int64_t modified);
 // Whether all `size` bytes at `offset` could be read.
 bool regular_file_read(const struct regular_file *file, uint64_t offset, void *bytes, size_t size);
 

@@ -17,8 +17,6 @@ struct source {
 
 // Never fails: a source that can't be shown has a `problem`.
 struct source *source_load(struct finder *finder, const char *recorded);
-// Whether the file was written to since it was loaded.
-bool source_is_outdated(const struct source *source);
 void source_free(struct source *source);
 
 // Line numbers start at 1.

@@ -103,8 +103,11 @@ static bool poll(struct pane *pane) {
     }
     if (code && !code_cache_work(code))
         return false;
+    bool was_selecting = pane->list.visual;
+    size_t old_count = list_count(&pane->list);
     remember_position(pane);
     build(pane, LIST_KEEP);
+    pane->list.visual = was_selecting && list_count(&pane->list) == old_count;
     return true;
 }
 

@@ -57,12 +57,19 @@ static void forget_files(struct code_cache *code) {
     finder_free(&code->finder);
 }
 
+static bool was_rebuilt(const struct code_cache *code) {
+    VEC_EACH (struct binary *const, binary, &code->binaries)
+        if (regular_file_changed((*binary)->path, (*binary)->modified))
+            return true;
+    return false;
+}
+
 struct code_cache *code_cache_begin(struct analysis *analysis, bool wait) {
     if (!analysis->code)
         analysis->code = NEW(struct code_cache);
     struct code_cache *code = analysis->code;
     uint64_t paths_hash = hash_paths(analysis->code_paths);
-    if (!code->analysis || code->paths_hash != paths_hash) {
+    if (!code->analysis || code->paths_hash != paths_hash || was_rebuilt(code)) {
         forget_files(code);
         start_finder(&code->finder, analysis);
     }
@@ -123,7 +130,7 @@ struct source *code_cache_source(struct code_cache *code, string_id file) {
     uint32_t id = id_map_intern(&code->files, file);
     VEC_RESIZE(&code->sources, code->files.count);
     struct source **source = &code->sources.items[id];
-    if (*source && !source_is_outdated(*source))
+    if (*source && !regular_file_changed((*source)->path, (*source)->modified))
         return *source;
     if (*source)
         source_free(*source);

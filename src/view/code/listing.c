@@ -80,8 +80,8 @@ static void add_columns(struct table *table, const struct listing_builder *build
     void (*add_cost)(struct table *, struct column) =
         builder->annotation.base_unplaced ? table_add_column : table_add_cost;
     add_cost(table, (struct column){"self", "Self", COLUMN_COST, LISTING_SELF, SORT_SELF, .main = true});
-    add_cost(table,
-             (struct column){"inclusive", "Incl", COLUMN_COST, LISTING_INCLUSIVE, .sort = SORT_INCLUSIVE});
+    add_cost(table, (struct column){"inclusive", "Incl", COLUMN_COST, LISTING_INCLUSIVE, SORT_INCLUSIVE,
+                                    .optional = table->analysis->costs[SIDE_BASE] != NULL});
     if (by_line)
         table_add_column(table, (struct column){"file", NULL, COLUMN_PATH, .field = LISTING_FILE});
     if (mode != LISTING_ASSEMBLY)

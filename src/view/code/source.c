@@ -5,6 +5,7 @@
 
 enum {
     CONTEXT_LINES = 2,
+    LONGEST_COMPILED = 2000,
     SMALLEST_GAP = 4, // fewer lines than this are shown rather than left out
 };
 
@@ -115,6 +116,20 @@ static void add_chapter(struct listing_builder *builder, const chapter_vec *chap
     add_context(&page, page.last_wanted);
 }
 
+// Compiling has no line of its own, but the file that was compiled is worth seeing.
+static bool add_compiled_file(struct listing_builder *builder) {
+    const struct annotation *annotation = &builder->annotation;
+    const struct function *function = &annotation->analysis->profile->functions.items[annotation->function];
+    if (function->kind != FUNCTION_COMPILING || !function->file || !builder->query->interactive)
+        return false;
+    struct page page = {builder, code_cache_source(annotation->code, function->file), function->file,
+                        .next_line = 1};
+    add_context(&page, (uint32_t)MIN(page.source->lines.count, LONGEST_COMPILED));
+    text_add(&builder->note, text_string(&page.source->problem));
+    text_add(&builder->note, page.source->problem.length ? "\n" : "");
+    return true;
+}
+
 static void explain_no_lines(struct listing_builder *builder) {
     const struct annotation *annotation = &builder->annotation;
     const struct visits *visits = &annotation->visits[annotation->lead];
@@ -145,12 +160,12 @@ void listing_add_source(struct listing_builder *builder) {
     bool has_lines = false;
     VEC_EACH (const struct spot, spot, &builder->annotation.spots)
         has_lines |= spot->place.line != 0;
-    if (!has_lines)
-        explain_no_lines(builder);
     chapter_vec chapters = find_chapters(builder);
     for (size_t i = 0; i < chapters.count; i++)
         add_chapter(builder, &chapters, i);
     VEC_FREE(&chapters);
+    if (!has_lines && !add_compiled_file(builder))
+        explain_no_lines(builder);
     if (has_lines && builder->annotation.lead == SIDE_CURRENT &&
         builder->annotation.visits[SIDE_BASE].list.count)
         text_add(&builder->note, "lines are compared by number, so an edit above one shifts its base cost\n");

@@ -6,7 +6,7 @@
 #include "prowl/view/code/listing.h"
 
 // The arrows of jumps beside one entry. The arrow of `cursor`'s jump stands out.
-void draw_gutter(struct area cell, const struct listing *listing, size_t entry, size_t cursor);
+void draw_gutter(struct area cell, const struct listing *listing, size_t index, size_t cursor);
 
 // An entry's text in its colours, scrolled left by `shift`.
 void draw_entry(struct area cell, const struct table *table, const struct entry *entry, int shift);
