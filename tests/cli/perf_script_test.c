@@ -2,7 +2,6 @@
 #include "support/run.h"
 #include "support/test.h"
 
-#define DATA "tests/data/stacks/"
 #define FIRST "app 7 1.000000: 10 cycles:u: \n\t11 leaf+0x1 (/bin/app)\n\t21 main+0x1 (/bin/app)\n\n"
 #define SECOND_HEAD "app 7 2.000000: 200 cycles:u: \n"
 #define SECOND SECOND_HEAD "\t31 other+0x1 (/bin/app)\n\t22 main+0x2 (/bin/app)\n\n"
@@ -16,14 +15,15 @@ static const char *warnings_of(const char *text) {
 }
 
 TEST(costs_are_those_of_perf_report) {
-    const char *rows = REPORT("name self inclusive", "-e", "samples", DATA "perf-srcline.txt.gz");
+    const char *rows =
+        REPORT("name self inclusive", "-e", "samples", "tests/data/stacks/perf-srcline.txt.gz");
     assert_contains(rows, "checksum|53|53\nparse_item|50|73\n__GI___libc_write|44|44\napply_tax|40|40\n");
     assert_contains(rows, "\nmain|0|148\n");
 }
 
 TEST(the_period_is_the_weight_and_a_clock_counts_nanoseconds) {
     // 220 samples of 2,004,008 ns.
-    assert_string_equal(REPORT("name unit total", "--report=events", DATA "perf-srcline.txt.gz"),
+    assert_string_equal(REPORT("name unit total", "--report=events", "tests/data/stacks/perf-srcline.txt.gz"),
                         "cpu-clock|ns|440881760\nsamples||220\n");
     const char *unweighted = scratch_file("perf.txt", "app 7 1.0: cpu-clock: 11 f (/a)\n");
     assert_string_equal(REPORT("name unit total", "--report=events", unweighted),
@@ -46,9 +46,9 @@ TEST(an_inlined_frame_takes_the_object_of_its_host) {
 }
 
 TEST(source_lines_are_those_of_perf_report) {
-    assert_string_equal(
-        REPORT("line self", "--report=source", "-f", "checksum", "-e", "samples", DATA "perf-srcline.txt.gz"),
-        "10|19\n11|12\n12|20\n13|2\n");
+    assert_string_equal(REPORT("line self", "--report=source", "-f", "checksum", "-e", "samples",
+                               "tests/data/stacks/perf-srcline.txt.gz"),
+                        "10|19\n11|12\n12|20\n13|2\n");
 }
 
 TEST(missing_symbols_are_summed_by_object_with_a_hint) {

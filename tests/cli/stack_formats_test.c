@@ -3,8 +3,6 @@
 #include "support/run.h"
 #include "support/test.h"
 
-#define DATA "tests/data/stacks/"
-
 static struct outcome open_bytes(struct span bytes) {
     return PROWL("--format=tsv", scratch_bytes("profile", bytes));
 }
@@ -56,10 +54,10 @@ TEST(a_folded_stack_100000_deep_loads) {
 }
 
 TEST(pprof_costs_are_those_of_go_tool_pprof) {
-    assert_string_equal(REPORT("name unit total", "--report=events", DATA "go-cpu-before.pb.gz"),
+    assert_string_equal(REPORT("name unit total", "--report=events", "tests/data/stacks/go-cpu-before.pb.gz"),
                         "samples||160\ncpu|ns|1600000000\n");
     assert_contains(
-        REPORT("name self inclusive", DATA "go-cpu-before.pb.gz"),
+        REPORT("name self inclusive", "tests/data/stacks/go-cpu-before.pb.gz"),
         "main.mix|540000000|600000000\ncmpbody|200000000|200000000\nsort.partition|180000000|480000000\n");
 }
 

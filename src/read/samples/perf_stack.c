@@ -56,8 +56,8 @@ static uint32_t make_frame(struct perf_stack *stack, struct stack_entry entry, s
     struct profile *profile = stack->addresses.profile;
     struct perf_frame printed;
     perf_frame_parse(strings_span(&stack->texts, entry.line), &printed);
-    struct frame frame = {.function = sampling_function(profile, printed.symbol,
-                                                        strings_span(&profile->strings, object), SPAN("")),
+    struct frame frame = {.function =
+                              sampling_function(profile, profile_intern(profile, printed.symbol), object, 0),
                           .address = printed.object_offset ? printed.object_offset : printed.address};
     struct perf_source source;
     if (perf_source_parse(strings_span(&stack->texts, entry.source), &source)) {

@@ -26,7 +26,8 @@ struct location {
 struct pprof {
     struct sampling sampling;
     const Pprof__Profile *file;
-    id_vec events; // by sample type; NO_ID for one that is skipped
+    id_vec strings; // the profile's id for each of the file's
+    id_vec events;  // by sample type
     struct rows mappings, functions;
     struct id_map location_ids;
     VEC(struct location) locations;
@@ -53,35 +54,48 @@ static bool fits_profile(const struct wire_field *field) {
     return field->number <= LAST_LIKELY_FIELD;
 }
 
-// The fields at the start of `bytes` that are whole and could be a profile's.
-static struct span whole_fields(struct span bytes, size_t *count, bool *has_type, bool *invalid) {
-    struct span rest = bytes, scan = bytes;
+// The fields at the start of a file that are whole and could be a profile's.
+struct outline {
+    struct span whole;
+    size_t count;
+    bool has_type;
+    bool damaged; // what follows them is not merely cut
+};
+
+static struct outline outline_of(struct span bytes) {
+    struct outline outline = {.whole = {bytes.data, 0}};
     struct wire_field field;
     enum wire_step step;
-    while ((step = wire_take_field(&scan, &field)) == WIRE_FIELD && fits_profile(&field)) {
-        *has_type |= field.number == FIELD_TYPES;
-        ++*count;
-        rest = scan;
+    while ((step = wire_take_field(&bytes, &field)) == WIRE_FIELD && fits_profile(&field)) {
+        outline.whole = span_between(outline.whole.data, bytes.data);
+        outline.has_type |= field.number == FIELD_TYPES;
+        outline.count++;
     }
-    *invalid = step != WIRE_CUT;
-    return span_between(bytes.data, rest.data);
+    outline.damaged = step != WIRE_CUT;
+    return outline;
 }
 
 static bool recognise(struct span head) {
-    size_t count = 0;
-    bool has_type = false, invalid;
-    struct span whole = whole_fields(head, &count, &has_type, &invalid);
-    // A sample type is too odd for chance. Some writers put the types last, beyond the head.
-    return has_type ? count > 1
-                    : !invalid && head.length >= INPUT_HEAD_BYTES && whole.length > head.length / 2 &&
-                          memchr(whole.data, '\0', whole.length);
+    struct outline outline = outline_of(head);
+    if (outline.has_type) // too odd a sequence for chance
+        return outline.count > 1;
+    // Some writers put the types last, beyond the head.
+    return !outline.damaged && head.length >= INPUT_HEAD_BYTES && outline.whole.length > head.length / 2 &&
+           memchr(head.data, '\0', outline.whole.length);
 }
 
-static bool find_string(const struct pprof *pprof, uint64_t index, struct span *string) {
-    if (index >= pprof->file->n_strings)
+static void intern_strings(struct pprof *pprof) {
+    for (size_t i = 0; i < pprof->file->n_strings; i++) {
+        ProtobufCBinaryData bytes = pprof->file->strings[i];
+        VEC_PUSH(&pprof->strings, profile_intern(pprof->sampling.reader->profile,
+                                                 (struct span){(const char *)bytes.data, bytes.len}));
+    }
+}
+
+static bool find_string(const struct pprof *pprof, uint64_t index, string_id *string) {
+    if (index >= pprof->strings.count)
         return false;
-    ProtobufCBinaryData bytes = pprof->file->strings[index];
-    *string = bytes.len ? (struct span){(const char *)bytes.data, bytes.len} : SPAN("");
+    *string = pprof->strings.items[index];
     return true;
 }
 
@@ -104,32 +118,36 @@ static bool has_event(const struct pprof *pprof, uint32_t event) {
     return false;
 }
 
-// Returns the default event, or NO_ID after refusing the file.
+static uint32_t add_event(struct pprof *pprof, string_id name_id, string_id unit_id) {
+    struct reader *reader = pprof->sampling.reader;
+    struct span name = strings_span(&reader->profile->strings, name_id);
+    const char *unit = unit_named(strings_span(&reader->profile->strings, unit_id));
+    uint32_t event = reader_event(reader, name, unit);
+    if (has_event(pprof, event))
+        reader_refuse(reader, 0, "has two sample types named \"%.*s\"", SPAN_QUOTE(name));
+    else if (event != NO_ID && strcmp(reader->profile->events.list.items[event].unit, unit) != 0)
+        reader_refuse(reader, 0, "has \"%.*s\" in another unit than an earlier file", SPAN_QUOTE(name));
+    VEC_PUSH(&pprof->events, event);
+    return event;
+}
+
+// Returns the default event, unless the file is refused.
 static uint32_t add_events(struct pprof *pprof) {
     struct reader *reader = pprof->sampling.reader;
-    struct span preferred = SPAN(""), name, unit;
+    string_id preferred = 0, name, unit;
     find_string(pprof, pprof->file->default_type, &preferred);
-    uint32_t chosen = NO_ID, event = NO_ID;
+    uint32_t chosen = NO_ID, last = NO_ID;
     for (size_t i = 0; i < pprof->file->n_types && !reader->refused; i++) {
         const Pprof__Type *type = pprof->file->types[i];
-        if (!find_string(pprof, type->name, &name) || !find_string(pprof, type->unit, &unit) ||
-            !name.length) {
-            event = NO_ID;
+        if (!find_string(pprof, type->name, &name) || !find_string(pprof, type->unit, &unit) || !name)
             break;
-        }
-        event = reader_event(reader, name, unit_named(unit));
-        if (has_event(pprof, event))
-            reader_refuse(reader, 0, "has two sample types named \"%.*s\"", SPAN_QUOTE(name));
-        else if (event != NO_ID &&
-                 strcmp(reader->profile->events.list.items[event].unit, unit_named(unit)) != 0)
-            reader_refuse(reader, 0, "has \"%.*s\" in another unit than an earlier file", SPAN_QUOTE(name));
-        VEC_PUSH(&pprof->events, event);
-        if (span_equals(name, preferred))
-            chosen = event;
+        last = add_event(pprof, name, unit);
+        if (name == preferred)
+            chosen = last;
     }
-    if (event == NO_ID)
+    if (last == NO_ID || pprof->events.count < pprof->file->n_types)
         reader_refuse(reader, 0, "is a pprof profile without its table of names; it is cut or damaged");
-    return chosen != NO_ID ? chosen : event;
+    return chosen != NO_ID ? chosen : last;
 }
 
 static void add_row(struct pprof *pprof, struct rows *rows, uint64_t id, const void *message) {
@@ -149,16 +167,16 @@ static void rows_free(struct rows *rows) {
     VEC_FREE(&rows->messages);
 }
 
-static bool place_on_line(struct pprof *pprof, const Pprof__Line *line, struct span object,
+static bool place_on_line(struct pprof *pprof, const Pprof__Line *line, string_id object,
                           struct frame *frame) {
     struct profile *profile = pprof->sampling.reader->profile;
     const Pprof__Function *function = find_row(&pprof->functions, line->function);
-    struct span name, file;
+    string_id name, file;
     if (!function || !find_string(pprof, function->name ? function->name : function->system_name, &name) ||
         !find_string(pprof, function->file, &file))
         return false;
     frame->function = sampling_function(profile, name, object, file);
-    frame->file = profile_intern(profile, file);
+    frame->file = file;
     frame->line = line->number <= UINT32_MAX ? (uint32_t)line->number : 0;
     return true;
 }
@@ -167,15 +185,15 @@ static bool place_on_line(struct pprof *pprof, const Pprof__Line *line, struct s
 static bool add_frames(struct pprof *pprof, const Pprof__Location *location) {
     struct profile *profile = pprof->sampling.reader->profile;
     const Pprof__Mapping *mapping = find_row(&pprof->mappings, location->mapping);
-    struct span object = SPAN("");
+    string_id object = 0;
     // Some writers name a mapping and list none. A cut file lacks the strings of those it lists.
     if (mapping && !find_string(pprof, mapping->file, &object))
         return false;
     struct frame frame = {0};
-    if (mapping && object.length && location->address >= mapping->start && location->address < mapping->limit)
+    if (mapping && object && location->address >= mapping->start && location->address < mapping->limit)
         frame.address = location->address - mapping->start + mapping->offset;
     if (!location->n_lines) {
-        frame.function = sampling_function(profile, SPAN(""), object, SPAN(""));
+        frame.function = sampling_function(profile, 0, object, 0);
         VEC_PUSH(&pprof->location_frames, stacks_frame(&profile->stacks, frame));
     }
     for (size_t i = 0; i < location->n_lines; i++) {
@@ -208,7 +226,7 @@ static bool collect_stack(struct pprof *pprof, const Pprof__Sample *sample) {
     pprof->stack.count = 0;
     for (size_t i = 0; i < sample->n_locations; i++) {
         uint32_t row = id_map_find(&pprof->location_ids, sample->locations[i]);
-        if (row == NO_ID || !pprof->locations.items[row].count)
+        if (row >= pprof->locations.count || !pprof->locations.items[row].count)
             return false;
         struct location location = pprof->locations.items[row];
         if (!sampling_allows_depth(&pprof->sampling, pprof->stack.count + location.count, 0))
@@ -255,6 +273,7 @@ static void add_samples(struct pprof *pprof) {
 static void add_profile(struct reader *reader, const Pprof__Profile *file, size_t size) {
     struct pprof pprof = {
         .sampling = {.reader = reader}, .file = file, .frames_left = size * MOST_FRAMES_PER_BYTE};
+    intern_strings(&pprof);
     uint32_t main_event = add_events(&pprof);
     if (!reader->refused) {
         index_tables(&pprof);
@@ -264,6 +283,7 @@ static void add_profile(struct reader *reader, const Pprof__Profile *file, size_
     rows_free(&pprof.mappings);
     rows_free(&pprof.functions);
     id_map_free(&pprof.location_ids);
+    VEC_FREE(&pprof.strings);
     VEC_FREE(&pprof.events);
     VEC_FREE(&pprof.locations);
     VEC_FREE(&pprof.location_frames);
@@ -271,17 +291,16 @@ static void add_profile(struct reader *reader, const Pprof__Profile *file, size_
 }
 
 static void decode(struct reader *reader, struct span bytes) {
-    size_t count = 0;
-    bool has_type = false, invalid;
-    struct span whole = whole_fields(bytes, &count, &has_type, &invalid);
+    struct outline outline = outline_of(bytes);
+    struct span whole = outline.whole;
     Pprof__Profile *file = pprof__profile__unpack(NULL, whole.length, (const uint8_t *)whole.data);
     if (!file || (file->n_strings && file->strings[0].len))
         reader_refuse(reader, 0, "is a damaged pprof profile");
     else
         add_profile(reader, file, whole.length);
     if (whole.length < bytes.length && !reader->refused)
-        reader_warn(reader, 0, "is %s at byte %zu; what comes before was read", invalid ? "damaged" : "cut",
-                    whole.length);
+        reader_warn(reader, 0, "is %s at byte %zu; what comes before was read",
+                    outline.damaged ? "damaged" : "cut", whole.length);
     pprof__profile__free_unpacked(file, NULL);
 }
 

@@ -2,6 +2,8 @@
 
 #include "prowl/read/samples/perf_line.h"
 
+#include <limits.h>
+
 // The share of self cost without symbols from which a hint is given.
 #define HINT_SHARE 0.05
 
@@ -9,9 +11,16 @@ static bool is_unknown(struct span name) {
     return !name.length || span_is(name, "[unknown]") || span_is(name, "unknown");
 }
 
+// A file may refer to one huge name many times, so no more of it is searched than can matter.
+static struct span tail_of(struct span text, size_t most) {
+    return span_from(text, text.length - MIN(text.length, most));
+}
+
 // simpleperf writes "libc.so[+2e089]".
 static bool is_bare_offset(struct span symbol) {
-    const char *bracket = span_ends_with(symbol, "]") ? span_find_last(symbol, '[') : NULL;
+    const char *bracket = span_ends_with(symbol, "]")
+                              ? span_find_last(tail_of(symbol, sizeof "[+0123456789abcdef]"), '[')
+                              : NULL;
     if (!bracket)
         return false;
     struct span rest = span_between(bracket, span_end(symbol));
@@ -20,7 +29,7 @@ static bool is_bare_offset(struct span symbol) {
 }
 
 static string_id name_after_object(struct profile *profile, struct span object) {
-    struct span base = object.length ? span_basename(object) : SPAN("unknown");
+    struct span base = span_basename(tail_of(object, NAME_MAX));
     if (span_starts_with(base, "[") && span_ends_with(base, "]"))
         return profile_intern(profile, base);
     struct text name = {0};
@@ -32,17 +41,14 @@ static string_id name_after_object(struct profile *profile, struct span object) 
     return id;
 }
 
-uint32_t sampling_function(struct profile *profile, struct span symbol, struct span object,
-                           struct span file) {
-    if (is_unknown(object))
-        object = SPAN("");
-    struct function function = {.object = profile_intern(profile, object)};
-    if (is_unknown(symbol) || is_bare_offset(symbol)) {
-        function.name = name_after_object(profile, object);
+uint32_t sampling_function(struct profile *profile, string_id symbol, string_id object, string_id file) {
+    struct span name = strings_span(&profile->strings, symbol),
+                path = strings_span(&profile->strings, object);
+    struct function function = {.name = symbol, .file = file, .object = is_unknown(path) ? 0 : object};
+    if (is_unknown(name) || is_bare_offset(name)) {
+        function.name = name_after_object(profile, function.object ? path : SPAN("unknown"));
+        function.file = 0;
         function.kind = FUNCTION_UNRESOLVED;
-    } else {
-        function.name = profile_intern(profile, symbol);
-        function.file = profile_intern(profile, file);
     }
     return profile_function(profile, function);
 }
@@ -76,7 +82,7 @@ uint32_t sampling_stack(struct sampling *sampling, const uint32_t *frames, size_
     struct profile *profile = sampling->reader->profile;
     struct stacks *stacks = &profile->stacks;
     if (!depth) {
-        uint32_t unknown = sampling_function(profile, SPAN(""), SPAN(""), SPAN(""));
+        uint32_t unknown = sampling_function(profile, 0, 0, 0);
         return stacks_push(stacks, STACK_ROOT, profile_function_frame(profile, unknown));
     }
     // Neighbouring samples share most of their outer frames, which then need no look-up.

@@ -17,6 +17,11 @@ struct waiting_sample {
     size_t depth;
 };
 
+struct listed_file {
+    Simpleperf__Record *record;
+    string_id path;
+};
+
 struct simpleperf {
     struct sampling sampling;
     VEC(char) record;
@@ -25,7 +30,7 @@ struct simpleperf {
     struct id_map symbols; // of a file id and a symbol index
     id_vec stacks;         // of all samples in a row, innermost first: ids in `symbols`, later frames
     struct id_map file_ids;
-    VEC(Simpleperf__Record *) files;
+    VEC(struct listed_file) files;
     VEC(Simpleperf__Record *) threads;
 };
 
@@ -93,7 +98,8 @@ static void use_record(struct simpleperf *state, Simpleperf__Record *record) {
                     "%" PRIu64 " samples were lost while recording; lower the rate with -f to avoid that",
                     record->lost->samples);
     if (record->file && id_map_intern(&state->file_ids, record->file->id) == state->files.count)
-        VEC_PUSH(&state->files, record);
+        VEC_PUSH(&state->files, (struct listed_file){record, profile_intern(state->sampling.reader->profile,
+                                                                            span_of(record->file->path))});
     else if (record->thread)
         VEC_PUSH(&state->threads, record);
     else
@@ -126,12 +132,13 @@ static bool read_records(struct simpleperf *state) {
 static uint32_t frame_of_symbol(struct simpleperf *state, uint64_t key) {
     struct reader *reader = state->sampling.reader;
     uint32_t row = id_map_find(&state->file_ids, key >> 32), index = (uint32_t)key;
-    const Simpleperf__File *file = row == NO_ID ? NULL : state->files.items[row]->file;
+    const Simpleperf__File *file = row == NO_ID ? NULL : state->files.items[row].record->file;
     bool named = file && index < file->n_symbols;
     if (!file || (!named && index != UINT32_MAX))
         reader_warn(reader, 0, "a frame's file or symbol is never listed; it is shown without a name");
-    uint32_t function = sampling_function(reader->profile, span_of(named ? file->symbols[index] : ""),
-                                          span_of(file ? file->path : ""), SPAN(""));
+    string_id symbol = named ? profile_intern(reader->profile, span_of(file->symbols[index])) : 0;
+    uint32_t function =
+        sampling_function(reader->profile, symbol, file ? state->files.items[row].path : 0, 0);
     return profile_function_frame(reader->profile, function);
 }
 
@@ -171,8 +178,8 @@ static void add_samples(struct simpleperf *state) {
 }
 
 static void simpleperf_free(struct simpleperf *state) {
-    VEC_EACH (Simpleperf__Record *, record, &state->files)
-        simpleperf__record__free_unpacked(*record, NULL);
+    VEC_EACH (struct listed_file, file, &state->files)
+        simpleperf__record__free_unpacked(file->record, NULL);
     VEC_EACH (Simpleperf__Record *, record, &state->threads)
         simpleperf__record__free_unpacked(*record, NULL);
     id_map_free(&state->symbols);

@@ -22,7 +22,8 @@ struct simpleperf_text {
     enum block block;
     uint32_t main_event;
     struct open_sample sample;
-    struct text thread_name, file;
+    struct text thread_name;
+    string_id file; // of the frame being read
     id_vec frames;
 };
 
@@ -68,16 +69,11 @@ static void open_block(struct simpleperf_text *state, struct span line) {
 
 static void add_frame(struct simpleperf_text *state, struct span symbol) {
     struct profile *profile = state->sampling.reader->profile;
-    uint32_t function = sampling_function(profile, symbol, text_span(&state->file), SPAN(""));
+    uint32_t function = sampling_function(profile, profile_intern(profile, symbol), state->file, 0);
     VEC_PUSH(&state->frames, profile_function_frame(profile, function));
     sampling_allows_depth(&state->sampling, state->frames.count, state->lines.number);
     state->sample.in_frame = false;
-    text_clear(&state->file);
-}
-
-static void replace(struct text *text, struct span value) {
-    text_clear(text);
-    text_add_span(text, value);
+    state->file = 0;
 }
 
 // False if the value is not what the key calls for.
@@ -92,11 +88,11 @@ static bool read_sample_field(struct simpleperf_text *state, struct span key, st
     if (span_is(key, "vaddr_in_file"))
         sample->in_frame = true;
     else if (span_is(key, "file"))
-        replace(&state->file, value);
+        state->file = profile_intern(state->sampling.reader->profile, value);
     else if (span_is(key, "symbol"))
         add_frame(state, value);
     else if (span_is(key, "thread_name"))
-        replace(&state->thread_name, value);
+        text_add_span(&state->thread_name, value);
     else if (span_is(key, "event_type") && value.length)
         sample->event = sampling_event(&state->sampling, value, true);
     return true;
@@ -141,7 +137,6 @@ static void read_simpleperf_text(struct reader *reader) {
     sampling_finish(&state.sampling, state.main_event);
     lines_free(&state.lines);
     text_free(&state.thread_name);
-    text_free(&state.file);
     VEC_FREE(&state.frames);
 }
 

@@ -17,7 +17,7 @@ struct sampling {
 };
 
 // The function of a symbol. One that is missing stands for all such code of its object.
-uint32_t sampling_function(struct profile *profile, struct span symbol, struct span object, struct span file);
+uint32_t sampling_function(struct profile *profile, string_id symbol, string_id object, string_id file);
 
 // A perf or simpleperf event by its printed name. `weighted` says that its samples have periods.
 // NO_ID after refusing the file.
