@@ -34,7 +34,7 @@ struct loop {
     size_t undrawn_keys;
     int64_t drawn_at, read_at, clicked_at, watched_at;
     struct mouse click;
-    uint64_t loaded_print, seen_print; // fingerprints of the files
+    uint64_t loaded_print, seen_print; // fingerprints of the files; 0 until they are watched
 };
 
 static int64_t milliseconds(void) {
@@ -70,7 +70,8 @@ static unsigned wait_for(struct loop *loop, bool keys, int timeout) {
 
 static void start_load(struct loop *loop) {
     const struct explorer_request *request = loop->request;
-    loop->loaded_print = loop->seen_print = request->fingerprint ? request->fingerprint(request->context) : 0;
+    bool watches = loop->explorer ? loop->explorer->settings.watch : request->watch;
+    loop->loaded_print = watches && request->fingerprint ? request->fingerprint(request->context) : 0;
     loop->loader = loader_start(request);
 }
 
@@ -193,6 +194,8 @@ static void watch(struct loop *loop) {
     if (!is_watching(loop) || milliseconds() - loop->watched_at < WATCH_INTERVAL)
         return;
     uint64_t print = loop->request->fingerprint(loop->request->context);
+    if (!loop->loaded_print)
+        loop->loaded_print = print;
     if (print != loop->loaded_print && print == loop->seen_print)
         start_load(loop);
     loop->seen_print = print;
@@ -256,7 +259,8 @@ static void explore(struct loop *loop) {
     struct explorer_request request = *loop->request;
     if (loop->terminal.plain_font)
         request.style.charset = CHARSET_ASCII;
-    loop->explorer = explorer_new(loop->loader->analysis, &loop->loader->query, &request);
+    loop->explorer = explorer_new(loop->loader->analysis, &loop->loader->query, &request,
+                                  loop->terminal.width, loop->terminal.height);
     loop->loader->analysis = NULL;
     loader_free(loop->loader);
     loop->loader = NULL;

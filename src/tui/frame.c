@@ -87,6 +87,7 @@ void explorer_draw(struct explorer *explorer, int width, int height) {
     settings->style.charset = settings->ascii ? CHARSET_ASCII : explorer->charset;
     explorer->canvas.charset = settings->style.charset;
     struct area screen = canvas_reset(&explorer->canvas, MAX(width, 1), MAX(height, 1));
+    search_catch_up(explorer);
     explorer_lay_out(explorer);
     explorer_focused(explorer);
 

@@ -283,16 +283,12 @@ bool list_act(struct list *list, struct request request) {
 }
 
 bool list_search(struct list *list, const struct pattern *pattern, enum search_move move) {
-    size_t count = list_count(list);
-    for (size_t i = 0; i < count; i++) {
-        size_t ahead = move == SEARCH_PREVIOUS ? count - 1 - i : i + (size_t)move;
-        size_t row = (list->cursor + ahead) % count;
-        if (table_row_matches(list->table, row, pattern)) {
-            list_move_to(list, row);
-            return true;
-        }
-    }
-    return false;
+    if (!list_count(list))
+        return false;
+    size_t start = (size_t)((int64_t)(list->cursor + list_count(list)) + move);
+    size_t row = table_find_match(list->table, pattern, start, move == SEARCH_PREVIOUS);
+    list_move_to(list, row);
+    return row != SIZE_MAX;
 }
 
 void list_set_filter(struct list *list, struct pattern *pattern) {

@@ -15,45 +15,60 @@ static void say_not_found(struct pane *pane) {
     explorer_say(pane->explorer, PAINT_ERROR, "nothing here matches '%s'", pattern_source(pane->search));
 }
 
-static void update_search(struct pane *pane, struct pattern *pattern, bool accepted) {
-    set_search(pane, pattern);
-    if (pane->type->search_origin)
-        pane->type->search_origin(pane, true);
-    else
-        list_move_to(&pane->list, pane->explorer->prompt_row);
-    if (pattern && !find(pane, SEARCH_HERE) && accepted)
-        say_not_found(pane);
+static void apply(struct pane *pane, struct pattern *pattern) {
+    struct typed_search *typed = &pane->explorer->typed;
+    struct bookmark before = pane_bookmark(pane);
+    if (pane->explorer->prompt.kind == PROMPT_FILTER) {
+        list_set_filter(&pane->list, pattern);
+    } else {
+        set_search(pane, pattern);
+        list_move_to(&pane->list, typed->origin);
+        typed->failed = pattern && !find(pane, SEARCH_HERE);
+    }
+    pane_notice_move(pane, before);
+}
+
+// Half a regular expression is often none, so the last good one stays.
+void search_catch_up(struct explorer *explorer) {
+    struct typed_search *typed = &explorer->typed;
+    const struct text *line = &explorer->prompt.line;
+    if (!typed->behind)
+        return;
+    typed->behind = false;
+    text_clear(&typed->error);
+    struct pattern *pattern = line->length ? pattern_new(line->data, &typed->error) : NULL;
+    if (!typed->error.length)
+        apply(explorer_focused(explorer), pattern);
 }
 
 void search_update(struct explorer *explorer, enum prompt_result result) {
-    struct pane *pane = explorer_focused(explorer);
-    struct text error = {0};
-    struct pattern *pattern = NULL;
-    if (result != PROMPT_CANCELLED && explorer->prompt.line.length)
-        pattern = pattern_new(explorer->prompt.line.data, &error);
-    struct bookmark before = pane_bookmark(pane);
-    // Half a regular expression is often none, so the last good one stays until Enter.
-    if (error.length && result == PROMPT_ACCEPTED)
-        explorer_say(explorer, PAINT_ERROR, "%s", error.data);
-    else if (!error.length && explorer->prompt.kind == PROMPT_SEARCH)
-        update_search(pane, pattern, result == PROMPT_ACCEPTED);
-    else if (!error.length)
-        list_set_filter(&pane->list, pattern);
-    pane_notice_move(pane, before);
-    text_free(&error);
+    struct typed_search *typed = &explorer->typed;
+    if (result == PROMPT_CANCELLED)
+        text_clear(&explorer->prompt.line);
+    typed->behind |= result != PROMPT_ACCEPTED;
+    if (result == PROMPT_EDITED)
+        return;
+    search_catch_up(explorer);
+    if (typed->error.length)
+        explorer_say(explorer, PAINT_ERROR, "%s", typed->error.data);
+    else if (typed->failed)
+        say_not_found(explorer_focused(explorer));
+}
+
+static void start(struct explorer *explorer, enum prompt_kind kind) {
+    text_free(&explorer->typed.error);
+    explorer->typed =
+        (struct typed_search){.origin = explorer_focused(explorer)->list.cursor, .behind = true};
+    prompt_open(&explorer->prompt, kind, "");
 }
 
 void start_search(struct explorer *explorer, UNUSED struct request request) {
-    struct pane *pane = explorer_focused(explorer);
-    explorer->prompt_row = pane->list.cursor;
-    if (pane->type->search_origin)
-        pane->type->search_origin(pane, false);
-    prompt_open(&explorer->prompt, PROMPT_SEARCH, "");
+    start(explorer, PROMPT_SEARCH);
 }
 
 void start_filter(struct explorer *explorer, UNUSED struct request request) {
     if (explorer_focused(explorer)->list.table)
-        prompt_open(&explorer->prompt, PROMPT_FILTER, "");
+        start(explorer, PROMPT_FILTER);
     else
         explorer_say(explorer, PAINT_ERROR, "only lists can be filtered; try / or :focus");
 }

@@ -40,7 +40,7 @@ static void mention_diagnostics(struct explorer *explorer) {
 }
 
 struct explorer *explorer_new(struct analysis *analysis, const struct query *query,
-                              const struct explorer_request *request) {
+                              const struct explorer_request *request, int width, int height) {
     struct explorer *explorer = NEW(struct explorer);
     explorer->analysis = analysis;
     explorer->query = *query;
@@ -49,6 +49,7 @@ struct explorer *explorer_new(struct analysis *analysis, const struct query *que
     explorer->function_chosen = query->function != NO_ID;
     explorer->charset = request->style.charset;
     explorer->canvas.coloured = true;
+    canvas_reset(&explorer->canvas, width, height);
     explorer->settings = (struct settings){.style = request->style,
                                            .colour = true,
                                            .mouse = true,
@@ -81,6 +82,7 @@ void explorer_free(struct explorer *explorer) {
     keymap_free(&explorer->settings.keymap);
     prompt_free(&explorer->prompt);
     diagnostics_free(&explorer->config_problems);
+    text_free(&explorer->typed.error);
     text_free(&explorer->message);
     text_free(&explorer->activity);
     canvas_free(&explorer->canvas);

@@ -3,7 +3,7 @@
 #include "prowl/base/sort.h"
 #include "prowl/view/table.h"
 
-enum { KEY_BYTES = sizeof(int64_t) };
+enum { KEY_BYTES = sizeof(int64_t), NEAREST_ROWS = 100 };
 
 struct keyed_item {
     int64_t key;
@@ -138,6 +138,24 @@ static bool item_matches(struct table *table, size_t item, const struct pattern 
 
 bool table_row_matches(struct table *table, size_t row, const struct pattern *pattern) {
     return item_matches(table, table->rows.items[row], pattern);
+}
+
+// Past the nearest rows it is several times faster to try all items, in the order that they lie in memory.
+size_t table_find_match(struct table *table, const struct pattern *pattern, size_t start, bool backwards) {
+    size_t count = table->rows.count, found = SIZE_MAX;
+    bool *matches = NULL;
+    for (size_t i = 0; i < count && found == SIZE_MAX; i++) {
+        if (i == NEAREST_ROWS + table->item_count / 16) {
+            matches = NEW_ARRAY(bool, table->item_count);
+            for (size_t item = 0; item < table->item_count; item++)
+                matches[item] = item_matches(table, item, pattern);
+        }
+        size_t row = (start + (backwards ? count - i : i)) % count;
+        if (matches ? matches[table->rows.items[row]] : table_row_matches(table, row, pattern))
+            found = row;
+    }
+    free(matches);
+    return found;
 }
 
 void table_filter(struct table *table, const struct pattern *pattern) {

@@ -40,7 +40,7 @@ struct screen *screen_open(int width, int height, const char *const *arguments) 
     struct analysis *analysis = load(screen, &query);
     struct explorer_request request = exploration_request(&screen->exploration);
     request.config = request.config ? request.config : "";
-    screen->explorer = explorer_new(analysis, &query, &request);
+    screen->explorer = explorer_new(analysis, &query, &request, width, height);
     draw(screen);
     return screen;
 }

@@ -42,6 +42,7 @@ bool pane_offer(struct pane *pane, struct request request);
 void explorer_mouse(struct explorer *explorer, struct mouse mouse);
 // Follows a search or filter as it is typed.
 void search_update(struct explorer *explorer, enum prompt_result result);
+void search_catch_up(struct explorer *explorer);
 action_handler start_command, start_search, start_filter, repeat_search, cancel, close_or_quit;
 
 // layout.c, frame.c, header.c and status.c

@@ -46,6 +46,14 @@ struct pending_keys {
     void (*wants_letter)(struct explorer *explorer, keycode letter);
 };
 
+// A search or filter that is being typed. It is applied once a frame, however many keys came.
+struct typed_search {
+    size_t origin; // the list's row when it began
+    bool behind;   // the line has changed since
+    bool failed;
+    struct text error;
+};
+
 struct pointer {
     struct pane *held;    // gets the drag
     enum divider divider; // or this does
@@ -83,7 +91,7 @@ struct explorer {
     struct pending_keys pending;
     struct pointer pointer;
     struct prompt prompt;
-    size_t prompt_row; // where the list's cursor was when a search began
+    struct typed_search typed;
     struct text message;
     style message_look;
     struct text activity; // work in the background, for the status line
@@ -96,7 +104,7 @@ struct explorer {
 
 // Takes over the analysis, and runs the request's config file and commands.
 struct explorer *explorer_new(struct analysis *analysis, const struct query *query,
-                              const struct explorer_request *request);
+                              const struct explorer_request *request, int width, int height);
 void explorer_free(struct explorer *explorer);
 
 void explorer_key(struct explorer *explorer, struct keystroke stroke);

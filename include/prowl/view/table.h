@@ -132,6 +132,8 @@ void table_sort(struct table *table, size_t column, bool reversed);
 void table_sort_by(struct table *table, enum sort_key key, enum sort_key fallback);
 // Whether a name, path or text that people see on the row matches.
 bool table_row_matches(struct table *table, size_t row, const struct pattern *pattern);
+// The first row that matches, from `start` onwards or backwards and round the end; SIZE_MAX if there is none.
+size_t table_find_match(struct table *table, const struct pattern *pattern, size_t start, bool backwards);
 // Shows only the items that match, or all with NULL, in the current order.
 void table_filter(struct table *table, const struct pattern *pattern);
 

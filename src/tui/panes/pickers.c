@@ -40,11 +40,6 @@ static bool click_parts(struct pane *pane, struct mouse mouse) {
     return toggles;
 }
 
-// These rows are parts and events, whatever function their figures are for.
-static void describe_nothing(UNUSED struct pane *pane, struct text *out) {
-    text_add(out, " ");
-}
-
 static const struct pane_type parts_pane = {
     .name = "parts",
     .title = "Parts",
@@ -52,7 +47,6 @@ static const struct pane_type parts_pane = {
     .refresh = refresh_parts,
     .act = act_on_parts,
     .mouse = click_parts,
-    .describe_status = describe_nothing,
 };
 
 void show_parts(struct explorer *explorer, UNUSED struct request request) {
@@ -123,7 +117,6 @@ static const struct pane_type events_pane = {
     .refresh = refresh_events,
     .act = act_on_events,
     .describe_title = describe_events_title,
-    .describe_status = describe_nothing,
 };
 
 void show_events(struct explorer *explorer, struct request request) {
