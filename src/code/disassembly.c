@@ -5,7 +5,7 @@
 enum {
     LONGEST_INSTRUCTION = 16,
     WIDEST_GAP = 4096, // between addresses of one range, where the function's bounds are unknown
-    MOST_RANGES = 16,  // each is a run of objdump
+    WIDEST_RANGE = 1 << 16,
     MNEMONIC_WIDTH = 6,
 };
 
@@ -79,7 +79,8 @@ static struct address_range take_range(struct binary *binary, const address_vec 
     struct address_range range = function ? *function : (struct address_range){first, first + 1};
     for (; *next < addresses->count; ++*next) {
         uint64_t address = addresses->items[*next];
-        if (address >= range.end && (function || address - range.end > WIDEST_GAP))
+        if (address >= range.end &&
+            (function || address - range.end > WIDEST_GAP || address - range.start > WIDEST_RANGE))
             break;
         range.end = MAX(range.end, address + 1);
     }
@@ -110,13 +111,10 @@ static bool add_range(struct disassembly *out, const struct binary *binary, stru
 void disassemble(struct disassembly *out, struct binary *binary, struct tools *tools, const char *objdump,
                  const address_vec *addresses) {
     size_t next = 0;
-    for (int count = 0; next < addresses->count && count < MOST_RANGES; count++)
+    for (int count = 0; next < addresses->count && count < DISASSEMBLY_PIECES; count++)
         if (!add_range(out, binary, tools, objdump ? objdump : "objdump",
                        take_range(binary, addresses, &next)))
             return;
-    if (next < addresses->count)
-        text_fail(&out->problem, "this code is scattered; only its first %d pieces are disassembled",
-                  MOST_RANGES);
 }
 
 static int locate(const void *key, const void *item) {

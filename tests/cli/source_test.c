@@ -45,9 +45,10 @@ TEST(a_text_report_has_context_calls_and_what_was_tried) {
 
 TEST(a_limit_keeps_the_costliest_lines_of_a_text_report) {
     const char *text =
-        output_of(PROWL("--report=source", "-n", "3", "-f", "main", simple_profile("limit", 83)));
+        output_of(PROWL("--report=source", "-n", "5", "-f", "main", simple_profile("limit", 83)));
     assert_contains(text, "int sum = helper();");
     assert_contains(text, "4 calls to helper");
+    assert_contains(text, "util.h");
     assert_lacks(text, "int main");
     assert_contains(text, "-n 0 shows all");
 }
@@ -162,6 +163,19 @@ TEST(a_missing_binary_leaves_the_addresses_and_says_why) {
     assert_contains(output_of(PROWL("--report=source", profile)), "jumps 4 of 7 times to line 1");
 }
 
+TEST(extreme_lines_addresses_and_sums_are_shown_or_reported) {
+    scratch_file("extreme/a.c", "int a;\n");
+    const char *profile =
+        scratch_file("extreme/profile", "# callgrind format\npositions: instr line\nevents: Ir\n"
+                                        "fl=a.c\nfn=f\n0xffffffffffffffff 4294967295 1\n0x1 1 2\n");
+    assert_string_equal(REPORT("line self", "--report=source", profile), "1|2\n4294967295|1\n");
+    assert_string_equal(REPORT("address self", "--report=asm", profile), "0x1|2\n0xffffffffffffffff|1\n");
+    assert_contains(output_of(PROWL("--report=mixed", profile)), "int a;");
+    assert_contains(output_of(PROWL("--report=source", "--define", "Huge = 9000000000000000000*Ir", "-e",
+                                    "Huge", profile)),
+                    "64-bit range");
+}
+
 TEST(a_profile_without_places_says_how_to_get_them) {
     const char *profile = scratch_file("bare", HEADER "fl=???\nfn=f\n0 5\n");
     assert_contains(output_of(PROWL("--report=source", profile)), "no line data: build with -g");
@@ -185,6 +199,7 @@ int main(void) {
         cmocka_unit_test(a_range_puts_its_cost_and_calls_on_the_line_of_its_function),
         cmocka_unit_test(the_hottest_lines_are_found_beyond_the_hottest_functions),
         cmocka_unit_test(a_missing_binary_leaves_the_addresses_and_says_why),
+        cmocka_unit_test(extreme_lines_addresses_and_sums_are_shown_or_reported),
         cmocka_unit_test(a_profile_without_places_says_how_to_get_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -14,8 +14,11 @@ struct instruction {
 struct disassembly {
     VEC(struct instruction) instructions; // by address
     struct arena texts;
-    struct text problem; // why some or all are missing; raw
+    struct text problem; // why objdump gave none; raw
 };
+
+// The most separate pieces of code that are disassembled. Each is a run of objdump.
+enum { DISASSEMBLY_PIECES = 16 };
 
 typedef VEC(uint64_t) address_vec;
 

@@ -40,23 +40,35 @@ static void keep(struct choice *choices, size_t entry, size_t *room) {
         choices[at].kept = true;
 }
 
-void listing_abridge(struct table *table, size_t room) {
+// The entries with cost, to be freed, from the heaviest down.
+static struct ranked *rank(const struct table *table, bool inclusive, size_t *count) {
     const struct listing *listing = table->data;
-    size_t count = listing->entries.count;
-    VEC(struct ranked) ranking = {0};
-    for (size_t i = 0; i < count; i++) {
+    struct ranked *ranking = NEW_ARRAY(struct ranked, listing->entries.count);
+    *count = 0;
+    for (size_t i = 0; i < listing->entries.count; i++) {
         const struct spot *spot = &listing->entries.items[i].spot;
         if (spot_has_cost(spot))
-            VEC_PUSH(&ranking, (struct ranked){-spot_weight(table->analysis, spot, true), i});
+            ranking[(*count)++] = (struct ranked){-spot_weight(table->analysis, spot, inclusive), i};
     }
-    VEC_SORT_BY(&ranking, struct ranked, negated_weight);
+    sort_by_key(ranking, *count, sizeof *ranking, offsetof(struct ranked, negated_weight));
+    return ranking;
+}
 
+// The heaviest by self and by inclusive cost take turns, so that neither crowds the other out.
+void listing_abridge(struct table *table, size_t room) {
+    const struct listing *listing = table->data;
+    size_t count = listing->entries.count, costed;
+    struct ranked *by_self = rank(table, false, &costed), *by_inclusive = rank(table, true, &costed);
     struct choice *choices = find_parents(listing);
-
-    for (size_t distance = 0; room && distance <= FARTHEST_CONTEXT; distance++) {
-        VEC_EACH (const struct ranked, ranked, &ranking) {
-            keep(choices, ranked->entry - MIN(distance, ranked->entry), &room);
-            keep(choices, MIN(ranked->entry + distance, count - 1), &room);
+    for (size_t i = 0; i < costed; i++) {
+        keep(choices, by_inclusive[i].entry, &room);
+        if (by_self[i].negated_weight)
+            keep(choices, by_self[i].entry, &room);
+    }
+    for (size_t distance = 1; distance <= FARTHEST_CONTEXT; distance++) {
+        for (size_t i = 0; i < costed; i++) {
+            keep(choices, by_inclusive[i].entry - MIN(distance, by_inclusive[i].entry), &room);
+            keep(choices, MIN(by_inclusive[i].entry + distance, count - 1), &room);
         }
     }
     table->rows.count = 0;
@@ -64,5 +76,6 @@ void listing_abridge(struct table *table, size_t room) {
         if (choices[i].kept)
             VEC_PUSH(&table->rows, i);
     free(choices);
-    VEC_FREE(&ranking);
+    free(by_self);
+    free(by_inclusive);
 }

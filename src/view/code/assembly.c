@@ -10,12 +10,24 @@ static int by_address(const void *left, const void *right, void *context) {
     return COMPARE(visit_address(left), visit_address(right));
 }
 
+static int by_falling_self(const void *left, const void *right, void *context) {
+    (void)context;
+    return COMPARE(((const struct visit *)right)->self, ((const struct visit *)left)->self);
+}
+
 // Nobody knows where the instruction before a return address starts, short of its function's bounds.
-static address_vec addresses_to_list(struct visits *visits, struct binary *binary) {
-    VEC_SORT(&visits->list, by_address, NULL);
+static address_vec addresses_to_list(struct annotation *annotation, struct binary *binary) {
+    struct visits *visits = &annotation->visits[annotation->lead];
+    size_t count = visits->list.count;
+    // Code without symbols may be a whole program, so only what is around its hottest addresses is listed.
+    if (annotation_lacks_symbols(annotation, annotation->lead)) {
+        VEC_SORT(&visits->list, by_falling_self, NULL);
+        count = MIN(count, DISASSEMBLY_PIECES);
+    }
+    sort_stable(visits->list.items, count, sizeof(struct visit), by_address, NULL);
     address_vec addresses = {0};
     const struct address_range *function = NULL;
-    VEC_EACH (const struct visit, visit, &visits->list) {
+    for (const struct visit *visit = visits->list.items; count--; visit++) {
         uint64_t address = visit_address(visit);
         if (!address || (addresses.count && *VEC_LAST(&addresses) == address))
             continue;
@@ -41,6 +53,13 @@ static bool fits(const struct disassembly *disassembly, const struct visits *vis
     return misfits * 10 <= tried;
 }
 
+static bool covers(const struct disassembly *disassembly, const struct visits *visits) {
+    VEC_EACH (const struct visit, visit, &visits->list)
+        if (visit->place.address && !disassembly_find(disassembly, visit_address(visit)))
+            return false;
+    return true;
+}
+
 static void find_instructions(struct listing_builder *builder, struct disassembly *disassembly) {
     struct annotation *annotation = &builder->annotation;
     struct visits *visits = &annotation->visits[annotation->lead];
@@ -50,7 +69,7 @@ static void find_instructions(struct listing_builder *builder, struct disassembl
         return;
     }
     struct tools *tools = code_cache_tools(annotation->code);
-    address_vec addresses = addresses_to_list(visits, binary);
+    address_vec addresses = addresses_to_list(annotation, binary);
     disassemble(disassembly, binary, tools, annotation->analysis->code_paths->objdump, &addresses);
     VEC_FREE(&addresses);
     if (tools->deferred) {
@@ -59,6 +78,8 @@ static void find_instructions(struct listing_builder *builder, struct disassembl
         text_addf(&builder->note, "%s\n", text_string(&disassembly->problem));
     } else if (!disassembly->instructions.count) {
         text_addf(&builder->note, "no instructions were found at these addresses of %s\n", binary->path);
+    } else if (!covers(disassembly, visits) && fits(disassembly, visits)) {
+        text_add(&builder->note, "this code is scattered, so only some of it is disassembled\n");
     }
     if (!fits(disassembly, visits)) {
         text_addf(&builder->note, "%s is not the build that was profiled: its instructions start elsewhere\n",
