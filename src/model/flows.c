@@ -3,13 +3,15 @@
 #include "prowl/base/sort.h"
 #include "prowl/model/portions.h"
 
-// Tarjan's search finds the cycles, callees first, and each is settled as soon as it is complete.
+// Functions are settled callees first. Tarjan's search finds the cycles, and settles each once it is
+// complete.
 
 enum progress { UNSEEN, OPEN, SETTLING, SETTLED };
 
 struct mark {
     uint32_t number, lowest; // in order of discovery; the lowest that it is known to reach
     uint32_t detours_due;    // members whose way back leads here
+    uint32_t calls_unsettled;
     enum progress progress;
 };
 
@@ -142,9 +144,7 @@ static int by_weight(const void *a, const void *b, __attribute__((unused)) void 
 static void enter(struct search *search, struct call call) {
     const struct costs *costs = search->flows->costs;
     uint32_t number = search->discovered++;
-    search->marks[call.callee] = (struct mark){number, number, 0, OPEN};
-    search->flows->functions[call.callee].through =
-        saturated_sum(search->flows->functions[call.callee].through, costs->functions[call.callee].self);
+    search->marks[call.callee] = (struct mark){.number = number, .lowest = number, .progress = OPEN};
     VEC_PUSH(&search->path, call);
     size_t first = search->waiting.count;
     for (uint32_t i = costs->outgoing.first[call.callee]; i < costs->outgoing.first[call.callee + 1]; i++) {
@@ -194,6 +194,38 @@ static void search_from(struct search *search, uint32_t function) {
     }
 }
 
+static void prefetch_caller(const struct search *search, uint32_t function) {
+    const struct costs *costs = search->flows->costs;
+    if (costs->incoming.first[function] == costs->incoming.first[function + 1])
+        return;
+    uint32_t caller = costs->edges.items[costs->incoming.ids[costs->incoming.first[function]]].caller;
+    __builtin_prefetch(&search->marks[caller]);
+    __builtin_prefetch(&search->flows->functions[caller]);
+}
+
+// Most functions lead to no cycle. A queue settles those, and unlike the search it knows what comes next,
+// so it need not wait for memory.
+static void settle_acyclic(struct search *search) {
+    const struct costs *costs = search->flows->costs;
+    id_vec ready = {0};
+    for (uint32_t function = 0; function < costs->profile->functions.count; function++) {
+        search->flows->functions[function].through = costs->functions[function].self;
+        search->marks[function].calls_unsettled =
+            costs->outgoing.first[function + 1] - costs->outgoing.first[function];
+        if (!search->marks[function].calls_unsettled)
+            VEC_PUSH(&ready, function);
+    }
+    for (size_t next = 0; next < ready.count; next++) {
+        flows_prefetch(search->flows, ready.items[MIN(next + FLOW_LOOKAHEAD, ready.count - 1)], TO_CALLERS);
+        prefetch_caller(search, ready.items[MIN(next + FLOW_LOOKAHEAD / 2, ready.count - 1)]);
+        settle(search, &ready.items[next], 1);
+        VEC_EACH (const struct call, entry, &search->entries)
+            if (--search->marks[entry->caller].calls_unsettled == 0)
+                VEC_PUSH(&ready, entry->caller);
+    }
+    VEC_FREE(&ready);
+}
+
 // The search starts where more cost goes out than comes in, the most first. That finds a root that lies in a
 // cycle. Any function left over belongs to a graph without a root.
 static void search_all(struct search *search) {
@@ -207,7 +239,7 @@ static void search_all(struct search *search) {
     VEC(struct call) starts = {0};
     for (uint32_t function = 0; function < count; function++) {
         add_to(&surplus[function], costs->functions[function].self);
-        if (surplus[function] > 0)
+        if (surplus[function] > 0 && search->marks[function].progress == UNSEEN)
             VEC_PUSH(&starts, (struct call){.weight = -surplus[function], .callee = function});
     }
     VEC_SORT_BY(&starts, struct call, weight);
@@ -215,7 +247,7 @@ static void search_all(struct search *search) {
         if (search->marks[start->callee].progress == UNSEEN)
             search_from(search, start->callee);
     for (uint32_t function = 0; function < count; function++)
-        if (search->marks[function].progress == UNSEEN && costs->functions[function].present)
+        if (search->marks[function].progress == UNSEEN)
             search_from(search, function);
     VEC_FREE(&starts);
     free(surplus);
@@ -228,6 +260,7 @@ struct flows *flows_new(const struct costs *costs) {
     flows->functions = NEW_ARRAY(struct function_flow, functions);
     flows->edges = NEW_ARRAY(struct edge_flow, costs->edges.count);
     struct search search = {.flows = flows, .marks = NEW_ARRAY(struct mark, functions)};
+    settle_acyclic(&search);
     search_all(&search);
     free(search.marks);
     VEC_FREE(&search.path);
@@ -251,6 +284,13 @@ static uint32_t detour_into(const struct flows *flows, uint32_t function) {
     return flows->functions[function].way_back == NO_ID ? function : function | FLOW_DETOUR;
 }
 
+// `ends` are by direction: the callee's vertex, then the caller's.
+static void add_arc(arc_vec *arcs, uint32_t vertex, enum direction direction, const uint32_t ends[2],
+                    int64_t amount, int64_t calls) {
+    if (amount && ends[!direction] == vertex)
+        VEC_PUSH(arcs, (struct arc){ends[direction], amount, calls});
+}
+
 void flows_arcs(const struct flows *flows, uint32_t vertex, enum direction direction, arc_vec *arcs) {
     const struct edge_index *index = edges_towards(flows->costs, direction);
     uint32_t function = flow_function(vertex);
@@ -260,18 +300,14 @@ void flows_arcs(const struct flows *flows, uint32_t vertex, enum direction direc
         const struct edge_cost *edge = &flows->costs->edges.items[id];
         const struct function_flow *caller = &flows->functions[edge->caller];
         const struct edge_flow *flow = &flows->edges[id];
-        const struct {
-            uint32_t ends[2]; // by direction
-            int64_t amount, calls;
-        } ways[] = {
-            {{edge->callee, edge->caller}, flow->direct, edge->calls},
-            {{edge->callee | FLOW_DETOUR, edge->caller}, flow->detoured, flow->direct ? 0 : edge->calls},
-            {{detour_into(flows, edge->callee), edge->caller | FLOW_DETOUR},
-             caller->way_back == id ? caller->detoured : 0,
-             checked_share(edge->calls, caller->detoured, saturated_sum(caller->detoured, caller->through))},
-        };
-        for (size_t way = 0; way < COUNT_OF(ways); way++)
-            if (ways[way].amount && ways[way].ends[!direction] == vertex)
-                VEC_PUSH(arcs, (struct arc){ways[way].ends[direction], ways[way].amount, ways[way].calls});
+        add_arc(arcs, vertex, direction, (uint32_t[]){edge->callee, edge->caller}, flow->direct, edge->calls);
+        add_arc(arcs, vertex, direction, (uint32_t[]){edge->callee | FLOW_DETOUR, edge->caller},
+                flow->detoured, flow->direct ? 0 : edge->calls);
+        if (caller->detoured && caller->way_back == id)
+            add_arc(arcs, vertex, direction,
+                    (uint32_t[]){detour_into(flows, edge->callee), edge->caller | FLOW_DETOUR},
+                    caller->detoured,
+                    checked_share(edge->calls, caller->detoured,
+                                  saturated_sum(caller->detoured, caller->through)));
     }
 }

@@ -48,12 +48,14 @@ static void reach_in_stacks(const struct costs *costs, uint32_t function, enum d
     free(by_node);
 }
 
-static void measure_distances(const struct costs *costs, uint32_t function, enum direction direction,
+static void measure_distances(const struct flows *flows, uint32_t function, enum direction direction,
                               struct reach *reaches) {
+    const struct costs *costs = flows->costs;
     const struct edge_index *index = edges_towards(costs, direction);
     id_vec queue = {0};
     VEC_PUSH(&queue, function);
     for (size_t next = 0; next < queue.count; next++) {
+        flows_prefetch(flows, queue.items[MIN(next + FLOW_LOOKAHEAD, queue.count - 1)], direction);
         uint32_t from = queue.items[next], distance = reaches[from].distance + 1;
         for (uint32_t i = index->first[from]; i < index->first[from + 1]; i++) {
             uint32_t to = edge_far_end(&costs->edges.items[index->ids[i]], direction);
@@ -71,18 +73,27 @@ static size_t slot_of(uint32_t vertex) {
     return (size_t)flow_function(vertex) * 2 + (vertex >= FLOW_DETOUR);
 }
 
+// A vertex comes after all that lead to it in that direction. Past the end, the last.
+static uint32_t vertex_in_turn(const struct flows *flows, size_t turn, enum direction direction) {
+    size_t last = flows->order.count - 1;
+    return flows->order.items[direction == TO_CALLERS ? MIN(turn, last) : last - MIN(turn, last)];
+}
+
 // By vertex: how much of what passes it passes a marked function too, there or earlier on the way.
 static int64_t *spread_from(const struct flows *flows, const bool *marked, enum direction direction) {
     int64_t *shared = NEW_ARRAY(int64_t, 2 * flows->costs->profile->functions.count);
     arc_vec arcs = {0};
     for (size_t i = 0; i < flows->order.count; i++) {
-        uint32_t vertex = flows->order.items[direction == TO_CALLERS ? i : flows->order.count - 1 - i];
-        int64_t through = flows_through(flows, vertex);
+        uint32_t vertex = vertex_in_turn(flows, i, direction),
+                 soon = vertex_in_turn(flows, i + FLOW_LOOKAHEAD, direction);
+        if (shared[slot_of(soon)])
+            flows_prefetch(flows, flow_function(soon), direction);
         if (marked[flow_function(vertex)])
-            shared[slot_of(vertex)] = through;
+            shared[slot_of(vertex)] = flows_through(flows, vertex);
         if (!shared[slot_of(vertex)])
             continue;
-        struct portions portions = {.amount = shared[slot_of(vertex)], .all_weights = through};
+        struct portions portions = {.amount = shared[slot_of(vertex)],
+                                    .all_weights = flows_through(flows, vertex)};
         flows_arcs(flows, vertex, direction, &arcs);
         VEC_EACH (const struct arc, arc, &arcs) {
             int64_t *sum = &shared[slot_of(arc->vertex)];
@@ -101,7 +112,7 @@ static int64_t shared_self(const struct flows *flows, const int64_t *shared, uin
 static void reach_in_flows(const struct flows *flows, uint32_t function, enum direction direction,
                            struct reach *reaches) {
     const struct costs *costs = flows->costs;
-    measure_distances(costs, function, direction, reaches);
+    measure_distances(flows, function, direction, reaches);
     // How much of a function's cost is under its own recursive calls can't be told from flows.
     reaches[function].distance = 0;
     bool *marked = NEW_ARRAY(bool, costs->profile->functions.count);

@@ -32,6 +32,7 @@ static void add_box(struct flame *flame, uint32_t node, uint32_t depth, double l
 // How the children of one box share its width.
 struct brood {
     uint32_t parent;
+    bool has_compiling;
     double scale;
     uint32_t widened; // the child that is kept though too narrow, or NO_ID
 };
@@ -42,7 +43,7 @@ static double add_children(struct layout *layout, struct brood brood, bool apart
     double slivers = 0;
     for (uint32_t child = node->first_child; child < node->first_child + node->child_count; child++) {
         double width = child == brood.widened ? 1 : size_of(layout->tree, child, layout->side) * brood.scale;
-        if (apart != (brood.parent == TREE_ROOT && is_compiling(layout->tree, child)))
+        if (apart != (brood.has_compiling && is_compiling(layout->tree, child)))
             continue;
         if (width < 1) {
             slivers += width;
@@ -58,25 +59,30 @@ static double add_children(struct layout *layout, struct brood brood, bool apart
 static void lay_out_children(struct layout *layout, struct flame_box box) {
     uint32_t count = call_tree_expand(layout->tree, box.node);
     uint32_t first = call_tree_node(layout->tree, box.node)->first_child;
+    bool may_compile = box.node == TREE_ROOT && layout->tree->sides[PROFILE_OWN].costs->has_stacks;
     double all = 0, compiling = 0;
     for (uint32_t child = first; child < first + count; child++) {
         all += size_of(layout->tree, child, layout->side);
-        if (box.node == TREE_ROOT && is_compiling(layout->tree, child))
+        if (may_compile && is_compiling(layout->tree, child))
             compiling += size_of(layout->tree, child, layout->side);
     }
     double gap = compiling > 0 && compiling < all && box.width > 2 ? 1 : 0, room = box.right - box.left - gap;
     // Children cost more than their parent if some costs are negative.
     double whole = MAX(MAX(all, size_of(layout->tree, box.node, layout->side)), 1);
-    struct brood brood = {box.node, room / whole, NO_ID};
+    struct brood brood = {box.node, compiling > 0, room / whole, NO_ID};
     if (box.depth + 1 < layout->kept.count && layout->kept.items[box.depth] == box.node &&
         size_of(layout->tree, layout->kept.items[box.depth + 1], layout->side) * brood.scale < 1)
-        brood = (struct brood){box.node, MAX(room - 1, 0) / whole, layout->kept.items[box.depth + 1]};
+        brood = (struct brood){box.node, compiling > 0, MAX(room - 1, 0) / whole,
+                               layout->kept.items[box.depth + 1]};
     double end = add_children(layout, brood, false, box.left);
-    if (box.node == TREE_ROOT)
+    if (brood.has_compiling)
         add_children(layout, brood, true, end + gap);
 }
 
 void flame_lay_out(struct flame *flame, struct call_tree *tree, struct flame_request request) {
+    if (flame->boxes.count && memcmp(&request, &flame->request, sizeof request) == 0)
+        return;
+    flame->request = request;
     struct layout layout = {.flame = flame, .tree = tree, .side = side_for(tree, request.zoom)};
     for (uint32_t node = request.kept; node != NO_ID; node = call_tree_node(tree, node)->parent)
         VEC_PUSH(&layout.kept, node);

@@ -70,6 +70,18 @@ static inline const struct edge_index *edges_towards(const struct costs *costs, 
     return direction == TO_CALLEES ? &costs->outgoing : &costs->incoming;
 }
 
+// In a large graph a loop over functions mostly waits for memory, unless it asks this many turns ahead.
+#define FLOW_LOOKAHEAD 16
+
+static inline void flows_prefetch(const struct flows *flows, uint32_t function, enum direction direction) {
+    const struct edge_index *index = edges_towards(flows->costs, direction);
+    __builtin_prefetch(&flows->functions[function]);
+    if (index->first[function] == index->first[function + 1])
+        return;
+    __builtin_prefetch(&flows->costs->edges.items[index->ids[index->first[function]]]);
+    __builtin_prefetch(&flows->edges[index->ids[index->first[function]]]);
+}
+
 static inline uint32_t edge_far_end(const struct edge_cost *edge, enum direction direction) {
     return direction == TO_CALLEES ? edge->callee : edge->caller;
 }

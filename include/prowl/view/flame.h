@@ -11,11 +11,6 @@ struct flame_box {
     double left, right; // before rounding
 };
 
-// A zeroed flame graph is empty.
-struct flame {
-    VEC(struct flame_box) boxes; // row by row, from left to right
-};
-
 struct flame_request {
     uint32_t zoom;    // it and its ancestors fill the width
     uint32_t kept;    // gets a column however little it costs, if it is below `zoom`
@@ -23,7 +18,14 @@ struct flame_request {
     int width;
 };
 
-// Compiling, which is a stack of its own, comes last and after a gap.
+// A zeroed flame graph is empty.
+struct flame {
+    struct flame_request request; // the last
+    VEC(struct flame_box) boxes;  // row by row, from left to right
+};
+
+// Compiling, which is a stack of its own, comes last and after a gap. A repeated request is not worked
+// out again, so empty `boxes` when the tree is replaced.
 void flame_lay_out(struct flame *flame, struct call_tree *tree, struct flame_request request);
 
 // NULL if the node has no box.

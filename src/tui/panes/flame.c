@@ -58,6 +58,7 @@ static void refresh(struct pane *pane, unsigned changes) {
     if (tree_cursor_refresh(cursor, pane, changes)) {
         state->zoom = state->zoom_at_origin = tree_follow_path(cursor->tree, &zoomed);
         state->trail = cursor->node;
+        state->picture.flame.boxes.count = 0;
     }
     state->scrolled = false;
     VEC_FREE(&zoomed);
@@ -212,6 +213,7 @@ static bool act_on_view(struct pane *pane, enum action action) {
     case ACTION_INVERT:
         tree_cursor_invert(cursor, pane);
         state->zoom = state->trail = state->picture.top = TREE_ROOT;
+        state->picture.flame.boxes.count = 0;
         return true;
     case ACTION_MODE:
         state->picture.rises = !state->picture.rises;
