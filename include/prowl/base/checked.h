@@ -5,7 +5,7 @@
 #include "prowl/base/common.h"
 
 static inline void checked_add(int64_t *sum, int64_t amount, bool *overflow) {
-    if (__builtin_add_overflow(*sum, amount, sum)) {
+    if (UNLIKELY(__builtin_add_overflow(*sum, amount, sum))) {
         *sum = amount < 0 ? INT64_MIN : INT64_MAX;
         *overflow = true;
     }

@@ -137,6 +137,11 @@ static void merge(void *argument, struct piece *piece) {
 
 static void read_callgrind(struct reader *reader) {
     static const struct piece_format pieces = {cut, new_worker, parse, merge, free_worker};
+    struct span head = input_head(reader->input), first_line = span_trim(span_take_line(&head));
+    if (memchr(first_line.data, '\r', first_line.length)) {
+        reader_refuse(reader, 1, "its lines end in CR alone; convert it with `tr '\\r' '\\n'`");
+        return;
+    }
     struct loading loading = {0};
     dump_file_begin(&loading.file, reader);
     pieces_read(reader, &pieces, &loading);
