@@ -2,7 +2,7 @@
 
 #include "prowl/base/checked.h"
 
-// The first of 1, 2, 5, 10, 20… that is at least `least`; 5e18 if there is none.
+// The first of 1, 2, 5, 10, 20… that is at least `least`; INT64_MAX if there is none.
 static int64_t round_number_from(int64_t least) {
     static const int64_t digits[] = {1, 2, 5};
     for (int64_t power = 1;; power *= 10) {
@@ -10,14 +10,14 @@ static int64_t round_number_from(int64_t least) {
             if (digits[i] * power >= least)
                 return digits[i] * power;
         if (power > INT64_MAX / 10)
-            return 5 * power;
+            return INT64_MAX;
     }
 }
 
 // The last of that series that is at most `most`; 1 if there is none.
 static int64_t round_number_up_to(int64_t most) {
     int64_t number = 1;
-    for (int64_t next; (next = round_number_from(number + 1)) <= most && next > number;)
+    for (int64_t next; (next = round_number_from(number + 1)) <= most;)
         number = next;
     return number;
 }
@@ -92,7 +92,7 @@ void viewport_zoom(struct viewport *viewport, int64_t steps) {
     for (; steps > 0 && viewport->scale.step > 1; steps--)
         set_step(viewport, round_number_up_to(viewport->scale.step - viewport->scale.step / 3 - 1));
     for (; steps < 0 && viewport->zoomed; steps++)
-        set_step(viewport, round_number_from(viewport->scale.step + viewport->scale.step / 2 + 1));
+        set_step(viewport, round_number_from(checked_share(viewport->scale.step, 3, 2)));
     place(viewport, viewport->cursor, column);
 }
 

@@ -31,10 +31,10 @@ TEST(slices_are_clipped_to_the_window_and_one_that_only_touches_it_is_left_out) 
 }
 
 TEST(a_baseline_adds_no_tracks) {
-    assert_string_equal(
-        REPORT("name", "--report=tracks", "--base", scheduler_trace(), "--track=(1) ", frames_trace()),
-        "ui (1) marks\nfetch (1) async\n");
-    assert_string_equal(REPORT("name", "--report=threads", "--base", scheduler_trace(), frames_trace()), "");
+    const char *base = scratch_file("base.json", "[{\"ph\":\"X\",\"name\":\"old\",\"pid\":9,\"ts\":0,\"dur\":5},"
+ "{\"ph\":\"C\",\"name\":\"old\",\"pid\":9,\"ts\":0,\"args\":{\"v\":1}}]");
+    assert_string_equal(REPORT("name", "--report=tracks", "--base", base, frames_trace()),
+                        "ui (1)\nui (1) marks\nfetch (1) async\nheap used (1)\n");
 }
 
 TEST(a_track_that_is_not_there_is_named) {

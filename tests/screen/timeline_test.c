@@ -91,6 +91,22 @@ TEST(tracks_fold_and_hide_but_one_always_stays) {
     screen_close(screen);
 }
 
+TEST(a_search_moves_as_it_is_typed_and_goes_back_if_given_up) {
+    struct screen *screen = open_timeline(frames_trace());
+    assert_contains(after(screen, "/pa"), "paint  90.0 ms");
+    assert_contains(after(screen, "<Esc>"), "frame  310 ms");
+    assert_contains(after(screen, "/layout<Enter>n"), "layout  80.0 ms");
+    assert_contains(after(screen, "/heap<Enter>"), "heap used (1)");
+    screen_close(screen);
+}
+
+TEST(samples_have_a_call_chart_that_is_called_an_estimate) {
+    struct screen *screen = SCREEN(80, 24, "tests/data/stacks/perf-threads.txt.gz");
+    assert_contains(after(screen, "4gt/^decode<Enter>gk"), "worker  about ");
+    assert_contains(screen_keys(screen, "K"), "estimated from samples");
+    screen_close(screen);
+}
+
 TEST(a_counter_shows_its_value_at_the_cursor) {
     struct screen *screen = open_timeline(frames_trace());
     assert_contains(after(screen, "G0"), "heap used (1)  -  at 0s");
@@ -206,6 +222,8 @@ int main(void) {
         cmocka_unit_test(a_slice_or_a_selection_becomes_the_window),
         cmocka_unit_test(zoom_goes_from_the_whole_trace_to_nanoseconds_and_fit_goes_back),
         cmocka_unit_test(tracks_fold_and_hide_but_one_always_stays),
+        cmocka_unit_test(a_search_moves_as_it_is_typed_and_goes_back_if_given_up),
+        cmocka_unit_test(samples_have_a_call_chart_that_is_called_an_estimate),
         cmocka_unit_test(a_counter_shows_its_value_at_the_cursor),
         cmocka_unit_test(details_have_exact_times_and_the_functions_durations),
         cmocka_unit_test(the_longest_binding_is_a_search_away),

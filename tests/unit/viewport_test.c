@@ -36,6 +36,13 @@ TEST(zooming_reaches_nanoseconds_and_comes_back_with_the_cursor_in_its_column) {
     assert_int_equal(viewport.cursor, 1234567890123);
 }
 
+TEST(the_longest_trace_zooms_out_in_a_single_column) {
+    struct viewport viewport = viewport_of(2 * LIMIT_TIME, 1);
+    viewport_fit(&viewport, (struct window){0, 2 * LIMIT_TIME / 10 * 9});
+    viewport_zoom(&viewport, -1);
+    assert_false(viewport.zoomed);
+}
+
 TEST(the_cursor_pushes_the_picture_at_its_edge) {
     struct viewport viewport = viewport_of(999, 10);
     viewport_zoom(&viewport, 1);
@@ -96,6 +103,7 @@ int main(void) {
         cmocka_unit_test(the_whole_trace_fits_with_a_round_step),
         cmocka_unit_test(the_last_instant_is_on_screen),
         cmocka_unit_test(zooming_reaches_nanoseconds_and_comes_back_with_the_cursor_in_its_column),
+        cmocka_unit_test(the_longest_trace_zooms_out_in_a_single_column),
         cmocka_unit_test(the_cursor_pushes_the_picture_at_its_edge),
         cmocka_unit_test(a_selection_holds_both_of_its_columns_in_either_direction),
         cmocka_unit_test(a_fitted_span_is_wholly_on_screen_and_fills_most_of_it),

@@ -120,7 +120,7 @@ void draw_box(struct area box, const char *raw_label, style paint, unsigned ends
         if (ends & BOX_START)
             draw_text(box, 0, 0, time_glyphs(box)->edge, paint);
     } else if (box.width == 1) {
-        draw_fill(box, time_glyphs(box)->crowd[3], paint);
+        draw_fill(box, time_glyphs(box)->crowd[CROWD_LEVELS - 1], paint);
     } else {
         draw_fill(box, glyphs->lines[LINE_HORIZONTAL], paint);
         if (ends & BOX_START)

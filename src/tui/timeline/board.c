@@ -156,7 +156,7 @@ void board_go_to_slice(struct board *board, struct slice_ref ref) {
     board->cursor = ref;
     board->hidden[ref.track] = false;
     board->tracks[ref.track].folded &= ref.lane == 0;
-    enter_slice(board, board_slice(board));
+    enter_slice(board, timeline_slice(board->timeline, ref));
     board_count_rows(board);
 }
 
@@ -178,13 +178,22 @@ bool board_step(struct board *board, int64_t steps) {
     }
     const slice_vec *lane = &track->lanes.items[board->cursor.lane];
     size_t index = board->cursor.index;
-    index = step_from(board_slice(board) ? (struct index_range){index, index + 1} : lane_range(lane, now),
+    index = step_from(index != SIZE_MAX ? (struct index_range){index, index + 1} : lane_range(lane, now),
                       steps, lane->count);
     if (index == SIZE_MAX)
         return false;
     board->cursor.index = index;
     viewport_go(&board->viewport, lane->items[index].start);
     return true;
+}
+
+// Tables give a slice's time clipped to the window.
+static bool is_place(const struct costs *costs, const struct track *track, const struct slice *slice,
+                     struct row place) {
+    struct window clipped = slice_clip(slice, costs->window);
+    return (place.time.from == slice->start || place.time.from == clipped.from) &&
+           (place.time.to == slice->end || place.time.to == clipped.to) &&
+           slice_function(costs, track, slice) == place.function;
 }
 
 static bool find_slice(const struct board *board, const struct costs *costs, struct row place,
@@ -194,9 +203,7 @@ static bool find_slice(const struct board *board, const struct costs *costs, str
         const slice_vec *lane = &track->lanes.items[ref->lane];
         for (ref->index = lane_first_reaching(lane, place.time.to);
              ref->index < lane->count && lane->items[ref->index].start <= place.time.from; ref->index++) {
-            struct window time = slice_clip(&lane->items[ref->index], costs->window);
-            if (time.from == place.time.from && time.to == place.time.to &&
-                slice_function(costs, track, &lane->items[ref->index]) == place.function)
+            if (is_place(costs, track, &lane->items[ref->index], place))
                 return true;
         }
     }
@@ -216,7 +223,8 @@ void board_go_to_place(struct board *board, const struct costs *costs, struct ro
         }
         if (named) {
             board->hidden[ref.track] = false;
-            board->cursor = (struct slice_ref){ref.track, .index = SIZE_MAX};
+            uint32_t lane = ref.track == board->cursor.track ? board->cursor.lane : 0;
+            board->cursor = (struct slice_ref){ref.track, lane, SIZE_MAX};
             board_count_rows(board);
             break;
         }

@@ -77,8 +77,8 @@ static const char *sliver_glyph(const struct lane_painter *painter, const struct
     if (column->count == 1)
         return area_glyphs(painter->area)->lines[LINE_VERTICAL];
     const struct time_glyphs *glyphs = time_glyphs(painter->area);
-    size_t level = (size_t)(column->amount / (double)painter->scale.step * COUNT_OF(glyphs->crowd));
-    return glyphs->crowd[MIN(level, COUNT_OF(glyphs->crowd) - 1)];
+    int level = (int)(column->amount / (double)painter->scale.step * CROWD_LEVELS);
+    return glyphs->crowd[MIN(level, CROWD_LEVELS - 1)];
 }
 
 static void draw_wide(const struct lane_painter *painter, const struct slice *slice, struct area box,
@@ -162,8 +162,14 @@ static void draw_track_name(const struct board *board, size_t index, struct area
         draw_text(names, 0, 0, glyphs->up, PAINT_DIM);
     else if (counter || entry->track->lanes.count > 1)
         draw_text(names, 0, 0, board->tracks[index].folded ? glyphs->folded : glyphs->unfolded, PAINT_DIM);
+    // States are plain to see, so that word is the first to go.
+    struct span name = span_of(entry->name);
+    if (entry->track->kind == TRACK_STATE && (int)name.length >= room && span_ends_with(name, " state"))
+        name.length -= strlen(" state");
+    char *label = span_copy(name);
     if (room > 1)
-        draw_name(names, 1, 0, room - 1, entry->name, current && focused ? PAINT_FOCUS : PAINT_TITLE);
+        draw_name(names, 1, 0, room - 1, label, current && focused ? PAINT_FOCUS : PAINT_TITLE);
+    free(label);
 }
 
 // `first` is the first of the track's rows that is in view.

@@ -50,8 +50,8 @@ static bool go_to_next(struct board *board, struct slice_search *search, bool ba
 
 static bool go_to_track(struct board *board, const struct pattern *pattern, enum search_move move) {
     size_t count = board_track_count(board), step = move == SEARCH_PREVIOUS ? count - 1 : 1;
-    size_t track = (board->cursor.track + (move == SEARCH_HERE ? 0 : step)) % count;
-    for (size_t tried = 0; tried < count; tried++, track = (track + step) % count) {
+    for (size_t tried = 0; tried < count; tried++) {
+        size_t track = (board->cursor.track + (tried + (move != SEARCH_HERE)) * step) % count;
         if (!board->hidden[track] && pattern_matches(pattern, board->timeline->tracks.items[track].name)) {
             board_go_to_row(board, board->tracks[track].first_row);
             return true;

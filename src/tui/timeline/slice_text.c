@@ -58,6 +58,7 @@ void describe_slice_briefly(struct text *out, const struct slice_facts *facts) {
     const struct track *track = timeline_track(facts->timeline, facts->ref.track);
     const struct slice *slice = timeline_slice(facts->timeline, facts->ref);
     if (track->kind != TRACK_MARKS) {
+        text_add(out, facts->timeline->tracks.items[facts->ref.track].chart ? "about " : "");
         format_time(out, slice->end - slice->start, facts->charset);
         text_add(out, "  ");
     }

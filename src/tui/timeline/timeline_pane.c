@@ -25,6 +25,29 @@ static void close_pane(struct pane *pane) {
     text_free(&state->matched);
 }
 
+// Makes the other panes follow the cursor.
+static void announce(struct pane *pane) {
+    struct timeline_pane *state = pane->state;
+    struct row place = board_place(&state->board, pane_costs(pane));
+    if (place.function != NO_ID && analysis_lists(pane_analysis(pane), place.function))
+        pane_select(pane, place.function, 0);
+    pane_point_at(pane, place);
+    state->function = pane_query(pane)->function;
+    state->moment = pane_moment(pane).serial;
+}
+
+// A search that was given up puts the cursor back.
+static void finish_search(struct pane *pane) {
+    struct timeline_pane *state = pane->state;
+    if (!state->search_start.timed || pane->explorer->prompt.kind != PROMPT_NONE)
+        return;
+    if (!pane->search) {
+        board_go_to_place(&state->board, pane_costs(pane), state->search_start);
+        announce(pane);
+    }
+    state->search_start.timed = false;
+}
+
 // Follows what was chosen elsewhere: a window is fitted, a function is found at its longest call, and a
 // place that was pointed at is gone to. False without tracks.
 static bool catch_up(struct pane *pane) {
@@ -32,6 +55,7 @@ static bool catch_up(struct pane *pane) {
     struct board *board = &state->board;
     if (!board_track_count(board))
         return false;
+    finish_search(pane);
     struct window window = pane_costs(pane)->window;
     if (!window_is_all(window) && (window.from != state->window.from || window.to != state->window.to)) {
         viewport_fit(&board->viewport, window);
@@ -49,17 +73,6 @@ static bool catch_up(struct pane *pane) {
     state->moment = moment.serial;
     state->function = function;
     return true;
-}
-
-// The reverse: the other panes follow the cursor.
-static void announce(struct pane *pane) {
-    struct timeline_pane *state = pane->state;
-    struct row place = board_place(&state->board, pane_costs(pane));
-    if (place.function != NO_ID && analysis_lists(pane_analysis(pane), place.function))
-        pane_select(pane, place.function, 0);
-    pane_point_at(pane, place);
-    state->function = pane_query(pane)->function;
-    state->moment = pane_moment(pane).serial;
 }
 
 static struct slice_facts facts_of(struct pane *pane, struct board *board) {

@@ -5,6 +5,8 @@
 #include "prowl/tui/pane.h"
 #include "prowl/view/viewport.h"
 
+enum { CROWD_LEVELS = 4 };
+
 // Each is one column wide.
 struct time_glyphs {
     const char *window; // the axis inside the time window
@@ -12,7 +14,7 @@ struct time_glyphs {
     const char *edge;   // where a filled box begins
     const char *runs;   // where the selected function runs
     const char *asleep;
-    const char *crowd[4]; // many slices in a column, by the time they cover
+    const char *crowd[CROWD_LEVELS]; // many slices in a column, by the time they cover
 };
 
 const struct time_glyphs *time_glyphs(struct area area);

@@ -14,7 +14,7 @@ struct timeline_pane {
 
     struct slice_search matches;
     struct text matched;     // the pattern whose verdicts `matches` holds
-    struct row search_start; // where the cursor was when the search prompt opened
+    struct row search_start; // where the cursor was when the search prompt opened; else not timed
 };
 
 // The slices that match the pane's search, on the tracks shown; NULL without a search.
