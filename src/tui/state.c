@@ -39,6 +39,14 @@ static void mention_diagnostics(struct explorer *explorer) {
     explorer->message_look = gravest->severity == SEVERITY_NOTE ? PAINT_PLAIN : PAINT_WARNING;
 }
 
+// Tracepoints recorded without stacks all fall in one function without a symbol, which counts as none.
+static bool has_only_tracks(const struct profile *profile) {
+    for (size_t id = FUNCTION_HIDDEN + 1; id < profile->functions.count; id++)
+        if (profile->functions.items[id].kind != FUNCTION_UNRESOLVED)
+            return false;
+    return profile->tracks.count;
+}
+
 struct explorer *explorer_new(struct analysis *analysis, const struct query *query,
                               const struct explorer_request *request, int width, int height) {
     struct explorer *explorer = NEW(struct explorer);
@@ -55,7 +63,7 @@ struct explorer *explorer_new(struct analysis *analysis, const struct query *que
                                            .mouse = true,
                                            .strip = true,
                                            .escape_wait = USUAL_ESCAPE_WAIT};
-    if (analysis->profile->functions.count == FUNCTION_HIDDEN + 1 && analysis->profile->tracks.count)
+    if (has_only_tracks(analysis->profile))
         explorer->tab = TAB_TIMELINE;
     for (enum tab_id tab = 0; tab < TAB_COUNT; tab++)
         explorer->tabs[tab].focus = tab_at(tab)->focus;

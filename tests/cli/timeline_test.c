@@ -31,8 +31,9 @@ TEST(slices_are_clipped_to_the_window_and_one_that_only_touches_it_is_left_out) 
 }
 
 TEST(a_baseline_adds_no_tracks) {
-    const char *base = scratch_file("base.json", "[{\"ph\":\"X\",\"name\":\"old\",\"pid\":9,\"ts\":0,\"dur\":5},"
- "{\"ph\":\"C\",\"name\":\"old\",\"pid\":9,\"ts\":0,\"args\":{\"v\":1}}]");
+    const char *base =
+        scratch_file("base.json", "[{\"ph\":\"X\",\"name\":\"old\",\"pid\":9,\"ts\":0,\"dur\":5},"
+                                  "{\"ph\":\"C\",\"name\":\"old\",\"pid\":9,\"ts\":0,\"args\":{\"v\":1}}]");
     assert_string_equal(REPORT("name", "--report=tracks", "--base", base, frames_trace()),
                         "ui (1)\nui (1) marks\nfetch (1) async\nheap used (1)\n");
 }
@@ -40,6 +41,12 @@ TEST(a_baseline_adds_no_tracks) {
 TEST(a_track_that_is_not_there_is_named) {
     struct outcome outcome = PROWL("--report=slices", "--track=gpu", frames_trace());
     assert_contains(formatted("%s%s", outcome.out, outcome.err), "No track has \"gpu\" in its name");
+}
+
+TEST(a_script_is_told_that_filters_leave_slices_alone) {
+    struct outcome outcome = PROWL("--report=slices", "--format=tsv", "--focus=paint", frames_trace());
+    assert_contains(outcome.out, "layout");
+    assert_contains(outcome.err, "tracks are shown as recorded");
 }
 
 TEST(counters_keep_their_fractions) {
@@ -96,6 +103,7 @@ int main(void) {
         cmocka_unit_test(slices_are_clipped_to_the_window_and_one_that_only_touches_it_is_left_out),
         cmocka_unit_test(a_baseline_adds_no_tracks),
         cmocka_unit_test(a_track_that_is_not_there_is_named),
+        cmocka_unit_test(a_script_is_told_that_filters_leave_slices_alone),
         cmocka_unit_test(counters_keep_their_fractions),
         cmocka_unit_test(messages_have_their_level_apart),
         cmocka_unit_test(a_call_chart_follows_the_event_and_the_threads_chosen),

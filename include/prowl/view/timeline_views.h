@@ -18,7 +18,7 @@ struct table *durations_view(struct analysis *analysis, const struct query *quer
 // Whether the query asks for a track.
 bool query_wants_track(const struct query *query, const struct timeline_track *track);
 // Notes why a table of `what`, such as "slices", is empty, and what its timeline leaves out.
-void explain_timeline_table(struct table *table, const struct timeline *timeline, const struct query *query,
-                            const char *what);
+void explain_timeline_table(struct analysis *analysis, struct table *table, const struct timeline *timeline,
+                            const struct query *query, const char *what);
 
 #endif

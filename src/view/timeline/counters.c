@@ -53,7 +53,7 @@ struct table *counters_view(struct analysis *analysis, const struct query *query
                      (struct column){"track", "Track", COLUMN_TEXT, .field = TRACK, .sort = SORT_NAME});
     table_add_column(table, (struct column){"time", "Time", COLUMN_INSTANT, .field = TIME});
     table_add_column(table, (struct column){"value", "Value", COLUMN_REAL, .field = VALUE});
-    explain_timeline_table(table, list->timeline, query, "counter samples");
+    explain_timeline_table(analysis, table, list->timeline, query, "counter samples");
     table_sort_by(table, query->sort, SORT_DEFAULT);
     return table;
 }

@@ -136,7 +136,7 @@ struct table *slices_view(struct analysis *analysis, const struct query *query) 
     }
     struct table *table =
         list_table(analysis, list, columns, COUNT_OF(columns) - (scheduled ? 0 : SCHEDULER_COLUMNS));
-    explain_timeline_table(table, list->timeline, query, "slices");
+    explain_timeline_table(analysis, table, list->timeline, query, "slices");
     table_sort_by(table, query->sort, SORT_DEFAULT);
     return table;
 }
@@ -170,7 +170,7 @@ struct table *messages_view(struct analysis *analysis, const struct query *query
     sort_by_start(list, 0);
     struct table *table = list_table(analysis, list, columns, COUNT_OF(columns));
     count_levels(list, &table->subject);
-    explain_timeline_table(table, list->timeline, query, "messages or marks");
+    explain_timeline_table(analysis, table, list->timeline, query, "messages or marks");
     table_sort_by(table, query->sort, SORT_DEFAULT);
     return table;
 }

@@ -1,20 +1,27 @@
 // The tracks view, and what the views of single tracks share.
+#include "prowl/model/activity.h"
 #include "prowl/view/sheet.h"
 #include "prowl/view/timeline_views.h"
+
+#include <ctype.h>
 
 bool query_wants_track(const struct query *query, const struct timeline_track *track) {
     return !query->track || strstr(track->name, query->track);
 }
 
+static bool wants_any_track(const struct timeline *timeline, const struct query *query) {
+    VEC_EACH (const struct timeline_track, track, &timeline->tracks)
+        if (query_wants_track(query, track))
+            return true;
+    return false;
+}
+
 static void explain_emptiness(struct table *table, const struct timeline *timeline, const struct query *query,
                               const char *what) {
-    size_t wanted = 0;
-    VEC_EACH (const struct timeline_track, track, &timeline->tracks)
-        wanted += query_wants_track(query, track);
-    if (query->track && !wanted)
+    if (query->track && !wants_any_track(timeline, query))
         text_addf(&table->note, "No track has \"%s\" in its name; the tracks view lists them.\n",
                   query->track);
-    else if (!table->analysis->profile->duration && !timeline->tracks.count)
+    else if (!profile_is_timed(timeline->profile))
         text_addf(&table->note, "No %s: this profile has no timestamps.\n", what);
     else if (!window_is_all(table->analysis->selection.window))
         text_addf(&table->note, "No %s in this time window.\n", what);
@@ -22,14 +29,24 @@ static void explain_emptiness(struct table *table, const struct timeline *timeli
         text_addf(&table->note, "No %s in the active parts.\n", what);
 }
 
-void explain_timeline_table(struct table *table, const struct timeline *timeline, const struct query *query,
-                            const char *what) {
+// Scripts get no notes, and must not take these rows for the whole or the filtered truth.
+static void warn(struct analysis *analysis, struct table *table, const struct query *query,
+                 const char *sentence) {
+    if (query->for_scripts)
+        diagnostics_add(&analysis->diagnostics, SEVERITY_WARNING, "", 0, "%c%s", tolower(sentence[0]),
+                        sentence + 1);
+    else
+        text_addf(&table->note, "%s.\n", sentence);
+}
+
+void explain_timeline_table(struct analysis *analysis, struct table *table, const struct timeline *timeline,
+                            const struct query *query, const char *what) {
     if (!table->item_count)
         explain_emptiness(table, timeline, query, what);
     if (timeline->cut)
-        text_add(&table->note, "The call charts are too large and end early; choose fewer threads.\n");
-    if (table->analysis->selection.filters.count)
-        text_add(&table->note, "Tracks are shown as recorded: focus, ignore and hide don't apply.\n");
+        warn(analysis, table, query, "The call charts are too large and end early; choose fewer threads");
+    else if (analysis->selection.filters.count)
+        warn(analysis, table, query, "Tracks are shown as recorded; focus, ignore and hide don't apply");
 }
 
 struct table *tracks_view(struct analysis *analysis, const struct query *query) {
@@ -51,7 +68,7 @@ struct table *tracks_view(struct analysis *analysis, const struct query *query) 
                   (struct cell[]){TEXT_CELL(entry->name), TEXT_CELL(track_kind_name(entry->track->kind)),
                                   INTEGER_CELL((int64_t)count)});
     }
-    explain_timeline_table(table, timeline, query, "tracks");
+    explain_timeline_table(analysis, table, timeline, query, "tracks");
     timeline_free(timeline);
     table_sort_by(table, query->sort, SORT_DEFAULT);
     return table;
