@@ -1,5 +1,6 @@
 #include "prowl/tui/timeline/axis.h"
 
+#include "prowl/model/names.h"
 #include "prowl/view/shorten.h"
 
 #include <math.h>
@@ -101,13 +102,23 @@ void draw_cursor_line(struct area column) {
     }
 }
 
-// The start of a name says most, unless that is a scope or a folder.
+// Boxes are narrow, so a method loses first its parameters, then its class, and only then its end.
 static void draw_label(struct area area, const char *raw, style paint) {
+    struct span name = span_of(raw), scope = name_class(name);
+    if (scope.length && name.length > (size_t)area.width) {
+        name = name_qualified(name);
+        if (name.length > (size_t)area.width && span_end(scope) >= name.data &&
+            span_end(scope) < span_end(name)) {
+            name = span_between(span_end(scope), span_end(name));
+            name = span_from(name, MIN(strspn(name.data, ":.->"), name.length));
+        }
+    }
+    char *kept = span_copy(name);
     struct text shown = {0};
-    bool qualified = strstr(raw, "::") || strchr(raw, '/');
-    (qualified ? shorten_name : shorten_text)(&shown, raw, (size_t)area.width, area.canvas->charset);
+    shorten_text(&shown, kept, (size_t)area.width, area.canvas->charset);
     draw_text(area, 0, 0, text_string(&shown), paint);
     text_free(&shown);
+    free(kept);
 }
 
 // Without colours, filled neighbours would run together and hide the cursor, so boxes are outlined instead.
