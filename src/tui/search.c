@@ -22,7 +22,10 @@ static void apply(struct pane *pane, struct pattern *pattern) {
         list_set_filter(&pane->list, pattern);
     } else {
         set_search(pane, pattern);
-        list_move_to(&pane->list, typed->origin);
+        if (pane->type->search_origin)
+            pane->type->search_origin(pane, true);
+        else
+            list_move_to(&pane->list, typed->origin);
         typed->failed = pattern && !find(pane, SEARCH_HERE);
     }
     pane_notice_move(pane, before);
@@ -63,6 +66,9 @@ static void start(struct explorer *explorer, enum prompt_kind kind) {
 }
 
 void start_search(struct explorer *explorer, UNUSED struct request request) {
+    struct pane *pane = explorer_focused(explorer);
+    if (pane->type->search_origin)
+        pane->type->search_origin(pane, false);
     start(explorer, PROMPT_SEARCH);
 }
 

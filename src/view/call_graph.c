@@ -25,26 +25,32 @@ static struct graph_call call_on_row(struct table *table, size_t row) {
                                cell_by_key(table, row, "calls").integer};
 }
 
+static void free_wing(struct graph_wing wing) {
+    table_free(wing.calls);
+    for (size_t row = 0; row < wing.further.count; row++)
+        table_free(wing.further.items[row]);
+    VEC_FREE(&wing.further);
+}
+
 void call_graph_free(struct call_graph *graph) {
-    for (struct graph_wing *wing = graph->wings; wing < graph->wings + COUNT_OF(graph->wings); wing++) {
-        table_free(wing->calls);
-        for (size_t row = 0; row < wing->further.count; row++)
-            table_free(wing->further.items[row]);
-        VEC_FREE(&wing->further);
-    }
+    free_wing(graph->wings[TO_CALLEES]);
+    free_wing(graph->wings[TO_CALLERS]);
     VEC_FREE(&graph->boxes);
     *graph = (struct call_graph){0};
+}
+
+static struct graph_wing new_wing(struct analysis *analysis, uint32_t function, enum direction direction) {
+    struct graph_wing wing = {.calls = calls_of(analysis, function, direction)};
+    VEC_RESIZE(&wing.further, wing.calls->rows.count);
+    return wing;
 }
 
 void call_graph_centre(struct call_graph *graph, struct analysis *analysis, uint32_t function) {
     call_graph_free(graph);
     graph->analysis = analysis;
     graph->centre = function;
-    for (enum direction direction = TO_CALLEES; direction <= TO_CALLERS; direction++) {
-        struct graph_wing *wing = &graph->wings[direction];
-        wing->calls = calls_of(analysis, function, direction);
-        VEC_RESIZE(&wing->further, wing->calls->rows.count);
-    }
+    graph->wings[TO_CALLEES] = new_wing(analysis, function, TO_CALLEES);
+    graph->wings[TO_CALLERS] = new_wing(analysis, function, TO_CALLERS);
 }
 
 static struct table *further_calls(struct call_graph *graph, enum direction direction, size_t row) {

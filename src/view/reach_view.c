@@ -77,7 +77,8 @@ static struct table *build(struct analysis *analysis, const struct query *query,
     bool estimated = false;
     for (enum side side = SIDE_CURRENT; side < SIDE_COUNT; side++) {
         struct paths paths = analysis_paths(analysis, side);
-        data->reaches[side] = paths.costs ? reach_compute(paths, query->function, direction) : NULL;
+        data->reaches[side] =
+            side == SIDE_CURRENT || paths.costs ? reach_compute(paths, query->function, direction) : NULL;
         estimated |= paths.flows != NULL;
     }
     list_functions(data, analysis->profile->functions.count);
