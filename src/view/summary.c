@@ -19,6 +19,7 @@ struct page {
     struct table *table;
     const char *section, *title; // the title is NULL after the section's first row
     struct text where;           // for the next row
+    struct text line_doubts;
 };
 
 static void begin_section(struct page *page, const char *section, const char *title) {
@@ -155,6 +156,8 @@ static void add_hottest_lines(struct page *page) {
                               : costs_function_name(analysis->costs[SIDE_CURRENT], line->function),
                 INTEGER_CELL(self), analysis->costs[SIDE_BASE] && !overflow ? INTEGER_CELL(change) : NO_CELL);
     }
+    if (!page->title)
+        text_add(&page->line_doubts, text_string(&lines.doubts));
     hot_lines_free(&lines);
 }
 
@@ -185,6 +188,7 @@ static void add_longest_slices(struct page *page) {
 static void add_doubts(struct page *page, bool for_scripts) {
     struct text doubts = {0};
     doubts_add(&doubts, page->analysis);
+    text_add(&doubts, text_string(&page->line_doubts));
     begin_section(page, "doubt", NULL);
     for (struct span rest = text_span(&doubts); rest.length;) {
         char *doubt = span_copy(span_take_line(&rest));
@@ -226,5 +230,6 @@ struct table *summary_view(struct analysis *analysis, const struct query *query)
     add_longest_slices(&page);
     add_doubts(&page, query->for_scripts);
     text_free(&page.where);
+    text_free(&page.line_doubts);
     return page.table;
 }

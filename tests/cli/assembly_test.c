@@ -132,6 +132,20 @@ TEST(a_rebuilt_binary_is_not_shown_as_the_one_profiled) {
 #endif
 }
 
+TEST(a_sampled_baseline_has_no_lines_once_its_binary_is_rebuilt) {
+    const char *binary = build("compared", "-O0", "-fpie");
+    uint64_t address = 0, offset = 0;
+    find_work(binary, &address, &offset);
+    const char *profile = one_sample(binary, offset),
+               *base = scratch_bytes("base.txt", file_content(profile));
+    assert_string_equal(REPORT("line self base_self", "--report=source", "--base", base, profile), "2|7|7\n");
+    assert_int_equal(utimes(base, (struct timeval[]){{1000, 0}, {1000, 0}}), 0);
+    struct outcome outcome = PROWL("--report=source", "--format=tsv", "--base", base, profile);
+    assert_lacks(outcome.out, "base_self");
+    assert_contains(outcome.err, "another build's");
+    assert_contains(output_of(PROWL("--report=lines", "--base", base, profile)), "are left out");
+}
+
 TEST(perf_data_has_inlined_lines_in_their_own_file_and_calls_on_theirs) {
     const char *binary = build("perf", "-O0", "-fno-omit-frame-pointer"),
                *profile = scratch_path("perf/perf.data");
@@ -154,6 +168,7 @@ int main(void) {
         cmocka_unit_test(callgrind_jumps_are_counted_beside_their_instructions),
         cmocka_unit_test(lines_from_the_binary_agree_with_those_that_valgrind_records),
         cmocka_unit_test(a_rebuilt_binary_is_not_shown_as_the_one_profiled),
+        cmocka_unit_test(a_sampled_baseline_has_no_lines_once_its_binary_is_rebuilt),
         cmocka_unit_test(perf_data_has_inlined_lines_in_their_own_file_and_calls_on_theirs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

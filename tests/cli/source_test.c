@@ -61,6 +61,7 @@ TEST(a_source_that_changed_since_the_profile_is_flagged) {
                     "main.c is newer than the profile");
     assert_contains(PROWL("--report=source", "--format=json", "-f", "main", profile).err, "main.c is newer");
     assert_contains(output_of(PROWL("--report=lines", profile)), "main.c is newer");
+    assert_contains(output_of(PROWL("--report=summary", profile)), "main.c is newer");
     scratch_file("newer/main.c", "int x;\n");
     assert_contains(output_of(PROWL("--report=source", "-f", "main", profile)), "main.c ends before line 4");
 }

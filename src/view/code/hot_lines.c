@@ -61,7 +61,9 @@ static void add_batch(struct hot_lines *lines, struct analysis *analysis, const 
             if (line.weight && spot->place.line && !annotations[i].base_unplaced)
                 VEC_PUSH(&lines->list, line);
         }
-        add_doubts(lines, text_span(&annotations[i].doubts));
+        add_doubts(lines, annotations[i].base_unplaced
+                              ? SPAN("the lines of a binary that was rebuilt after the baseline are left out")
+                              : text_span(&annotations[i].doubts));
         annotation_free(&annotations[i]);
     }
     free(annotations);
