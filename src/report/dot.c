@@ -127,14 +127,16 @@ static void write_edges(struct drawing *drawing, uint32_t node) {
         uint32_t callee = id_map_find(&drawing->drawn, edge->callee);
         if (callee == NO_ID)
             continue;
-        if (counts_nested_cost(costs, edge))
+        bool nested = counts_nested_cost(costs, edge);
+        if (nested)
             text_add(&drawing->label, "recursive");
         else
             format_figure(&drawing->label, drawing->analysis, edge->inclusive, drawing->style);
         add_calls(drawing, edge->calls);
         fprintf(drawing->out, "  f%u -> f%u [", node, callee);
         write_label(drawing);
-        fprintf(drawing->out, ", penwidth=%.1f];\n", 1 + 4 * share_of(edge->inclusive, costs->total));
+        fprintf(drawing->out, ", penwidth=%.1f];\n",
+                nested ? 1 : 1 + 4 * share_of(edge->inclusive, costs->total));
     }
 }
 

@@ -90,7 +90,9 @@ static struct table *build(struct analysis *analysis, const struct query *query,
         if (query->relative && analysis->costs[side])
             table->whole[side] = analysis->costs[side]->functions[query->function].inclusive;
     text_add(&table->subject, costs_function_name(analysis->costs[SIDE_CURRENT], query->function));
-    if (!data->functions.count)
+    if (!analysis->costs[SIDE_CURRENT]->edges.count && !data->functions.count)
+        text_add(&table->note, "No calls were recorded.\n");
+    else if (!data->functions.count)
         text_add(&table->note,
                  direction == TO_CALLEES ? "It calls nothing else.\n" : "Nothing else calls it.\n");
     else if (estimated && !query->interactive)

@@ -102,7 +102,7 @@ static void draw_footer(struct flame_picture *picture, struct pane *pane, struct
     struct area legend = area_row(footer, 0), line = area_row(footer, 1);
     if (analysis->costs[SIDE_BASE])
         draw_change_legend(picture, pane, legend);
-    else if (footer.canvas->coloured)
+    else if (footer.canvas->coloured && !pane->search)
         draw_colour_legend(picture, analysis, legend);
 
     struct text text = {0};

@@ -196,6 +196,11 @@ static struct row current(struct pane *pane) {
 static void describe_title(struct pane *pane, struct text *out) {
     const struct treemap_pane *state = pane->state;
     text_add(out, state->tree && state->tree->estimated ? "Callee map, estimated" : "Callee map");
+    if (!state->tree)
+        return;
+    text_add(out, "  ");
+    add_brief_name(out, pane_analysis(pane)->costs[SIDE_CURRENT], pane_query(pane)->function, 0,
+                   pane->area.width / 2);
 }
 
 static void describe_status(struct pane *pane, struct text *out) {
