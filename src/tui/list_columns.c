@@ -13,6 +13,16 @@ static const struct column *column_of(const struct list_page *page, size_t colum
     return &page->list->table->columns.items[column];
 }
 
+void list_add_sort_mark(const struct table *table, size_t column, enum charset charset, struct text *title) {
+    if (column != table->sort_column)
+        return;
+    enum column_type type = table->columns.items[column].type;
+    bool is_place = type == COLUMN_NUMBER || type == COLUMN_ADDRESS || type == COLUMN_INSTANT;
+    bool falls = (column_is_numeric(&table->columns.items[column]) && !is_place) != table->reversed;
+    text_add(title, charset == CHARSET_ASCII ? " " : "");
+    text_add(title, falls ? glyphs_for(charset)->falling : glyphs_for(charset)->rising);
+}
+
 static int measure_column(const struct list_page *page, size_t column, struct text *scratch) {
     struct table *table = page->list->table;
     size_t widest = 0;
@@ -27,7 +37,8 @@ static int measure_column(const struct list_page *page, size_t column, struct te
     if (widest && !page->list->no_heading) {
         text_clear(scratch);
         format_title(scratch, table, column, page->style->charset);
-        widest = MAX(widest, visible_width(text_span(scratch)) + (column == table->sort_column));
+        list_add_sort_mark(table, column, page->style->charset, scratch);
+        widest = MAX(widest, visible_width(text_span(scratch)));
     }
     return (int)MIN(widest, WIDEST_CELL);
 }

@@ -27,9 +27,7 @@ static void draw_heading(struct painter *painter, struct area line) {
         bool sorted = placed->column == table->sort_column;
         text_clear(title);
         format_title(title, table, placed->column, line.canvas->charset);
-        if (sorted)
-            text_add(title,
-                     numeric != table->reversed ? area_glyphs(line)->falling : area_glyphs(line)->rising);
+        list_add_sort_mark(table, placed->column, line.canvas->charset, title);
         struct area cell = area_part(line, placed->x, 0, placed->width, 1);
         int x = numeric ? cell.width - text_columns(cell, text_string(title)) : 0;
         draw_text(cell, x, 0, text_string(title), sorted ? PAINT_HEADING : PAINT_DIM);

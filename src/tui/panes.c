@@ -64,6 +64,8 @@ struct pane *explorer_focused(struct explorer *explorer) {
         pane = *VEC_LAST(&explorer->overlays);
     else if (!pane)
         pane = explorer_pane(explorer, explorer->tab, explorer->tabs[explorer->tab].focus);
+    if (!pane->focused)
+        pane->status_width = 0;
     VEC_EACH (struct pane *, other, &explorer->panes)
         (*other)->focused = *other == pane;
     explorer_prepare(pane);

@@ -39,39 +39,31 @@ static void take_hint(const struct keymap *keymap, struct span *hints, struct te
         char *name = span_copy(span_take_until(&hint, '}'));
         keymap_describe(keymap, action_find(name), 1, key);
         free(name);
-        const char *next = span_find(hint, "{");
-        if (next && next - hint.data <= 1)
-            text_add_span(key, span_between(hint.data, next));
-        if (next && next - hint.data <= 1)
-            hint = span_between(next, span_end(hint));
+        // One character may join two keys, as in "{left}/{right}".
+        if (hint.length > 1 && hint.data[1] == '{') {
+            text_add_char(key, hint.data[0]);
+            hint = span_from(hint, 1);
+        }
     }
     *words = hint;
 }
 
-// Draws as many hints as fit; an area of no height only measures them. Returns their width.
-static int draw_hints(const struct explorer *explorer, struct area area, const char *hints) {
+// From the right, so that those that stay never move. Leaves `kept` columns alone; returns what is left.
+static struct area draw_hints(const struct explorer *explorer, struct area line, int kept,
+                              const char *hints) {
     struct text key = {0};
-    int x = 0;
     for (struct span rest = span_of(hints), words; rest.length;) {
         take_hint(&explorer->settings.keymap, &rest, &key, &words);
-        int width = text_columns(area, text_string(&key)) + (int)words.length + GAP;
-        if (x + width > area.width)
+        int start = line.width - text_columns(line, text_string(&key)) - (int)words.length;
+        if (start - GAP < kept)
             break;
-        if (!key.length && words.length && words.data[0] == ' ')
+        if (!key.length && span_starts_with(words, " "))
             continue;
-        draw_span(area, draw_text(area, x + GAP, 0, text_string(&key), PAINT_ACCENT), 0, words, PAINT_DIM);
-        x += width;
+        draw_span(line, draw_text(line, start, 0, text_string(&key), PAINT_ACCENT), 0, words, PAINT_DIM);
+        line.width = start - GAP;
     }
     text_free(&key);
-    return x;
-}
-
-// Returns what is left of the line.
-static struct area draw_hints_right(const struct explorer *explorer, struct area line, int room,
-                                    const char *hints) {
-    int width = draw_hints(explorer, area_part(line, 0, 0, room, 0), hints);
-    draw_hints(explorer, area_part(line, line.width - width, 0, width, 1), hints);
-    return area_part(line, 0, 0, line.width - width, 1);
+    return line;
 }
 
 static struct area draw_conditions(const struct explorer *explorer, struct area line) {
@@ -113,11 +105,12 @@ static void draw_subject(struct explorer *explorer, struct area line) {
         describe_place(explorer, row, area_glyphs(line)->separator, &place);
     }
     int wanted = text_columns(line, text_string(&subject));
-    line = draw_hints_right(explorer, line, line.width - wanted,
-                            explorer->overlays.count ? "{close} close" : "{help} help");
-    int modest = MIN(text_columns(line, text_string(&place)), line.width / 3);
+    line = draw_hints(explorer, line, wanted, explorer->overlays.count ? "{close} close" : "{help} help");
+    wanted += MIN(text_columns(line, text_string(&place)), line.width / 3);
+    // Hints that came and went with each row would flicker, and cost more to send than the rows do.
+    pane->status_width = pane->type->moved ? wanted : MAX(pane->status_width, wanted);
     if (pane->type->hints)
-        line = draw_hints_right(explorer, line, line.width - wanted - modest, pane->type->hints);
+        line = draw_hints(explorer, line, pane->status_width, pane->type->hints);
     (is_name ? shorten_name : shorten_text)(&shown, text_string(&subject), (size_t)MAX(line.width, 1),
                                             line.canvas->charset);
     int x = draw_text(line, 0, 0, text_string(&shown), PAINT_PLAIN);

@@ -3,7 +3,7 @@
 #include "prowl/base/sort.h"
 #include "prowl/view/table.h"
 
-enum { KEY_BYTES = sizeof(int64_t), NEAREST_ROWS = 100 };
+enum { KEY_BYTES = sizeof(int64_t), NEAREST_ROWS = 100, PREFETCH_AHEAD = 12 };
 
 struct keyed_item {
     int64_t key;
@@ -58,13 +58,17 @@ typedef VEC(struct tie) tie_vec;
 static void break_tie(struct keyed_item *items, struct tie tie, const char **rest, bool reversed,
                       tie_vec *ties) {
     struct keyed_item *tied = items + tie.first;
-    for (size_t i = 0; i < tie.count; i++)
+    for (size_t i = 0; i < tie.count; i++) {
+        // The texts are scattered, so fetching them is most of the work.
+        __builtin_prefetch(rest[tied[MIN(i + PREFETCH_AHEAD, tie.count - 1)].item]);
         tied[i].key = take_text_key(&rest[tied[i].item]) ^ -(int64_t)reversed;
+    }
     sort_by_key(tied, tie.count, sizeof *tied, offsetof(struct keyed_item, key));
     for (size_t first = 0, end; first < tie.count; first = end) {
-        bool goes_on = false;
-        for (end = first; end < tie.count && tied[end].key == tied[first].key; end++)
-            goes_on |= *rest[tied[end].item] != '\0';
+        for (end = first; end < tie.count && tied[end].key == tied[first].key;)
+            end++;
+        // A key's last byte is zero once its text has ended.
+        bool goes_on = (uint8_t)(tied[first].key ^ -(int64_t)reversed) != 0;
         if (end - first > 1 && goes_on)
             VEC_PUSH(ties, (struct tie){tie.first + first, end - first});
     }

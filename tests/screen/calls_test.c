@@ -27,7 +27,7 @@ TEST(the_first_screen_says_where_the_cost_goes) {
                         " 40.0% ██▍    55.0%    13          draw_row(row, allocate(80));\n"
                         "              15.0%                  → 3 calls to allocate\n"
                         "                       14  }\n"
-                        " render · site.c · site    Enter open  Tab pane  / find  gt tab  s sort  ? help\n");
+                        " render · site.c · site    s sort  gt tab  / find  Tab pane  Enter open  ? help\n");
     screen_close(screen);
 }
 

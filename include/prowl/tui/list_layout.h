@@ -17,6 +17,9 @@ struct list_page {
     int bar_x, bar_width; // after the main column; 0 for none
 };
 
+// Appends the direction to the title of the column that orders the rows.
+void list_add_sort_mark(const struct table *table, size_t column, enum charset charset, struct text *title);
+
 // Fills `list->placed`.
 void list_place_columns(struct list_page *page, int width);
 

@@ -85,6 +85,7 @@ struct pane {
     unsigned changes;
     struct area area; // empty while it is out of sight
     bool titled, drawn;
+    int status_width; // the most that its status has taken since it got the focus
 };
 
 enum tab_id { TAB_CALLS, TAB_TREE, TAB_FLAME, TAB_TIMELINE, TAB_GRAPH, TAB_SUMMARY, TAB_COUNT };

@@ -13,7 +13,7 @@
 #define MOUSE_ON "\033[?1000h\033[?1002h\033[?1006h"
 #define MOUSE_OFF "\033[?1006l\033[?1002l\033[?1000l"
 
-enum { WIDEST = 2000, TALLEST = 1000 };
+enum { WIDEST = 2000, TALLEST = 1000, LONGEST_GAP = 12 };
 
 enum description { DESCRIPTION_FOUND, DESCRIPTION_MISSING, DESCRIPTION_USELESS };
 
@@ -169,17 +169,39 @@ static void use_look(struct look look) {
     attr_set(attributes, (short)CLAMP(pair, 0, INT16_MAX), NULL);
 }
 
+static bool shows_on_blanks(struct look look) {
+    return look.background != DEFAULT_COLOUR || look.attributes & (LOOK_UNDERLINE | LOOK_REVERSE);
+}
+
+// A short gap between words takes the look before it, which saves sending two changes of colour.
+static bool is_gap(const struct canvas *canvas, int x, int y) {
+    for (int end = MIN(x + LONGEST_GAP + 1, canvas->width); x < end; x++) {
+        const struct canvas_cell *cell = canvas_at(canvas, x, y);
+        if (strcmp(cell->text, " ") != 0)
+            return true;
+        if (cell->style != PAINT_PLAIN)
+            break;
+    }
+    return false;
+}
+
+static bool continues_run(const struct canvas *canvas, int x, int y, style run, bool bridges) {
+    const struct canvas_cell *cell = canvas_at(canvas, x, y);
+    return cell->style == run || !cell->text[0] ||
+           (bridges && strcmp(cell->text, " ") == 0 && is_gap(canvas, x, y));
+}
+
 static void show_row(const struct canvas *canvas, int y, const struct theme *theme, int colours) {
     struct text run = {0};
     for (int x = 0; x < canvas->width;) {
-        style look = canvas_at(canvas, x, y)->style;
+        style first = canvas_at(canvas, x, y)->style;
+        struct look look = theme_look(theme, first, colours);
+        bool bridges = !shows_on_blanks(look) && !shows_on_blanks(theme_look(theme, PAINT_PLAIN, colours));
         move(y, x);
         text_clear(&run);
-        for (; x < canvas->width &&
-               (canvas_at(canvas, x, y)->style == look || !canvas_at(canvas, x, y)->text[0]);
-             x++)
+        for (; x < canvas->width && continues_run(canvas, x, y, first, bridges); x++)
             text_add(&run, canvas_at(canvas, x, y)->text);
-        use_look(theme_look(theme, look, colours));
+        use_look(look);
         addstr(text_string(&run));
     }
     text_free(&run);
