@@ -74,6 +74,7 @@ static void add_columns(struct table *table, enum direction direction) {
 static struct table *build(struct analysis *analysis, const struct query *query, enum direction direction) {
     static const struct table_source source = {reach_cell, describe_row, free_data};
     struct reach_data *data = NEW(struct reach_data);
+    const struct costs *costs = analysis->costs[SIDE_CURRENT];
     bool estimated = false;
     for (enum side side = SIDE_CURRENT; side < SIDE_COUNT; side++) {
         struct paths paths = analysis_paths(analysis, side);
@@ -89,8 +90,8 @@ static struct table *build(struct analysis *analysis, const struct query *query,
     for (enum side side = SIDE_CURRENT; side < SIDE_COUNT; side++)
         if (query->relative && analysis->costs[side])
             table->whole[side] = analysis->costs[side]->functions[query->function].inclusive;
-    text_add(&table->subject, costs_function_name(analysis->costs[SIDE_CURRENT], query->function));
-    if (!analysis->costs[SIDE_CURRENT]->edges.count && !data->functions.count)
+    text_add(&table->subject, costs_function_name(costs, query->function));
+    if (!costs->edges.count && !data->functions.count)
         text_add(&table->note, "No calls were recorded.\n");
     else if (!data->functions.count)
         text_add(&table->note,
