@@ -81,7 +81,7 @@ static bool read_piece(struct pipeline *pipeline, struct slot *slot) {
     *piece = (struct piece){.reader = {.name = pipeline->reader->name, .diagnostics = &slot->diagnostics}};
     slot->buffer.count = pipeline->leftover.count;
     VEC_RESERVE(&slot->buffer, slot->buffer.count + 1 + PIECE_PADDING);
-    if (slot->buffer.count)
+    if (pipeline->leftover.items)
         memcpy(slot->buffer.items, pipeline->leftover.items, slot->buffer.count);
     size_t length = read_to_cut(pipeline, slot);
     if (slot->too_long)

@@ -82,23 +82,27 @@ TEST(derived_events_may_use_ones_defined_further_down) {
     assert_contains(warnings_of("events: A\nevent: X = Y\nfn=f\n1 1\n"), ":2: can't derive the event 'X'");
 }
 
+static const char *units_of(const char *file) {
+    return REPORT("unit", "--report=events", file);
+}
+
 TEST(each_producer_gets_its_unit) {
-    assert_string_equal(REPORT("unit", "--report=events", DATA "xdebug.cachegrind.gz"), "10ns\nbytes\n");
-    assert_string_equal(REPORT("unit", "--report=events", DATA "ruby-wall.callgrind"), "us\n");
-    assert_string_equal(REPORT("unit", "--report=events", DATA "pyprof2calltree.callgrind"), "ns\n");
-    assert_string_equal(REPORT("unit", "--report=events", DATA "go-pprof.callgrind"), "ms\n");
+    assert_string_equal(units_of(DATA "xdebug.cachegrind.gz"), "10ns\nbytes\n");
+    assert_string_equal(units_of(DATA "ruby-wall.callgrind"), "us\n");
+    assert_string_equal(units_of(DATA "pyprof2calltree.callgrind"), "ns\n");
+    assert_string_equal(units_of(DATA "go-pprof.callgrind"), "ms\n");
 }
 
 TEST(pprof_has_no_call_counts) {
-    assert_string_equal(REPORT("name inclusive calls", "-n1", DATA "go-pprof.callgrind"),
-                        "main.(*Sieve).Run|380|\n");
+    const char *file = DATA "go-pprof.callgrind";
+    assert_string_equal(REPORT("name inclusive calls", "-n1", file), "main.(*Sieve).Run|380|\n");
 }
 
 TEST(xdebug_2_has_its_summary_inside_the_last_block) {
     const char *content = "creator: xdebug 2.5.5\nevents: Time\n\nfl=a.php\nfn={main}\n\nsummary: 9\n\n0 9\n";
     assert_string_equal(warnings_of(content), "");
     assert_string_equal(REPORT("name self", profile(content)), "{main}|9\n");
-    assert_string_equal(REPORT("unit", "--report=events", profile(content)), "us\n");
+    assert_string_equal(units_of(profile(content)), "us\n");
 }
 
 TEST(a_block_for_every_call_is_summed_by_line_over_many_pieces) {
@@ -124,6 +128,12 @@ TEST(crlf_a_bom_and_no_last_newline_change_nothing) {
     text_free(&text);
     assert_string_equal(saved.err, "");
     assert_string_equal(saved.out, output_of(PROWL("--format=tsv", DATA "instr-jumps.callgrind")));
+}
+
+TEST(lines_that_end_in_cr_alone_are_refused_with_the_cause) {
+    struct outcome outcome = PROWL("--report", profile("events: A\rfn=f\r1 1\r"));
+    assert_int_equal(outcome.status, 1);
+    assert_contains(outcome.err, "end in CR alone");
 }
 
 TEST(malformed_lines_are_counted_and_the_rest_loads) {
@@ -186,6 +196,7 @@ int main(void) {
         cmocka_unit_test(xdebug_2_has_its_summary_inside_the_last_block),
         cmocka_unit_test(a_block_for_every_call_is_summed_by_line_over_many_pieces),
         cmocka_unit_test(crlf_a_bom_and_no_last_newline_change_nothing),
+        cmocka_unit_test(lines_that_end_in_cr_alone_are_refused_with_the_cause),
         cmocka_unit_test(malformed_lines_are_counted_and_the_rest_loads),
         cmocka_unit_test(the_cost_of_a_malformed_call_is_not_taken_for_self_cost),
         cmocka_unit_test(surplus_costs_are_reported),

@@ -17,10 +17,10 @@ static const char *scan_hex(const char *first, uint64_t *number) {
     return at > first && !lost ? at : NULL;
 }
 
-const char *scan_any_number(const char *first, uint64_t *number) {
-    if (first[0] == '0' && first[1] == 'x')
-        return scan_hex(first + 2, number);
-    const char *at = first;
+const char *scan_any_number(const char *at, uint64_t *number) {
+    if (at[0] == '0' && at[1] == 'x')
+        return scan_hex(at + 2, number);
+    const char *first = at;
     for (*number = 0; is_digit(*at); at++)
         if (__builtin_mul_overflow(*number, 10, number) || __builtin_add_overflow(*number, *at - '0', number))
             return NULL;

@@ -17,7 +17,7 @@ static bool is_same(const struct symbol *a, const struct symbol *b) {
 }
 
 uint32_t symbols_add(struct symbols *symbols, struct symbol symbol) {
-    if (span_is(symbol.name, "???"))
+    if (symbol.name.data && span_is(symbol.name, "???"))
         symbol.name.length = 0;
     symbol.hash = symbol.name.data ? hash_span(symbol.name) : 0;
     uint64_t key = symbol.id == SYMBOL_NO_ID ? symbol.hash + symbol.file : symbol.id;
@@ -34,7 +34,7 @@ static uint32_t meaning_of(const struct symbol *symbol, string_id name, struct p
     if (symbol->space != NAMES_FUNCTION)
         return name;
     // Valgrind calls code without a symbol by its address.
-    bool nameless = !name || span_starts_with(symbol->name, "0x");
+    bool nameless = !name || span_starts_with(strings_span(&profile->strings, name), "0x");
     return profile_function(profile, (struct function){
                                          .name = name,
                                          .file = resolved[symbol->file],

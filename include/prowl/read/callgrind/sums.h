@@ -26,7 +26,7 @@ uint32_t sums_add_site(struct sums *sums, struct summed_site site, uint64_t hash
 ALWAYS_INLINE void sums_add(struct sums *sums, enum fact_kind kind, struct fact_names names,
                             struct position position, const int64_t *values, size_t count) {
     uint64_t hash = hash_mix(id_pair(names.function, names.target) * 31 + position.address,
-                             (position.line << 32 | names.file) << 12);
+                             (position.line + id_pair(names.file, 0)) * 8191);
     struct hash_probe probe = hash_index_probe(&sums->index, hash);
     uint32_t id;
     while ((id = hash_probe_next(&probe)) != NO_ID) {
