@@ -13,7 +13,8 @@ void symbols_reset(struct symbols *symbols, size_t reserved) {
 
 static bool is_same(const struct symbol *a, const struct symbol *b) {
     return a->hash == b->hash && a->id == b->id && a->space == b->space && a->file == b->file &&
-           a->object == b->object && !a->name.data == !b->name.data && span_equals(a->name, b->name);
+           a->object == b->object &&
+           (a->name.data && b->name.data ? span_equals(a->name, b->name) : a->name.data == b->name.data);
 }
 
 uint32_t symbols_add(struct symbols *symbols, struct symbol symbol) {
