@@ -57,10 +57,10 @@ static void run_file(struct explorer *explorer, const char *path, bool may_be_mi
 }
 
 void config_run(struct explorer *explorer, const char *path) {
-    char *usual = path ? NULL : usual_path();
-    if (usual || *path)
-        run_file(explorer, usual ? usual : path, usual != NULL);
-    free(usual);
+    char *chosen = path ? alloc_string(path) : usual_path();
+    if (*chosen)
+        run_file(explorer, chosen, !path);
+    free(chosen);
 }
 
 bool config_is_excused(const struct diagnostic *diagnostic) {

@@ -1,4 +1,3 @@
-#include "prowl/tui/commands.h"
 #include "prowl/tui/core.h"
 
 // A change comes with all that follow from it.
@@ -90,14 +89,14 @@ struct pane *explorer_open_overlay(struct explorer *explorer, const struct pane_
 void explorer_close_overlays(struct explorer *explorer, size_t keep) {
     while (explorer->overlays.count > keep) {
         struct pane *overlay = explorer->overlays.items[--explorer->overlays.count];
+        // Nothing announces changes to it any more, so it must not be read again.
+        overlay->changes = CHANGE_COSTS;
         VEC_EACH (struct pane *, pane, &explorer->panes)
             if (*pane == overlay)
                 *pane = *VEC_LAST(&explorer->panes);
         explorer->panes.count--;
         if (explorer->pointer.held == overlay)
             explorer->pointer.held = NULL;
-        // Nothing announces changes to it any more, so it must not be read again.
-        overlay->changes = CHANGE_COSTS;
         VEC_PUSH(&explorer->closed, overlay);
     }
 }
@@ -147,20 +146,12 @@ const struct text_style *pane_text_style(const struct pane *pane) {
     return &pane->explorer->settings.style;
 }
 
-void pane_show_tab(struct pane *pane, enum tab_id tab) {
-    explorer_show_tab(pane->explorer, tab);
-}
-
 void pane_leave(struct pane *pane) {
     struct explorer *explorer = pane->explorer;
     if (explorer->overlays.count)
         explorer_close_overlays(explorer, explorer->overlays.count - 1);
     else
         explorer->strip_focused = false;
-}
-
-void pane_run_command(struct pane *pane, const char *line) {
-    command_run_aloud(pane->explorer, line);
 }
 
 void pane_message(struct pane *pane, const char *format, ...) {
@@ -171,10 +162,6 @@ void pane_message(struct pane *pane, const char *format, ...) {
     va_end(arguments);
     explorer_say(pane->explorer, PAINT_PLAIN, "%s", text_string(&message));
     text_free(&message);
-}
-
-struct pane *pane_show_overlay(struct pane *pane, const struct pane_type *type) {
-    return explorer_open_overlay(pane->explorer, type);
 }
 
 struct moment pane_moment(const struct pane *pane) {

@@ -99,6 +99,19 @@ TEST(a_search_moves_as_it_is_typed_and_escape_takes_it_back) {
     screen_close(screen);
 }
 
+TEST(a_search_finds_far_rows_in_the_order_shown) {
+    struct text stacks = {0};
+    for (int row = 1; row <= 1000; row++)
+        text_addf(&stacks, "%s%d %d\n", row == 500 || row == 800 ? "needle" : "hay", row, 2000 - row);
+    struct screen *screen = SCREEN(80, 24, scratch_file("haystack", stacks.data));
+    assert_contains(screen_keys(screen, "/needle<Enter>"), "Functions 500/");
+    assert_contains(screen_keys(screen, "n"), "Functions 800/");
+    assert_contains(screen_keys(screen, "ggN"), "Functions 800/");
+    assert_contains(screen_keys(screen, "n"), "Functions 500/");
+    screen_close(screen);
+    text_free(&stacks);
+}
+
 TEST(a_filter_narrows_the_list_and_the_selection_outlives_it) {
     struct screen *screen = SCREEN(80, 24, SITE);
     assert_contains(screen_keys(screen, "&^(parse|main)<Enter>j"), "Functions 2/2  &^(parse|main)");
@@ -213,6 +226,7 @@ int main(void) {
         cmocka_unit_test(enter_goes_to_the_hottest_line_and_gh_down_the_hottest_path),
         cmocka_unit_test(motions_take_counts_and_stop_at_the_ends),
         cmocka_unit_test(a_search_moves_as_it_is_typed_and_escape_takes_it_back),
+        cmocka_unit_test(a_search_finds_far_rows_in_the_order_shown),
         cmocka_unit_test(a_filter_narrows_the_list_and_the_selection_outlives_it),
         cmocka_unit_test(sorting_shows_the_new_top_row),
         cmocka_unit_test(costs_are_percentages_absolute_or_relative_to_the_parent),

@@ -107,26 +107,20 @@ void pane_select(struct pane *pane, uint32_t function, uint32_t cycle);
 void pane_follow(struct pane *pane, uint32_t function, uint32_t cycle);
 // Follows a function, and shows it in the Calls tab.
 void pane_show_function(struct pane *pane, uint32_t function);
-void pane_show_tab(struct pane *pane, enum tab_id tab);
 // Gives the focus back from the strip, or closes the overlay.
 void pane_leave(struct pane *pane);
 
-// These three compute new costs at once. The caller is refreshed later like any pane, so until it returns
+// These two compute new costs at once. The caller is refreshed later like any pane, so until it returns
 // it must not use the old costs or its table.
 void pane_set_window(struct pane *pane, struct window window);
 // One flag for each of the profile's own parts.
 void pane_set_parts(struct pane *pane, const bool *active);
-// Runs a line as if typed after ":".
-void pane_run_command(struct pane *pane, const char *line);
 
 // Shown in the status line until the next key.
 PRINTF_LIKE(2) void pane_message(struct pane *pane, const char *format, ...);
 
 // An overlay covers the tab's panes until it is closed. On a table's rows, ACTION_OPEN goes to the function.
-void pane_show_text(struct pane *pane, const char *title, const char *raw_lines);
 void pane_show_view(struct pane *pane, const char *view_name);
-// Returns the new pane, not yet refreshed, so that its state can be filled in.
-struct pane *pane_show_overlay(struct pane *pane, const struct pane_type *type);
 
 // The last moment that any pane pointed at, which ties the strip, the Timeline and lists of timed rows
 // together. `serial` rises with each call of `pane_point_at`, and is 0 before the first.

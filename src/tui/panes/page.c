@@ -105,7 +105,3 @@ void show_page(struct explorer *explorer, const char *title, const char *raw_lin
     struct page *page = explorer_open_overlay(explorer, &page_pane)->state;
     *page = (struct page){alloc_string(title), alloc_string(raw_lines), headings, 0};
 }
-
-void pane_show_text(struct pane *pane, const char *title, const char *raw_lines) {
-    show_page(pane->explorer, title, raw_lines, false);
-}

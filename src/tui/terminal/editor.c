@@ -11,7 +11,7 @@
 static string_vec editor_command(const char *path, uint32_t line) {
     const char *const choices[] = {getenv("VISUAL"), getenv("EDITOR"), "vi"};
     string_vec words = {0};
-    for (size_t i = 0; !words.count; i++) {
+    for (size_t i = 0; i < COUNT_OF(choices) && !words.count; i++) {
         struct span rest = span_of(choices[i] ? choices[i] : "");
         for (struct span word; (word = span_take_word(&rest)).length;)
             VEC_PUSH(&words, span_copy(word));

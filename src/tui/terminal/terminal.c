@@ -34,7 +34,8 @@ static bool is_vt(const char *name) {
 
 // The editor must get the user's own $TERMINFO back.
 static SCREEN *start_built_in(const char *name) {
-    char *users = getenv("TERMINFO") ? alloc_string(getenv("TERMINFO")) : NULL;
+    const char *current = getenv("TERMINFO");
+    char *users = current ? alloc_string(current) : NULL;
     struct text entry = {0};
     terminfo_add_built_in(&entry, is_vt(name) ? 0 : strcmp(name, "linux") == 0 ? 8 : 256);
     setenv("TERMINFO", entry.data, true);
@@ -85,7 +86,7 @@ static void set_modes(void) {
 }
 
 bool terminal_open(struct terminal *terminal) {
-    const char *name = getenv("TERM") ? getenv("TERM") : "";
+    const char *named = getenv("TERM"), *name = named ? named : "";
     *terminal = (struct terminal){.name = *name ? name : "xterm", .rescue.descriptor = STDOUT_FILENO};
     if (tcgetattr(STDOUT_FILENO, &terminal->rescue.modes) != 0)
         return false;
