@@ -12,12 +12,21 @@ struct keyboard {
     bool waiting;
 };
 
+// Terminfo says that xterm's mouse reports start with CSI <, and libtermkey would then read them in the old
+// three-byte form. Left alone, it reads both forms.
+static const char *hide_mouse_entry(const char *name, const char *value, void *context) {
+    (void)context;
+    return strcmp(name, "key_mouse") == 0 ? NULL : value;
+}
+
 struct keyboard *keyboard_new(const char *term) {
     struct keyboard *keyboard = NEW(struct keyboard);
-    keyboard->decoder =
-        termkey_new_abstract(term, TERMKEY_FLAG_UTF8 | TERMKEY_FLAG_NOTERMIOS | TERMKEY_FLAG_CONVERTKP);
+    keyboard->decoder = termkey_new_abstract(term, TERMKEY_FLAG_UTF8 | TERMKEY_FLAG_NOTERMIOS |
+                                                       TERMKEY_FLAG_CONVERTKP | TERMKEY_FLAG_NOSTART);
     if (!keyboard->decoder)
         fatal("out of memory");
+    termkey_hook_terminfo_getstr(keyboard->decoder, hide_mouse_entry, NULL);
+    termkey_start(keyboard->decoder);
     termkey_set_canonflags(keyboard->decoder, TERMKEY_CANON_DELBS);
     return keyboard;
 }

@@ -134,11 +134,12 @@ static struct area draw_note(struct list *list, struct area area) {
         return area_part(area, 0, 0, 0, 0);
     }
     int spare = area.height - 1 - (int)MIN(list_count(list), (size_t)area.height);
-    inner.height = MAX(spare, area.height / 3);
-    int rows = wrapped_rows(inner, note);
+    int wanted = wrapped_rows(inner, note), rows = MIN(wanted, MAX(spare, area.height * 2 / 5));
     inner.y += area.height - rows;
     inner.height = rows;
     draw_wrapped(inner, note, PAINT_WARNING);
+    if (rows < wanted)
+        draw_text(inner, inner.width - 1, rows - 1, area_glyphs(area)->ellipsis, PAINT_WARNING);
     return area_part(area, 0, 0, area.width, area.height - rows);
 }
 

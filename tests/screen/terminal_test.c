@@ -162,7 +162,7 @@ TEST(the_editor_gets_the_line_and_the_clipboard_the_name) {
 }
 
 TEST(clicks_arrive_from_the_terminal) {
-    start("", SITE);
+    start("TERM=xterm", SITE);
     tmux_wait_for("? help");
     TMUX_KEYS("-l", "\033[<0;10;6M\033[<0;10;6m");
     tmux_wait_for("Functions 3/4");

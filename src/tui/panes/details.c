@@ -118,6 +118,8 @@ void show_details(struct explorer *explorer, UNUSED struct request request) {
         text_add(&details.page, span_ends_with(text_span(&details.page), "\n") ? "\n" : "\n\n");
     if (row.function != NO_ID)
         add_function(&details, row);
+    if (pane->list.table && pane->list.table->note.length)
+        text_addf(&details.page, "%s%s", details.page.length ? "\n" : "", pane->list.table->note.data);
     if (details.page.length)
         show_page(explorer, "Details", details.page.data, false);
     else
