@@ -32,10 +32,11 @@ test: $(BUILD)/prowl $(TESTS)
 
 lint: lint-style $(patsubst %,tidy/%,$(filter %.c,$(C_FILES)))
 
+# Which other manuals are installed says nothing about these pages.
 lint-style:
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck $(SCRIPTS)
-	mandoc -Tlint -W warning man/*
+	! mandoc -Tlint man/* 2>&1 | grep -v -e 'referenced manual not found' -e 'outdated mandoc.db'
 	flake8 --max-line-length=110 $(PYTHON_FILES)
 	mypy --strict --cache-dir=$(BUILD)/mypy $(PYTHON_FILES)
 
