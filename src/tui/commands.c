@@ -22,8 +22,14 @@ static bool run_second(struct explorer *explorer, const char *name, struct text 
 }
 
 static bool run_define(struct explorer *explorer, const char *definition, struct text *error) {
-    if (!recost_if(choose_definition(explorer->analysis, definition, error), explorer))
+    struct analysis *analysis = explorer->analysis;
+    if (!choose_definition(analysis, definition, error))
         return false;
+    // A config file may define many, and none can change the costs of a recorded event.
+    if (analysis_event(analysis)->formula || analysis->second_event != NO_ID)
+        explorer_recost(explorer);
+    else
+        explorer_announce(explorer, CHANGE_COSTS, NULL);
     explorer_say(explorer, PAINT_PLAIN, "defined %s", definition);
     return true;
 }

@@ -3,15 +3,14 @@
 #include "prowl/model/activity.h"
 
 static const struct tab tabs[TAB_COUNT] = {
-    [TAB_CALLS] = {"Calls", {&functions_pane, &callers_pane, &callees_pane, &source_pane}},
-    [TAB_TREE] = {"Tree", {&tree_pane}},
-    [TAB_FLAME] = {"Flame", {&flame_pane}},
-    [TAB_TIMELINE] = {"Timeline", {&timeline_pane, [SLOT_BOTTOM] = &timeline_list_pane}, .hides_strip = true},
-    [TAB_GRAPH] = {"Graph",
-                   {&treemap_pane, &all_callers_pane, &all_callees_pane, &graph_pane},
-                   .hides_strip = true,
-                   .focus = SLOT_BOTTOM},
-    [TAB_SUMMARY] = {"Summary", {&summary_pane}},
+    [TAB_CALLS] = {"Calls", .panes = {&functions_pane, &callers_pane, &callees_pane, &source_pane}},
+    [TAB_TREE] = {"Tree", .panes = {&tree_pane}},
+    [TAB_FLAME] = {"Flame", .panes = {&flame_pane}},
+    [TAB_TIMELINE] = {"Timeline", .panes = {&timeline_pane, [SLOT_BOTTOM] = &timeline_list_pane},
+                      .hides_strip = true},
+    [TAB_GRAPH] = {"Graph", .panes = {&treemap_pane, &all_callers_pane, &all_callees_pane, &graph_pane},
+                   .hides_strip = true, .focus = SLOT_BOTTOM},
+    [TAB_SUMMARY] = {"Summary", .panes = {&summary_pane}},
 };
 
 const struct tab *tab_at(enum tab_id tab) {
