@@ -1,6 +1,6 @@
 #include "prowl/model/graph.h"
 
-#include "prowl/model/sites.h"
+#include "prowl/model/costs/sites.h"
 
 struct graph *graph_new(const uint32_t *events, size_t count) {
     struct graph *graph = NEW(struct graph);

@@ -1,6 +1,6 @@
 // Writes the selected costs, of any format, as one Callgrind dump with lines and calls.
 #include "prowl/base/checked.h"
-#include "prowl/model/sites.h"
+#include "prowl/model/costs/sites.h"
 #include "prowl/report/writers.h"
 
 #include <inttypes.h>

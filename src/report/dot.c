@@ -1,7 +1,7 @@
 // The call graph of the costliest functions, in Graphviz's language.
 #include "prowl/base/sort.h"
-#include "prowl/model/portions.h"
-#include "prowl/model/reach.h"
+#include "prowl/model/paths/portions.h"
+#include "prowl/model/paths/reach.h"
 #include "prowl/report/writers.h"
 #include "prowl/view/figures.h"
 #include "prowl/view/function_columns.h"

@@ -1,6 +1,6 @@
 #include "prowl/tui/tabs.h"
 
-#include "prowl/model/activity.h"
+#include "prowl/model/time/activity.h"
 
 static const struct tab tabs[TAB_COUNT] = {
     [TAB_CALLS] = {"Calls", .panes = {&functions_pane, &callers_pane, &callees_pane, &source_pane}},

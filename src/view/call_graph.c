@@ -1,6 +1,6 @@
 #include "prowl/view/call_graph.h"
 
-#include "prowl/model/portions.h"
+#include "prowl/model/paths/portions.h"
 #include "prowl/view/views.h"
 
 enum { FRAMED = 3, LEAST_WIDTH = 22, MOST_WIDTH = 46, ALWAYS_FRAMED_HEIGHT = 18 };

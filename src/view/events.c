@@ -1,4 +1,4 @@
-#include "prowl/model/breakdown.h"
+#include "prowl/model/costs/breakdown.h"
 #include "prowl/view/sheet.h"
 #include "prowl/view/views.h"
 

@@ -1,6 +1,6 @@
 #include "prowl/view/flame.h"
 
-#include "prowl/model/tree_walk.h"
+#include "prowl/model/paths/tree_walk.h"
 
 struct layout {
     struct flame *flame;

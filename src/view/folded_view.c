@@ -1,5 +1,5 @@
-#include "prowl/model/portions.h"
-#include "prowl/model/tree_walk.h"
+#include "prowl/model/paths/portions.h"
+#include "prowl/model/paths/tree_walk.h"
 #include "prowl/view/tree_views.h"
 
 enum field { FIELD_NAME, FIELD_SELF };

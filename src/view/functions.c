@@ -1,6 +1,6 @@
 #include "prowl/base/checked.h"
 #include "prowl/base/sort.h"
-#include "prowl/model/durations.h"
+#include "prowl/model/time/durations.h"
 #include "prowl/view/function_columns.h"
 #include "prowl/view/grouping.h"
 #include "prowl/view/views.h"

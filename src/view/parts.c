@@ -1,5 +1,5 @@
 #include "prowl/base/checked.h"
-#include "prowl/model/breakdown.h"
+#include "prowl/model/costs/breakdown.h"
 #include "prowl/view/sheet.h"
 #include "prowl/view/views.h"
 

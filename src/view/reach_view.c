@@ -1,5 +1,5 @@
 #include "prowl/base/sort.h"
-#include "prowl/model/reach.h"
+#include "prowl/model/paths/reach.h"
 #include "prowl/view/function_columns.h"
 #include "prowl/view/tree_views.h"
 

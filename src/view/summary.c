@@ -1,7 +1,7 @@
 // One page for a ticket: the first few rows of several views.
 #include "prowl/base/checked.h"
-#include "prowl/model/durations.h"
-#include "prowl/model/tree_walk.h"
+#include "prowl/model/paths/tree_walk.h"
+#include "prowl/model/time/durations.h"
 #include "prowl/view/code/hot_lines.h"
 #include "prowl/view/doubts.h"
 #include "prowl/view/format.h"

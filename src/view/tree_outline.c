@@ -1,4 +1,4 @@
-#include "prowl/model/tree_walk.h"
+#include "prowl/model/paths/tree_walk.h"
 #include "prowl/view/tree_views.h"
 
 enum { LEAST_SKIPPED = 2, PASSED_ON_PERCENT = 97 };

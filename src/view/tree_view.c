@@ -1,4 +1,4 @@
-#include "prowl/model/tree_walk.h"
+#include "prowl/model/paths/tree_walk.h"
 #include "prowl/view/function_columns.h"
 #include "prowl/view/tree_views.h"
 

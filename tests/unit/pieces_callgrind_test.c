@@ -1,6 +1,6 @@
 // Reading a Callgrind file gives the same costs, sites and warnings however it is cut and on any number of
 // threads.
-#include "prowl/model/sites.h"
+#include "prowl/model/costs/sites.h"
 #include "prowl/read/load.h"
 #include "support/run.h"
 #include "support/test.h"

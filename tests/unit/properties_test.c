@@ -1,5 +1,5 @@
 // What must hold for every profile: tried on each sample, and on seeded random ones.
-#include "prowl/model/breakdown.h"
+#include "prowl/model/costs/breakdown.h"
 #include "prowl/read/load.h"
 #include "prowl/report/report.h"
 #include "prowl/view/choices.h"

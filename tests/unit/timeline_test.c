@@ -1,8 +1,8 @@
-#include "prowl/model/activity.h"
-#include "prowl/model/call_chart.h"
 #include "prowl/model/nesting.h"
-#include "prowl/model/occurrences.h"
-#include "prowl/model/slice_links.h"
+#include "prowl/model/time/activity.h"
+#include "prowl/model/time/call_chart.h"
+#include "prowl/model/time/occurrences.h"
+#include "prowl/model/time/slice_links.h"
 #include "support/test.h"
 
 // One thread of ranges or samples.

@@ -2,7 +2,7 @@
 #ifndef PROWL_MODEL_GRAPH_H
 #define PROWL_MODEL_GRAPH_H
 
-#include "prowl/model/costs.h"
+#include "prowl/model/costs/costs.h"
 #include "prowl/model/facts.h"
 
 struct graph {

@@ -4,7 +4,7 @@
 
 #include "prowl/base/diagnostics.h"
 #include "prowl/code/finder.h"
-#include "prowl/model/flows.h"
+#include "prowl/model/paths/flows.h"
 #include "prowl/view/short_paths.h"
 
 // Which costs a number comes from.

@@ -2,7 +2,7 @@
 #ifndef PROWL_VIEW_FLAME_H
 #define PROWL_VIEW_FLAME_H
 
-#include "prowl/model/call_tree.h"
+#include "prowl/model/paths/call_tree.h"
 
 struct flame_box {
     uint32_t node; // NO_ID for calls that are each too narrow to show

@@ -2,7 +2,7 @@
 #ifndef PROWL_VIEW_TIMELINE_VIEWS_H
 #define PROWL_VIEW_TIMELINE_VIEWS_H
 
-#include "prowl/model/timeline.h"
+#include "prowl/model/time/timeline.h"
 #include "prowl/view/table.h"
 
 struct table *tracks_view(struct analysis *analysis, const struct query *query);

@@ -2,7 +2,7 @@
 #ifndef PROWL_VIEW_TREE_VIEWS_H
 #define PROWL_VIEW_TREE_VIEWS_H
 
-#include "prowl/model/call_tree.h"
+#include "prowl/model/paths/call_tree.h"
 #include "prowl/view/views.h"
 
 struct table *tree_view(struct analysis *analysis, const struct query *query);

@@ -2,7 +2,7 @@
 #ifndef PROWL_VIEW_TREEMAP_H
 #define PROWL_VIEW_TREEMAP_H
 
-#include "prowl/model/call_tree.h"
+#include "prowl/model/paths/call_tree.h"
 
 struct tile {
     uint32_t node;

@@ -3,7 +3,7 @@
 #ifndef PROWL_VIEW_VIEWPORT_H
 #define PROWL_VIEW_VIEWPORT_H
 
-#include "prowl/model/columns.h"
+#include "prowl/model/time/columns.h"
 
 // A zeroed one shows the whole trace once it has been laid out.
 struct viewport {

@@ -1,7 +1,7 @@
 #include "prowl/tui/panes/tree_cursor.h"
 
 #include "prowl/base/sort.h"
-#include "prowl/model/reach.h"
+#include "prowl/model/paths/reach.h"
 #include "prowl/view/figures.h"
 #include "prowl/view/tree_views.h"
 

@@ -1,6 +1,6 @@
 #include "prowl/tui/timeline/slice_text.h"
 
-#include "prowl/model/durations.h"
+#include "prowl/model/time/durations.h"
 #include "prowl/tui/core.h"
 
 #include <inttypes.h>

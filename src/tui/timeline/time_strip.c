@@ -1,6 +1,6 @@
 // The strip of a profile with a clock: the load over time, where the selected function runs, and the window.
-#include "prowl/model/activity.h"
-#include "prowl/model/occurrences.h"
+#include "prowl/model/time/activity.h"
+#include "prowl/model/time/occurrences.h"
 #include "prowl/tui/tabs.h"
 #include "prowl/tui/timeline/axis.h"
 

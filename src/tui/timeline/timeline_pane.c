@@ -1,6 +1,6 @@
 #include "prowl/tui/timeline/timeline_pane.h"
 
-#include "prowl/model/activity.h"
+#include "prowl/model/time/activity.h"
 #include "prowl/tui/core.h"
 #include "prowl/tui/timeline/slice_text.h"
 

@@ -1,4 +1,4 @@
-#include "prowl/model/durations.h"
+#include "prowl/model/time/durations.h"
 #include "prowl/view/sheet.h"
 #include "prowl/view/timeline_views.h"
 

@@ -1,5 +1,5 @@
 // The tracks view, and what the views of single tracks share.
-#include "prowl/model/activity.h"
+#include "prowl/model/time/activity.h"
 #include "prowl/view/sheet.h"
 #include "prowl/view/timeline_views.h"
 

@@ -2,7 +2,7 @@
 #ifndef PROWL_TUI_PANES_PATH_BOXES_H
 #define PROWL_TUI_PANES_PATH_BOXES_H
 
-#include "prowl/model/call_tree.h"
+#include "prowl/model/paths/call_tree.h"
 #include "prowl/tui/pane.h"
 
 // By kind or object; when comparing, by whether the path grew or shrank.

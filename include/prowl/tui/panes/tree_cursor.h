@@ -3,7 +3,7 @@
 #ifndef PROWL_TUI_PANES_TREE_CURSOR_H
 #define PROWL_TUI_PANES_TREE_CURSOR_H
 
-#include "prowl/model/tree_walk.h"
+#include "prowl/model/paths/tree_walk.h"
 #include "prowl/tui/pane.h"
 
 // A zeroed cursor is top-down, and gets its tree at the first refresh.

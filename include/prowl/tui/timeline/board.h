@@ -2,7 +2,7 @@
 #ifndef PROWL_TUI_TIMELINE_BOARD_H
 #define PROWL_TUI_TIMELINE_BOARD_H
 
-#include "prowl/model/slice_links.h"
+#include "prowl/model/time/slice_links.h"
 #include "prowl/tui/timeline/axis.h"
 
 struct shown_track {

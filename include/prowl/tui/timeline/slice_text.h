@@ -2,7 +2,7 @@
 #ifndef PROWL_TUI_TIMELINE_SLICE_TEXT_H
 #define PROWL_TUI_TIMELINE_SLICE_TEXT_H
 
-#include "prowl/model/columns.h"
+#include "prowl/model/time/columns.h"
 #include "prowl/view/format.h"
 
 // A counter's value at a time, or "-" before its first sample.

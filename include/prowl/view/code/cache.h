@@ -4,7 +4,7 @@
 
 #include "prowl/code/binary.h"
 #include "prowl/code/source.h"
-#include "prowl/model/sites.h"
+#include "prowl/model/costs/sites.h"
 #include "prowl/view/analysis.h"
 
 // Call it for each new table. Sources and binaries from before may be freed, so tables keep copies.

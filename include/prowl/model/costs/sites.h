@@ -1,0 +1,104 @@
+// One function's costs by place: line and instruction, call site and jump. Computed when it is shown.
+#ifndef PROWL_MODEL_COSTS_SITES_H
+#define PROWL_MODEL_COSTS_SITES_H
+
+#include "prowl/model/costs/costs.h"
+
+// Unknown fields are 0.
+struct place {
+    string_id file;
+    uint32_t line;
+    uint64_t address; // as the object's own symbol table has it
+};
+
+struct site_cost {
+    struct place place;
+    int64_t self;
+};
+
+struct call_site {
+    struct place place;
+    uint32_t callee;
+    int64_t inclusive, calls;
+};
+
+struct jump_site {
+    struct place from, to;
+    uint32_t to_function;
+    bool conditional;
+    int64_t taken, executed; // equal for an unconditional jump
+};
+
+// Facts as a part gives them: in any order, and a place may repeat.
+struct site_facts {
+    VEC(struct site_cost) costs;
+    VEC(struct call_site) calls;
+    VEC(struct jump_site) jumps;
+    bool overflowed;
+};
+
+// Appends what the graph facts of one part say about a recorded function, in one event.
+void graph_add_sites(const struct profile *profile, uint32_t part, uint32_t function, uint32_t event,
+                     struct site_facts *facts);
+
+// A cost at one place: the function's own, or that of a call made there.
+struct visit {
+    struct place place;
+    uint32_t callee; // as shown; NO_ID for self cost, and for a call to a hidden function
+    int64_t self, calls;
+    int64_t inclusive; // 0 if `sampled`: then it is in the passages, since they may overlap another visit's
+    uint32_t id;       // by which passages know it
+    bool sampled;      // from stack facts, where an address starts out as an offset in the object's file
+    bool returns;      // the address is that of the instruction after the call
+    bool recursive;    // within a cycle, where its cost would count repeatedly and so is left out
+};
+
+// Stacks that pass through a visit. Stacks are numbered so that those inside a call are a run.
+struct passage {
+    int64_t first_stack;
+    int64_t cost;
+    uint32_t end_stack;
+    uint32_t visit;
+};
+
+// All that is known of one function. Places may be refined, say with lines for addresses, before summing.
+struct visits {
+    VEC(struct visit) list;
+    VEC(struct passage) passages; // by first stack
+    VEC(struct jump_site) jumps;
+    string_id object; // that the addresses are in
+    int64_t ceiling;  // no inclusive cost is above this
+    bool overflowed;
+};
+
+// Finds the visits of any function in time that follows their number. It lasts as long as its costs.
+struct site_index;
+
+struct site_index *site_index_new(const struct costs *costs, bool collapse_cycles);
+void site_index_free(struct site_index *index);
+
+// `function` is as shown, so this takes in those merged with it and its counterpart in a baseline.
+struct visits visits_of(const struct site_index *index, uint32_t function);
+// The function's whole cost as one visit without a place, which takes no index.
+struct visits visits_unplaced(const struct costs *costs, uint32_t function);
+void visits_free(struct visits *visits);
+
+enum grain { BY_LINE, BY_ADDRESS };
+
+// By file id and line, or by address.
+int place_compare(const struct place *a, const struct place *b, enum grain grain);
+
+// The sum for a line or an instruction, or for its calls to one function. A stack counts once in each.
+struct site {
+    struct place place;
+    uint32_t callee; // NO_ID for the place as a whole
+    int64_t self, inclusive, calls;
+    bool recursive;
+};
+
+typedef VEC(struct site) site_vec;
+
+// In order of place, each followed by its calls. Reorders the visits.
+site_vec visits_sum(struct visits *visits, enum grain grain);
+
+#endif

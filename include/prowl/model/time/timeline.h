@@ -1,0 +1,90 @@
+// The tracks of the active parts, and what lies on them. The baseline has none. A timeline spans the whole
+// trace and shows it as recorded: callers clip to the window, and stack filters don't apply.
+#ifndef PROWL_MODEL_TIME_TIMELINE_H
+#define PROWL_MODEL_TIME_TIMELINE_H
+
+#include "prowl/model/costs/costs.h"
+
+enum timeline_content { TIMELINE_RECORDED, TIMELINE_WITH_CHARTS };
+
+struct timeline_track {
+    const struct track *track;
+    char *name;          // raw
+    struct track *chart; // owns `track` if that was made from samples; else NULL
+};
+
+struct timeline {
+    const struct profile *profile;
+    VEC(struct timeline_track) tracks; // CPUs, then each thread's tracks together, then the rest
+    id_vec parts;
+    uint32_t event;
+    bool has_charts;
+    bool cut; // the call charts reached LIMIT_CHART_SLICES, so some end early
+};
+
+// Where a slice is: in the timeline's `tracks`, that track's `lanes`, and that lane.
+struct slice_ref {
+    uint32_t track, lane;
+    size_t index;
+};
+
+// Items from `first` up to `end`.
+struct index_range {
+    size_t first, end;
+};
+
+enum mark_level {
+    LEVEL_NONE,
+    LEVEL_DEBUG,
+    LEVEL_INFO,
+    LEVEL_WARNING,
+    LEVEL_CRITICAL,
+    LEVEL_FATAL,
+    LEVEL_COUNT
+};
+
+// For the parts and the event of `costs`, which it may outlive.
+struct timeline *timeline_new(const struct costs *costs, enum timeline_content content);
+// Whether a new timeline of the same profile would be the same.
+bool timeline_is_current(const struct timeline *timeline, const struct costs *costs);
+void timeline_free(struct timeline *timeline);
+
+static inline const struct track *timeline_track(const struct timeline *timeline, size_t index) {
+    return timeline->tracks.items[index].track;
+}
+
+static inline const struct slice *timeline_slice(const struct timeline *timeline, struct slice_ref ref) {
+    return &timeline_track(timeline, ref.track)->lanes.items[ref.lane].items[ref.index];
+}
+
+// The scheduler's threads that are selected, as indexes into the profile's. To be freed.
+id_vec selected_scheduled_threads(const struct costs *costs);
+// The name of a thread in a scheduler trace, or NULL.
+const char *scheduled_thread_name(const struct profile *profile, uint32_t recording, int64_t tid);
+
+// The function that a slice of a thread track is a call of, as the panes name it; else NO_ID.
+uint32_t slice_function(const struct costs *costs, const struct track *track, const struct slice *slice);
+string_id slice_name_id(const struct profile *profile, const struct track *track, const struct slice *slice);
+// Raw.
+const char *slice_name(const struct profile *profile, const struct track *track, const struct slice *slice);
+// Raw; may be empty.
+const char *slice_detail(const struct profile *profile, const struct track *track, const struct slice *slice);
+// NULL unless the track is a CPU's or a thread's states.
+const struct run *slice_run(const struct profile *profile, const struct track *track,
+                            const struct slice *slice);
+
+// The part of a slice that lies in a window which it overlaps.
+static inline struct window slice_clip(const struct slice *slice, struct window window) {
+    return (struct window){MAX(slice->start, window.from), MIN(slice->end, window.to)};
+}
+
+// The slices that overlap a window, and the counter samples inside it.
+struct index_range lane_range(const slice_vec *lane, struct window window);
+struct index_range counter_range(const struct track *track, struct window window);
+size_t track_count_in(const struct track *track, struct window window);
+
+// The level that a mark's label begins with, as in "warning: text". `*text` is what follows, or all of it.
+enum mark_level mark_level(const char *label, const char **text);
+const char *mark_level_name(enum mark_level level);
+
+#endif

@@ -1,0 +1,95 @@
+#include "prowl/model/costs/aliases.h"
+
+#include "prowl/model/names.h"
+
+// The first instantiation in an object stands for all. Files may differ: a template has specialisations.
+static void merge_templates(struct costs *costs) {
+    const struct profile *profile = costs->profile;
+    costs->merged_name = NEW_ARRAY(string_id, profile->functions.count);
+    struct id_map templates = {0};
+    id_vec first = {0};
+    struct text generic = {0};
+    for (uint32_t id = 0; id < profile->functions.count; id++) {
+        const struct function *function = &profile->functions.items[id];
+        struct span name = strings_span(&profile->strings, function->name);
+        if (costs->shown_as[id] != id || !memchr(name.data, '<', name.length))
+            continue;
+        text_clear(&generic);
+        name_add_generic(&generic, name);
+        if (span_equals(text_span(&generic), name))
+            continue;
+        costs->merged_name[id] = strings_intern(&costs->names, text_span(&generic));
+        uint32_t merged = id_map_intern(&templates, id_pair(costs->merged_name[id], function->object));
+        if (merged == first.count)
+            VEC_PUSH(&first, id);
+        costs->shown_as[id] = first.items[merged];
+    }
+    text_free(&generic);
+    VEC_FREE(&first);
+    id_map_free(&templates);
+}
+
+static bool is_kernel(struct span name, struct span object) {
+    struct span file = span_basename(object);
+    return span_ends_with(name, "_[k]") || span_starts_with(file, "[kernel") ||
+           span_starts_with(file, "[guest.kernel") || span_starts_with(file, "vmlinux") ||
+           span_ends_with(file, ".ko") || span_find(file, ".ko.");
+}
+
+static void hide_kernel(struct costs *costs) {
+    const struct strings *strings = &costs->profile->strings;
+    for (uint32_t id = 0; id < costs->profile->functions.count; id++) {
+        const struct function *function = &costs->profile->functions.items[id];
+        if (is_kernel(strings_span(strings, function->name), strings_span(strings, function->object)))
+            costs->shown_as[id] = NO_ID;
+    }
+}
+
+enum verdict { UNTRIED, MATCHES, DIFFERS };
+
+// Files and objects repeat, so each string is tried once.
+static bool string_matches(const struct costs *costs, const struct pattern *pattern, uint8_t *verdicts,
+                           string_id id) {
+    if (verdicts[id] == UNTRIED)
+        verdicts[id] = id && pattern_matches(pattern, profile_string(costs->profile, id)) ? MATCHES : DIFFERS;
+    return verdicts[id] == MATCHES;
+}
+
+static void hide_matching(struct costs *costs, const struct pattern *pattern) {
+    uint8_t *verdicts = NEW_ARRAY(uint8_t, strings_count(&costs->profile->strings));
+    for (uint32_t id = FUNCTION_HIDDEN + 1; id < costs->profile->functions.count; id++) {
+        const struct function *function = &costs->profile->functions.items[id];
+        if (string_matches(costs, pattern, verdicts, function->object) ||
+            string_matches(costs, pattern, verdicts, function->file) ||
+            pattern_matches(pattern, costs_function_name(costs, id)))
+            costs->shown_as[id] = NO_ID;
+    }
+    free(verdicts);
+}
+
+static bool changes_functions(const struct selection *selection) {
+    bool hides = selection->hide_kernel;
+    VEC_EACH (const struct filter, filter, &selection->filters)
+        hides |= filter->kind == FILTER_HIDE;
+    return hides || selection->merge_templates;
+}
+
+void aliases_fill(struct costs *costs, const struct selection *selection) {
+    const struct profile *profile = costs->profile;
+    if (!profile->counterpart && !changes_functions(selection))
+        return;
+    costs->shown_as = alloc_ids(profile->functions.count);
+    for (uint32_t id = 0; id < profile->functions.count; id++)
+        costs->shown_as[id] = profile->counterpart ? profile->counterpart[id] : id;
+    if (selection->merge_templates)
+        merge_templates(costs);
+    if (selection->hide_kernel)
+        hide_kernel(costs);
+    VEC_EACH (const struct filter, filter, &selection->filters)
+        if (filter->kind == FILTER_HIDE)
+            hide_matching(costs, filter->pattern);
+    // A function shares the fate of the one it is shown under, which has a lower id.
+    for (uint32_t id = 0; id < profile->functions.count; id++)
+        if (costs->shown_as[id] != NO_ID)
+            costs->shown_as[id] = costs->shown_as[costs->shown_as[id]];
+}

@@ -1,0 +1,104 @@
+#include "prowl/model/costs/breakdown.h"
+
+#include "prowl/base/checked.h"
+#include "prowl/model/costs/stack_filter.h"
+#include "prowl/model/costs/weights.h"
+#include "prowl/model/graph.h"
+
+static void mark_paths(struct breakdown *breakdown) {
+    const struct stacks *stacks = &breakdown->costs->profile->stacks;
+    bool *ends_in = breakdown->ends_in = NEW_ARRAY(bool, stacks->paths.count);
+    bool *holds = breakdown->holds = NEW_ARRAY(bool, stacks->paths.count);
+    ends_in[STACK_ROOT] = breakdown->function == FUNCTION_HIDDEN;
+    for (size_t id = STACK_ROOT + 1; id < stacks->paths.count; id++) {
+        const struct call_path *path = &stacks->paths.items[id];
+        uint32_t shown = costs_shown_as(breakdown->costs, path->function);
+        ends_in[id] = shown == NO_ID ? ends_in[path->parent] : shown == breakdown->function;
+        holds[id] = holds[path->parent] || shown == breakdown->function;
+    }
+    for (size_t id = 0; id < stacks->paths.count; id++) {
+        bool counts = id != STACK_ROOT && (!breakdown->kept || breakdown->kept[id]);
+        holds[id] = counts && (holds[id] || ends_in[id]);
+        ends_in[id] &= counts;
+    }
+}
+
+static bool hides_functions(const struct costs *costs) {
+    for (size_t id = 0; costs->shown_as && id < costs->profile->functions.count; id++)
+        if (costs->shown_as[id] == NO_ID)
+            return true;
+    return false;
+}
+
+void breakdown_init(struct breakdown *breakdown, const struct costs *costs, const struct selection *selection,
+                    uint32_t function) {
+    *breakdown = (struct breakdown){costs, selection, function, .kept = stack_filter_paths(costs, selection)};
+    if (function != NO_ID)
+        mark_paths(breakdown);
+    if (function != NO_ID && !hides_functions(costs))
+        breakdown->in_graph = graph_function_new(costs, function);
+}
+
+static void add_stacks(const struct breakdown *breakdown, uint32_t event, uint32_t part,
+                       struct breakdown_cost *sum, bool *overflow) {
+    const struct profile *profile = breakdown->costs->profile;
+    const struct event *counted = &profile->events.list.items[event];
+    struct window window = breakdown->costs->window;
+    checked_add(&sum->total, weights_of_part(profile, part, counted, window, breakdown->kept, overflow),
+                overflow);
+    if (breakdown->function == NO_ID)
+        return;
+    checked_add(&sum->self, weights_of_part(profile, part, counted, window, breakdown->ends_in, overflow),
+                overflow);
+    checked_add(&sum->inclusive, weights_of_part(profile, part, counted, window, breakdown->holds, overflow),
+                overflow);
+}
+
+// The long way, for when hiding has changed the graph.
+static struct function_cost cost_in_changed_graph(const struct breakdown *breakdown, uint32_t event,
+                                                  uint32_t only) {
+    const struct profile *profile = breakdown->costs->profile;
+    struct selection graphs = *breakdown->selection;
+    graphs.active.items = NEW_ARRAY(bool, profile->parts.count);
+    for (uint32_t part = 0; part < profile->parts.count; part++)
+        graphs.active.items[part] = profile->parts.items[part].graph &&
+                                    (only == NO_ID ? breakdown->selection->active.items[part] : part == only);
+    struct costs *costs = costs_compute(profile, &graphs, event, PROFILE_OWN);
+    struct function_cost cost = costs->functions[breakdown->function];
+    costs_free(costs);
+    free(graphs.active.items);
+    return cost;
+}
+
+struct breakdown_cost breakdown_of(const struct breakdown *breakdown, uint32_t event, uint32_t part,
+                                   bool *overflow) {
+    const struct costs *costs = breakdown->costs;
+    const id_vec only = {&part, 1, 0}, *parts = part == NO_ID ? &costs->parts : &only;
+    struct breakdown_cost sum = {0};
+    bool has_graph = false;
+    VEC_EACH (const uint32_t, id, parts) {
+        const struct graph *graph = costs->profile->parts.items[*id].graph;
+        has_graph |= graph != NULL;
+        if (graph)
+            checked_add(&sum.total, graph_total(graph, &costs->profile->events.list.items[event], overflow),
+                        overflow);
+        else
+            add_stacks(breakdown, event, *id, &sum, overflow);
+    }
+    if (has_graph && breakdown->function != NO_ID) {
+        struct function_cost cost = breakdown->in_graph
+                                        ? graph_function_cost(breakdown->in_graph, parts, event,
+                                                              breakdown->selection->cycles, overflow)
+                                        : cost_in_changed_graph(breakdown, event, part);
+        checked_add(&sum.self, cost.self, overflow);
+        checked_add(&sum.inclusive, cost.inclusive, overflow);
+    }
+    return sum;
+}
+
+void breakdown_free(struct breakdown *breakdown) {
+    graph_function_free(breakdown->in_graph);
+    free(breakdown->kept);
+    free(breakdown->ends_in);
+    free(breakdown->holds);
+}

@@ -1,0 +1,124 @@
+#include "prowl/model/costs/costs.h"
+
+#include "prowl/model/costs/aliases.h"
+#include "prowl/model/costs/stack_costs.h"
+#include "prowl/model/costs/stack_filter.h"
+#include "prowl/model/costs/weights.h"
+#include "prowl/model/graph.h"
+
+static void choose_parts(struct costs *costs, const struct selection *selection, enum profile_side side) {
+    const struct profile *profile = costs->profile;
+    size_t from = side == PROFILE_OWN ? 0 : profile->own_part_count;
+    size_t to = side == PROFILE_OWN ? profile->own_part_count : profile->parts.count;
+    for (size_t id = from; id < to; id++) {
+        const struct part *part = &profile->parts.items[id];
+        if (!selection->active.items[id])
+            continue;
+        VEC_PUSH(&costs->parts, (uint32_t)id);
+        costs->counts_calls |= part->counts_calls;
+        costs->has_graph |= part->graph != NULL;
+        costs->has_stacks |= part->graph == NULL;
+    }
+}
+
+struct costs *costs_compute(const struct profile *profile, const struct selection *selection, uint32_t event,
+                            enum profile_side side) {
+    struct costs *costs = NEW(struct costs);
+    *costs = (struct costs){.profile = profile, .event = event, .window = selection->window};
+    costs->functions = NEW_ARRAY(struct function_cost, profile->functions.count);
+    choose_parts(costs, selection, side);
+    aliases_fill(costs, selection);
+    if (costs->has_graph)
+        graph_fill_costs(costs, selection->cycles);
+    if (costs->has_stacks) {
+        weights_fill(costs);
+        stack_filter_apply(costs, selection);
+        stack_tree_build(costs, selection->fold_recursion);
+        stack_costs_add(costs);
+    }
+    if (costs->has_stacks || !costs->has_graph)
+        costs_index_edges(costs);
+    return costs;
+}
+
+static void edge_index_free(struct edge_index *index) {
+    free(index->first);
+    free(index->ids);
+}
+
+void costs_free(struct costs *costs) {
+    if (!costs)
+        return;
+    VEC_FREE(&costs->parts);
+    free(costs->shown_as);
+    free(costs->merged_name);
+    strings_free(&costs->names);
+    free(costs->functions);
+    VEC_FREE(&costs->edges);
+    edge_index_free(&costs->outgoing);
+    edge_index_free(&costs->incoming);
+    VEC_EACH (struct cycle, cycle, &costs->cycles)
+        VEC_FREE(&cycle->members);
+    VEC_FREE(&costs->cycles);
+    VEC_FREE(&costs->tree);
+    free(costs->node_self);
+    free(costs->node_calls);
+    free(costs);
+}
+
+static bool part_records(const struct part *part, uint32_t event) {
+    bool found = part->range_event == event;
+    VEC_EACH (const struct series, series, &part->series)
+        found |= series->event == event;
+    for (size_t i = 0; part->graph && i < part->graph->events.count; i++)
+        found |= part->graph->events.items[i] == event;
+    return found;
+}
+
+bool side_has_event(const struct profile *profile, enum profile_side side, uint32_t event) {
+    VEC_EACH (const struct event_term, term, &profile->events.list.items[event].terms) {
+        bool found = false;
+        for (size_t id = 0; id < profile->parts.count && !found; id++)
+            found = (id < profile->own_part_count) == (side == PROFILE_OWN) &&
+                    part_records(&profile->parts.items[id], term->event);
+        if (!found)
+            return false;
+    }
+    return true;
+}
+
+int64_t costs_of_part(const struct profile *profile, uint32_t part, uint32_t event, struct window window,
+                      bool *overflow) {
+    const struct graph *graph = profile->parts.items[part].graph;
+    const struct event *counted = &profile->events.list.items[event];
+    return graph ? graph_total(graph, counted, overflow)
+                 : weights_of_part(profile, part, counted, window, NULL, overflow);
+}
+
+const char *costs_function_name(const struct costs *costs, uint32_t function) {
+    if (costs->merged_name && costs->merged_name[function])
+        return strings_get(&costs->names, costs->merged_name[function]);
+    return profile_string(costs->profile, costs->profile->functions.items[function].name);
+}
+
+static struct edge_index index_by_end(const struct costs *costs, bool by_caller) {
+    size_t functions = costs->profile->functions.count;
+    struct edge_index index = {NEW_ARRAY(uint32_t, functions + 2), NEW_ARRAY(uint32_t, costs->edges.count)};
+    // Counted two places up: the sums then give each start one place up, and filling moves it into place.
+    VEC_EACH (const struct edge_cost, edge, &costs->edges)
+        index.first[(by_caller ? edge->caller : edge->callee) + 2]++;
+    for (size_t i = 2; i < functions + 2; i++)
+        index.first[i] += index.first[i - 1];
+    for (uint32_t id = 0; id < costs->edges.count; id++) {
+        const struct edge_cost *edge = &costs->edges.items[id];
+        index.ids[index.first[(by_caller ? edge->caller : edge->callee) + 1]++] = id;
+    }
+    return index;
+}
+
+void costs_index_edges(struct costs *costs) {
+    edge_index_free(&costs->outgoing);
+    edge_index_free(&costs->incoming);
+    costs->outgoing = index_by_end(costs, true);
+    costs->incoming = index_by_end(costs, false);
+}

@@ -1,0 +1,175 @@
+// Turns graph facts into costs: sums them by function and edge, finds cycles, and works out inclusive costs.
+#include "prowl/base/sort.h"
+#include "prowl/model/costs/components.h"
+#include "prowl/model/graph.h"
+
+// A hidden function stands for itself until its cost is shared out.
+static uint32_t stand_in(const struct costs *costs, uint32_t function) {
+    uint32_t shown = costs_shown_as(costs, function);
+    return shown == NO_ID ? function : shown;
+}
+
+// Leaves one edge for each caller and callee, where the first was, and indexes them.
+static void join_repeated_edges(struct costs *costs) {
+    costs_index_edges(costs);
+    struct edge_cost *edges = costs->edges.items;
+    uint32_t *latest_to = alloc_ids(costs->profile->functions.count); // by callee: a place in the index
+    for (uint32_t at = 0; at < costs->edges.count; at++) {
+        struct edge_cost *edge = &edges[costs->outgoing.ids[at]];
+        uint32_t *latest = &latest_to[edge->callee];
+        if (*latest == NO_ID || *latest < costs->outgoing.first[edge->caller]) {
+            *latest = at;
+            continue;
+        }
+        struct edge_cost *first = &edges[costs->outgoing.ids[*latest]];
+        checked_add(&first->inclusive, edge->inclusive, &costs->overflowed);
+        checked_add(&first->calls, edge->calls, &costs->overflowed);
+        edge->caller = NO_ID;
+    }
+    free(latest_to);
+    size_t count = costs->edges.count;
+    costs->edges.count = 0;
+    for (size_t id = 0; id < count; id++)
+        if (edges[id].caller != NO_ID)
+            edges[costs->edges.count++] = edges[id];
+    costs_index_edges(costs);
+}
+
+static void add_part(struct costs *costs, const struct part *part) {
+    const struct event *event = &costs->profile->events.list.items[costs->event];
+    bool *overflow = &costs->overflowed;
+    checked_add(&costs->total, graph_total(part->graph, event, overflow), overflow);
+    struct graph_formula formula;
+    graph_formula_init(&formula, part->graph, event);
+    struct fact_cursor fact;
+    VEC_EACH (const struct fact_batch, batch, &part->graph->batches) {
+        for (facts_open(&fact, batch, FACT_TOTAL); facts_next(&fact);)
+            checked_add(&costs->functions[stand_in(costs, fact.names.function)].self,
+                        graph_formula_apply(&formula, fact.values, fact.count, overflow), overflow);
+        for (facts_open(&fact, batch, FACT_CALL); facts_next(&fact);)
+            VEC_PUSH(&costs->edges, (struct edge_cost){
+                                        .caller = stand_in(costs, fact.names.function),
+                                        .callee = stand_in(costs, fact.names.target),
+                                        .inclusive = graph_formula_apply(&formula, fact.values + 1,
+                                                                         fact.count - 1, overflow),
+                                        .calls = part->counts_calls ? fact.values[0] : 0,
+                                    });
+    }
+}
+
+// Dumps repeat each other's edges, so these are joined whenever they have piled up.
+static void add_parts(struct costs *costs) {
+    size_t joined = 0;
+    VEC_EACH (const uint32_t, id, &costs->parts) {
+        if (costs->edges.count > 2 * (joined + costs->profile->functions.count)) {
+            join_repeated_edges(costs);
+            joined = costs->edges.count;
+        }
+        if (costs->profile->parts.items[*id].graph)
+            add_part(costs, &costs->profile->parts.items[*id]);
+    }
+    join_repeated_edges(costs);
+}
+
+static void find_cycles(struct costs *costs) {
+    struct components components = components_find(costs, AMONG_ALL_FUNCTIONS);
+    for (uint32_t id = 0; id < components.count; id++) {
+        if (components.first[id + 1] - components.first[id] < 2)
+            continue;
+        VEC_PUSH(&costs->cycles, (struct cycle){.cost.present = true});
+        struct cycle *cycle = VEC_LAST(&costs->cycles);
+        for (uint32_t i = components.first[id]; i < components.first[id + 1]; i++) {
+            VEC_PUSH(&cycle->members, components.members[i]);
+            costs->functions[components.members[i]].cycle = (uint32_t)costs->cycles.count;
+        }
+    }
+    components_free(&components);
+}
+
+// A thread's root has more cost than its callers account for, and a function whose callees went unrecorded
+// has less of its own, so the larger figure holds. In a cycle only the member's own side can be trusted.
+static void add_inclusive_costs(struct costs *costs) {
+    size_t count = costs->profile->functions.count;
+    bool *overflow = &costs->overflowed;
+    struct {
+        int64_t sum;
+        bool known;
+    } *incoming = alloc_zeroed(count, sizeof *incoming);
+    VEC_EACH (const struct edge_cost, edge, &costs->edges) {
+        struct function_cost *caller = &costs->functions[edge->caller];
+        struct function_cost *callee = &costs->functions[edge->callee];
+        caller->present = callee->present = true;
+        checked_add(&callee->calls, edge->calls, overflow);
+        if (caller == callee || (caller->cycle && caller->cycle == callee->cycle))
+            continue;
+        checked_add(&caller->inclusive, edge->inclusive, overflow);
+        if (callee->cycle) {
+            checked_add(&costs->cycles.items[callee->cycle - 1].cost.calls, edge->calls, overflow);
+        } else {
+            checked_add(&incoming[edge->callee].sum, edge->inclusive, overflow);
+            incoming[edge->callee].known = true;
+        }
+    }
+    for (size_t id = 0; id < count; id++) {
+        struct function_cost *cost = &costs->functions[id];
+        cost->present |= cost->self != 0;
+        checked_add(&cost->inclusive, cost->self, overflow);
+        if (incoming[id].known)
+            cost->inclusive = MAX(cost->inclusive, incoming[id].sum);
+    }
+    free(incoming);
+}
+
+static int by_falling_self(const void *a, const void *b, void *context) {
+    const struct function_cost *functions = context;
+    uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
+    int order = COMPARE(functions[second].self, functions[first].self);
+    return order ? order : COMPARE(first, second);
+}
+
+static int by_falling_inclusive(const void *a, const void *b, void *functions) {
+    const struct cycle *first = a, *second = b;
+    int order = COMPARE(second->cost.inclusive, first->cost.inclusive);
+    return order ? order : by_falling_self(first->members.items, second->members.items, functions);
+}
+
+// Producers that round each figure, or measure calls apart from their bodies, overshoot the total a little.
+static void sum_cycles_within_total(struct costs *costs) {
+    int64_t limit = graph_ceiling(costs->profile, &costs->parts, costs->event);
+    for (size_t id = 0; id < costs->profile->functions.count; id++)
+        costs->functions[id].inclusive = MIN(costs->functions[id].inclusive, limit);
+    VEC_EACH (struct cycle, cycle, &costs->cycles) {
+        VEC_EACH (const uint32_t, member, &cycle->members) {
+            checked_add(&cycle->cost.self, costs->functions[*member].self, &costs->overflowed);
+            checked_add(&cycle->cost.inclusive, costs->functions[*member].inclusive, &costs->overflowed);
+        }
+        cycle->cost.inclusive = MIN(cycle->cost.inclusive, limit);
+    }
+}
+
+static void number_cycles(struct costs *costs) {
+    VEC_EACH (struct cycle, cycle, &costs->cycles)
+        VEC_SORT(&cycle->members, by_falling_self, costs->functions);
+    VEC_SORT(&costs->cycles, by_falling_inclusive, costs->functions);
+    uint32_t number = 0;
+    VEC_EACH (struct cycle, cycle, &costs->cycles) {
+        cycle->cost.cycle = ++number;
+        VEC_EACH (const uint32_t, member, &cycle->members)
+            costs->functions[*member].cycle = number;
+    }
+}
+
+void graph_fill_costs(struct costs *costs, bool collapse_cycles) {
+    add_parts(costs);
+    if (costs->shown_as)
+        graph_share_hidden(costs);
+    if (costs->estimated)
+        join_repeated_edges(costs);
+    if (collapse_cycles)
+        find_cycles(costs);
+    add_inclusive_costs(costs);
+    if (collapse_cycles) {
+        sum_cycles_within_total(costs);
+        number_cycles(costs);
+    }
+}

@@ -1,0 +1,240 @@
+#include "prowl/model/paths/call_tree.h"
+
+#include "prowl/base/sort.h"
+#include "prowl/model/paths/portions.h"
+
+// Expanding a node moves each of its strands one call on, and bundles them by the function they arrive at.
+struct strand {
+    int64_t function; // as wide as a sort key
+    uint32_t place;   // a node of the side's stack tree, or a vertex of its flows
+    enum profile_side side;
+    struct path_cost cost;
+};
+
+static void add_strand(struct call_tree *tree, enum profile_side side, uint32_t place,
+                       struct path_cost cost) {
+    if (!cost.inclusive && !cost.self && !cost.calls &&
+        (tree->sides[side].flows || tree->direction == TO_CALLERS))
+        return;
+    uint32_t function =
+        tree->sides[side].flows ? flow_function(place) : tree->sides[side].costs->tree.items[place].function;
+    VEC_PUSH(&tree->fresh, (struct strand){function, place, side, cost});
+}
+
+static void step_down_stacks(struct call_tree *tree, enum profile_side side, uint32_t place) {
+    const struct tree_node *nodes = tree->sides[side].costs->tree.items;
+    for (uint32_t id = place + 1; id < place + nodes[place].size; id += nodes[id].size)
+        add_strand(tree, side, id, (struct path_cost){nodes[id].self, nodes[id].inclusive, nodes[id].calls});
+}
+
+static void step_up_stacks(struct call_tree *tree, struct strand strand) {
+    uint32_t parent = tree->sides[strand.side].costs->tree.items[strand.place].parent;
+    if (parent != TREE_ROOT)
+        add_strand(tree, strand.side, parent,
+                   (struct path_cost){0, strand.cost.inclusive, strand.cost.calls});
+}
+
+static void add_flow_down(struct call_tree *tree, enum profile_side side, struct arc arc) {
+    const struct flows *flows = tree->sides[side].flows;
+    int64_t own = flows_self(flows, arc.vertex), through = flows_through(flows, arc.vertex);
+    int64_t self = arc.amount == through ? own : checked_share(arc.amount, own, through);
+    add_strand(tree, side, arc.vertex, (struct path_cost){self, arc.amount, arc.calls});
+}
+
+static void step_along_flows(struct call_tree *tree, struct strand strand, uint32_t depth) {
+    const struct flows *flows = tree->sides[strand.side].flows;
+    int64_t through = flows_through(flows, strand.place);
+    struct portions portions = {.amount = strand.cost.inclusive, .all_weights = through};
+    if (tree->direction == TO_CALLEES)
+        portions_take(&portions, flows_self(flows, strand.place));
+    flows_arcs(flows, strand.place, tree->direction, &tree->arcs);
+    VEC_EACH (const struct arc, arc, &tree->arcs) {
+        int64_t amount = portions_take(&portions, arc->amount);
+        if (!amount)
+            continue;
+        if (tree->direction == TO_CALLEES) {
+            int64_t calls = checked_share(arc->calls, strand.cost.inclusive, through);
+            add_flow_down(tree, strand.side,
+                          (struct arc){arc->vertex, amount, MAX(calls, MIN(arc->calls, 1))});
+        } else {
+            int64_t calls = depth == 1 ? arc->calls : checked_share(strand.cost.calls, arc->amount, through);
+            add_strand(tree, strand.side, arc->vertex, (struct path_cost){0, amount, calls});
+        }
+    }
+}
+
+static void start_flows(struct call_tree *tree, enum profile_side side) {
+    const struct costs *costs = tree->sides[side].costs;
+    for (uint32_t id = 0; id < costs->profile->functions.count; id++) {
+        const struct function_cost *cost = &costs->functions[id];
+        int64_t rooted = tree->sides[side].flows->functions[id].rooted;
+        if (tree->direction == TO_CALLERS)
+            add_strand(tree, side, id, (struct path_cost){cost->self, cost->self, cost->calls});
+        else if (rooted)
+            add_flow_down(tree, side, (struct arc){id, rooted, 0});
+    }
+}
+
+static void start_stacks(struct call_tree *tree, enum profile_side side) {
+    const struct tree_node *nodes = tree->sides[side].costs->tree.items;
+    if (tree->direction == TO_CALLEES)
+        step_down_stacks(tree, side, TREE_ROOT);
+    else
+        for (uint32_t id = 1; id < tree->sides[side].costs->tree.count; id++)
+            add_strand(tree, side, id, (struct path_cost){nodes[id].self, nodes[id].self, nodes[id].calls});
+}
+
+static void start_at(struct call_tree *tree, enum profile_side side, uint32_t function) {
+    const struct costs *costs = tree->sides[side].costs;
+    const struct flows *flows = tree->sides[side].flows;
+    if (flows) {
+        add_flow_down(
+            tree, side,
+            (struct arc){function, flows_through(flows, function), costs->functions[function].calls});
+        return;
+    }
+    for (uint32_t id = 1; id < costs->tree.count;) {
+        const struct tree_node *node = &costs->tree.items[id];
+        if (node->function == function)
+            add_strand(tree, side, id, (struct path_cost){node->self, node->inclusive, node->calls});
+        id += node->function == function ? node->size : 1;
+    }
+}
+
+static int64_t change_of(const struct call_tree *tree, const struct path_cost cost[2]) {
+    const struct costs *base = tree->sides[PROFILE_BASELINE].costs;
+    int64_t before = cost[PROFILE_BASELINE].inclusive;
+    if (base && tree->scale_base)
+        before = checked_share(before, tree->sides[PROFILE_OWN].costs->total, base->total);
+    return saturated_difference(cost[PROFILE_OWN].inclusive, before);
+}
+
+int64_t call_tree_change(const struct call_tree *tree, uint32_t node) {
+    return change_of(tree, tree->nodes.items[node].cost);
+}
+
+int64_t call_tree_weight(const struct call_tree *tree, uint32_t node) {
+    return checked_magnitude(call_tree_change(tree, node));
+}
+
+// A run of fresh strands that arrive at one function.
+struct bundle {
+    int64_t by_weight, by_cost; // negated, to sort rising
+    uint32_t first, count;
+};
+
+// False if no strand has a cost.
+static bool sum_strands(const struct strand *strands, size_t count, struct path_cost cost[2]) {
+    bool costs_something = false;
+    for (const struct strand *strand = strands; strand < strands + count; strand++) {
+        struct path_cost *sum = &cost[strand->side];
+        sum->self = saturated_sum(sum->self, strand->cost.self);
+        sum->inclusive = saturated_sum(sum->inclusive, strand->cost.inclusive);
+        sum->calls = saturated_sum(sum->calls, strand->cost.calls);
+        costs_something |= strand->cost.inclusive != 0;
+    }
+    return costs_something;
+}
+
+// A node needs its strands no longer once it has children, so theirs take the same room where they fit.
+// That keeps a bottom-up tree's memory linear.
+static uint32_t store_fresh_strands(struct call_tree *tree, const struct call_node *parent) {
+    size_t first = parent->first_strand;
+    if (tree->fresh.count > parent->strand_count) {
+        first = tree->strands.count;
+        VEC_RESERVE(&tree->strands, first + tree->fresh.count);
+        tree->strands.count += tree->fresh.count;
+    }
+    if (tree->fresh.count)
+        memcpy(tree->strands.items + first, tree->fresh.items, tree->fresh.count * sizeof(struct strand));
+    return (uint32_t)first;
+}
+
+static void adopt_fresh_strands(struct call_tree *tree, uint32_t parent) {
+    VEC_SORT_BY(&tree->fresh, struct strand, function);
+    const struct strand *fresh = tree->fresh.items;
+    VEC(struct bundle) bundles = {0};
+    for (uint32_t first = 0, end = 0; first < tree->fresh.count; first = end) {
+        while (end < tree->fresh.count && fresh[end].function == fresh[first].function)
+            end++;
+        struct path_cost cost[2] = {{0}};
+        if (sum_strands(fresh + first, end - first, cost) || tree->direction == TO_CALLEES)
+            VEC_PUSH(&bundles, (struct bundle){-checked_magnitude(change_of(tree, cost)),
+                                               -checked_magnitude(cost->inclusive), first, end - first});
+    }
+    VEC_SORT_BY(&bundles, struct bundle, by_cost);
+    VEC_SORT_BY(&bundles, struct bundle, by_weight);
+
+    struct call_node *node = &tree->nodes.items[parent];
+    uint32_t stored = store_fresh_strands(tree, node), depth = node->depth + 1;
+    node->first_child = (uint32_t)tree->nodes.count;
+    node->child_count = (uint32_t)bundles.count;
+    VEC_RESERVE(&tree->nodes, tree->nodes.count + bundles.count);
+    VEC_EACH (const struct bundle, bundle, &bundles) {
+        struct call_node child = {.function = (uint32_t)fresh[bundle->first].function,
+                                  .parent = parent,
+                                  .depth = depth,
+                                  .first_strand = stored + bundle->first,
+                                  .strand_count = bundle->count};
+        sum_strands(fresh + bundle->first, bundle->count, child.cost);
+        VEC_PUSH(&tree->nodes, child);
+    }
+    tree->steps += tree->fresh.count;
+    tree->fresh.count = 0;
+    VEC_FREE(&bundles);
+}
+
+uint32_t call_tree_expand(struct call_tree *tree, uint32_t node) {
+    const struct call_node *parent = &tree->nodes.items[node];
+    if (parent->first_child)
+        return parent->child_count;
+    for (uint32_t i = 0; i < parent->strand_count; i++) {
+        struct strand strand = tree->strands.items[parent->first_strand + i];
+        if (tree->sides[strand.side].flows)
+            step_along_flows(tree, strand, parent->depth);
+        else if (tree->direction == TO_CALLEES)
+            step_down_stacks(tree, strand.side, strand.place);
+        else
+            step_up_stacks(tree, strand);
+    }
+    adopt_fresh_strands(tree, node);
+    return tree->nodes.items[node].child_count;
+}
+
+uint32_t call_tree_child(struct call_tree *tree, uint32_t node, uint32_t function) {
+    uint32_t count = call_tree_expand(tree, node), first = tree->nodes.items[node].first_child;
+    for (uint32_t child = first; child < first + count; child++)
+        if (tree->nodes.items[child].function == function)
+            return child;
+    return NO_ID;
+}
+
+struct call_tree *call_tree_new(const struct paths sides[2], bool scale_base, enum direction direction,
+                                uint32_t top) {
+    struct call_tree *tree = NEW(struct call_tree);
+    *tree =
+        (struct call_tree){.direction = direction, .sides = {sides[0], sides[1]}, .scale_base = scale_base};
+    VEC_PUSH(&tree->nodes, (struct call_node){.function = NO_ID, .parent = NO_ID});
+    for (enum profile_side side = PROFILE_OWN; side <= PROFILE_BASELINE && sides[side].costs; side++) {
+        tree->nodes.items[TREE_ROOT].cost[side].inclusive = sides[side].costs->total;
+        tree->estimated |= sides[side].flows != NULL;
+        if (top != NO_ID)
+            start_at(tree, side, top);
+        else if (sides[side].flows)
+            start_flows(tree, side);
+        else if (sides[side].costs->tree.count)
+            start_stacks(tree, side);
+    }
+    adopt_fresh_strands(tree, TREE_ROOT);
+    return tree;
+}
+
+void call_tree_free(struct call_tree *tree) {
+    if (!tree)
+        return;
+    VEC_FREE(&tree->nodes);
+    VEC_FREE(&tree->strands);
+    VEC_FREE(&tree->fresh);
+    VEC_FREE(&tree->arcs);
+    free(tree);
+}

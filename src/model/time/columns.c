@@ -1,0 +1,102 @@
+#include "prowl/model/time/columns.h"
+
+#include "prowl/base/checked.h"
+
+int64_t scale_time(struct time_scale scale, int64_t column) {
+    bool overflow = false;
+    checked_add(&scale.from, checked_multiply(scale.step, column, &overflow), &overflow);
+    return scale.from;
+}
+
+int scale_column(struct time_scale scale, int64_t time) {
+    if (time < scale.from)
+        return -1;
+    uint64_t column = ((uint64_t)time - (uint64_t)scale.from) / (uint64_t)scale.step;
+    return (int)MIN(column, (uint64_t)scale.columns);
+}
+
+struct lane_context {
+    const struct profile *profile;
+    const struct slice *slices;
+    string_id idle; // the label of slices that count for nothing, or NO_ID
+};
+
+static double busy_time(const struct lane_context *lane, size_t index, struct window span) {
+    struct window time = slice_clip(&lane->slices[index], span);
+    return lane->slices[index].label == lane->idle ? 0 : (double)(time.to - time.from);
+}
+
+static double whole_busy_time(const void *lane, size_t index) {
+    return busy_time(lane, index, WINDOW_ALL);
+}
+
+static double mark_gravity(const void *context, size_t index) {
+    const struct lane_context *lane = context;
+    const char *label = profile_string(lane->profile, lane->slices[index].label);
+    return mark_level(label, &label);
+}
+
+// Only a column's first and last slice can reach outside it.
+static struct digest digest_slices(struct digest_index *index, const struct sequence *lane,
+                                   struct index_range range, struct window span) {
+    struct digest digest = DIGEST_EMPTY;
+    if (range.end - range.first > 1) {
+        digest = digest_of(index, lane, (struct index_range){range.first + 1, range.end - 1});
+        digest_add(&digest, range.end - 1, busy_time(lane->context, range.end - 1, span));
+    }
+    if (range.end > range.first)
+        digest_add(&digest, range.first, busy_time(lane->context, range.first, span));
+    return digest;
+}
+
+void lane_columns(const struct profile *profile, const struct track *track, size_t lane,
+                  struct digest_index *index, struct time_scale scale, struct column_content *columns) {
+    const slice_vec *slices = &track->lanes.items[lane];
+    const string_id idle =
+        track->kind == TRACK_STATE ? strings_find(&profile->strings, SPAN("sleeping")) : NO_ID;
+    const struct lane_context context = {profile, slices->items, idle};
+    const bool marks = track->kind == TRACK_MARKS;
+    const struct sequence sequence = {marks ? mark_gravity : whole_busy_time, &context, slices->count};
+    for (int column = 0; column < scale.columns; column++) {
+        struct window span = scale_span(scale, column);
+        struct index_range range = lane_range(slices, span);
+        struct digest digest =
+            marks ? digest_of(index, &sequence, range) : digest_slices(index, &sequence, range, span);
+        columns[column] =
+            (struct column_content){range.end - range.first, digest.peak_at, marks ? 0 : digest.sum};
+    }
+}
+
+// An empty stack costs nothing.
+static double sample_weight(const void *samples, size_t index) {
+    const struct sample *sample = &((const struct sample *)samples)[index];
+    return sample->node == STACK_ROOT ? 0 : (double)sample->weight;
+}
+
+void series_columns(const struct series *series, struct digest_index *index, struct time_scale scale,
+                    struct column_content *columns) {
+    const struct sequence weights = {sample_weight, series->samples.items, series->samples.count};
+    struct index_range range = {.end = series_first_from(series, scale.from)};
+    for (int column = 0; column < scale.columns; column++) {
+        range = (struct index_range){range.end, series_first_from(series, scale_time(scale, column + 1))};
+        struct digest digest = digest_of(index, &weights, range);
+        columns[column] = (struct column_content){range.end - range.first, digest.peak_at, digest.sum};
+    }
+}
+
+static double point_value(const void *points, size_t index) {
+    return ((const struct counter_point *)points)[index].value;
+}
+
+void counter_columns(const struct track *track, struct digest_index *index, struct time_scale scale,
+                     struct column_content *columns) {
+    const struct sequence values = {point_value, track->points.items, track->points.count};
+    for (int column = 0; column < scale.columns; column++) {
+        struct index_range range = counter_range(track, scale_span(scale, column));
+        size_t count = range.end - range.first;
+        if (!count && range.first > 0)
+            range.first--;
+        struct digest digest = digest_of(index, &values, range);
+        columns[column] = (struct column_content){count, digest.peak_at, digest.peak};
+    }
+}

@@ -1,0 +1,135 @@
+#include "prowl/model/time/durations.h"
+
+#include "prowl/base/sort.h"
+#include "prowl/model/time/timeline.h"
+
+typedef void call_visitor(const struct timed_call *call, void *context);
+
+bool costs_have_ranges(const struct costs *costs) {
+    VEC_EACH (const uint32_t, part, &costs->parts)
+        if (costs->profile->parts.items[*part].range_event != NO_ID)
+            return true;
+    return false;
+}
+
+// By stack node: the function that its ranges are calls of, or NO_ID if they don't count or aren't wanted.
+static uint32_t *functions_by_node(const struct costs *costs, uint32_t wanted) {
+    const struct stacks *stacks = &costs->profile->stacks;
+    uint32_t *functions = alloc_ids(stacks->nodes.count);
+    for (uint32_t node = 1; costs->node_calls && node < stacks->nodes.count; node++) {
+        uint32_t function = costs_shown_as(costs, stacks_function(stacks, node));
+        if (costs->node_calls[node] && (wanted == NO_ID || function == wanted))
+            functions[node] = function;
+    }
+    return functions;
+}
+
+static void visit_calls(const struct costs *costs, uint32_t wanted, call_visitor *visit, void *context) {
+    uint32_t *functions = functions_by_node(costs, wanted);
+    struct timeline *timeline = timeline_new(costs, TIMELINE_RECORDED);
+    VEC_EACH (const struct timeline_track, entry, &timeline->tracks) {
+        const struct track *track = entry->track;
+        for (uint32_t lane = 0; track->kind == TRACK_THREAD && lane < track->lanes.count; lane++) {
+            struct index_range range = lane_range(&track->lanes.items[lane], costs->window);
+            for (size_t i = range.first; i < range.end; i++) {
+                const struct slice *slice = &track->lanes.items[lane].items[i];
+                uint32_t function = functions[slice->label];
+                if (function != NO_ID)
+                    visit(&(struct timed_call){function, track, lane, i, slice_clip(slice, costs->window)},
+                          context);
+            }
+        }
+    }
+    timeline_free(timeline);
+    free(functions);
+}
+
+static int64_t length_of(const struct timed_call *call) {
+    return call->time.to - call->time.from;
+}
+
+// The lengths of one function's calls.
+struct tally {
+    VEC(int64_t) lengths;
+    int64_t longest, longest_start;
+};
+
+static void tally_call(const struct timed_call *call, void *context) {
+    struct tally *tally = context;
+    if (!tally->lengths.count || length_of(call) > tally->longest) {
+        tally->longest = length_of(call);
+        tally->longest_start = call->time.from;
+    }
+    VEC_PUSH(&tally->lengths, length_of(call));
+}
+
+static void tally_by_function(const struct timed_call *call, void *tallies) {
+    tally_call(call, (struct tally *)tallies + call->function);
+}
+
+// Quotients and remainders are summed apart, because the plain sum may not fit.
+static int64_t mean_of(const int64_t *values, int64_t count) {
+    int64_t mean = 0, remainder = 0;
+    for (int64_t i = 0; i < count; i++) {
+        mean += values[i] / count;
+        remainder += values[i] % count;
+    }
+    return mean + remainder / count;
+}
+
+static struct durations finish_tally(struct tally *tally) {
+    size_t count = tally->lengths.count;
+    if (!count)
+        return (struct durations){0};
+    int64_t *lengths = tally->lengths.items;
+    sort_by_key(lengths, count, sizeof *lengths, 0);
+    int64_t below = lengths[(count - 1) / 2], above = lengths[count / 2];
+    struct durations durations = {.count = count,
+                                  .minimum = lengths[0],
+                                  .median = below + (above - below) / 2,
+                                  .mean = mean_of(lengths, (int64_t)count),
+                                  .maximum = tally->longest,
+                                  .longest_start = tally->longest_start};
+    VEC_FREE(&tally->lengths);
+    return durations;
+}
+
+struct durations durations_of(const struct costs *costs, uint32_t function) {
+    struct tally tally = {0};
+    visit_calls(costs, function, tally_call, &tally);
+    return finish_tally(&tally);
+}
+
+struct durations *durations_of_all(const struct costs *costs) {
+    size_t count = costs->profile->functions.count;
+    struct tally *tallies = NEW_ARRAY(struct tally, count);
+    visit_calls(costs, NO_ID, tally_by_function, tallies);
+    struct durations *durations = NEW_ARRAY(struct durations, count);
+    for (size_t function = 0; function < count; function++)
+        durations[function] = finish_tally(&tallies[function]);
+    free(tallies);
+    return durations;
+}
+
+struct ranking {
+    struct timed_call *calls;
+    size_t count, room;
+};
+
+static void rank_call(const struct timed_call *call, void *context) {
+    struct ranking *ranking = context;
+    size_t place = ranking->count;
+    while (place > 0 && length_of(&ranking->calls[place - 1]) < length_of(call))
+        place--;
+    if (place == ranking->room)
+        return;
+    ranking->count = MIN(ranking->count + 1, ranking->room);
+    memmove(&ranking->calls[place + 1], &ranking->calls[place], (ranking->count - 1 - place) * sizeof *call);
+    ranking->calls[place] = *call;
+}
+
+size_t longest_calls(const struct costs *costs, uint32_t function, struct timed_call *calls, size_t room) {
+    struct ranking ranking = {.calls = calls, .room = room};
+    visit_calls(costs, function, rank_call, &ranking);
+    return ranking.count;
+}

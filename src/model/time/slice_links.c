@@ -1,0 +1,192 @@
+#include "prowl/model/time/slice_links.h"
+
+static const slice_vec *lane_of(const struct timeline *timeline, struct slice_ref ref) {
+    return &timeline_track(timeline, ref.track)->lanes.items[ref.lane];
+}
+
+// Times alone can't tell whose child a slice of no length is when it lies between two others.
+static bool is_child(const struct stacks *stacks, const struct slice *child, const struct slice *parent) {
+    const struct stack_node *nodes = stacks->nodes.items;
+    return parent->start <= child->start && child->end <= parent->end &&
+           nodes[nodes[child->label].parent].path == nodes[parent->label].path;
+}
+
+bool slice_parent(const struct timeline *timeline, struct slice_ref *ref) {
+    const struct track *track = timeline_track(timeline, ref->track);
+    if (track->kind != TRACK_THREAD || ref->lane == 0)
+        return false;
+    const struct slice *child = timeline_slice(timeline, *ref);
+    const slice_vec *lane = &track->lanes.items[ref->lane - 1];
+    for (size_t i = lane_first_reaching(lane, child->end); i < lane->count; i++) {
+        if (is_child(&timeline->profile->stacks, child, &lane->items[i])) {
+            *ref = (struct slice_ref){ref->track, ref->lane - 1, i};
+            return true;
+        }
+    }
+    return false;
+}
+
+bool slice_longest_child(const struct timeline *timeline, struct slice_ref *ref) {
+    const struct track *track = timeline_track(timeline, ref->track);
+    if (track->kind != TRACK_THREAD || ref->lane + 1 == track->lanes.count)
+        return false;
+    const struct slice *parent = timeline_slice(timeline, *ref), *longest = NULL;
+    const slice_vec *lane = &track->lanes.items[ref->lane + 1];
+    for (size_t i = lane_first_reaching(lane, parent->start);
+         i < lane->count && lane->items[i].start <= parent->end; i++) {
+        const struct slice *child = &lane->items[i];
+        if (is_child(&timeline->profile->stacks, child, parent) &&
+            (!longest || child->end - child->start > longest->end - longest->start))
+            longest = child;
+    }
+    if (longest)
+        *ref = (struct slice_ref){ref->track, ref->lane + 1, (size_t)(longest - lane->items)};
+    return longest;
+}
+
+static const struct run *run_at(const struct timeline *timeline, struct slice_ref ref) {
+    return slice_run(timeline->profile, timeline_track(timeline, ref.track), timeline_slice(timeline, ref));
+}
+
+static bool is_running(const struct timeline *timeline, struct slice_ref ref) {
+    const struct track *track = timeline_track(timeline, ref.track);
+    return track->kind == TRACK_CPU ||
+           (track->kind == TRACK_STATE &&
+            strcmp(slice_name(timeline->profile, track, timeline_slice(timeline, ref)), "running") == 0);
+}
+
+// Looks along the lane of `*found` for the run of `tid` that spans the same time as `slice`.
+static bool find_same_run(const struct timeline *timeline, const struct slice *slice, int64_t tid,
+                          struct slice_ref *found) {
+    const slice_vec *lane = lane_of(timeline, *found);
+    for (found->index = lane_first_reaching(lane, slice->end);
+         found->index < lane->count && lane->items[found->index].start <= slice->start; found->index++)
+        if (lane->items[found->index].start == slice->start && run_at(timeline, *found)->tid == tid &&
+            is_running(timeline, *found))
+            return true;
+    return false;
+}
+
+bool slice_counterpart(const struct timeline *timeline, struct slice_ref *ref) {
+    if (!is_running(timeline, *ref))
+        return false;
+    const struct track *own = timeline_track(timeline, ref->track);
+    enum track_kind wanted = own->kind == TRACK_CPU ? TRACK_STATE : TRACK_CPU;
+    for (struct slice_ref found = {0}; found.track < timeline->tracks.count; found.track++) {
+        const struct track *track = timeline_track(timeline, found.track);
+        if (track->kind == wanted && track->recording == own->recording &&
+            find_same_run(timeline, timeline_slice(timeline, *ref), run_at(timeline, *ref)->tid, &found)) {
+            *ref = found;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool slice_taker(const struct timeline *timeline, struct slice_ref *ref) {
+    struct slice_ref at = *ref;
+    if (!run_at(timeline, at))
+        return false;
+    while (at.index > 0 && !is_running(timeline, at))
+        at.index--;
+    if (timeline_track(timeline, at.track)->kind == TRACK_STATE && !slice_counterpart(timeline, &at))
+        return false;
+    const slice_vec *cpu = lane_of(timeline, at);
+    if (++at.index == cpu->count || cpu->items[at.index].start != cpu->items[at.index - 1].end)
+        return false;
+    slice_counterpart(timeline, &at);
+    *ref = at;
+    return true;
+}
+
+bool slice_search_matches(struct slice_search *search, const struct track *track, const struct slice *slice) {
+    enum { UNTRIED, MATCHES, DIFFERS };
+    if (!search->pattern)
+        return search->function != NO_ID && slice_function(search->costs, track, slice) == search->function;
+    const struct profile *profile = search->timeline->profile;
+    if (!search->verdicts)
+        search->verdicts = NEW_ARRAY(uint8_t, strings_count(&profile->strings));
+    string_id name = slice_name_id(profile, track, slice);
+    if (search->verdicts[name] == UNTRIED)
+        search->verdicts[name] =
+            pattern_matches(search->pattern, profile_string(profile, name)) ? MATCHES : DIFFERS;
+    return search->verdicts[name] == MATCHES;
+}
+
+struct position {
+    int64_t start;
+    struct slice_ref ref;
+};
+
+static int compare_positions(struct position a, struct position b) {
+    if (a.start != b.start)
+        return COMPARE(a.start, b.start);
+    if (a.ref.track != b.ref.track)
+        return COMPARE(a.ref.track, b.ref.track);
+    return a.ref.lane != b.ref.lane ? COMPARE(a.ref.lane, b.ref.lane) : COMPARE(a.ref.index, b.ref.index);
+}
+
+// Moves `*nearest` to a match in one lane that lies between it and `from`. `direction` is 1 or -1.
+static bool search_lane(struct slice_search *search, struct slice_ref ref, struct position from,
+                        int direction, struct position *nearest) {
+    const struct track *track = timeline_track(search->timeline, ref.track);
+    const slice_vec *lane = &track->lanes.items[ref.lane];
+    ref.index = lane_first_reaching(lane, from.start);
+    if (direction < 0) {
+        while (ref.index < lane->count && lane->items[ref.index].start <= from.start)
+            ref.index++;
+        ref.index--;
+    }
+    // Going back, the index wraps round past the lane's count.
+    for (; ref.index < lane->count; ref.index += (size_t)direction) {
+        struct position here = {lane->items[ref.index].start, ref};
+        if (compare_positions(here, *nearest) == direction)
+            break;
+        if (compare_positions(here, from) == direction &&
+            slice_search_matches(search, track, &lane->items[ref.index])) {
+            *nearest = here;
+            return true;
+        }
+    }
+    return false;
+}
+
+static size_t lanes_searched(const struct slice_search *search, size_t track) {
+    return search->skipped && search->skipped[track] ? 0
+                                                     : timeline_track(search->timeline, track)->lanes.count;
+}
+
+bool slice_search_next(struct slice_search *search, int64_t start, struct slice_ref *ref, bool backwards) {
+    struct position from = {start, *ref}, nearest = {.start = backwards ? INT64_MIN : INT64_MAX};
+    bool found = false;
+    for (struct slice_ref lane = {0}; lane.track < search->timeline->tracks.count; lane.track++)
+        for (lane.lane = 0; lane.lane < lanes_searched(search, lane.track); lane.lane++)
+            found |= search_lane(search, lane, from, backwards ? -1 : 1, &nearest);
+    if (found)
+        *ref = nearest.ref;
+    return found;
+}
+
+bool slice_search_longest(struct slice_search *search, struct window window, struct slice_ref *ref) {
+    int64_t longest = -1;
+    for (struct slice_ref at = {0}; at.track < search->timeline->tracks.count; at.track++) {
+        const struct track *track = timeline_track(search->timeline, at.track);
+        for (at.lane = 0; at.lane < lanes_searched(search, at.track); at.lane++) {
+            struct index_range range = lane_range(&track->lanes.items[at.lane], window);
+            for (at.index = range.first; at.index < range.end; at.index++) {
+                const struct slice *slice = timeline_slice(search->timeline, at);
+                struct window time = slice_clip(slice, window);
+                if (time.to - time.from > longest && slice_search_matches(search, track, slice)) {
+                    longest = time.to - time.from;
+                    *ref = at;
+                }
+            }
+        }
+    }
+    return longest >= 0;
+}
+
+void slice_search_free(struct slice_search *search) {
+    free(search->verdicts);
+    search->verdicts = NULL;
+}

@@ -1,0 +1,260 @@
+#include "prowl/model/time/timeline.h"
+
+#include "prowl/base/limits.h"
+#include "prowl/base/sort.h"
+#include "prowl/model/time/call_chart.h"
+
+#include <inttypes.h>
+
+// Which parts and files are selected.
+struct scope {
+    bool *parts, *recordings;
+};
+
+// What belongs to no part is in scope with its file: unless that has parts, and none is active.
+static struct scope scope_of(const struct costs *costs) {
+    const struct profile *profile = costs->profile;
+    struct scope scope = {NEW_ARRAY(bool, profile->parts.count), NEW_ARRAY(bool, profile->recordings.count)};
+    for (size_t i = 0; i < profile->recordings.count; i++)
+        scope.recordings[i] = !profile->recordings.items[i].baseline;
+    VEC_EACH (const struct part, part, &profile->parts)
+        scope.recordings[part->recording] = false;
+    VEC_EACH (const uint32_t, part, &costs->parts)
+        scope.parts[*part] = scope.recordings[profile->parts.items[*part].recording] = true;
+    return scope;
+}
+
+static bool scope_has(struct scope scope, const struct track *track) {
+    return track->part == NO_ID ? scope.recordings[track->recording] : scope.parts[track->part];
+}
+
+static void scope_free(struct scope scope) {
+    free(scope.parts);
+    free(scope.recordings);
+}
+
+static char *chart_name(const struct profile *profile, const struct part *part) {
+    struct text name = {0};
+    text_add(&name, part->name ? profile_string(profile, part->name) : "thread");
+    if (part->tid >= 0)
+        text_addf(&name, " (%" PRId64 ")", part->tid);
+    return text_release(&name);
+}
+
+static void add_charts(struct timeline *timeline) {
+    const struct profile *profile = timeline->profile;
+    struct chart_builder builder = {.profile = profile, .event = timeline->event, .room = LIMIT_CHART_SLICES};
+    VEC_EACH (const uint32_t, id, &timeline->parts) {
+        if (builder.cut || !part_has_call_chart(profile, *id, timeline->event))
+            continue;
+        const struct part *part = &profile->parts.items[*id];
+        struct track *chart = NEW(struct track);
+        *chart = (struct track){part->name, TRACK_THREAD, .part = *id, .recording = part->recording};
+        call_chart_build(&builder, chart);
+        timeline->has_charts = true;
+        if (chart->lanes.count)
+            VEC_PUSH(&timeline->tracks, (struct timeline_track){chart, chart_name(profile, part), chart});
+        else
+            free(chart);
+    }
+    timeline->cut = builder.cut;
+    chart_builder_free(&builder);
+}
+
+enum section { CPUS, THREADS_WITH_CALLS, OTHER_THREADS, ASYNC_SLICES, COUNTERS };
+
+// `has_calls` is by part.
+static enum section section_of(const struct track *track, const bool *has_calls) {
+    if (track->kind == TRACK_CPU)
+        return CPUS;
+    if (track->kind == TRACK_ASYNC || track->kind == TRACK_COUNTER)
+        return track->kind == TRACK_ASYNC ? ASYNC_SLICES : COUNTERS;
+    return track->part != NO_ID && has_calls[track->part] ? THREADS_WITH_CALLS : OTHER_THREADS;
+}
+
+static int place_in_thread(const struct track *track) {
+    return track->kind == TRACK_STATE ? 0 : track->kind == TRACK_THREAD ? 1 : 2;
+}
+
+// "CPU 9" comes before "CPU 10".
+static int compare_numbered(const char *a, const char *b) {
+    return strlen(a) != strlen(b) ? COMPARE(strlen(a), strlen(b)) : strcmp(a, b);
+}
+
+static int compare_tracks(const void *left, const void *right, void *has_calls) {
+    const struct timeline_track *first = left, *second = right;
+    const struct track *a = first->track, *b = second->track;
+    enum section section = section_of(a, has_calls);
+    if (a->recording != b->recording)
+        return COMPARE(a->recording, b->recording);
+    if (section != section_of(b, has_calls))
+        return COMPARE(section, section_of(b, has_calls));
+    if (section == CPUS)
+        return compare_numbered(first->name, second->name);
+    if (section >= ASYNC_SLICES)
+        return 0;
+    return a->part != b->part ? COMPARE(a->part, b->part) : place_in_thread(a) - place_in_thread(b);
+}
+
+static void sort_tracks(struct timeline *timeline) {
+    bool *has_calls = NEW_ARRAY(bool, timeline->profile->parts.count);
+    VEC_EACH (const struct timeline_track, entry, &timeline->tracks)
+        if (entry->track->kind == TRACK_THREAD)
+            has_calls[entry->track->part] = true;
+    VEC_SORT(&timeline->tracks, compare_tracks, has_calls);
+    free(has_calls);
+}
+
+struct timeline *timeline_new(const struct costs *costs, enum timeline_content content) {
+    const struct profile *profile = costs->profile;
+    struct timeline *timeline = NEW(struct timeline);
+    *timeline = (struct timeline){.profile = profile, .event = costs->event};
+    VEC_EACH (const uint32_t, part, &costs->parts)
+        VEC_PUSH(&timeline->parts, *part);
+    struct scope scope = scope_of(costs);
+    VEC_EACH (const struct track, track, &profile->tracks)
+        if (scope_has(scope, track))
+            VEC_PUSH(
+                &timeline->tracks,
+                (struct timeline_track){track, .name = alloc_string(profile_string(profile, track->name))});
+    scope_free(scope);
+    if (content == TIMELINE_WITH_CHARTS)
+        add_charts(timeline);
+    sort_tracks(timeline);
+    return timeline;
+}
+
+bool timeline_is_current(const struct timeline *timeline, const struct costs *costs) {
+    if (timeline->event != costs->event || timeline->parts.count != costs->parts.count)
+        return false;
+    for (size_t i = 0; i < costs->parts.count; i++)
+        if (timeline->parts.items[i] != costs->parts.items[i])
+            return false;
+    // A derived event keeps its id when it is defined anew.
+    return !timeline->has_charts || !timeline->profile->events.list.items[timeline->event].formula;
+}
+
+void timeline_free(struct timeline *timeline) {
+    if (!timeline)
+        return;
+    VEC_EACH (struct timeline_track, entry, &timeline->tracks) {
+        if (entry->chart)
+            track_free(entry->chart);
+        free(entry->chart);
+        free(entry->name);
+    }
+    VEC_FREE(&timeline->tracks);
+    VEC_FREE(&timeline->parts);
+    free(timeline);
+}
+
+id_vec selected_scheduled_threads(const struct costs *costs) {
+    const struct profile *profile = costs->profile;
+    struct scope scope = scope_of(costs);
+    id_vec selected = {0};
+    for (uint32_t i = 0; i < profile->scheduled_threads.count; i++) {
+        const struct scheduled_thread *thread = &profile->scheduled_threads.items[i];
+        if (thread->state_track == NO_ID ? scope.recordings[thread->recording]
+                                         : scope_has(scope, &profile->tracks.items[thread->state_track]))
+            VEC_PUSH(&selected, i);
+    }
+    scope_free(scope);
+    return selected;
+}
+
+const char *scheduled_thread_name(const struct profile *profile, uint32_t recording, int64_t tid) {
+    VEC_EACH (const struct scheduled_thread, thread, &profile->scheduled_threads)
+        if (thread->tid == tid && thread->recording == recording)
+            return profile_string(profile, thread->name);
+    return NULL;
+}
+
+uint32_t slice_function(const struct costs *costs, const struct track *track, const struct slice *slice) {
+    if (track->kind != TRACK_THREAD)
+        return NO_ID;
+    return costs_shown_as(costs, stacks_function(&costs->profile->stacks, slice->label));
+}
+
+string_id slice_name_id(const struct profile *profile, const struct track *track, const struct slice *slice) {
+    if (track->kind != TRACK_THREAD)
+        return slice->label;
+    return profile->functions.items[stacks_function(&profile->stacks, slice->label)].name;
+}
+
+const char *slice_name(const struct profile *profile, const struct track *track, const struct slice *slice) {
+    return profile_string(profile, slice_name_id(profile, track, slice));
+}
+
+const struct run *slice_run(const struct profile *profile, const struct track *track,
+                            const struct slice *slice) {
+    return track->kind == TRACK_CPU || track->kind == TRACK_STATE ? &profile->runs.items[slice->detail]
+                                                                  : NULL;
+}
+
+const char *slice_detail(const struct profile *profile, const struct track *track,
+                         const struct slice *slice) {
+    return slice_run(profile, track, slice) ? "" : profile_string(profile, slice->detail);
+}
+
+// The first index from `low` on whose item has a time, at `offset`, that is not before `time`.
+static size_t first_from(const void *items, size_t size, size_t offset, struct index_range within,
+                         int64_t time) {
+    while (within.first < within.end) {
+        size_t middle = within.first + (within.end - within.first) / 2;
+        int64_t found;
+        memcpy(&found, (const char *)items + middle * size + offset, sizeof found);
+        if (found < time)
+            within.first = middle + 1;
+        else
+            within.end = middle;
+    }
+    return within.first;
+}
+
+struct index_range lane_range(const slice_vec *lane, struct window window) {
+    if (window.from >= window.to)
+        return (struct index_range){0, 0};
+    size_t first = lane_first_reaching(lane, window.from);
+    // Only one slice can end just where the window begins and yet start before it.
+    if (first < lane->count && lane->items[first].end == window.from &&
+        lane->items[first].start < window.from)
+        first++;
+    return (struct index_range){first,
+                                first_from(lane->items, sizeof(struct slice), offsetof(struct slice, start),
+                                           (struct index_range){first, lane->count}, window.to)};
+}
+
+struct index_range counter_range(const struct track *track, struct window window) {
+    const size_t size = sizeof(struct counter_point), offset = offsetof(struct counter_point, time);
+    struct index_range range = {0, track->points.count};
+    range.first = first_from(track->points.items, size, offset, range, window.from);
+    range.end = first_from(track->points.items, size, offset, range, window.to);
+    return range;
+}
+
+size_t track_count_in(const struct track *track, struct window window) {
+    struct index_range range = counter_range(track, window);
+    size_t count = range.end - range.first;
+    VEC_EACH (const slice_vec, lane, &track->lanes) {
+        range = lane_range(lane, window);
+        count += range.end - range.first;
+    }
+    return count;
+}
+
+const char *mark_level_name(enum mark_level level) {
+    static const char *const names[LEVEL_COUNT] = {"", "debug", "info", "warning", "critical", "fatal"};
+    return names[level];
+}
+
+enum mark_level mark_level(const char *label, const char **text) {
+    for (enum mark_level level = LEVEL_DEBUG; level < LEVEL_COUNT; level++) {
+        struct span rest = span_of(label);
+        if (span_skip(&rest, mark_level_name(level)) && (!rest.length || span_skip(&rest, ": "))) {
+            *text = rest.data;
+            return level;
+        }
+    }
+    *text = label;
+    return LEVEL_NONE;
+}
