@@ -11,7 +11,7 @@ FIRST_GOALS := $(filter deps clean,$(MAKECMDGOALS))
 LATER_GOALS := $(filter-out deps clean,$(MAKECMDGOALS))
 
 deps:
-	src/packaging/install-deps build $(if $(LATER_GOALS),$(filter test lint static,$(LATER_GOALS)),test)
+	src/packaging/install-deps build $(if $(LATER_GOALS),$(filter test lint static bench,$(LATER_GOALS)),test)
 
 clean:
 	rm -rf $(BUILD)

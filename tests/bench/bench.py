@@ -1,6 +1,8 @@
 """Measures prowl beside its peers, in one run.
 
     bench.py BUILD DATA [SECTION]...
+
+It needs GNU time; `make deps bench` installs that and the small peers.
 """
 
 import shutil
@@ -45,6 +47,11 @@ def loads(path: Path) -> dict[str, Contender]:
     }
 
 
+def compare_with_kcachegrind(path: Path) -> None:
+    contenders = {**loads(path), "kcachegrind": lambda: run_until_idle("kcachegrind", path)}
+    compare(path.name, contenders, "kcachegrind")
+
+
 def show_latency(title: str, replies: list[Reply]) -> None:
     times = sorted(reply.seconds * 1000 for reply in replies if reply.size)
     if times:
@@ -68,7 +75,7 @@ def command(line: str) -> list[str]:
 
 
 def bench_callgrind(path: Path) -> None:
-    compare(path.name, {**loads(path), "kcachegrind": lambda: run_until_idle("kcachegrind", path)}, "kcachegrind")
+    compare_with_kcachegrind(path)
     both: dict[str, Contender] = {
         "prowl --report": lambda: run(PROWL, "--report", path),
         "prowl --report --base": lambda: run(PROWL, "--report", "--base", path, path),
@@ -88,7 +95,7 @@ def bench_callgrind(path: Path) -> None:
 
 
 def bench_xdebug(path: Path) -> None:
-    compare(path.name, {**loads(path), "kcachegrind": lambda: run_until_idle("kcachegrind", path)}, "kcachegrind")
+    compare_with_kcachegrind(path)
     streams: dict[str, Contender] = {
         "prowl --report, piped": lambda: run(PROWL, "--report", piped=[path]),
         "prowl --report, piped ten times over": lambda: run(PROWL, "--report", piped=[path] * 10),
