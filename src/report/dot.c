@@ -5,8 +5,8 @@
 #include "prowl/report/writers.h"
 #include "prowl/view/figures.h"
 #include "prowl/view/function_columns.h"
+#include "prowl/view/paths/views.h"
 #include "prowl/view/shorten.h"
-#include "prowl/view/tree_views.h"
 
 // Unless a number of functions is asked for. Graphviz lays out many more slowly, and illegibly.
 enum { USUAL_FUNCTIONS = 80, NAME_COLUMNS = 60 };

@@ -1,6 +1,6 @@
 // Folded stacks, as flamegraph.pl and prowl read them.
 #include "prowl/report/writers.h"
-#include "prowl/view/tree_views.h"
+#include "prowl/view/paths/views.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 #include "prowl/view/views.h"
 
-#include "prowl/view/timeline_views.h"
-#include "prowl/view/tree_views.h"
+#include "prowl/view/paths/views.h"
+#include "prowl/view/timeline/views.h"
 
 static const struct view views[] = {
     {"functions", "every function's self and inclusive cost", false, functions_view},

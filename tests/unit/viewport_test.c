@@ -1,5 +1,5 @@
 #include "prowl/base/limits.h"
-#include "prowl/view/viewport.h"
+#include "prowl/view/pictures/viewport.h"
 #include "support/test.h"
 
 enum { MILLISECOND = 1000000 };

@@ -1,5 +1,5 @@
 // The flame graph.
-#include "prowl/view/flame.h"
+#include "prowl/view/pictures/flame.h"
 
 #include "prowl/tui/panes/flame_picture.h"
 #include "prowl/tui/tabs.h"

@@ -1,6 +1,6 @@
 // The list of functions, or of their groups. Its cursor is the selection that the other panes follow.
 #include "prowl/tui/core.h"
-#include "prowl/view/grouping.h"
+#include "prowl/view/lists/grouping.h"
 #include "prowl/view/views.h"
 
 struct functions {

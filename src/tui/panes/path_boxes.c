@@ -2,8 +2,8 @@
 
 #include "prowl/model/names.h"
 #include "prowl/view/figures.h"
+#include "prowl/view/paths/views.h"
 #include "prowl/view/shorten.h"
-#include "prowl/view/tree_views.h"
 
 #include <ctype.h>
 

@@ -1,6 +1,6 @@
 // The lists of all callers and all callees.
 #include "prowl/tui/tabs.h"
-#include "prowl/view/tree_views.h"
+#include "prowl/view/paths/views.h"
 
 static void show(struct pane *pane, struct table *(*view)(struct analysis *, const struct query *)) {
     const struct query *query = pane_query(pane);

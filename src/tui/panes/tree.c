@@ -1,7 +1,7 @@
 // The call tree as a list that folds.
 #include "prowl/tui/panes/tree_cursor.h"
 #include "prowl/tui/tabs.h"
-#include "prowl/view/tree_views.h"
+#include "prowl/view/paths/views.h"
 
 enum { INDENT = 2, NAME_ROOM = 30, LEVELS_AROUND = 2 };
 

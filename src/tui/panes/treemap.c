@@ -1,10 +1,10 @@
 // A treemap of what the selected function calls.
-#include "prowl/view/treemap.h"
+#include "prowl/view/pictures/treemap.h"
 
 #include "prowl/tui/panes/path_boxes.h"
 #include "prowl/tui/tabs.h"
 #include "prowl/view/figures.h"
-#include "prowl/view/tree_views.h"
+#include "prowl/view/paths/views.h"
 
 struct treemap_pane {
     struct call_tree *tree;  // NULL while no function is selected

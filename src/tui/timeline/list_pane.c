@@ -1,7 +1,7 @@
 // The list under the Timeline: the trace's messages, or the scheduler's threads. Each follows the other's
 // cursor.
 #include "prowl/tui/core.h"
-#include "prowl/view/timeline_views.h"
+#include "prowl/view/timeline/views.h"
 
 struct timeline_list {
     bool has_messages, has_threads;

@@ -1,4 +1,4 @@
-#include "prowl/view/timeline_views.h"
+#include "prowl/view/timeline/views.h"
 
 enum field { TRACK, TIME, VALUE };
 

@@ -1,6 +1,6 @@
 #include "prowl/model/time/durations.h"
 #include "prowl/view/sheet.h"
-#include "prowl/view/timeline_views.h"
+#include "prowl/view/timeline/views.h"
 
 static void add_function(struct table *table, uint32_t id, const struct durations *durations) {
     const struct costs *costs = table->analysis->costs[SIDE_CURRENT];

@@ -1,5 +1,5 @@
 #include "prowl/view/sheet.h"
-#include "prowl/view/timeline_views.h"
+#include "prowl/view/timeline/views.h"
 
 enum field { NAME, TID, RUNNING, RUNNABLE, SLEEPING, UNINTERRUPTIBLE, SWITCHES, FIELD_COUNT };
 

@@ -1,7 +1,7 @@
 // The tracks view, and what the views of single tracks share.
 #include "prowl/model/time/activity.h"
 #include "prowl/view/sheet.h"
-#include "prowl/view/timeline_views.h"
+#include "prowl/view/timeline/views.h"
 
 #include <ctype.h>
 

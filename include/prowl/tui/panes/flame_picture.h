@@ -3,7 +3,7 @@
 #define PROWL_TUI_PANES_FLAME_PICTURE_H
 
 #include "prowl/tui/panes/tree_cursor.h"
-#include "prowl/view/flame.h"
+#include "prowl/view/pictures/flame.h"
 
 struct flame_picture {
     struct tree_cursor cursor;

@@ -3,7 +3,7 @@
 #define PROWL_TUI_PANES_GRAPH_PICTURE_H
 
 #include "prowl/tui/pane.h"
-#include "prowl/view/call_graph.h"
+#include "prowl/view/pictures/call_graph.h"
 
 void graph_picture_draw(const struct call_graph *graph, const struct graph_box *cursor, struct pane *pane,
                         struct area area);

@@ -3,7 +3,7 @@
 #define PROWL_TUI_TIMELINE_AXIS_H
 
 #include "prowl/tui/pane.h"
-#include "prowl/view/viewport.h"
+#include "prowl/view/pictures/viewport.h"
 
 enum { CROWD_LEVELS = 4 };
 

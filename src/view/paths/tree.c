@@ -1,6 +1,6 @@
 #include "prowl/model/paths/tree_walk.h"
 #include "prowl/view/function_columns.h"
-#include "prowl/view/tree_views.h"
+#include "prowl/view/paths/views.h"
 
 enum field { FIELD_DEPTH = FUNCTION_FIELD_COUNT, FIELD_SELF, FIELD_INCLUSIVE, FIELD_CALLS };
 

@@ -1,7 +1,7 @@
 // The calls around one function, laid out in columns: callers to the left and callees to the right, two
 // calls deep where there is room. The figures are those of the callers and callees views.
-#ifndef PROWL_VIEW_CALL_GRAPH_H
-#define PROWL_VIEW_CALL_GRAPH_H
+#ifndef PROWL_VIEW_PICTURES_CALL_GRAPH_H
+#define PROWL_VIEW_PICTURES_CALL_GRAPH_H
 
 #include "prowl/view/table.h"
 

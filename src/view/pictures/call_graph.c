@@ -1,4 +1,4 @@
-#include "prowl/view/call_graph.h"
+#include "prowl/view/pictures/call_graph.h"
 
 #include "prowl/model/paths/portions.h"
 #include "prowl/view/views.h"

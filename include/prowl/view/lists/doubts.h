@@ -1,6 +1,6 @@
 // Reasons not to take the numbers at face value.
-#ifndef PROWL_VIEW_DOUBTS_H
-#define PROWL_VIEW_DOUBTS_H
+#ifndef PROWL_VIEW_LISTS_DOUBTS_H
+#define PROWL_VIEW_LISTS_DOUBTS_H
 
 #include "prowl/view/analysis.h"
 

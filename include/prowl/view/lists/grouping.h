@@ -1,6 +1,6 @@
 // Which group a function is in.
-#ifndef PROWL_VIEW_GROUPING_H
-#define PROWL_VIEW_GROUPING_H
+#ifndef PROWL_VIEW_LISTS_GROUPING_H
+#define PROWL_VIEW_LISTS_GROUPING_H
 
 #include "prowl/view/query.h"
 

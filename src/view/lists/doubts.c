@@ -1,4 +1,4 @@
-#include "prowl/view/doubts.h"
+#include "prowl/view/lists/doubts.h"
 
 #include "prowl/base/visible.h"
 

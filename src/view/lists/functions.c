@@ -2,7 +2,7 @@
 #include "prowl/base/sort.h"
 #include "prowl/model/time/durations.h"
 #include "prowl/view/function_columns.h"
-#include "prowl/view/grouping.h"
+#include "prowl/view/lists/grouping.h"
 #include "prowl/view/views.h"
 
 enum {

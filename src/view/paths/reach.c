@@ -1,7 +1,7 @@
-#include "prowl/base/sort.h"
 #include "prowl/model/paths/reach.h"
+#include "prowl/base/sort.h"
 #include "prowl/view/function_columns.h"
-#include "prowl/view/tree_views.h"
+#include "prowl/view/paths/views.h"
 
 enum field { FIELD_DISTANCE = FUNCTION_FIELD_COUNT, FIELD_SELF, FIELD_INCLUSIVE };
 

@@ -1,4 +1,4 @@
-#include "prowl/view/flame.h"
+#include "prowl/view/pictures/flame.h"
 
 #include "prowl/model/paths/tree_walk.h"
 

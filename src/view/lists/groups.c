@@ -1,7 +1,7 @@
 #include "prowl/base/checked.h"
 #include "prowl/model/names.h"
 #include "prowl/view/function_columns.h"
-#include "prowl/view/grouping.h"
+#include "prowl/view/lists/grouping.h"
 #include "prowl/view/views.h"
 
 enum { GROUP_NAME, GROUP_LABEL, GROUP_SELF, GROUP_SIZE };

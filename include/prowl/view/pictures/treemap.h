@@ -1,6 +1,6 @@
 // Lays a call tree out as nested rectangles of character cells, each as large as its cost.
-#ifndef PROWL_VIEW_TREEMAP_H
-#define PROWL_VIEW_TREEMAP_H
+#ifndef PROWL_VIEW_PICTURES_TREEMAP_H
+#define PROWL_VIEW_PICTURES_TREEMAP_H
 
 #include "prowl/model/paths/call_tree.h"
 

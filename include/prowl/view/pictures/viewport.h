@@ -1,7 +1,7 @@
 // The stretch of a trace that is on screen, with a cursor and a selection in it. Columns begin at round
 // times, so a selection makes a window that is easy to read and to type again.
-#ifndef PROWL_VIEW_VIEWPORT_H
-#define PROWL_VIEW_VIEWPORT_H
+#ifndef PROWL_VIEW_PICTURES_VIEWPORT_H
+#define PROWL_VIEW_PICTURES_VIEWPORT_H
 
 #include "prowl/model/time/columns.h"
 

@@ -1,6 +1,6 @@
 // The views that follow call paths, and what panes share with them.
-#ifndef PROWL_VIEW_TREE_VIEWS_H
-#define PROWL_VIEW_TREE_VIEWS_H
+#ifndef PROWL_VIEW_PATHS_VIEWS_H
+#define PROWL_VIEW_PATHS_VIEWS_H
 
 #include "prowl/model/paths/call_tree.h"
 #include "prowl/view/views.h"

@@ -1,6 +1,6 @@
 // Lays a call tree out as a flame graph: a row for each depth, and boxes as wide as their cost.
-#ifndef PROWL_VIEW_FLAME_H
-#define PROWL_VIEW_FLAME_H
+#ifndef PROWL_VIEW_PICTURES_FLAME_H
+#define PROWL_VIEW_PICTURES_FLAME_H
 
 #include "prowl/model/paths/call_tree.h"
 

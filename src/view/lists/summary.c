@@ -3,10 +3,10 @@
 #include "prowl/model/paths/tree_walk.h"
 #include "prowl/model/time/durations.h"
 #include "prowl/view/code/hot_lines.h"
-#include "prowl/view/doubts.h"
 #include "prowl/view/format.h"
+#include "prowl/view/lists/doubts.h"
+#include "prowl/view/paths/views.h"
 #include "prowl/view/sheet.h"
-#include "prowl/view/tree_views.h"
 
 #include <inttypes.h>
 

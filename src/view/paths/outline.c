@@ -1,5 +1,5 @@
 #include "prowl/model/paths/tree_walk.h"
-#include "prowl/view/tree_views.h"
+#include "prowl/view/paths/views.h"
 
 enum { LEAST_SKIPPED = 2, PASSED_ON_PERCENT = 97 };
 

@@ -1,4 +1,4 @@
-#include "prowl/view/treemap.h"
+#include "prowl/view/pictures/treemap.h"
 
 #include "prowl/base/sort.h"
 

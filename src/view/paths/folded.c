@@ -1,6 +1,6 @@
 #include "prowl/model/paths/portions.h"
 #include "prowl/model/paths/tree_walk.h"
-#include "prowl/view/tree_views.h"
+#include "prowl/view/paths/views.h"
 
 enum field { FIELD_NAME, FIELD_SELF };
 

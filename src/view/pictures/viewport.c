@@ -1,4 +1,4 @@
-#include "prowl/view/viewport.h"
+#include "prowl/view/pictures/viewport.h"
 
 #include "prowl/base/checked.h"
 
