@@ -52,6 +52,11 @@ void facts_put_names(struct fact_writer *writer, enum fact_kind kind, struct fac
     stream_begin(stream, names);
 }
 
+void fact_abandon(struct fact_writer *writer, const int64_t *costs, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        checked_subtract(&writer->total[i], costs[i], &writer->marks.overflowed);
+}
+
 static id_vec copy_ids(const id_vec *ids) {
     id_vec copy = {0};
     VEC_RESIZE(&copy, ids->count);

@@ -20,6 +20,26 @@ TEST(numbers_are_decimal_or_hexadecimal_and_missing_costs_are_zero) {
     assert_string_equal(REPORT("name total", "--report=events", file), "A|5000000248\nB|3\n");
 }
 
+TEST(a_line_that_turns_odd_halfway_counts_once_or_not_at_all) {
+    const char *file = profile("events: A B\nfn=f\n1 1 1\n2 10 -2\n3 100  4\n4 1000 x\n5 1\n");
+    assert_string_equal(REPORT("name total", "--report=events", file), "A|112\nB|3\n");
+}
+
+TEST(a_line_may_have_a_cost_for_as_many_events_as_are_allowed) {
+    struct text text = {0}, costs = {0};
+    text_add(&text, "events:");
+    for (int i = 1; i <= 256; i++) {
+        text_addf(&text, " E%d", i);
+        text_addf(&costs, " %d", i);
+    }
+    text_addf(&text, "\nfl=a.c\nfn=f\n1%s\n2%s\ncfn=g\ncalls=1 0\n2%s\n", costs.data, costs.data, costs.data);
+    const char *file = profile(text.data);
+    text_free(&text);
+    text_free(&costs);
+    assert_string_equal(REPORT("line self inclusive", "--report=source", "-f", "f", "-e", "E256", file),
+                        "1|256|256\n2|256|512\n");
+}
+
 TEST(only_a_self_cost_moves_the_base_of_relative_positions) {
     const char *file = profile("events: A\nfl=a.c\nfn=f\n10 1\ncfn=g\ncalls=1 +50\n+5 9\n+1 2\n"
                                "jump=1 +30\n+2\n* 4\nfn=g\n-3 9\n");
@@ -182,6 +202,8 @@ TEST(too_many_events_are_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_are_decimal_or_hexadecimal_and_missing_costs_are_zero),
+        cmocka_unit_test(a_line_that_turns_odd_halfway_counts_once_or_not_at_all),
+        cmocka_unit_test(a_line_may_have_a_cost_for_as_many_events_as_are_allowed),
         cmocka_unit_test(only_a_self_cost_moves_the_base_of_relative_positions),
         cmocka_unit_test(a_callee_is_in_the_current_file_and_object_unless_they_are_given_for_that_call),
         cmocka_unit_test(inlined_lines_keep_their_file_and_their_cost_stays_with_the_function),

@@ -49,7 +49,7 @@ static inline uint32_t hash_probe_next(struct hash_probe *probe) {
 }
 
 // Starts fetching the slot for a probe that is soon to come.
-static inline void hash_index_prefetch(const struct hash_index *index, uint64_t hash) {
+ALWAYS_INLINE void hash_index_prefetch(const struct hash_index *index, uint64_t hash) {
     if (index->slots)
         __builtin_prefetch(&index->slots[(uint32_t)hash & index->mask]);
 }

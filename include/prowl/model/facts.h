@@ -9,6 +9,8 @@
 #include "prowl/base/limits.h"
 #include "prowl/base/vec.h"
 
+#include <string.h>
+
 // A kind decides what a fact's values are. Missing ones at the end are 0.
 enum fact_kind {
     FACT_SELF,  // a cost for each event of the part
@@ -113,24 +115,47 @@ ALWAYS_INLINE struct fact_pen *facts_begin(struct fact_writer *writer, enum fact
     return &stream->pen;
 }
 
-ALWAYS_INLINE void facts_put(struct fact_writer *writer, enum fact_kind kind, struct fact_pen *pen,
-                             struct position position, const int64_t *values, size_t count) {
-    bool new_line = position.line != pen->last.line;
-    uint8_t *out = fact_put_number(pen->out, 1 + 2 * count + new_line);
-    if (new_line)
+// Putting a fact takes the three steps below; until the last, the pen hasn't moved. `facts_put` takes them
+// all.
+
+ALWAYS_INLINE uint8_t *fact_put_position(const struct fact_pen *pen, struct position position) {
+    uint8_t *out = pen->out + 1;
+    if (position.line != pen->last.line)
         out = fact_put_step(out, pen->last.line, position.line);
-    out = fact_put_step(out, pen->last.address, position.address);
-    for (size_t i = 0; i < count; i++) {
-        int64_t value = values[i];
-        out = fact_put_number(out, (uint64_t)value);
-        if (kind == FACT_SELF && UNLIKELY(value < 0))
-            writer->marks.negative |= fact_mark_bit(i);
-        if (kind == FACT_SELF)
-            checked_add(&writer->total[i], value, &writer->marks.overflowed);
+    return fact_put_step(out, pen->last.address, position.address);
+}
+
+ALWAYS_INLINE uint8_t *fact_put_value(struct fact_writer *writer, enum fact_kind kind, uint8_t *out,
+                                      size_t index, int64_t value) {
+    if (kind == FACT_SELF && UNLIKELY(value < 0))
+        writer->marks.negative |= fact_mark_bit(index);
+    if (kind == FACT_SELF)
+        checked_add(&writer->total[index], value, &writer->marks.overflowed);
+    return fact_put_number(out, (uint64_t)value);
+}
+
+ALWAYS_INLINE void fact_close(struct fact_pen *pen, struct position position, uint8_t *out, size_t count) {
+    size_t head = 1 + 2 * count + (position.line != pen->last.line);
+    // One byte was left for the head; with over 62 values it takes two.
+    if (UNLIKELY(head >= 0x80)) {
+        memmove(pen->out + 2, pen->out + 1, (size_t)(out - pen->out - 1));
+        out++;
     }
+    fact_put_number(pen->out, head);
     pen->out = out;
     pen->last = position;
     pen->widest = MAX(pen->widest, count);
+}
+
+// Instead of `fact_close`: drops a FACT_SELF whose costs so far were these.
+void fact_abandon(struct fact_writer *writer, const int64_t *costs, size_t count);
+
+ALWAYS_INLINE void facts_put(struct fact_writer *writer, enum fact_kind kind, struct fact_pen *pen,
+                             struct position position, const int64_t *values, size_t count) {
+    uint8_t *out = fact_put_position(pen, position);
+    for (size_t i = 0; i < count; i++)
+        out = fact_put_value(writer, kind, out, i, values[i]);
+    fact_close(pen, position, out, count);
 }
 
 // One fact.

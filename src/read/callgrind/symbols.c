@@ -60,8 +60,9 @@ static uint32_t *meaning_slot(struct id_meanings *space, uint64_t id) {
 }
 
 // Both look-ups mostly miss the cache, and they are on the one path that can't run in parallel.
-static void prefetch(const struct symbol *symbol, const struct name_table *table,
-                     const struct profile *profile) {
+// GCC drops calls to a function that only prefetches, hence the inlining.
+ALWAYS_INLINE void prefetch(const struct symbol *symbol, const struct name_table *table,
+                            const struct profile *profile) {
     const id_vec *meanings = &table->spaces[symbol->space].of_small_id;
     if (symbol->id < meanings->count)
         __builtin_prefetch(&meanings->items[symbol->id]);

@@ -70,15 +70,18 @@ ALWAYS_INLINE const char *scan_costs(const char *at, size_t most, int64_t *costs
 // One column of a position, and its separator. `value` holds the base; unless `may_be_relative`, a
 // column that needs it fails.
 ALWAYS_INLINE const char *scan_coordinate(const char *at, bool may_be_relative, uint64_t *value) {
-    char sign = *at;
     uint64_t step = 0;
-    if (is_digit(sign))
-        at = scan_number(at, value);
-    else if (may_be_relative && (sign == '+' || sign == '-'))
+    if (*at == '+' && may_be_relative) {
         at = scan_number(at + 1, &step);
-    else
-        at = may_be_relative && sign == '*' ? at + 1 : NULL;
-    *value += sign == '-' ? -step : step;
+        *value += step;
+    } else if (is_digit(*at)) {
+        at = scan_number(at, value);
+    } else if (*at == '-' && may_be_relative) {
+        at = scan_number(at + 1, &step);
+        *value -= step;
+    } else {
+        at = *at == '*' && may_be_relative ? at + 1 : NULL;
+    }
     return at ? scan_separator(at) : NULL;
 }
 
