@@ -65,7 +65,7 @@ static int check(struct budget budget, struct analysis *analysis, const struct t
 }
 
 struct grower {
-    int64_t fall, base;
+    int64_t negated_growth, base;
     uint32_t function;
 };
 
@@ -73,14 +73,12 @@ static void name_growers(const struct analysis *analysis, const struct text_styl
     const struct costs *costs = analysis->costs[SIDE_CURRENT];
     VEC(struct grower) growers = {0};
     for (uint32_t id = 0; id < analysis->profile->functions.count; id++) {
-        int64_t base = analysis_scaled_base(analysis, analysis->costs[SIDE_BASE]->functions[id].self),
-                fall = base;
-        bool overflow = false; // a saturated fall still sorts first
-        checked_subtract(&fall, costs->functions[id].self, &overflow);
-        if (fall < 0)
-            VEC_PUSH(&growers, (struct grower){fall, base, id});
+        int64_t base = analysis->costs[SIDE_BASE]->functions[id].self;
+        int64_t growth = analysis_change(analysis, costs->functions[id].self, base);
+        if (growth > 0)
+            VEC_PUSH(&growers, (struct grower){-growth, analysis_scaled_base(analysis, base), id});
     }
-    VEC_SORT_BY(&growers, struct grower, fall);
+    VEC_SORT_BY(&growers, struct grower, negated_growth);
     struct text line = {0};
     for (size_t i = 0; i < MIN(growers.count, GROWERS_NAMED); i++) {
         const struct grower *grower = &growers.items[i];

@@ -21,7 +21,7 @@ static struct getopt_tables make_tables(void) {
     const struct option_row *row;
     for (size_t index = 0; (row = option_at(index)); index++) {
         int takes = row->argument ? required_argument : no_argument;
-        if (row->argument && span_ends_with(span_of(row->argument), "]"))
+        if (option_argument_is_optional(row))
             takes = optional_argument;
         if (row->name)
             VEC_PUSH(&tables.names, (struct option){row->name, takes, NULL, row_value(index)});

@@ -3,6 +3,7 @@
 #include "prowl/cli/budget.h"
 #include "prowl/cli/messages.h"
 #include "prowl/cli/open.h"
+#include "prowl/cli/progress_bar.h"
 #include "prowl/report/save.h"
 #include "prowl/sections.h"
 
@@ -58,7 +59,6 @@ int print_report(struct options *options) {
     }
     // Said first, so that a reader who closes the pipe early is still warned.
     say_diagnostics(&opened.analysis->diagnostics, style->charset);
-    diagnostics_free(&diagnostics);
     size_t said = opened.analysis->diagnostics.list.count;
     struct text error = {0};
     int status = STATUS_BAD_INPUT;

@@ -12,7 +12,7 @@ static void write_option(FILE *out, const struct option_row *row) {
     if (row->letter)
         text_addf(&term, "-%c, ", row->letter);
     text_addf(&term, "%s--%s", row->letter ? "" : "    ", row->name);
-    if (row->argument && span_ends_with(span_of(row->argument), "]"))
+    if (option_argument_is_optional(row))
         text_addf(&term, "[=%s", row->argument + 1);
     else if (row->argument)
         text_addf(&term, " %s", row->argument);

@@ -1,11 +1,9 @@
 // The call graph of the costliest functions, in Graphviz's language.
+#include "prowl/base/checked.h"
 #include "prowl/base/sort.h"
-#include "prowl/model/paths/portions.h"
 #include "prowl/model/paths/reach.h"
 #include "prowl/report/writers.h"
-#include "prowl/view/figures.h"
 #include "prowl/view/function_columns.h"
-#include "prowl/view/paths/views.h"
 #include "prowl/view/shorten.h"
 
 // Unless a number of functions is asked for. Graphviz lays out many more slowly, and illegibly.
@@ -76,8 +74,7 @@ static void add_calls(struct drawing *drawing, int64_t calls) {
     if (!calls)
         return;
     text_add(&drawing->label, "\n");
-    format_count(&drawing->label, calls);
-    text_add(&drawing->label, calls == 1 ? " call" : " calls");
+    format_calls(&drawing->label, calls);
 }
 
 static double share_of(int64_t cost, int64_t whole) {
@@ -100,8 +97,7 @@ static void write_node(struct drawing *drawing, uint32_t node, bool selected) {
     add_calls(drawing, cost->calls);
     int64_t heat = cost->self;
     if (base) {
-        heat = saturated_difference(cost->inclusive,
-                                    analysis_scaled_base(analysis, base->functions[function].inclusive));
+        heat = analysis_change(analysis, cost->inclusive, base->functions[function].inclusive);
         text_add(label, "\n");
         format_change(label, analysis, heat, drawing->style);
         text_addf(label, " %s", function_status(analysis, function));

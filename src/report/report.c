@@ -1,7 +1,6 @@
 #include "prowl/report/report.h"
 
 #include "prowl/report/writers.h"
-#include "prowl/view/sheet.h"
 #include "prowl/view/views.h"
 
 static const struct exporter exports[] = {
@@ -39,16 +38,6 @@ void report_write_table(FILE *out, struct table *table, const struct report_requ
         write_text(out, table, rows, request);
 }
 
-static struct table *build(const struct view *view, struct analysis *analysis, struct query *query) {
-    if (view->needs_function && query->function == NO_ID)
-        query->function = analysis_costliest(analysis);
-    if (!view->needs_function || query->function != NO_ID)
-        return view->build(analysis, query);
-    struct table *empty = sheet_new(analysis, NULL, 0);
-    text_add(&empty->note, "No function has any cost.");
-    return empty;
-}
-
 void report_write(FILE *out, struct analysis *analysis, const struct query *query,
                   const struct report_request *request) {
     const struct view *view = view_find(request->view);
@@ -61,7 +50,9 @@ void report_write(FILE *out, struct analysis *analysis, const struct query *quer
         exporter->write(out, analysis, &asked, request);
         return;
     }
-    struct table *table = build(view, analysis, &asked);
+    if (view->needs_function && asked.function == NO_ID)
+        asked.function = analysis_costliest(analysis);
+    struct table *table = view_build(view, analysis, &asked);
     report_write_table(out, table, request);
     table_free(table);
 }

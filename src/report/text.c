@@ -124,11 +124,9 @@ static void write_heading(FILE *out, const struct table *table, const struct rep
         text_addf(&heading, " of %s", table->subject.data);
     text_add(&heading, "  ");
     format_totals(&heading, table->analysis, &request->style);
-    size_t plain = heading.length;
     text_add(&heading, "  ");
     analysis_describe_selection(table->analysis, &heading);
-    text_truncate(&heading, heading.length > plain + GAP ? heading.length : plain);
-    visible_add(&shown, text_span(&heading), request->style.charset);
+    visible_add(&shown, span_trim_end(text_span(&heading)), request->style.charset);
     fprintf(out, "%s\n\n", shown.data);
     text_free(&heading);
     text_free(&shown);

@@ -69,11 +69,8 @@ uint32_t analysis_costliest(const struct analysis *analysis) {
     int64_t most = 0;
     for (uint32_t id = 0; id < analysis->profile->functions.count; id++) {
         int64_t cost = costs->functions[id].self;
-        bool overflow = false; // a saturated change is still the largest
-        if (base) {
-            checked_subtract(&cost, analysis_scaled_base(analysis, base->functions[id].self), &overflow);
-            cost = checked_magnitude(cost);
-        }
+        if (base)
+            cost = checked_magnitude(analysis_change(analysis, cost, base->functions[id].self));
         if (analysis_lists(analysis, id) && (costliest == NO_ID || cost > most)) {
             costliest = id;
             most = cost;
@@ -87,6 +84,25 @@ int64_t analysis_scaled_base(const struct analysis *analysis, int64_t cost) {
     if (!analysis->scale_base || !base || !base->total)
         return cost;
     return checked_share(cost, analysis->costs[SIDE_CURRENT]->total, base->total);
+}
+
+int64_t analysis_change(const struct analysis *analysis, int64_t cost, int64_t base_cost) {
+    bool overflow = false;
+    checked_subtract(&cost, analysis_scaled_base(analysis, base_cost), &overflow);
+    return cost;
+}
+
+struct paths analysis_paths(struct analysis *analysis, enum side side) {
+    const struct costs *costs = analysis->costs[side];
+    if (costs && !analysis->flows[side] && flows_needed(costs))
+        analysis->flows[side] = flows_new(costs);
+    return (struct paths){costs, analysis->flows[side]};
+}
+
+struct call_tree *analysis_call_tree(struct analysis *analysis, enum direction direction, uint32_t top) {
+    const struct paths sides[] = {analysis_paths(analysis, SIDE_CURRENT),
+                                  analysis_paths(analysis, SIDE_BASE)};
+    return call_tree_new(sides, analysis->scale_base, direction, top);
 }
 
 static void describe_window(const struct analysis *analysis, struct text *out) {

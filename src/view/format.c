@@ -1,8 +1,6 @@
 // Numbers as people read them.
 #include "prowl/view/format.h"
 
-#include "prowl/base/checked.h"
-
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -20,6 +18,18 @@ void format_count(struct text *out, int64_t count) {
             text_add_char(out, ',');
         text_add_char(out, digits[i]);
     }
+}
+
+void format_calls(struct text *out, int64_t calls) {
+    format_count(out, calls);
+    text_add(out, calls == 1 ? " call" : " calls");
+}
+
+void format_real(struct text *out, double value, int digits) {
+    if (fabs(value) < 1e18 && value == trunc(value))
+        format_count(out, (int64_t)value);
+    else
+        text_addf(out, "%.*g", digits, value);
 }
 
 // Three significant digits, in the largest unit that leaves a whole part.
@@ -81,6 +91,14 @@ void format_percent(struct text *out, int64_t part, int64_t whole, int precision
         text_addf(out, "%s%.*f%%", percent < 0 ? ">-" : "<", precision, least);
     else
         text_addf(out, "%s%.*f%%", whole > 0 && part > whole ? "!" : "", precision, part ? percent : 0);
+}
+
+// Unlike a cost, a change may well pass 100%.
+void format_change_percent(struct text *out, int64_t change, int64_t whole, int precision) {
+    if (change == 0 || whole == 0)
+        text_add(out, change ? "-" : "0");
+    else
+        text_addf(out, "%+.*f%%", precision, 100 * (double)change / fabs((double)whole));
 }
 
 void format_progress(struct text *out, uint64_t done, uint64_t total, int64_t elapsed_nanoseconds,

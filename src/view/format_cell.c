@@ -18,14 +18,6 @@ static const struct event *event_of(struct table *table, size_t row, const struc
     return &analysis->profile->events.list.items[event == NO_ID ? analysis->event : event];
 }
 
-// Unlike a cost, a change may well pass 100%.
-static void format_change_percent(struct text *out, int64_t change, int64_t whole, int precision) {
-    if (change == 0 || whole == 0)
-        text_add(out, change ? "-" : "0");
-    else
-        text_addf(out, "%+.*f%%", precision, 100 * (double)change / fabs((double)whole));
-}
-
 static void format_cost_cell(struct text *out, struct table *table, size_t row, size_t index, int64_t cost,
                              const struct text_style *style) {
     const struct column *column = &table->columns.items[index];
@@ -52,10 +44,8 @@ void format_cell(struct text *out, struct table *table, size_t row, size_t colum
     struct cell cell = table_cell(table, row, column);
     if (cell.kind == CELL_TEXT)
         visible_add(out, span_of(cell.text), style->charset);
-    if (cell.kind == CELL_REAL && fabs(cell.real) < 1e18 && cell.real == trunc(cell.real))
-        format_count(out, (int64_t)cell.real);
-    else if (cell.kind == CELL_REAL)
-        text_addf(out, "%.10g", cell.real);
+    if (cell.kind == CELL_REAL)
+        format_real(out, cell.real, 10);
     if (cell.kind != CELL_INTEGER)
         return;
     switch (table->columns.items[column].type) {
@@ -81,22 +71,6 @@ void format_cell(struct text *out, struct table *table, size_t row, size_t colum
     default:
         text_addf(out, "%" PRId64, cell.integer);
     }
-}
-
-void format_totals(struct text *out, const struct analysis *analysis, const struct text_style *style) {
-    const struct costs *costs = analysis->costs[SIDE_CURRENT];
-    text_addf(out, "%s ", analysis_event(analysis)->name);
-    format_cost(out, costs->total, analysis_event(analysis), style->charset);
-    if (analysis->costs[SIDE_BASE]) {
-        int64_t base = analysis->costs[SIDE_BASE]->total;
-        text_add(out, ", base ");
-        format_cost(out, base, analysis_event(analysis), style->charset);
-        if (base)
-            text_addf(out, " (%+.*f%%)", style->precision,
-                      100 * ((double)costs->total - (double)base) / fabs((double)base));
-    }
-    if (costs->parts.count < analysis->profile->own_part_count)
-        text_addf(out, "  parts %zu/%zu", costs->parts.count, analysis->profile->own_part_count);
 }
 
 void format_title(struct text *out, const struct table *table, size_t column, enum charset charset) {

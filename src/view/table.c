@@ -22,6 +22,11 @@ void table_add_column(struct table *table, struct column column) {
     VEC_PUSH(&table->columns, column);
 }
 
+void table_add_columns(struct table *table, const struct column *columns, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        table_add_column(table, columns[i]);
+}
+
 static void add_variant(struct table *table, struct column column, const char *key, const char *title) {
     column.key = column.key ? key : NULL;
     column.title = column.title ? title : NULL;
@@ -51,6 +56,12 @@ void table_add_cost(struct table *table, struct column column) {
         other.optional = !column.main;
         add_variant(table, other, is_self ? "second_self" : "second_inclusive", column.title);
     }
+}
+
+void table_relate_to(struct table *table, uint32_t function, uint32_t cycle) {
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        if (table->analysis->costs[side])
+            table->whole[side] = cost_of_row(table->analysis->costs[side], function, cycle)->inclusive;
 }
 
 void table_free(struct table *table) {
@@ -92,6 +103,13 @@ struct cell table_cell(struct table *table, size_t row, size_t column) {
     return table_item_cell(table, table->rows.items[row], column);
 }
 
+struct cell table_keyed_cell(struct table *table, size_t row, const char *key) {
+    for (size_t column = 0; column < table->columns.count; column++)
+        if (table->columns.items[column].key && strcmp(table->columns.items[column].key, key) == 0)
+            return table_cell(table, row, column);
+    return NO_CELL;
+}
+
 struct row table_row(struct table *table, size_t row) {
     struct row described = ROW_DEFAULT;
     if (table->source->describe)
@@ -100,11 +118,10 @@ struct row table_row(struct table *table, size_t row) {
 }
 
 size_t table_find_column(const struct table *table, enum column_type type) {
-    size_t found = SIZE_MAX;
-    for (size_t column = table->columns.count; column-- > 0;)
+    for (size_t column = 0; column < table->columns.count; column++)
         if (table->columns.items[column].type == type)
-            found = column;
-    return found;
+            return column;
+    return SIZE_MAX;
 }
 
 size_t table_find_function(struct table *table, uint32_t function, uint32_t cycle) {

@@ -41,6 +41,10 @@ struct option_row {
     bool (*parse)(struct options *options, const char *argument, struct text *error);
 };
 
+static inline bool option_argument_is_optional(const struct option_row *row) {
+    return row->argument && span_ends_with(span_of(row->argument), "]");
+}
+
 // NULL past the last.
 const struct option_row *option_at(size_t index);
 

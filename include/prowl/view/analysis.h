@@ -4,7 +4,7 @@
 
 #include "prowl/base/diagnostics.h"
 #include "prowl/code/finder.h"
-#include "prowl/model/paths/flows.h"
+#include "prowl/model/paths/call_tree.h"
 #include "prowl/view/short_paths.h"
 
 // Which costs a number comes from.
@@ -52,6 +52,13 @@ static inline bool analysis_lists(const struct analysis *analysis, uint32_t func
            (base && base->functions[function].present);
 }
 
+// That of the function, or of its cycle if `cycle` is not 0. Each side numbers cycles in its own order.
+static inline const struct function_cost *cost_of_row(const struct costs *costs, uint32_t function,
+                                                      uint32_t cycle) {
+    const struct function_cost *cost = &costs->functions[function];
+    return cycle && cost->cycle ? &costs->cycles.items[cost->cycle - 1].cost : cost;
+}
+
 // The function with the most self cost, or the largest change in it when comparing; NO_ID if there is none.
 uint32_t analysis_costliest(const struct analysis *analysis);
 
@@ -60,6 +67,13 @@ void analysis_warn_of_overflow(struct analysis *analysis);
 
 // A baseline cost as it is shown: scaled, if that was asked for.
 int64_t analysis_scaled_base(const struct analysis *analysis, int64_t cost);
+// A cost less the baseline's as that is shown, saturating.
+int64_t analysis_change(const struct analysis *analysis, int64_t cost, int64_t base_cost);
+
+// Zeroed for a side that is not in use. Lasts until the analysis is next updated.
+struct paths analysis_paths(struct analysis *analysis, enum side side);
+// `call_tree_new` for the analysis, with its baseline if it has one.
+struct call_tree *analysis_call_tree(struct analysis *analysis, enum direction direction, uint32_t top);
 
 // Appends the window, filters and switches in force, such as "window 0.4 s..1.1 s  hide malloc"; raw.
 void analysis_describe_selection(const struct analysis *analysis, struct text *out);

@@ -19,6 +19,10 @@ struct text_style {
 
 // "1,204"
 void format_count(struct text *out, int64_t count);
+// "1 call", "1,204 calls"
+void format_calls(struct text *out, int64_t calls);
+// A whole number as a count, and any other with that many significant digits.
+void format_real(struct text *out, double value, int digits);
 // "1.84 s", "312 µs"
 void format_time(struct text *out, int64_t nanoseconds, enum charset charset);
 // A moment, with all the digits it has: "1.369086s". `choose_range` reads it back.
@@ -30,10 +34,19 @@ void format_cost(struct text *out, int64_t cost, const struct event *event, enum
 // "41.2%"; "<0.1%" rather than a false zero; "!" in front above 100%; "-" if `whole` is 0.
 void format_percent(struct text *out, int64_t part, int64_t whole, int precision);
 
+// "+141.2%"; "0" for no change; "-" if `whole` is 0.
+void format_change_percent(struct text *out, int64_t change, int64_t whole, int precision);
 // "[####    ] 41%  312 MiB/s  8 s left" in at most `width` columns; `total` may be 0.
 void format_progress(struct text *out, uint64_t done, uint64_t total, int64_t elapsed_nanoseconds,
                      size_t width);
 
+// A cost of the shown event as the style asks: a share of the total, an amount or both.
+void format_figure(struct text *out, const struct analysis *analysis, int64_t cost,
+                   const struct text_style *style);
+
+// Likewise for a change, which has a sign and is a share of the baseline's total.
+void format_change(struct text *out, const struct analysis *analysis, int64_t change,
+                   const struct text_style *style);
 // "Ir 3,312,926", with the baseline's total when comparing and the active parts if some are off; raw.
 void format_totals(struct text *out, const struct analysis *analysis, const struct text_style *style);
 

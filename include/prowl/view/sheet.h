@@ -4,7 +4,7 @@
 
 #include "prowl/view/table.h"
 
-// Each column's `field` is its index in the rows added.
+// Sets each column's `field` to its index, which is that of its cells in `sheet_add`.
 struct table *sheet_new(const struct analysis *analysis, const struct column *columns, size_t column_count);
 
 // Copies one cell per column, and their text.

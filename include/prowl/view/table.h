@@ -48,6 +48,11 @@ struct cell {
 #define REAL_CELL(value) ((struct cell){.kind = CELL_REAL, .real = (value)})
 #define TEXT_CELL(value) ((struct cell){.kind = CELL_TEXT, .text = (value)})
 
+// For ids that are negative when unknown.
+static inline struct cell id_cell(int64_t id) {
+    return id < 0 ? NO_CELL : INTEGER_CELL(id);
+}
+
 enum row_style {
     ROW_PLAIN,
     ROW_DIM,     // context, or an inactive part
@@ -72,6 +77,12 @@ struct row {
 };
 
 #define ROW_DEFAULT ((struct row){.function = NO_ID, .part = NO_ID, .event = NO_ID})
+
+static inline struct row function_row(uint32_t function) {
+    struct row row = ROW_DEFAULT;
+    row.function = function;
+    return row;
+}
 
 struct table;
 
@@ -107,9 +118,12 @@ struct table {
 struct table *table_new(const struct analysis *analysis, const struct table_source *source, void *data,
                         size_t item_count);
 void table_add_column(struct table *table, struct column column);
+void table_add_columns(struct table *table, const struct column *columns, size_t count);
 // Adds a cost column, with its base and change columns when comparing (keys `base_KEY`, `delta_KEY`)
 // and its second-event column when one is chosen. The key must be "self" or "inclusive".
 void table_add_cost(struct table *table, struct column column);
+// Makes 100% the inclusive cost of a function, or of its cycle if `cycle` is not 0.
+void table_relate_to(struct table *table, uint32_t function, uint32_t cycle);
 void table_free(struct table *table);
 
 // Reading. `row` counts what is shown.
@@ -118,6 +132,8 @@ void table_free(struct table *table);
 struct cell table_item_cell(struct table *table, size_t item, size_t column);
 
 struct cell table_cell(struct table *table, size_t row, size_t column);
+// NO_CELL if no column has that key.
+struct cell table_keyed_cell(struct table *table, size_t row, const char *key);
 struct row table_row(struct table *table, size_t row);
 // The first column of a type, or SIZE_MAX.
 size_t table_find_column(const struct table *table, enum column_type type);

@@ -16,6 +16,9 @@ const struct view *view_find(const char *name);
 // NULL past the last.
 const struct view *view_at(size_t index);
 
+// Also takes a query without a function: a view that needs one is then empty, and says why.
+struct table *view_build(const struct view *view, struct analysis *analysis, const struct query *query);
+
 struct table *functions_view(struct analysis *analysis, const struct query *query);
 struct table *callers_view(struct analysis *analysis, const struct query *query);
 struct table *callees_view(struct analysis *analysis, const struct query *query);

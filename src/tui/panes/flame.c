@@ -3,7 +3,7 @@
 
 #include "prowl/tui/panes/flame_picture.h"
 #include "prowl/tui/tabs.h"
-#include "prowl/view/figures.h"
+#include "prowl/view/format.h"
 
 enum { ROWS_AROUND = 2, WHEEL_ROWS = 3 };
 

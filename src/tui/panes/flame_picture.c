@@ -1,7 +1,7 @@
 #include "prowl/tui/panes/flame_picture.h"
 
 #include "prowl/tui/panes/path_boxes.h"
-#include "prowl/view/figures.h"
+#include "prowl/view/format.h"
 
 enum { FOOTER_ROWS = 2, LEAST_HEIGHT_FOR_FOOTER = 7, LEGEND_NAME = 24 };
 

@@ -1,7 +1,7 @@
 #include "prowl/tui/panes/graph_picture.h"
 
 #include "prowl/tui/panes/path_boxes.h"
-#include "prowl/view/figures.h"
+#include "prowl/view/format.h"
 #include "prowl/view/function_columns.h"
 
 static void draw_across(struct area area, int from, int to, int y, style look) {

@@ -1,7 +1,7 @@
 #include "prowl/tui/panes/path_boxes.h"
 
 #include "prowl/model/names.h"
-#include "prowl/view/figures.h"
+#include "prowl/view/format.h"
 #include "prowl/view/paths/views.h"
 #include "prowl/view/shorten.h"
 

@@ -2,7 +2,7 @@
 
 #include "prowl/base/sort.h"
 #include "prowl/model/paths/reach.h"
-#include "prowl/view/figures.h"
+#include "prowl/view/format.h"
 #include "prowl/view/paths/views.h"
 
 enum { MOST_PATH_LINES = 200 };

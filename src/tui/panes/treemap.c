@@ -3,7 +3,7 @@
 
 #include "prowl/tui/panes/path_boxes.h"
 #include "prowl/tui/tabs.h"
-#include "prowl/view/figures.h"
+#include "prowl/view/format.h"
 #include "prowl/view/paths/views.h"
 
 struct treemap_pane {

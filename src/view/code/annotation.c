@@ -262,9 +262,5 @@ bool spot_has_cost(const struct spot *spot) {
 
 int64_t spot_weight(const struct analysis *analysis, const struct spot *spot, bool inclusive) {
     const int64_t *costs = inclusive ? spot->inclusive : spot->self;
-    int64_t weight = costs[SIDE_CURRENT];
-    bool overflowed = false;
-    if (analysis->costs[SIDE_BASE])
-        checked_subtract(&weight, analysis_scaled_base(analysis, costs[SIDE_BASE]), &overflowed);
-    return checked_magnitude(weight);
+    return checked_magnitude(analysis_change(analysis, costs[SIDE_CURRENT], costs[SIDE_BASE]));
 }

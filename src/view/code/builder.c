@@ -80,8 +80,8 @@ static void add_calls(struct listing_builder *builder, const struct spot *place,
     for (const struct spot *call = place + 1; call < end; call++) {
         text_clear(&builder->scratch);
         if (call->calls > 0) {
-            format_count(&builder->scratch, call->calls);
-            text_add(&builder->scratch, call->calls == 1 ? " call to " : " calls to ");
+            format_calls(&builder->scratch, call->calls);
+            text_add(&builder->scratch, " to ");
         }
         add_exit(builder, ENTRY_CALL, *call, host)->remark = call->recursive ? "(recursive)" : NULL;
     }

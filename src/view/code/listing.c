@@ -129,9 +129,8 @@ static struct table *finish_table(struct listing_builder *builder) {
     struct listing *listing = builder->listing;
     struct table *table = table_new(analysis, &listing_source, listing, listing->entries.count);
     add_columns(table, builder);
-    for (enum side side = 0; builder->query->relative && side < SIDE_COUNT; side++)
-        if (analysis->costs[side])
-            table->whole[side] = analysis->costs[side]->functions[listing->function].inclusive;
+    if (builder->query->relative)
+        table_relate_to(table, listing->function, 0);
     table->fixed_order = listing->for_people;
     if (!listing->for_people && builder->query->sort != SORT_DEFAULT)
         table_sort_by(table, builder->query->sort, SORT_DEFAULT);

@@ -63,17 +63,6 @@ static void neighbours_free(void *data) {
     free(neighbours);
 }
 
-static void make_relative(struct table *table, const struct query *query) {
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        const struct costs *costs = table->analysis->costs[side];
-        if (!costs)
-            continue;
-        const struct function_cost *cost = &costs->functions[query->function];
-        table->whole[side] = query->cycle && cost->cycle ? costs->cycles.items[cost->cycle - 1].cost.inclusive
-                                                         : cost->inclusive;
-    }
-}
-
 static void explain(struct table *table, const struct neighbours *neighbours) {
     if (!table->analysis->costs[SIDE_CURRENT]->edges.count && !table->item_count)
         text_add(&table->note, "No calls were recorded: use callgrind, or perf record -g.");
@@ -109,7 +98,7 @@ static struct table *neighbours_view(struct analysis *analysis, const struct que
     else
         text_add(&table->subject, costs_function_name(costs, query->function));
     if (query->relative)
-        make_relative(table, query);
+        table_relate_to(table, query->function, query->cycle);
     explain(table, neighbours);
     table_sort_by(table, query->sort, SORT_INCLUSIVE);
     return table;

@@ -66,10 +66,7 @@ static struct cell list_cell(struct table *table, size_t item, int field, enum s
     const struct function_list *list = table->data;
     const struct costs *costs = table->analysis->costs[side];
     uint32_t cycle = cycle_of_item(list, item), function = function_of_item(table, item);
-    const struct function_cost *cost = &costs->functions[function];
-    // Each event numbers the same cycles in its own order.
-    if (cycle && cost->cycle)
-        cost = &costs->cycles.items[cost->cycle - 1].cost;
+    const struct function_cost *cost = cost_of_row(costs, function, cycle);
     switch (field) {
     case FIELD_SELF:
         return INTEGER_CELL(cost->self);

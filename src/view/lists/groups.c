@@ -4,7 +4,7 @@
 #include "prowl/view/lists/grouping.h"
 #include "prowl/view/views.h"
 
-enum { GROUP_NAME, GROUP_LABEL, GROUP_SELF, GROUP_SIZE };
+enum { FIELD_GROUP, FIELD_GROUP_LABEL, FIELD_SELF, FIELD_SIZE };
 
 struct group {
     int64_t self[SIDE_COUNT];
@@ -32,7 +32,7 @@ struct span group_of(const struct costs *costs, uint32_t function, enum grouping
     return text_span(scratch);
 }
 
-const char *grouping_title(enum grouping grouping) {
+static const char *grouping_title(enum grouping grouping) {
     static const char *const titles[] = {"Object", "Object", "File", "Class", "Cycle"};
     return titles[grouping];
 }
@@ -51,10 +51,10 @@ static const char *group_label(struct table *table, const struct group *group, c
 static struct cell group_cell(struct table *table, size_t item, int field, enum side side) {
     const struct groups *groups = table->data;
     const struct group *group = &groups->list.items[item];
-    if (field == GROUP_SELF || field == GROUP_SIZE)
-        return INTEGER_CELL(field == GROUP_SELF ? group->self[side] : group->size);
+    if (field == FIELD_SELF || field == FIELD_SIZE)
+        return INTEGER_CELL(field == FIELD_SELF ? group->self[side] : group->size);
     const char *name = strings_get(&groups->names, (string_id)groups->ids.keys[item]);
-    return TEXT_CELL(field == GROUP_NAME ? name : group_label(table, group, name));
+    return TEXT_CELL(field == FIELD_GROUP ? name : group_label(table, group, name));
 }
 
 static void groups_free(void *data) {
@@ -93,13 +93,13 @@ struct table *groups_view(struct analysis *analysis, const struct query *query) 
 
     struct table *table = table_new(analysis, &source, groups, groups->list.count);
     bool are_paths = groups->grouping == GROUP_OBJECT || groups->grouping == GROUP_FILE;
-    table_add_column(table, (struct column){"name", NULL, COLUMN_TEXT, .field = GROUP_NAME});
-    table_add_cost(table, (struct column){"self", "Self", COLUMN_COST, GROUP_SELF, SORT_SELF, .main = true});
+    table_add_column(table, (struct column){"name", NULL, COLUMN_TEXT, .field = FIELD_GROUP});
+    table_add_cost(table, (struct column){"self", "Self", COLUMN_COST, FIELD_SELF, SORT_SELF, .main = true});
     table_add_column(table,
-                     (struct column){"functions", "Functions", COLUMN_COUNT, GROUP_SIZE, .optional = true});
-    table_add_column(table,
-                     (struct column){NULL, grouping_title(groups->grouping),
-                                     are_paths ? COLUMN_PATH : COLUMN_NAME, GROUP_LABEL, .sort = SORT_NAME});
+                     (struct column){"functions", "Functions", COLUMN_COUNT, FIELD_SIZE, .optional = true});
+    table_add_column(table, (struct column){NULL, grouping_title(groups->grouping),
+                                            are_paths ? COLUMN_PATH : COLUMN_NAME, FIELD_GROUP_LABEL,
+                                            .sort = SORT_NAME});
     table_sort_by(table, query->sort == SORT_LOCATION ? SORT_NAME : query->sort, SORT_SELF);
     return table;
 }

@@ -3,10 +3,6 @@
 #include "prowl/view/sheet.h"
 #include "prowl/view/views.h"
 
-static struct cell id_cell(int64_t id) {
-    return id < 0 ? NO_CELL : INTEGER_CELL(id);
-}
-
 static const char *part_name(const struct profile *profile, const struct part *part) {
     if (part->name)
         return profile_string(profile, part->name);

@@ -1,5 +1,4 @@
 // One page for a ticket: the first few rows of several views.
-#include "prowl/base/checked.h"
 #include "prowl/model/paths/tree_walk.h"
 #include "prowl/model/time/durations.h"
 #include "prowl/view/code/hot_lines.h"
@@ -36,12 +35,6 @@ static void add_row(struct page *page, struct row row, const char *name, struct 
     text_clear(&page->where);
 }
 
-static struct row function_row(uint32_t function) {
-    struct row row = ROW_DEFAULT;
-    row.function = function;
-    return row;
-}
-
 static void add_location(struct page *page, uint32_t function) {
     const struct function *symbol = &page->analysis->profile->functions.items[function];
     text_add(&page->where,
@@ -69,13 +62,6 @@ static void add_recordings(struct page *page, bool baseline) {
             NO_CELL, NO_CELL);
 }
 
-static struct cell keyed_cell(struct table *table, size_t row, const char *key) {
-    for (size_t column = 0; column < table->columns.count; column++)
-        if (table->columns.items[column].key && strcmp(table->columns.items[column].key, key) == 0)
-            return table_cell(table, row, column);
-    return NO_CELL;
-}
-
 static bool says_nothing(struct cell cost, struct cell change) {
     return (change.kind == CELL_INTEGER ? change : cost).integer == 0;
 }
@@ -84,8 +70,9 @@ static bool says_nothing(struct cell cost, struct cell change) {
 static void add_top_rows(struct page *page, struct table *view, size_t least, size_t most) {
     for (size_t at = 0; view->rows.count >= least && at < view->rows.count && most > 0; at++) {
         struct row row = table_row(view, at);
-        struct cell cost = keyed_cell(view, at, "self"), change = keyed_cell(view, at, "delta_self"),
-                    tid = keyed_cell(view, at, "tid");
+        struct cell cost = table_keyed_cell(view, at, "self"),
+                    change = table_keyed_cell(view, at, "delta_self"),
+                    tid = table_keyed_cell(view, at, "tid");
         if (row.cycle || row.style == ROW_DIM || says_nothing(cost, change))
             continue;
         if (row.function != NO_ID)
@@ -93,8 +80,8 @@ static void add_top_rows(struct page *page, struct table *view, size_t least, si
         if (tid.kind == CELL_INTEGER)
             text_addf(&page->where, "thread %" PRId64, tid.integer);
         else if (row.part != NO_ID)
-            text_add(&page->where, keyed_cell(view, at, "trigger").text);
-        const char *name = keyed_cell(view, at, "name").text;
+            text_add(&page->where, table_keyed_cell(view, at, "trigger").text);
+        const char *name = table_keyed_cell(view, at, "name").text;
         if (row.function == NO_ID && row.part == NO_ID)
             name = span_basename(span_of(name)).data;
         add_row(page, row, name[0] ? name : "(unknown)", cost, change);
@@ -148,13 +135,12 @@ static void add_hottest_lines(struct page *page) {
         row.file = line->path;
         row.line = line->spot.place.line;
         text_addf(&page->where, "%s:%u", span_basename(span_of(line->file)).data, row.line);
-        int64_t self = line->spot.self[SIDE_CURRENT], change = self;
-        bool overflow = false;
-        checked_subtract(&change, analysis_scaled_base(analysis, line->spot.self[SIDE_BASE]), &overflow);
+        int64_t self = line->spot.self[SIDE_CURRENT];
+        int64_t change = analysis_change(analysis, self, line->spot.self[SIDE_BASE]);
         add_row(page, row,
                 line->text[0] ? line->text
                               : costs_function_name(analysis->costs[SIDE_CURRENT], line->function),
-                INTEGER_CELL(self), analysis->costs[SIDE_BASE] && !overflow ? INTEGER_CELL(change) : NO_CELL);
+                INTEGER_CELL(self), analysis->costs[SIDE_BASE] ? INTEGER_CELL(change) : NO_CELL);
     }
     if (!page->title)
         text_add(&page->line_doubts, text_string(&lines.doubts));

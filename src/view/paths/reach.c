@@ -87,9 +87,8 @@ static struct table *build(struct analysis *analysis, const struct query *query,
     struct table *table = table_new(analysis, &source, data, data->functions.count);
     add_columns(table, direction);
     table_sort_by(table, query->sort, SORT_INCLUSIVE);
-    for (enum side side = SIDE_CURRENT; side < SIDE_COUNT; side++)
-        if (query->relative && analysis->costs[side])
-            table->whole[side] = analysis->costs[side]->functions[query->function].inclusive;
+    if (query->relative)
+        table_relate_to(table, query->function, 0);
     text_add(&table->subject, costs_function_name(costs, query->function));
     if (!costs->edges.count && !data->functions.count)
         text_add(&table->note, "No calls were recorded.\n");

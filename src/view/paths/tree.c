@@ -10,19 +10,6 @@ struct tree_data {
     tree_row_vec rows;
 };
 
-struct paths analysis_paths(struct analysis *analysis, enum side side) {
-    const struct costs *costs = analysis->costs[side];
-    if (costs && !analysis->flows[side] && flows_needed(costs))
-        analysis->flows[side] = flows_new(costs);
-    return (struct paths){costs, analysis->flows[side]};
-}
-
-struct call_tree *analysis_call_tree(struct analysis *analysis, enum direction direction, uint32_t top) {
-    const struct paths sides[] = {analysis_paths(analysis, SIDE_CURRENT),
-                                  analysis_paths(analysis, SIDE_BASE)};
-    return call_tree_new(sides, analysis->scale_base, direction, top);
-}
-
 void note_estimate(struct analysis *analysis, struct table *table, const struct query *query) {
     static const char why[] = "the profile has no stacks, so costs are shared out in proportion";
     text_addf(&table->note, "Estimated: %s.\n", why);

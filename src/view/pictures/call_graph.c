@@ -1,6 +1,6 @@
 #include "prowl/view/pictures/call_graph.h"
 
-#include "prowl/model/paths/portions.h"
+#include "prowl/base/checked.h"
 #include "prowl/view/views.h"
 
 enum { FRAMED = 3, LEAST_WIDTH = 22, MOST_WIDTH = 46, ALWAYS_FRAMED_HEIGHT = 18 };
@@ -11,18 +11,11 @@ static struct table *calls_of(struct analysis *analysis, uint32_t function, enum
     return (direction == TO_CALLEES ? callees_view : callers_view)(analysis, &query);
 }
 
-static struct cell cell_by_key(struct table *table, size_t row, const char *key) {
-    for (size_t column = 0; column < table->columns.count; column++)
-        if (table->columns.items[column].key && strcmp(table->columns.items[column].key, key) == 0)
-            return table_cell(table, row, column);
-    return NO_CELL;
-}
-
 static struct graph_call call_on_row(struct table *table, size_t row) {
-    struct cell cost = cell_by_key(table, row, "inclusive");
+    struct cell cost = table_keyed_cell(table, row, "inclusive");
     return (struct graph_call){table_row(table, row).function, cost.kind == CELL_NONE, cost.integer,
-                               cell_by_key(table, row, "delta_inclusive").integer,
-                               cell_by_key(table, row, "calls").integer};
+                               table_keyed_cell(table, row, "delta_inclusive").integer,
+                               table_keyed_cell(table, row, "calls").integer};
 }
 
 static void free_wing(struct graph_wing wing) {
@@ -166,9 +159,9 @@ static struct graph_call centre_call(const struct call_graph *graph) {
     const struct analysis *analysis = graph->analysis;
     const struct costs *base = analysis->costs[SIDE_BASE];
     const struct function_cost *cost = &analysis->costs[SIDE_CURRENT]->functions[graph->centre];
-    int64_t before = base ? analysis_scaled_base(analysis, base->functions[graph->centre].inclusive) : 0;
+    int64_t before = base ? base->functions[graph->centre].inclusive : 0;
     return (struct graph_call){graph->centre, false, cost->inclusive,
-                               saturated_difference(cost->inclusive, before), cost->calls};
+                               analysis_change(analysis, cost->inclusive, before), cost->calls};
 }
 
 void call_graph_lay_out(struct call_graph *graph, int width, int height, struct graph_place keep) {

@@ -5,8 +5,7 @@
 static void add_function(struct table *table, uint32_t id, const struct durations *durations) {
     const struct costs *costs = table->analysis->costs[SIDE_CURRENT];
     const struct function *function = &costs->profile->functions.items[id];
-    struct row row = ROW_DEFAULT;
-    row.function = id;
+    struct row row = function_row(id);
     row.timed = true;
     row.time = (struct window){durations->longest_start, durations->longest_start + durations->maximum};
     sheet_add(table, row,
@@ -19,14 +18,14 @@ static void add_function(struct table *table, uint32_t id, const struct duration
 
 struct table *durations_view(struct analysis *analysis, const struct query *query) {
     static const struct column columns[] = {
-        {"calls", "Calls", COLUMN_COUNT, .field = 0, .sort = SORT_CALLS},
-        {"min", "Min", COLUMN_TIME, .field = 1},
-        {"median", "Median", COLUMN_TIME, .field = 2},
-        {"mean", "Mean", COLUMN_TIME, .field = 3},
-        {"max", "Max", COLUMN_TIME, .field = 4, .sort = SORT_INCLUSIVE},
-        {"max_start", NULL, COLUMN_INSTANT, .field = 5},
-        {"name", "Function", COLUMN_NAME, .field = 6, .sort = SORT_NAME},
-        {"file", NULL, COLUMN_PATH, .field = 7, .sort = SORT_LOCATION},
+        {"calls", "Calls", COLUMN_COUNT, .sort = SORT_CALLS},
+        {"min", "Min", .type = COLUMN_TIME},
+        {"median", "Median", .type = COLUMN_TIME},
+        {"mean", "Mean", .type = COLUMN_TIME},
+        {"max", "Max", COLUMN_TIME, .sort = SORT_INCLUSIVE},
+        {"max_start", NULL, .type = COLUMN_INSTANT},
+        {"name", "Function", COLUMN_NAME, .sort = SORT_NAME},
+        {"file", NULL, COLUMN_PATH, .sort = SORT_LOCATION},
     };
     const struct costs *costs = analysis->costs[SIDE_CURRENT];
     struct table *table = sheet_new(analysis, columns, COUNT_OF(columns));

@@ -14,14 +14,10 @@ struct slice_list {
     VEC(struct listed_slice) slices;
 };
 
-static struct cell known_or_none(int64_t value) {
-    return value < 0 ? NO_CELL : INTEGER_CELL(value);
-}
-
 static struct cell run_cell(const struct run *run, enum field field) {
     if (!run)
         return NO_CELL;
-    return known_or_none(field == TID ? run->tid : field == CPU ? run->cpu : run->taken_by);
+    return id_cell(field == TID ? run->tid : field == CPU ? run->cpu : run->taken_by);
 }
 
 static struct cell message_cell(const char *label, enum field field) {
@@ -105,8 +101,7 @@ static struct table *list_table(const struct analysis *analysis, struct slice_li
                                 const struct column *columns, size_t column_count) {
     static const struct table_source source = {slice_cell, describe_slice, free_list};
     struct table *table = table_new(analysis, &source, list, list->slices.count);
-    for (size_t i = 0; i < column_count; i++)
-        table_add_column(table, columns[i]);
+    table_add_columns(table, columns, column_count);
     return table;
 }
 

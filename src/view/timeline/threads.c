@@ -5,13 +5,13 @@ enum field { NAME, TID, RUNNING, RUNNABLE, SLEEPING, UNINTERRUPTIBLE, SWITCHES, 
 
 // A state's slices are labelled with its column's key.
 static const struct column columns[FIELD_COUNT] = {
-    {"name", "Thread", COLUMN_TEXT, .field = NAME, .sort = SORT_NAME},
-    {"tid", "TID", COLUMN_NUMBER, .field = TID},
-    {"running", "Running", COLUMN_TIME, .field = RUNNING, .sort = SORT_SELF},
-    {"runnable", "Runnable", COLUMN_TIME, .field = RUNNABLE},
-    {"sleeping", "Sleeping", COLUMN_TIME, .field = SLEEPING},
-    {"uninterruptible", "Uninterruptible", COLUMN_TIME, .field = UNINTERRUPTIBLE},
-    {"switches", "Switches", COLUMN_COUNT, .field = SWITCHES, .sort = SORT_CALLS},
+    {"name", "Thread", COLUMN_TEXT, .sort = SORT_NAME},
+    {"tid", "TID", .type = COLUMN_NUMBER},
+    {"running", "Running", COLUMN_TIME, .sort = SORT_SELF},
+    {"runnable", "Runnable", .type = COLUMN_TIME},
+    {"sleeping", "Sleeping", .type = COLUMN_TIME},
+    {"uninterruptible", "Uninterruptible", .type = COLUMN_TIME},
+    {"switches", "Switches", COLUMN_COUNT, .sort = SORT_CALLS},
 };
 
 // The slices of a lane don't overlap, so these sums stay within the trace's duration.

@@ -51,9 +51,9 @@ void explain_timeline_table(struct analysis *analysis, struct table *table, cons
 
 struct table *tracks_view(struct analysis *analysis, const struct query *query) {
     static const struct column columns[] = {
-        {"name", "Track", COLUMN_TEXT, .field = 0, .sort = SORT_NAME},
-        {"kind", "Kind", COLUMN_TEXT, .field = 1},
-        {"count", "Count", COLUMN_COUNT, .field = 2, .sort = SORT_CALLS},
+        {"name", "Track", COLUMN_TEXT, .sort = SORT_NAME},
+        {"kind", "Kind", .type = COLUMN_TEXT},
+        {"count", "Count", COLUMN_COUNT, .sort = SORT_CALLS},
     };
     struct timeline *timeline = timeline_new(analysis->costs[SIDE_CURRENT], TIMELINE_WITH_CHARTS);
     struct table *table = sheet_new(analysis, columns, COUNT_OF(columns));

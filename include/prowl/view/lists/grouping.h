@@ -8,7 +8,4 @@
 struct span group_of(const struct costs *costs, uint32_t function, enum grouping grouping,
                      struct text *scratch);
 
-// "Object", "File", "Class" or "Cycle".
-const char *grouping_title(enum grouping grouping);
-
 #endif

@@ -2,7 +2,6 @@
 #ifndef PROWL_VIEW_PATHS_VIEWS_H
 #define PROWL_VIEW_PATHS_VIEWS_H
 
-#include "prowl/model/paths/call_tree.h"
 #include "prowl/view/views.h"
 
 struct table *tree_view(struct analysis *analysis, const struct query *query);
@@ -11,12 +10,6 @@ struct table *bottom_up_view(struct analysis *analysis, const struct query *quer
 struct table *folded_view(struct analysis *analysis, const struct query *query);
 struct table *all_callers_view(struct analysis *analysis, const struct query *query);
 struct table *all_callees_view(struct analysis *analysis, const struct query *query);
-
-// Zeroed for a side that is not in use. Lasts until the analysis is next updated.
-struct paths analysis_paths(struct analysis *analysis, enum side side);
-
-// `call_tree_new` for the analysis, with its baseline if it has one.
-struct call_tree *analysis_call_tree(struct analysis *analysis, enum direction direction, uint32_t top);
 
 // Says that a table's paths are estimates: in its note and, for scripts, as a diagnostic.
 void note_estimate(struct analysis *analysis, struct table *table, const struct query *query);

@@ -1,0 +1,69 @@
+// The view of the hottest lines.
+#include "prowl/view/code/hot_lines.h"
+#include "prowl/view/code/listing.h"
+#include "prowl/view/views.h"
+
+enum { LISTED_LINES = 100 };
+
+enum field { FIELD_SELF, FIELD_INCLUSIVE, FIELD_NAME, FIELD_FILE, FIELD_LINE, FIELD_PLACE, FIELD_TEXT };
+
+static struct cell line_cell(struct table *table, size_t item, int field, enum side side) {
+    const struct hot_line *line = &((const struct hot_lines *)table->data)->list.items[item];
+    switch (field) {
+    case FIELD_NAME:
+        return TEXT_CELL(costs_function_name(table->analysis->costs[SIDE_CURRENT], line->function));
+    case FIELD_FILE:
+        return TEXT_CELL(line->file);
+    case FIELD_LINE:
+        return INTEGER_CELL(line->spot.place.line);
+    case FIELD_PLACE:
+
+        text_addf(&table->scratch, "%s:%u", span_basename(span_of(line->file)).data,
+                  (unsigned)line->spot.place.line);
+        return TEXT_CELL(text_string(&table->scratch));
+    case FIELD_TEXT:
+        return TEXT_CELL(line->text);
+    default:
+        return INTEGER_CELL(field == FIELD_SELF ? line->spot.self[side] : line->spot.inclusive[side]);
+    }
+}
+
+static void describe_line(struct table *table, size_t item, struct row *row) {
+    const struct hot_line *line = &((const struct hot_lines *)table->data)->list.items[item];
+    row->function = line->function;
+    row->file = line->path;
+    row->line = line->spot.place.line;
+}
+
+static void free_lines(void *lines) {
+    hot_lines_free(lines);
+    free(lines);
+}
+
+struct table *lines_view(struct analysis *analysis, const struct query *query) {
+    static const struct table_source source = {line_cell, describe_line, free_lines};
+    static const struct column columns[] = {
+        {"name", "Function", COLUMN_NAME, FIELD_NAME, .sort = SORT_NAME},
+        {"file", NULL, COLUMN_PATH, .field = FIELD_FILE},
+        {"line", NULL, COLUMN_NUMBER, .field = FIELD_LINE},
+        {NULL, "Line", COLUMN_PATH, FIELD_PLACE, .sort = SORT_LOCATION},
+        {"text", "Source", COLUMN_TEXT, .field = FIELD_TEXT},
+    };
+    struct hot_lines *lines = NEW(struct hot_lines);
+    *lines = hot_lines_find(analysis, LISTED_LINES);
+    struct table *table = table_new(analysis, &source, lines, lines->list.count);
+    table_add_cost(table, (struct column){"self", "Self", COLUMN_COST, FIELD_SELF, SORT_SELF, .main = true});
+    table_add_cost(table, (struct column){"inclusive", "Incl", COLUMN_COST, FIELD_INCLUSIVE, SORT_INCLUSIVE,
+                                          .optional = true});
+    table_add_columns(table, columns, COUNT_OF(columns));
+    table_sort_by(table, query->sort, SORT_SELF);
+    if (lines->list.count == LISTED_LINES)
+        text_addf(&table->subject, "the hottest %d", LISTED_LINES);
+    text_add_span(&table->note, span_trim_end(text_span(&lines->doubts)));
+    if (!lines->list.count && !lines->doubts.length)
+        text_add(&table->note, analysis->costs[SIDE_BASE]
+                                   ? "no line has changed its cost, or there is no line data"
+                                   : "no line data: build with -g and record again");
+    pass_note_to_scripts(analysis, query, table);
+    return table;
+}
