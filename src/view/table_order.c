@@ -3,7 +3,7 @@
 #include "prowl/base/sort.h"
 #include "prowl/view/table.h"
 
-enum { KEY_BYTES = sizeof(int64_t), NEAREST_ROWS = 100, PREFETCH_AHEAD = 12 };
+enum { KEY_BYTES = sizeof(int64_t), NEAREST_ROWS = 100, PREFETCH_AHEAD = 12, FEW_TEXTS = 16 };
 
 struct keyed_item {
     int64_t key;
@@ -40,13 +40,39 @@ static void sort_numbers(struct table *table, struct keyed_item *items) {
 }
 
 // Consumes up to eight bytes of a string, as an integer that orders as they do.
-static int64_t take_text_key(const char **text) {
+static int64_t take_text_key(struct span *text) {
     uint64_t key = 0;
-    for (int i = 0; i < KEY_BYTES; i++) {
-        key = key << 8 | (unsigned char)**text;
-        *text += **text != '\0';
-    }
+    for (size_t i = 0; i < KEY_BYTES; i++)
+        key = key << 8 | (i < text->length ? (unsigned char)text->data[i] : 0U);
+    *text = span_from(*text, MIN(text->length, KEY_BYTES));
     return (int64_t)(key ^ UINT64_C(1) << 63);
+}
+
+// How many bytes all the texts begin with, in whole keys.
+static size_t shared_length(const struct keyed_item *items, size_t count, const struct span *rest) {
+    struct span shared = rest[items[0].item];
+    for (size_t i = 1; i < count && shared.length; i++) {
+        struct span text = rest[items[i].item];
+        size_t most = MIN(shared.length, text.length), length = 0;
+        while (length + KEY_BYTES <= most && memcmp(shared.data + length, text.data + length, KEY_BYTES) == 0)
+            length += KEY_BYTES;
+        shared.length = length;
+    }
+    return shared.length;
+}
+
+static void sort_few_texts(struct keyed_item *items, size_t count, const struct span *rest, bool reversed) {
+    for (size_t i = 1; i < count; i++) {
+        struct keyed_item moved = items[i];
+        size_t at = i;
+        for (; at > 0; at--) {
+            int order = strcmp(rest[moved.item].data, rest[items[at - 1].item].data);
+            if (reversed ? order <= 0 : order >= 0)
+                break;
+            items[at] = items[at - 1];
+        }
+        items[at] = moved;
+    }
 }
 
 struct tie {
@@ -55,12 +81,18 @@ struct tie {
 
 typedef VEC(struct tie) tie_vec;
 
-static void break_tie(struct keyed_item *items, struct tie tie, const char **rest, bool reversed,
+static void break_tie(struct keyed_item *items, struct tie tie, struct span *rest, bool reversed,
                       tie_vec *ties) {
     struct keyed_item *tied = items + tie.first;
+    if (tie.count <= FEW_TEXTS) {
+        sort_few_texts(tied, tie.count, rest, reversed);
+        return;
+    }
+    size_t shared = shared_length(tied, tie.count, rest);
     for (size_t i = 0; i < tie.count; i++) {
         // The texts are scattered, so fetching them is most of the work.
-        __builtin_prefetch(rest[tied[MIN(i + PREFETCH_AHEAD, tie.count - 1)].item]);
+        __builtin_prefetch(rest[tied[MIN(i + PREFETCH_AHEAD, tie.count - 1)].item].data + shared);
+        rest[tied[i].item] = span_from(rest[tied[i].item], shared);
         tied[i].key = take_text_key(&rest[tied[i].item]) ^ -(int64_t)reversed;
     }
     sort_by_key(tied, tie.count, sizeof *tied, offsetof(struct keyed_item, key));
@@ -76,12 +108,12 @@ static void break_tie(struct keyed_item *items, struct tie tie, const char **res
 
 // Eight bytes at a time, because C++ names share long beginnings that comparing would read again and again.
 static void sort_texts(struct table *table, struct keyed_item *items) {
-    const char **rest = NEW_ARRAY(const char *, table->item_count);
+    struct span *rest = NEW_ARRAY(struct span, table->item_count);
     struct arena copies = {0};
     for (size_t i = 0; i < table->rows.count; i++) {
         struct cell cell = table_item_cell(table, items[i].item, table->sort_column);
         const char *text = cell.kind == CELL_TEXT ? cell.text : "";
-        rest[items[i].item] = table->scratch.length ? arena_copy(&copies, span_of(text)) : text;
+        rest[items[i].item] = span_of(table->scratch.length ? arena_copy(&copies, span_of(text)) : text);
     }
     tie_vec ties = {0};
     VEC_PUSH(&ties, (struct tie){0, table->rows.count});
