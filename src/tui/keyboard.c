@@ -6,7 +6,19 @@
 
 enum { BUTTON_LEFT = 1, BUTTON_WHEEL_UP = 4, BUTTON_WHEEL_DOWN = 5 };
 
+enum { EIGHT_BIT_CSI = 0x9b, LONGEST_CSI = 16, UNKNOWN_FINAL = 'z' };
+
+// Where the bytes pushed so far have ended.
+struct stream {
+    unsigned char previous;
+    int continuations; // still to come in a UTF-8 character
+    int mouse_bytes;   // still to come in a mouse report of the old form
+    bool in_csi, is_mouse, is_odd;
+    int length, separators;
+};
+
 struct keyboard {
+    struct stream stream;
     TermKey *decoder;
     keycode after_escape; // the rest of an Alt key; 0 for none
     bool waiting;
@@ -36,9 +48,50 @@ void keyboard_free(struct keyboard *keyboard) {
     free(keyboard);
 }
 
+static unsigned char defuse_csi(struct stream *stream, unsigned char byte) {
+    if (byte >= '@' && byte < 0x80) {
+        bool is_known = stream->is_mouse ? (byte | 0x20) == 'm' : stream->separators < 2 && byte != 'u';
+        stream->in_csi = false;
+        if (!is_known || stream->is_odd)
+            return UNKNOWN_FINAL;
+        stream->mouse_bytes = byte == 'M' && !stream->is_mouse ? 3 : 0;
+        return byte;
+    }
+    if (byte == '<' && stream->length == 0)
+        stream->is_mouse = true;
+    else if (byte == ';' ? ++stream->separators > 2 : !is_digit((char)byte))
+        stream->is_odd = true;
+    stream->is_odd |= ++stream->length > LONGEST_CSI;
+    return stream->is_odd ? '0' : byte;
+}
+
+// libtermkey indexes its tables with parts of a control sequence that it hasn't checked. So any sequence that
+// is neither a plain key nor a mouse report is changed into one that it doesn't know.
+static char defuse(struct stream *stream, unsigned char byte) {
+    if (stream->mouse_bytes) {
+        stream->mouse_bytes--;
+        return (char)byte;
+    }
+    if (stream->in_csi)
+        byte = defuse_csi(stream, byte);
+    else if (byte == '[' && stream->previous == '\033')
+        *stream = (struct stream){.in_csi = true};
+    else if (byte == EIGHT_BIT_CSI && !stream->continuations)
+        byte = UINT8_MAX;
+    else if (byte >= 0xc2 && byte <= 0xf4)
+        stream->continuations = 1 + (byte >= 0xe0) + (byte >= 0xf0);
+    else
+        stream->continuations = (byte & 0xc0) == 0x80 ? MAX(stream->continuations - 1, 0) : 0;
+    stream->previous = byte;
+    return (char)byte;
+}
+
 size_t keyboard_push(struct keyboard *keyboard, struct span bytes) {
     size_t count = MIN(bytes.length, termkey_get_buffer_remaining(keyboard->decoder));
-    return count ? termkey_push_bytes(keyboard->decoder, bytes.data, count) : 0;
+    for (size_t i = 0; i < count; i++)
+        termkey_push_bytes(keyboard->decoder,
+                           &(char){defuse(&keyboard->stream, (unsigned char)bytes.data[i])}, 1);
+    return count;
 }
 
 static keycode symbol_key(TermKeySym symbol) {
@@ -123,6 +176,8 @@ bool keyboard_take(struct keyboard *keyboard, bool force, struct keystroke *stro
         if (result == TERMKEY_RES_AGAIN && (force || !termkey_get_buffer_remaining(keyboard->decoder)))
             result = termkey_getkey_force(keyboard->decoder, &key);
         keyboard->waiting = result == TERMKEY_RES_AGAIN;
+        if (result == TERMKEY_RES_NONE)
+            keyboard->stream = (struct stream){0};
         if (result != TERMKEY_RES_KEY)
             return false;
         if (translate(keyboard, &key, stroke))

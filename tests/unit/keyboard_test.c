@@ -49,12 +49,33 @@ TEST(the_mouse_counts_from_zero_and_unknown_sequences_are_dropped) {
     keyboard_free(keyboard);
 }
 
+TEST(a_malformed_sequence_is_dropped_and_the_next_key_still_reads) {
+    static const char *const sequences[] = {
+        "\033[<5;9,D",
+        "\033[?A",
+        "\033[<D",
+        "\033[;u",
+        "\033[27;5;~",
+        "\033[1;2;3;4;5;6;7;8;9;1;2;3;4;5;6;7;8;9;1;2A",
+        "\033[99999999999999999999999~",
+    };
+    struct keyboard *keyboard = keyboard_new("xterm");
+    for (size_t i = 0; i < COUNT_OF(sequences); i++)
+        assert_string_equal(take_all(keyboard, formatted("%sj", sequences[i]), false), "j");
+    assert_string_equal(take_all(keyboard, "\033[1;5Aě\033[<32;1000;500M", false),
+                        formatted("C-Up ě mouse%d:999,499", MOUSE_DRAG));
+    assert_contains(take_all(keyboard, "\033[M !\xc3\x9b?A", false), "? A");
+    assert_contains(take_all(keyboard, "\x9b?A", false), "? A");
+    keyboard_free(keyboard);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_read_alike_whatever_the_terminal_sends_for_them),
         cmocka_unit_test(escape_and_a_key_that_arrive_together_stay_two_keys),
         cmocka_unit_test(a_sequence_that_arrives_in_pieces_is_waited_for),
         cmocka_unit_test(the_mouse_counts_from_zero_and_unknown_sequences_are_dropped),
+        cmocka_unit_test(a_malformed_sequence_is_dropped_and_the_next_key_still_reads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
