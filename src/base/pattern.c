@@ -55,3 +55,18 @@ void pattern_add_exact(struct text *source, const char *literal) {
     }
     text_add_char(source, '$');
 }
+
+bool pattern_cache_matches(struct pattern_cache *cache, const struct pattern *pattern,
+                           const struct strings *pool, string_id id) {
+    enum { UNTRIED, MATCHES, DIFFERS };
+    if (!cache->verdicts)
+        cache->verdicts = NEW_ARRAY(uint8_t, strings_count(pool));
+    if (cache->verdicts[id] == UNTRIED)
+        cache->verdicts[id] = pattern_matches(pattern, strings_get(pool, id)) ? MATCHES : DIFFERS;
+    return cache->verdicts[id] == MATCHES;
+}
+
+void pattern_cache_free(struct pattern_cache *cache) {
+    free(cache->verdicts);
+    cache->verdicts = NULL;
+}

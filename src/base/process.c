@@ -13,7 +13,7 @@ static int spawn(struct process *process, const char *const arguments[], int inp
     if (input >= 0)
         posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
     else
-        posix_spawn_file_actions_addclose(&files, STDIN_FILENO);
+        posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
     if (process->errors)
         posix_spawn_file_actions_adddup2(&files, fileno(process->errors), STDERR_FILENO);
@@ -49,11 +49,8 @@ bool process_start(struct process *process, const char *const arguments[], int i
         return false;
     }
     *process = (struct process){.output = ends[0], .errors = tmpfile(), .name = arguments[0]};
-    int nothing = input < 0 ? open("/dev/null", O_RDONLY | O_CLOEXEC) : -1;
-    int failure = spawn(process, arguments, input < 0 ? nothing : input, ends[1]);
+    int failure = spawn(process, arguments, input, ends[1]);
     close(ends[1]);
-    if (nothing >= 0)
-        close(nothing);
     if (!failure)
         return true;
     close(ends[0]);
@@ -97,20 +94,6 @@ void process_abandon(struct process *process) {
     kill(process->pid, SIGKILL);
     wait_for(process);
     close_errors(process);
-}
-
-bool process_run(const char *const arguments[], struct text *output, struct text *error) {
-    struct process process;
-    if (!process_start(&process, arguments, -1, error))
-        return false;
-    char block[1 << 16];
-    for (ssize_t count; (count = read(process.output, block, sizeof block)) != 0;) {
-        if (count > 0)
-            text_add_span(output, (struct span){block, (size_t)count});
-        else if (errno != EINTR)
-            break;
-    }
-    return process_finish(&process, error);
 }
 
 void process_add_path(struct text *argument, const char *path) {

@@ -66,14 +66,8 @@ void sort_stable(void *items, size_t count, size_t size, compare_function *compa
     settle(items, from, to, bytes);
 }
 
-static inline int64_t key_at(const void *item, size_t offset) {
-    int64_t key;
-    memcpy(&key, (const char *)item + offset, sizeof key);
-    return key;
-}
-
 static int compare_keys(const void *a, const void *b, void *offset) {
-    return COMPARE(key_at(a, *(size_t *)offset), key_at(b, *(size_t *)offset));
+    return COMPARE(sort_key_at(a, *(size_t *)offset), sort_key_at(b, *(size_t *)offset));
 }
 
 void sort_by_key(void *items, size_t count, size_t size, size_t key_offset) {
@@ -86,7 +80,7 @@ void sort_by_key(void *items, size_t count, size_t size, size_t key_offset) {
     int64_t least = INT64_MAX, most = INT64_MIN;
     bool sorted = true;
     for (size_t at = 0; at < bytes; at += size) {
-        int64_t key = key_at(from + at, key_offset);
+        int64_t key = sort_key_at(from + at, key_offset);
         sorted &= key >= most;
         least = MIN(least, key);
         most = MAX(most, key);
@@ -98,11 +92,11 @@ void sort_by_key(void *items, size_t count, size_t size, size_t key_offset) {
     for (unsigned shift = 0; shift < 64 && range >> shift; shift += RADIX_BITS) {
         size_t place[RADIX + 1] = {0};
         for (size_t at = 0; at < bytes; at += size)
-            place[(((uint64_t)key_at(from + at, key_offset) - base) >> shift) % RADIX + 1]++;
+            place[(((uint64_t)sort_key_at(from + at, key_offset) - base) >> shift) % RADIX + 1]++;
         for (size_t digit = 1; digit < RADIX; digit++)
             place[digit] += place[digit - 1];
         for (size_t at = 0; at < bytes; at += size) {
-            size_t digit = (((uint64_t)key_at(from + at, key_offset) - base) >> shift) % RADIX;
+            size_t digit = (((uint64_t)sort_key_at(from + at, key_offset) - base) >> shift) % RADIX;
             copy_item(to + place[digit]++ * size, from + at, size);
         }
         char *distributed = to;

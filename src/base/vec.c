@@ -7,6 +7,14 @@ void *vec_grow(void *items, size_t *capacity, size_t wanted, size_t size) {
     return alloc_resize(items, *capacity, size);
 }
 
+void *vec_append(void *items, size_t *count, size_t *capacity, const void *from, size_t added, size_t size) {
+    char *bytes = vec_reserve(items, capacity, *count + added, size);
+    if (added)
+        memcpy(bytes + *count * size, from, added * size);
+    *count += added;
+    return bytes;
+}
+
 void *vec_resize(void *items, size_t *count, size_t *capacity, size_t wanted, size_t size) {
     char *bytes = vec_reserve(items, capacity, wanted, size);
     if (wanted > *count)
@@ -19,6 +27,13 @@ void string_vec_free(string_vec *strings) {
     VEC_EACH (char *, string, strings)
         free(*string);
     VEC_FREE(strings);
+}
+
+bool id_vec_contains(const id_vec *ids, uint32_t id) {
+    for (size_t i = 0; i < ids->count; i++)
+        if (ids->items[i] == id)
+            return true;
+    return false;
 }
 
 void id_vec_reverse(id_vec *ids, size_t first) {

@@ -1,14 +1,15 @@
 #include "prowl/code/elf.h"
 
 #include <elf.h>
+#include <string.h>
 
-struct reader {
+struct elf_reader {
     const struct regular_file *file;
     unsigned char header[sizeof(Elf64_Ehdr)];
     bool wide, big_endian;
 };
 
-static uint64_t number_at(const struct reader *reader, const unsigned char *bytes, size_t size) {
+static uint64_t number_at(const struct elf_reader *reader, const unsigned char *bytes, size_t size) {
     uint64_t number = 0;
     for (size_t i = 0; i < size; i++)
         number = number << 8 | bytes[reader->big_endian ? i : size - 1 - i];
@@ -22,7 +23,7 @@ static uint64_t number_at(const struct reader *reader, const unsigned char *byte
 #define HEADER(reader, name) FIELD(reader, (reader)->header, Ehdr, name)
 #define SIZE_OF(reader, type) ((reader)->wide ? sizeof(Elf64_##type) : sizeof(Elf32_##type))
 
-static bool read_header(struct reader *reader) {
+static bool read_header(struct elf_reader *reader) {
     if (!regular_file_read(reader->file, 0, reader->header, sizeof reader->header))
         return false;
     reader->wide = reader->header[EI_CLASS] == ELFCLASS64;
@@ -31,7 +32,7 @@ static bool read_header(struct reader *reader) {
 }
 
 // To be freed. `*count` becomes 0 if the records are not all in the file.
-static unsigned char *read_records(const struct reader *reader, uint64_t offset, uint64_t *count,
+static unsigned char *read_records(const struct elf_reader *reader, uint64_t offset, uint64_t *count,
                                    size_t size) {
     if (*count > reader->file->size / size)
         *count = 0;
@@ -42,7 +43,7 @@ static unsigned char *read_records(const struct reader *reader, uint64_t offset,
 }
 
 bool elf_read_segments(struct elf *elf, const struct regular_file *file) {
-    struct reader reader = {.file = file};
+    struct elf_reader reader = {.file = file};
     if (!read_header(&reader))
         return false;
     uint64_t count = HEADER(&reader, e_phnum);
@@ -63,7 +64,7 @@ bool elf_read_segments(struct elf *elf, const struct regular_file *file) {
 
 // Stripping keeps the unwinder's sorted table of where functions start. It is made of 32-bit words: the
 // encodings, which every linker sets alike; a pointer; a count; then pairs, each a start and a pointer.
-static void read_unwind_index(struct elf *elf, const struct reader *reader) {
+static void read_unwind_index(struct elf *elf, const struct elf_reader *reader) {
     enum { WORD = 4, FIRST_PAIR = 3 };
     uint64_t count = elf->unwind_index.size / WORD;
     unsigned char *words = read_records(reader, elf->unwind_index.offset, &count, WORD);
@@ -80,7 +81,7 @@ static void read_unwind_index(struct elf *elf, const struct reader *reader) {
     free(words);
 }
 
-static void read_symbols(struct elf *elf, const struct reader *reader, const unsigned char *section) {
+static void read_symbols(struct elf *elf, const struct elf_reader *reader, const unsigned char *section) {
     size_t size = SIZE_OF(reader, Sym);
     uint64_t count = FIELD(reader, section, Shdr, sh_size) / size;
     unsigned char *records = read_records(reader, FIELD(reader, section, Shdr, sh_offset), &count, size);
@@ -96,7 +97,7 @@ static void read_symbols(struct elf *elf, const struct reader *reader, const uns
 }
 
 void elf_read_functions(struct elf *elf, const struct regular_file *file) {
-    struct reader reader = {.file = file};
+    struct elf_reader reader = {.file = file};
     if (!read_header(&reader))
         return;
     uint64_t count = HEADER(&reader, e_shnum);

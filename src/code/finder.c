@@ -1,44 +1,13 @@
 #include "prowl/code/finder.h"
 
+#include "prowl/code/regular_file.h"
+
 #include <ctype.h>
 #include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 // Directory entries that the walk reads below each root: a few milliseconds' worth.
 enum { WALK_ENTRIES = 5000 };
-
-static bool is_regular(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
-bool regular_file_open(struct regular_file *file, const char *path) {
-    // Merely opening a device can have effects, so look first.
-    errno = EINVAL;
-    int descriptor = is_regular(path) ? open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC) : -1;
-    if (descriptor < 0)
-        return false;
-    struct stat status;
-    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
-        close(descriptor);
-        return false;
-    }
-    *file = (struct regular_file){descriptor, (uint64_t)status.st_size, status.st_mtime};
-    return true;
-}
-
-bool regular_file_changed(const char *path, int64_t modified) {
-    struct stat status;
-    return path && stat(path, &status) == 0 && status.st_mtime != modified;
-}
-
-bool regular_file_read(const struct regular_file *file, uint64_t offset, void *bytes, size_t size) {
-    return offset <= file->size && pread(file->descriptor, bytes, size, (off_t)offset) == (ssize_t)size;
-}
 
 static void join(struct text *path, struct span directory, struct span name) {
     text_clear(path);
@@ -102,7 +71,7 @@ static struct match match_in(const struct file_index *index, struct span wanted)
     for (uint32_t id; (id = hash_probe_next(&probe)) != NO_ID;) {
         struct span path = index->paths.items[id];
         size_t shared = path_shared_components(path, wanted);
-        if (shared && shared >= best.shared && is_regular(path.data))
+        if (shared && shared >= best.shared && is_regular_file(path.data))
             best = (struct match){path.data, shared == best.shared ? best.path : NULL, shared};
     }
     return best;
@@ -129,7 +98,7 @@ static bool try_suffixes(const string_vec *directories, struct span wanted, stru
     for (; wanted.length; span_take_until(&wanted, '/')) {
         for (size_t i = 0; wanted.data[0] != '/' && i < directories->count; i++) {
             join(path, span_of(directories->items[i]), wanted);
-            if (is_regular(text_string(path)))
+            if (is_regular_file(text_string(path)))
                 return true;
         }
     }
@@ -146,7 +115,7 @@ static bool try_mappings(const string_vec *mappings, const char *recorded, struc
         if (!span_skip(&rest, "/") && rest.length && old.length && isalnum((unsigned char)span_end(old)[-1]))
             continue;
         join(path, new, rest);
-        if (is_regular(text_string(path)))
+        if (is_regular_file(text_string(path)))
             return true;
         text_addf(tried, ", %s", text_string(path));
     }
@@ -192,7 +161,7 @@ static bool try_homes(struct finder *finder, struct span wanted, bool is_url, en
 
 char *finder_locate(struct finder *finder, const char *recorded, enum search_depth depth,
                     struct text *tried) {
-    if (is_regular(recorded))
+    if (is_regular_file(recorded))
         return alloc_string(recorded);
     if (strlen(recorded) >= PATH_MAX) {
         text_add(tried, "nothing, as the path is too long");

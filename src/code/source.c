@@ -1,5 +1,7 @@
 #include "prowl/code/source.h"
 
+#include "prowl/code/regular_file.h"
+
 #include <errno.h>
 #include <unistd.h>
 

@@ -57,20 +57,14 @@ void fact_abandon(struct fact_writer *writer, const int64_t *costs, size_t count
         checked_subtract(&writer->total[i], costs[i], &writer->marks.overflowed);
 }
 
-static id_vec copy_ids(const id_vec *ids) {
-    id_vec copy = {0};
-    VEC_RESIZE(&copy, ids->count);
-    memcpy(copy.items, ids->items, ids->count * sizeof *ids->items);
-    return copy;
-}
-
 struct fact_batch facts_finish(struct fact_writer *writer, struct arena *arena, const id_vec *ids) {
     write_total(writer);
     facts_put(writer, FACT_SUM, stream_begin(&writer->streams[FACT_SUM], (struct fact_names){0}),
               (struct position){0}, writer->sum, writer->streams[FACT_TOTAL].pen.widest);
-    struct fact_batch batch = {.owners = copy_ids(&writer->owners)};
+    struct fact_batch batch = {0};
+    VEC_APPEND(&batch.owners, writer->owners.items, writer->owners.count);
     if (ids) {
-        batch.ids = copy_ids(ids);
+        VEC_APPEND(&batch.ids, ids->items, ids->count);
         VEC_EACH (uint32_t, owner, &batch.owners)
             *owner = ids->items[*owner];
     }
@@ -103,19 +97,12 @@ void fact_writer_free(struct fact_writer *writer) {
     VEC_FREE(&writer->owners);
 }
 
-static bool is_among(const id_vec *ids, uint32_t wanted) {
-    VEC_EACH (const uint32_t, id, ids)
-        if (*id == wanted)
-            return true;
-    return false;
-}
-
 bool fact_batch_has_owner(const struct fact_batch *batch, uint32_t function) {
-    return is_among(&batch->owners, function);
+    return id_vec_contains(&batch->owners, function);
 }
 
 bool fact_batch_may_name(const struct fact_batch *batch, uint32_t function) {
-    return !batch->ids.count || is_among(&batch->ids, function);
+    return !batch->ids.count || id_vec_contains(&batch->ids, function);
 }
 
 void fact_batch_free(struct fact_batch *batch) {

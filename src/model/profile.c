@@ -161,3 +161,13 @@ void profile_set_clock(struct profile *profile, int64_t origin, int64_t end) {
                 *time -= origin;
     profile_recording(profile)->duration = MAX(end - origin, 0);
 }
+
+bool profile_is_timed(const struct profile *profile) {
+    for (size_t part = 0; part < profile->own_part_count; part++)
+        if (profile->parts.items[part].timed)
+            return true;
+    VEC_EACH (const struct track, track, &profile->tracks)
+        if (!profile->recordings.items[track->recording].baseline)
+            return true;
+    return false;
+}

@@ -2,6 +2,7 @@
 
 #include "prowl/base/fatal.h"
 #include "prowl/base/limits.h"
+#include "prowl/base/sort.h"
 
 void stacks_init(struct stacks *stacks) {
     *stacks = (struct stacks){0};
@@ -78,13 +79,5 @@ void stacks_free(struct stacks *stacks) {
 }
 
 size_t series_first_from(const struct series *series, int64_t time) {
-    size_t low = 0, high = series->samples.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (series->samples.items[middle].time < time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return VEC_FIRST_FROM(&series->samples, 0, struct sample, time, time);
 }

@@ -60,13 +60,32 @@ void track_free(struct track *track) {
 }
 
 size_t lane_first_reaching(const slice_vec *lane, int64_t time) {
-    size_t low = 0, high = lane->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (lane->items[middle].end < time)
-            low = middle + 1;
-        else
-            high = middle;
+    return VEC_FIRST_FROM(lane, 0, struct slice, end, time);
+}
+
+struct index_range lane_range(const slice_vec *lane, struct window window) {
+    if (window.from >= window.to)
+        return (struct index_range){0, 0};
+    size_t first = lane_first_reaching(lane, window.from);
+    // Only one slice can end just where the window begins and yet start before it.
+    if (first < lane->count && lane->items[first].end == window.from &&
+        lane->items[first].start < window.from)
+        first++;
+    return (struct index_range){first, VEC_FIRST_FROM(lane, first, struct slice, start, window.to)};
+}
+
+struct index_range counter_range(const struct track *track, struct window window) {
+    size_t first = VEC_FIRST_FROM(&track->points, 0, struct counter_point, time, window.from);
+    return (struct index_range){first,
+                                VEC_FIRST_FROM(&track->points, first, struct counter_point, time, window.to)};
+}
+
+size_t track_count_in(const struct track *track, struct window window) {
+    struct index_range range = counter_range(track, window);
+    size_t count = range.end - range.first;
+    VEC_EACH (const slice_vec, lane, &track->lanes) {
+        range = lane_range(lane, window);
+        count += range.end - range.first;
     }
-    return low;
+    return count;
 }

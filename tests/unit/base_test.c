@@ -10,6 +10,7 @@
 
 #include <locale.h>
 #include <regex.h>
+#include <unistd.h>
 
 static int64_t scaled(const char *text, int shift) {
     struct span rest = span_of(text);
@@ -159,14 +160,18 @@ TEST(repeats_of_a_warning_are_counted_under_the_first) {
 }
 
 TEST(a_child_gets_its_arguments_untouched_and_its_failure_is_quoted) {
-    struct text output = {0}, error = {0};
-    assert_true(process_run(ARGUMENTS("echo", "$(id); *"), &output, &error));
-    assert_string_equal(output.data, "$(id); *\n");
-    assert_false(process_run(ARGUMENTS("cat", "/no/such/file"), &output, &error));
+    struct process child;
+    struct text error = {0};
+    char output[64] = "";
+    assert_true(process_start(&child, ARGUMENTS("echo", "$(id); *"), -1, &error));
+    assert_true(read(child.output, output, sizeof output - 1) > 0);
+    assert_string_equal(output, "$(id); *\n");
+    assert_true(process_finish(&child, &error));
+    assert_true(process_start(&child, ARGUMENTS("cat", "/no/such/file"), -1, &error));
+    assert_false(process_finish(&child, &error));
     assert_contains(error.data, "cat failed: cat:");
-    assert_false(process_run(ARGUMENTS("no-such-program"), &output, &error));
+    assert_false(process_start(&child, ARGUMENTS("no-such-program"), -1, &error));
     assert_contains(error.data, "it is not installed");
-    text_free(&output);
     text_free(&error);
 }
 

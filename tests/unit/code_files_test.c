@@ -1,4 +1,5 @@
 // Finding and reading source files.
+#include "prowl/code/regular_file.h"
 #include "prowl/code/source.h"
 #include "support/run.h"
 #include "support/test.h"

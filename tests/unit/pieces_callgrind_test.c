@@ -1,5 +1,6 @@
 // Reading a Callgrind file gives the same costs, sites and warnings however it is cut and on any number of
 // threads.
+#include "prowl/model/costs/graph_sites.h"
 #include "prowl/model/costs/sites.h"
 #include "prowl/read/load.h"
 #include "support/run.h"

@@ -3,6 +3,7 @@
 #include "prowl/model/time/call_chart.h"
 #include "prowl/model/time/occurrences.h"
 #include "prowl/model/time/slice_links.h"
+#include "prowl/model/time/slice_search.h"
 #include "support/test.h"
 
 // One thread of ranges or samples.
@@ -124,7 +125,8 @@ static struct column_content count_slowly(const slice_vec *lane, struct window s
     struct column_content content = {.main = SIZE_MAX};
     int64_t longest = -1;
     for (size_t i = 0; i < lane->count; i++) {
-        if (!slice_in_window(&lane->items[i], span.from, span.to))
+        if (lane->items[i].start >= span.to ||
+            (lane->items[i].end <= span.from && lane->items[i].start < span.from))
             continue;
         int64_t length = MIN(lane->items[i].end, span.to) - MAX(lane->items[i].start, span.from);
         content.count++;

@@ -26,6 +26,19 @@ static inline int64_t checked_multiply(int64_t a, int64_t b, bool *overflow) {
     return (a < 0) != (b < 0) ? INT64_MIN : INT64_MAX;
 }
 
+// These two saturate without reporting it: for estimates, and where the overflow is reported elsewhere.
+static inline int64_t saturated_sum(int64_t a, int64_t b) {
+    bool overflow = false;
+    checked_add(&a, b, &overflow);
+    return a;
+}
+
+static inline int64_t saturated_difference(int64_t a, int64_t b) {
+    bool overflow = false;
+    checked_subtract(&a, b, &overflow);
+    return a;
+}
+
 // value × part / whole, rounded to the nearest and saturating; 0 if `whole` is 0.
 static inline int64_t checked_share(int64_t value, int64_t part, int64_t whole) {
     if (whole == 0)

@@ -2,6 +2,7 @@
 #ifndef PROWL_BASE_PATTERN_H
 #define PROWL_BASE_PATTERN_H
 
+#include "prowl/base/strings.h"
 #include "prowl/base/text.h"
 
 struct pattern;
@@ -14,5 +15,15 @@ void pattern_free(struct pattern *pattern);
 
 // Appends an expression that matches exactly `literal`.
 void pattern_add_exact(struct text *source, const char *literal);
+
+// Tries each string of a pool once, for names that repeat. A zeroed cache is ready; it serves one pattern.
+struct pattern_cache {
+    uint8_t *verdicts; // by string id
+};
+
+bool pattern_cache_matches(struct pattern_cache *cache, const struct pattern *pattern,
+                           const struct strings *pool, string_id id);
+// Leaves it ready for another pattern.
+void pattern_cache_free(struct pattern_cache *cache);
 
 #endif

@@ -23,9 +23,6 @@ bool process_finish(struct process *process, struct text *error);
 // Ends a child whose output is no longer wanted.
 void process_abandon(struct process *process);
 
-// Runs a program to its end and appends all its output.
-bool process_run(const char *const arguments[], struct text *output, struct text *error);
-
 // Appends a path so that no program takes it for an option or an argument file.
 void process_add_path(struct text *argument, const char *path);
 

@@ -3,6 +3,7 @@
 #define PROWL_CODE_BINARY_H
 
 #include "prowl/code/elf.h"
+#include "prowl/code/finder.h"
 #include "prowl/code/tools.h"
 
 struct debug_line {

@@ -2,7 +2,8 @@
 #ifndef PROWL_CODE_ELF_H
 #define PROWL_CODE_ELF_H
 
-#include "prowl/code/finder.h"
+#include "prowl/base/vec.h"
+#include "prowl/code/regular_file.h"
 
 struct address_range {
     uint64_t start, end;

@@ -35,17 +35,4 @@ void finder_free(struct finder *finder);
 // How many whole components two paths share at their ends.
 size_t path_shared_components(struct span a, struct span b);
 
-struct regular_file {
-    int descriptor;
-    uint64_t size;
-    int64_t modified; // seconds since the epoch
-};
-
-// Fails, with the cause in errno, for anything but a readable regular file. Never blocks.
-bool regular_file_open(struct regular_file *file, const char *path);
-// Whether a file that was opened has been written to since. NULL never has.
-bool regular_file_changed(const char *path, int64_t modified);
-// Whether all `size` bytes at `offset` could be read.
-bool regular_file_read(const struct regular_file *file, uint64_t offset, void *bytes, size_t size);
-
 #endif

@@ -2,8 +2,8 @@
 #ifndef PROWL_MODEL_GRAPH_H
 #define PROWL_MODEL_GRAPH_H
 
-#include "prowl/model/costs/costs.h"
 #include "prowl/model/facts.h"
+#include "prowl/model/profile.h"
 
 struct graph {
     id_vec events;  // of each cost in a fact
@@ -45,13 +45,5 @@ static inline int64_t graph_formula_apply(const struct graph_formula *formula, c
                     overflow);
     return sum;
 }
-
-// Fills `functions`, `edges`, the edge indexes, `cycles` and `total` from those of `costs->parts` that hold
-// graph facts, honouring `shown_as`. They are all empty before; stack facts are added afterwards.
-void graph_fill_costs(struct costs *costs, bool collapse_cycles);
-
-// For `graph_fill_costs`: moves the self cost and the calls of hidden functions to their callers, and
-// leaves edges that may repeat. The edges must be indexed.
-void graph_share_hidden(struct costs *costs);
 
 #endif

@@ -89,6 +89,9 @@ static inline bool profile_has_baseline(const struct profile *profile) {
     return profile->own_part_count < profile->parts.count;
 }
 
+// Whether any part or track outside the baseline has a clock.
+bool profile_is_timed(const struct profile *profile);
+
 // Building. Pointers into the tables last until the table next grows; hold on to ids.
 
 static inline string_id profile_intern(struct profile *profile, struct span text) {

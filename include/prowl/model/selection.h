@@ -5,13 +5,6 @@
 #include "prowl/base/pattern.h"
 #include "prowl/model/profile.h"
 
-// Half open, in nanoseconds from the start of the trace.
-struct window {
-    int64_t from, to;
-};
-
-#define WINDOW_ALL ((struct window){INT64_MIN, INT64_MAX})
-
 enum filter_kind {
     FILTER_FOCUS,  // keep the stacks that hold a function whose name matches
     FILTER_IGNORE, // drop them
@@ -41,9 +34,5 @@ void selection_free(struct selection *selection);
 bool selection_drop_filter(struct selection *selection);
 
 const char *filter_kind_name(enum filter_kind kind);
-
-static inline bool window_is_all(struct window window) {
-    return window.from == INT64_MIN && window.to == INT64_MAX;
-}
 
 #endif

@@ -3,6 +3,7 @@
 #define PROWL_MODEL_TRACK_H
 
 #include "prowl/base/strings.h"
+#include "prowl/model/window.h"
 
 enum track_kind {
     TRACK_THREAD, // nested ranges, which are costs too
@@ -64,9 +65,15 @@ void track_free(struct track *track);
 // The index of the first slice that ends at or after `time`.
 size_t lane_first_reaching(const slice_vec *lane, int64_t time);
 
-// Whether a slice overlaps [from, to); one of no length must lie inside.
-static inline bool slice_in_window(const struct slice *slice, int64_t from, int64_t to) {
-    return slice->start < to && (slice->end > from || slice->start >= from);
+// The slices that overlap a window; one of no length must lie inside.
+struct index_range lane_range(const slice_vec *lane, struct window window);
+// The counter samples inside a window.
+struct index_range counter_range(const struct track *track, struct window window);
+size_t track_count_in(const struct track *track, struct window window);
+
+// The part of a slice that lies in a window which it overlaps.
+static inline struct window slice_clip(const struct slice *slice, struct window window) {
+    return (struct window){MAX(slice->start, window.from), MIN(slice->end, window.to)};
 }
 
 #endif

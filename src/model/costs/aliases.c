@@ -45,26 +45,17 @@ static void hide_kernel(struct costs *costs) {
     }
 }
 
-enum verdict { UNTRIED, MATCHES, DIFFERS };
-
-// Files and objects repeat, so each string is tried once.
-static bool string_matches(const struct costs *costs, const struct pattern *pattern, uint8_t *verdicts,
-                           string_id id) {
-    if (verdicts[id] == UNTRIED)
-        verdicts[id] = id && pattern_matches(pattern, profile_string(costs->profile, id)) ? MATCHES : DIFFERS;
-    return verdicts[id] == MATCHES;
-}
-
 static void hide_matching(struct costs *costs, const struct pattern *pattern) {
-    uint8_t *verdicts = NEW_ARRAY(uint8_t, strings_count(&costs->profile->strings));
+    const struct strings *strings = &costs->profile->strings;
+    struct pattern_cache paths = {0};
     for (uint32_t id = FUNCTION_HIDDEN + 1; id < costs->profile->functions.count; id++) {
         const struct function *function = &costs->profile->functions.items[id];
-        if (string_matches(costs, pattern, verdicts, function->object) ||
-            string_matches(costs, pattern, verdicts, function->file) ||
+        if ((function->object && pattern_cache_matches(&paths, pattern, strings, function->object)) ||
+            (function->file && pattern_cache_matches(&paths, pattern, strings, function->file)) ||
             pattern_matches(pattern, costs_function_name(costs, id)))
             costs->shown_as[id] = NO_ID;
     }
-    free(verdicts);
+    pattern_cache_free(&paths);
 }
 
 static bool changes_functions(const struct selection *selection) {

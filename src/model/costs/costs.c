@@ -1,6 +1,7 @@
 #include "prowl/model/costs/costs.h"
 
 #include "prowl/model/costs/aliases.h"
+#include "prowl/model/costs/graph_costs.h"
 #include "prowl/model/costs/stack_costs.h"
 #include "prowl/model/costs/stack_filter.h"
 #include "prowl/model/costs/weights.h"
@@ -67,11 +68,9 @@ void costs_free(struct costs *costs) {
 }
 
 static bool part_records(const struct part *part, uint32_t event) {
-    bool found = part->range_event == event;
+    bool found = part->range_event == event || (part->graph && id_vec_contains(&part->graph->events, event));
     VEC_EACH (const struct series, series, &part->series)
         found |= series->event == event;
-    for (size_t i = 0; part->graph && i < part->graph->events.count; i++)
-        found |= part->graph->events.items[i] == event;
     return found;
 }
 

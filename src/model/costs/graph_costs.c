@@ -1,4 +1,5 @@
-// Turns graph facts into costs: sums them by function and edge, finds cycles, and works out inclusive costs.
+#include "prowl/model/costs/graph_costs.h"
+
 #include "prowl/base/sort.h"
 #include "prowl/model/costs/components.h"
 #include "prowl/model/graph.h"

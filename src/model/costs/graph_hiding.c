@@ -1,9 +1,10 @@
 // Shares out what hidden functions cost among their callers, in proportion to what each caller's calls cost.
 // Hidden functions that call each other in a circle count as one, and callers are dealt with before callees,
 // so a share passes down any chain of hidden functions.
+#include "prowl/base/portions.h"
 #include "prowl/base/sort.h"
 #include "prowl/model/costs/components.h"
-#include "prowl/model/graph.h"
+#include "prowl/model/costs/graph_costs.h"
 
 // Every caller gets a share of every call, which could square the number of edges. Once this many shares
 // come near, a function's lightest callers are replaced by FUNCTION_HIDDEN.
@@ -13,7 +14,7 @@
 struct caller {
     uint32_t function;
     int64_t cost, calls;
-    int64_t weight_so_far; // its own weight and that of the callers before it
+    int64_t weight;
 };
 
 typedef VEC(struct caller) caller_vec;
@@ -78,41 +79,36 @@ static void keep_to_budget(struct sharing *sharing, caller_vec *callers, size_t 
     VEC_PUSH(callers, rest);
 }
 
-// By cost; by count if the calls cost nothing in this event; else all to the first.
-static void weigh(caller_vec *callers, bool *overflow) {
+// By cost; by count if the calls cost nothing in this event; else all to the first. Returns the sum.
+static int64_t weigh(caller_vec *callers, bool *overflow) {
     bool by_cost = callers->items[0].cost > 0;
     int64_t sum = 0;
     VEC_EACH (struct caller, caller, callers) {
-        checked_add(&sum, MAX(by_cost ? caller->cost : caller->calls, 0), overflow);
-        caller->weight_so_far = sum;
+        caller->weight = MAX(by_cost ? caller->cost : caller->calls, 0);
+        checked_add(&sum, caller->weight, overflow);
     }
     if (!sum)
-        VEC_EACH (struct caller, caller, callers)
-            caller->weight_so_far = 1;
+        sum = callers->items[0].weight = 1;
+    return sum;
 }
 
-// Rounds the running sum, not each share, so that the shares add up to `amount`.
-static int64_t take_share(int64_t amount, int64_t *given, const struct caller *caller, int64_t whole) {
-    int64_t before = *given;
-    *given = caller->weight_so_far == whole ? amount : checked_share(amount, caller->weight_so_far, whole);
-    return *given - before;
-}
-
-static void share_self(struct costs *costs, const caller_vec *callers, uint32_t function) {
-    int64_t self = costs->functions[function].self, given = 0;
+static void share_self(struct costs *costs, const caller_vec *callers, int64_t all_weights,
+                       uint32_t function) {
+    struct portions self = {.amount = costs->functions[function].self, .all_weights = all_weights};
     costs->functions[function].self = 0;
-    costs->estimated |= self != 0;
+    costs->estimated |= self.amount != 0;
     VEC_EACH (const struct caller, caller, callers)
-        checked_add(&costs->functions[caller->function].self,
-                    take_share(self, &given, caller, VEC_LAST(callers)->weight_so_far), &costs->overflowed);
+        checked_add(&costs->functions[caller->function].self, portions_take(&self, caller->weight),
+                    &costs->overflowed);
 }
 
-static void share_call(struct sharing *sharing, const caller_vec *callers, const struct edge_cost *call) {
-    int64_t whole = VEC_LAST(callers)->weight_so_far, cost_given = 0, calls_given = 0;
+static void share_call(struct sharing *sharing, const caller_vec *callers, int64_t all_weights,
+                       const struct edge_cost *call) {
+    struct portions cost = {.amount = call->inclusive, .all_weights = all_weights};
+    struct portions calls = {.amount = call->calls, .all_weights = all_weights};
     VEC_EACH (const struct caller, caller, callers) {
-        struct edge_cost share = {caller->function, call->callee,
-                                  take_share(call->inclusive, &cost_given, caller, whole),
-                                  take_share(call->calls, &calls_given, caller, whole)};
+        struct edge_cost share = {caller->function, call->callee, portions_take(&cost, caller->weight),
+                                  portions_take(&calls, caller->weight)};
         if (share.inclusive || share.calls || caller == callers->items)
             pass_on(sharing, share);
     }
@@ -132,13 +128,13 @@ static void share_component(struct sharing *sharing, uint32_t component) {
         VEC_PUSH(callers, (struct caller){.function = FUNCTION_HIDDEN});
     join_callers(callers, &costs->overflowed);
     keep_to_budget(sharing, callers, shares_each);
-    weigh(callers, &costs->overflowed);
+    int64_t all_weights = weigh(callers, &costs->overflowed);
     for (size_t i = 0; i < member_count; i++) {
-        share_self(costs, callers, members[i]);
+        share_self(costs, callers, all_weights, members[i]);
         for (uint32_t at = first_edge[members[i]]; at < first_edge[members[i] + 1]; at++) {
             const struct edge_cost *call = &costs->edges.items[costs->outgoing.ids[at]];
             if (hidden->of_function[call->callee] != component)
-                share_call(sharing, callers, call);
+                share_call(sharing, callers, all_weights, call);
         }
     }
     VEC_FREE(callers);
@@ -157,8 +153,7 @@ void graph_share_hidden(struct costs *costs) {
         for (uint32_t component = sharing.hidden.count; component--;)
             share_component(&sharing, component);
         costs->edges.count = 0;
-        VEC_EACH (const struct edge_cost, edge, &sharing.edges)
-            VEC_PUSH(&costs->edges, *edge);
+        VEC_APPEND(&costs->edges, sharing.edges.items, sharing.edges.count);
     }
     free(sharing.callers);
     VEC_FREE(&sharing.edges);

@@ -3,6 +3,7 @@
 #include "prowl/base/checked.h"
 #include "prowl/base/limits.h"
 #include "prowl/base/sort.h"
+#include "prowl/model/costs/graph_sites.h"
 
 struct indexed_node {
     int64_t inclusive;

@@ -16,7 +16,8 @@ static struct sample_range samples_within(const struct part *part, const struct 
 }
 
 static int64_t clipped_duration(const struct slice *slice, struct window window) {
-    return MIN(slice->end, window.to) - MAX(slice->start, window.from);
+    struct window time = slice_clip(slice, window);
+    return time.to - time.from;
 }
 
 static void add_samples(struct costs *costs, const struct part *part, const struct event *event) {
@@ -33,11 +34,9 @@ static void add_samples(struct costs *costs, const struct part *part, const stru
 static void add_ranges(struct costs *costs, const slice_vec *lane, int64_t factor) {
     const struct stack_node *nodes = costs->profile->stacks.nodes.items;
     struct window window = costs->window;
-    for (size_t i = lane_first_reaching(lane, window.from);
-         i < lane->count && lane->items[i].start < window.to; i++) {
+    struct index_range range = lane_range(lane, window);
+    for (size_t i = range.first; i < range.end; i++) {
         const struct slice *slice = &lane->items[i];
-        if (!slice_in_window(slice, window.from, window.to))
-            continue;
         int64_t cost = checked_multiply(clipped_duration(slice, window), factor, &costs->overflowed);
         uint32_t parent = nodes[slice->label].parent;
         costs->node_calls[slice->label]++;
@@ -47,26 +46,24 @@ static void add_ranges(struct costs *costs, const slice_vec *lane, int64_t facto
     }
 }
 
+static void add_tracks(struct costs *costs, const struct part *part, int64_t factor) {
+    VEC_EACH (const uint32_t, track, &part->thread_tracks)
+        VEC_EACH (const slice_vec, lane, &costs->profile->tracks.items[*track].lanes)
+            add_ranges(costs, lane, factor);
+}
+
 void weights_fill(struct costs *costs) {
     const struct profile *profile = costs->profile;
     const struct event *event = &profile->events.list.items[costs->event];
     costs->node_self = NEW_ARRAY(int64_t, profile->stacks.nodes.count);
     costs->node_calls = NEW_ARRAY(int64_t, profile->stacks.nodes.count);
-    bool *counts = NEW_ARRAY(bool, profile->parts.count);
-    VEC_EACH (const uint32_t, part, &costs->parts) {
-        counts[*part] = true;
-        add_samples(costs, &profile->parts.items[*part], event);
-    }
-    VEC_EACH (const struct track, track, &profile->tracks) {
-        if (track->kind != TRACK_THREAD || !counts[track->part])
-            continue;
-        int64_t factor = event_factor(event, profile->parts.items[track->part].range_event);
-        VEC_EACH (const slice_vec, lane, &track->lanes)
-            add_ranges(costs, lane, factor);
+    VEC_EACH (const uint32_t, id, &costs->parts) {
+        const struct part *part = &profile->parts.items[*id];
+        add_samples(costs, part, event);
+        add_tracks(costs, part, event_factor(event, part->range_event));
     }
     // An empty stack costs nothing.
     costs->node_self[STACK_ROOT] = 0;
-    free(counts);
 }
 
 static bool is_counted(const struct profile *profile, const bool *paths, uint32_t node) {
@@ -76,8 +73,8 @@ static bool is_counted(const struct profile *profile, const bool *paths, uint32_
 // A range adds its time where it counts, and takes it back from a parent that does.
 static void add_lane(int64_t *duration, const struct profile *profile, const slice_vec *lane,
                      struct window window, const bool *paths, bool *overflow) {
-    for (size_t i = lane_first_reaching(lane, window.from);
-         i < lane->count && lane->items[i].start < window.to; i++) {
+    struct index_range range = lane_range(lane, window);
+    for (size_t i = range.first; i < range.end; i++) {
         uint32_t node = lane->items[i].label, parent = profile->stacks.nodes.items[node].parent;
         int sign = is_counted(profile, paths, node) - is_counted(profile, paths, parent);
         checked_add(duration, sign * clipped_duration(&lane->items[i], window), overflow);

@@ -1,7 +1,7 @@
 #include "prowl/model/paths/call_tree.h"
 
+#include "prowl/base/portions.h"
 #include "prowl/base/sort.h"
-#include "prowl/model/paths/portions.h"
 
 // Expanding a node moves each of its strands one call on, and bundles them by the function they arrive at.
 struct strand {
@@ -139,15 +139,14 @@ static bool sum_strands(const struct strand *strands, size_t count, struct path_
 // A node needs its strands no longer once it has children, so theirs take the same room where they fit.
 // That keeps a bottom-up tree's memory linear.
 static uint32_t store_fresh_strands(struct call_tree *tree, const struct call_node *parent) {
-    size_t first = parent->first_strand;
-    if (tree->fresh.count > parent->strand_count) {
-        first = tree->strands.count;
-        VEC_RESERVE(&tree->strands, first + tree->fresh.count);
-        tree->strands.count += tree->fresh.count;
+    const strand_vec *fresh = &tree->fresh;
+    if (fresh->count > parent->strand_count) {
+        VEC_APPEND(&tree->strands, fresh->items, fresh->count);
+        return (uint32_t)(tree->strands.count - fresh->count);
     }
-    if (tree->fresh.count)
-        memcpy(tree->strands.items + first, tree->fresh.items, tree->fresh.count * sizeof(struct strand));
-    return (uint32_t)first;
+    if (fresh->count)
+        memcpy(tree->strands.items + parent->first_strand, fresh->items, fresh->count * sizeof *fresh->items);
+    return parent->first_strand;
 }
 
 static void adopt_fresh_strands(struct call_tree *tree, uint32_t parent) {

@@ -1,7 +1,7 @@
 #include "prowl/model/paths/flows.h"
 
+#include "prowl/base/portions.h"
 #include "prowl/base/sort.h"
-#include "prowl/model/paths/portions.h"
 
 // Functions are settled callees first. Tarjan's search finds the cycles, and settles each once it is
 // complete.
@@ -136,7 +136,8 @@ static void settle(struct search *search, const uint32_t *members, size_t count)
     route_detours(search, members, count);
 }
 
-static int by_weight(const void *a, const void *b, __attribute__((unused)) void *context) {
+static int by_weight(const void *a, const void *b, void *unused) {
+    (void)unused;
     return COMPARE(((const struct call *)a)->weight, ((const struct call *)b)->weight);
 }
 

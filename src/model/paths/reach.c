@@ -1,6 +1,6 @@
 #include "prowl/model/paths/reach.h"
 
-#include "prowl/model/paths/portions.h"
+#include "prowl/base/portions.h"
 
 // Counts a function once for each stack: only at nodes that are outside the last subtree counted for it.
 static void count_node(struct reach *reaches, uint32_t *counted_until, const struct tree_node *nodes,

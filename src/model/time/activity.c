@@ -34,16 +34,6 @@ struct activity {
     size_t row_count;
 };
 
-bool profile_is_timed(const struct profile *profile) {
-    for (size_t part = 0; part < profile->own_part_count; part++)
-        if (profile->parts.items[part].timed)
-            return true;
-    VEC_EACH (const struct track, track, &profile->tracks)
-        if (!profile->recordings.items[track->recording].baseline)
-            return true;
-    return false;
-}
-
 static void add_tracks(struct activity *activity, enum track_kind kind) {
     const struct profile *profile = activity->profile;
     VEC_EACH (const struct track, track, &profile->tracks) {

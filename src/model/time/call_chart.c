@@ -28,14 +28,9 @@ bool part_has_call_chart(const struct profile *profile, uint32_t part, uint32_t 
 // A derived event draws on several series.
 static sample_vec gather_samples(const struct chart_builder *builder, uint32_t part) {
     sample_vec samples = {0};
-    VEC_EACH (const struct series, series, &builder->profile->parts.items[part].series) {
-        if (!series_counts(builder->profile, series, builder->event))
-            continue;
-        VEC_RESERVE(&samples, samples.count + series->samples.count);
-        memcpy(samples.items + samples.count, series->samples.items,
-               series->samples.count * sizeof(struct sample));
-        samples.count += series->samples.count;
-    }
+    VEC_EACH (const struct series, series, &builder->profile->parts.items[part].series)
+        if (series_counts(builder->profile, series, builder->event))
+            VEC_APPEND(&samples, series->samples.items, series->samples.count);
     VEC_SORT_BY(&samples, struct sample, time);
     return samples;
 }

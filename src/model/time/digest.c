@@ -2,6 +2,10 @@
 // nodes 2I and 2I + 1.
 #include "prowl/model/time/digest.h"
 
+#include "prowl/base/alloc.h"
+
+#include <stdlib.h>
+
 enum { BLOCK = 32 };
 
 static void join(struct digest *into, struct digest other) {

@@ -1,7 +1,6 @@
 #include "prowl/model/time/durations.h"
 
 #include "prowl/base/sort.h"
-#include "prowl/model/time/timeline.h"
 
 typedef void call_visitor(const struct timed_call *call, void *context);
 
@@ -24,23 +23,25 @@ static uint32_t *functions_by_node(const struct costs *costs, uint32_t wanted) {
     return functions;
 }
 
-static void visit_calls(const struct costs *costs, uint32_t wanted, call_visitor *visit, void *context) {
-    uint32_t *functions = functions_by_node(costs, wanted);
-    struct timeline *timeline = timeline_new(costs, TIMELINE_RECORDED);
-    VEC_EACH (const struct timeline_track, entry, &timeline->tracks) {
-        const struct track *track = entry->track;
-        for (uint32_t lane = 0; track->kind == TRACK_THREAD && lane < track->lanes.count; lane++) {
-            struct index_range range = lane_range(&track->lanes.items[lane], costs->window);
-            for (size_t i = range.first; i < range.end; i++) {
-                const struct slice *slice = &track->lanes.items[lane].items[i];
-                uint32_t function = functions[slice->label];
-                if (function != NO_ID)
-                    visit(&(struct timed_call){function, track, lane, i, slice_clip(slice, costs->window)},
-                          context);
-            }
+static void visit_track(const struct track *track, struct window window, const uint32_t *functions,
+                        call_visitor *visit, void *context) {
+    for (uint32_t lane = 0; lane < track->lanes.count; lane++) {
+        struct index_range range = lane_range(&track->lanes.items[lane], window);
+        for (size_t i = range.first; i < range.end; i++) {
+            const struct slice *slice = &track->lanes.items[lane].items[i];
+            uint32_t function = functions[slice->label];
+            if (function != NO_ID)
+                visit(&(struct timed_call){function, track, lane, i, slice_clip(slice, window)}, context);
         }
     }
-    timeline_free(timeline);
+}
+
+static void visit_calls(const struct costs *costs, uint32_t wanted, call_visitor *visit, void *context) {
+    const struct profile *profile = costs->profile;
+    uint32_t *functions = functions_by_node(costs, wanted);
+    VEC_EACH (const uint32_t, part, &costs->parts)
+        VEC_EACH (const uint32_t, track, &profile->parts.items[*part].thread_tracks)
+            visit_track(&profile->tracks.items[*track], costs->window, functions, visit, context);
     free(functions);
 }
 

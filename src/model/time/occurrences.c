@@ -41,13 +41,11 @@ struct occurrences occurrences_find(const struct costs *costs, uint32_t function
     const struct profile *profile = costs->profile;
     struct occurrences occurrences = {0};
     uint8_t *presence = find_presence(costs, function);
-    struct timeline *timeline = timeline_new(costs, TIMELINE_RECORDED);
-    VEC_EACH (const struct timeline_track, entry, &timeline->tracks)
-        for (size_t lane = 0; entry->track->kind == TRACK_THREAD && lane < entry->track->lanes.count; lane++)
-            search_lane(&occurrences, &entry->track->lanes.items[lane], presence);
-    timeline_free(timeline);
     VEC_EACH (const uint32_t, id, &costs->parts) {
         const struct part *part = &profile->parts.items[*id];
+        VEC_EACH (const uint32_t, track, &part->thread_tracks)
+            VEC_EACH (const slice_vec, lane, &profile->tracks.items[*track].lanes)
+                search_lane(&occurrences, lane, presence);
         if (!part->timed || part->range_event != NO_ID)
             continue;
         VEC_EACH (const struct series, series, &part->series)

@@ -109,8 +109,7 @@ struct timeline *timeline_new(const struct costs *costs, enum timeline_content c
     const struct profile *profile = costs->profile;
     struct timeline *timeline = NEW(struct timeline);
     *timeline = (struct timeline){.profile = profile, .event = costs->event};
-    VEC_EACH (const uint32_t, part, &costs->parts)
-        VEC_PUSH(&timeline->parts, *part);
+    VEC_APPEND(&timeline->parts, costs->parts.items, costs->parts.count);
     struct scope scope = scope_of(costs);
     VEC_EACH (const struct track, track, &profile->tracks)
         if (scope_has(scope, track))
@@ -194,52 +193,6 @@ const struct run *slice_run(const struct profile *profile, const struct track *t
 const char *slice_detail(const struct profile *profile, const struct track *track,
                          const struct slice *slice) {
     return slice_run(profile, track, slice) ? "" : profile_string(profile, slice->detail);
-}
-
-// The first index from `low` on whose item has a time, at `offset`, that is not before `time`.
-static size_t first_from(const void *items, size_t size, size_t offset, struct index_range within,
-                         int64_t time) {
-    while (within.first < within.end) {
-        size_t middle = within.first + (within.end - within.first) / 2;
-        int64_t found;
-        memcpy(&found, (const char *)items + middle * size + offset, sizeof found);
-        if (found < time)
-            within.first = middle + 1;
-        else
-            within.end = middle;
-    }
-    return within.first;
-}
-
-struct index_range lane_range(const slice_vec *lane, struct window window) {
-    if (window.from >= window.to)
-        return (struct index_range){0, 0};
-    size_t first = lane_first_reaching(lane, window.from);
-    // Only one slice can end just where the window begins and yet start before it.
-    if (first < lane->count && lane->items[first].end == window.from &&
-        lane->items[first].start < window.from)
-        first++;
-    return (struct index_range){first,
-                                first_from(lane->items, sizeof(struct slice), offsetof(struct slice, start),
-                                           (struct index_range){first, lane->count}, window.to)};
-}
-
-struct index_range counter_range(const struct track *track, struct window window) {
-    const size_t size = sizeof(struct counter_point), offset = offsetof(struct counter_point, time);
-    struct index_range range = {0, track->points.count};
-    range.first = first_from(track->points.items, size, offset, range, window.from);
-    range.end = first_from(track->points.items, size, offset, range, window.to);
-    return range;
-}
-
-size_t track_count_in(const struct track *track, struct window window) {
-    struct index_range range = counter_range(track, window);
-    size_t count = range.end - range.first;
-    VEC_EACH (const slice_vec, lane, &track->lanes) {
-        range = lane_range(lane, window);
-        count += range.end - range.first;
-    }
-    return count;
 }
 
 const char *mark_level_name(enum mark_level level) {

@@ -1,6 +1,7 @@
 #include "prowl/tui/panes/tree_cursor.h"
 
 #include "prowl/base/sort.h"
+#include "prowl/model/paths/node_queue.h"
 #include "prowl/model/paths/reach.h"
 #include "prowl/view/format.h"
 #include "prowl/view/paths/views.h"

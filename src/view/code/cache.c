@@ -1,5 +1,7 @@
 #include "prowl/view/code/cache.h"
 
+#include "prowl/code/regular_file.h"
+
 // Each file tried costs a lookup under every one of these.
 enum { MOST_HOMES = 8 };
 

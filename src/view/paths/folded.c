@@ -1,4 +1,4 @@
-#include "prowl/model/paths/portions.h"
+#include "prowl/base/checked.h"
 #include "prowl/model/paths/tree_walk.h"
 #include "prowl/view/paths/views.h"
 

@@ -1,3 +1,4 @@
+#include "prowl/model/paths/node_queue.h"
 #include "prowl/model/paths/tree_walk.h"
 #include "prowl/view/paths/views.h"
 

@@ -30,18 +30,4 @@ uint32_t tree_next(const struct call_tree *tree, uint32_t node, bool descend);
 // too much; with `hurried`, too much for somebody who has pressed a key.
 bool tree_expand_all(struct call_tree *tree, uint32_t node, bool hurried);
 
-// Nodes, to be taken out weightiest first. A zeroed queue is empty.
-struct node_queue {
-    VEC(struct queued_node) heap;
-};
-
-struct queued_node {
-    int64_t weight;
-    uint32_t node;
-};
-
-void node_queue_add(struct node_queue *queue, uint32_t node, int64_t weight);
-// NO_ID if it is empty.
-uint32_t node_queue_take(struct node_queue *queue);
-
 #endif

@@ -13,15 +13,12 @@ struct column_load {
     double largest;
 };
 
-// Whether any part or track outside the baseline has a clock.
-bool profile_is_timed(const struct profile *profile);
-
 // It may outlive the costs, and holds only indexes that are built on demand.
 struct activity *activity_new(const struct profile *profile);
 void activity_free(struct activity *activity);
 
-// Takes on the parts and the event of `costs`. Threads get a row each, busiest first; if there are more than
-// `most_rows`, the rest share the last.
+// Takes on the parts and the event of `costs`. Threads get a row each. If there are more than `most_rows`,
+// the busiest come first and the rest share the last.
 void activity_select(struct activity *activity, const struct costs *costs, size_t most_rows);
 size_t activity_row_count(const struct activity *activity);
 // Appends a row's raw name.

@@ -3,6 +3,7 @@
 #define PROWL_MODEL_TIME_COLUMNS_H
 
 #include "prowl/model/time/digest.h"
+#include "prowl/model/time/timeline.h"
 
 // Whole nanoseconds to a column, so that panning shifts the picture and never changes it.
 struct time_scale {

@@ -2,7 +2,7 @@
 #ifndef PROWL_MODEL_TIME_DIGEST_H
 #define PROWL_MODEL_TIME_DIGEST_H
 
-#include "prowl/model/time/timeline.h"
+#include "prowl/model/window.h"
 
 struct sequence {
     double (*value)(const void *context, size_t index);

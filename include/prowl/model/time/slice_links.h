@@ -15,21 +15,4 @@ bool slice_counterpart(const struct timeline *timeline, struct slice_ref *ref);
 // track if the timeline has it, else on the CPU's.
 bool slice_taker(const struct timeline *timeline, struct slice_ref *ref);
 
-// Finds the slices whose names match a pattern, trying each name once; or, without a pattern, the calls of a
-// function as `costs` show it. Start one with designated initialisers.
-struct slice_search {
-    const struct timeline *timeline;
-    const struct pattern *pattern;
-    const struct costs *costs;
-    uint32_t function;
-    const bool *skipped; // by track; may be NULL
-    uint8_t *verdicts;   // by string id
-};
-
-bool slice_search_matches(struct slice_search *search, const struct track *track, const struct slice *slice);
-// The nearest match after or before a place, without wrapping. Slices are ordered by start, then by `ref`.
-bool slice_search_next(struct slice_search *search, int64_t start, struct slice_ref *ref, bool backwards);
-bool slice_search_longest(struct slice_search *search, struct window window, struct slice_ref *ref);
-void slice_search_free(struct slice_search *search);
-
 #endif

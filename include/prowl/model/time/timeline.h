@@ -28,11 +28,6 @@ struct slice_ref {
     size_t index;
 };
 
-// Items from `first` up to `end`.
-struct index_range {
-    size_t first, end;
-};
-
 enum mark_level {
     LEVEL_NONE,
     LEVEL_DEBUG,
@@ -72,16 +67,6 @@ const char *slice_detail(const struct profile *profile, const struct track *trac
 // NULL unless the track is a CPU's or a thread's states.
 const struct run *slice_run(const struct profile *profile, const struct track *track,
                             const struct slice *slice);
-
-// The part of a slice that lies in a window which it overlaps.
-static inline struct window slice_clip(const struct slice *slice, struct window window) {
-    return (struct window){MAX(slice->start, window.from), MIN(slice->end, window.to)};
-}
-
-// The slices that overlap a window, and the counter samples inside it.
-struct index_range lane_range(const slice_vec *lane, struct window window);
-struct index_range counter_range(const struct track *track, struct window window);
-size_t track_count_in(const struct track *track, struct window window);
 
 // The level that a mark's label begins with, as in "warning: text". `*text` is what follows, or all of it.
 enum mark_level mark_level(const char *label, const char **text);

@@ -3,6 +3,7 @@
 #define PROWL_TUI_TIMELINE_BOARD_H
 
 #include "prowl/model/time/slice_links.h"
+#include "prowl/model/time/slice_search.h"
 #include "prowl/tui/timeline/axis.h"
 
 struct shown_track {

@@ -1,0 +1,30 @@
+// The graph facts of one function, decoded by place.
+#ifndef PROWL_MODEL_COSTS_GRAPH_SITES_H
+#define PROWL_MODEL_COSTS_GRAPH_SITES_H
+
+#include "prowl/model/costs/sites.h"
+
+struct site_cost {
+    struct place place;
+    int64_t self;
+};
+
+struct call_site {
+    struct place place;
+    uint32_t callee;
+    int64_t inclusive, calls;
+};
+
+// Facts as a part gives them: in any order, and a place may repeat.
+struct site_facts {
+    VEC(struct site_cost) costs;
+    VEC(struct call_site) calls;
+    VEC(struct jump_site) jumps;
+    bool overflowed;
+};
+
+// Appends what the graph facts of one part say about a recorded function, in one event.
+void graph_add_sites(const struct profile *profile, uint32_t part, uint32_t function, uint32_t event,
+                     struct site_facts *facts);
+
+#endif

@@ -1,0 +1,86 @@
+#include "prowl/model/time/slice_search.h"
+
+bool slice_search_matches(struct slice_search *search, const struct track *track, const struct slice *slice) {
+    if (!search->pattern)
+        return search->function != NO_ID && slice_function(search->costs, track, slice) == search->function;
+    const struct profile *profile = search->timeline->profile;
+    return pattern_cache_matches(&search->names, search->pattern, &profile->strings,
+                                 slice_name_id(profile, track, slice));
+}
+
+struct slice_position {
+    int64_t start;
+    struct slice_ref ref;
+};
+
+static int compare_positions(struct slice_position a, struct slice_position b) {
+    if (a.start != b.start)
+        return COMPARE(a.start, b.start);
+    if (a.ref.track != b.ref.track)
+        return COMPARE(a.ref.track, b.ref.track);
+    return a.ref.lane != b.ref.lane ? COMPARE(a.ref.lane, b.ref.lane) : COMPARE(a.ref.index, b.ref.index);
+}
+
+// Moves `*nearest` to a match in one lane that lies between it and `from`. `direction` is 1 or -1.
+static bool search_lane(struct slice_search *search, struct slice_ref ref, struct slice_position from,
+                        int direction, struct slice_position *nearest) {
+    const struct track *track = timeline_track(search->timeline, ref.track);
+    const slice_vec *lane = &track->lanes.items[ref.lane];
+    ref.index = lane_first_reaching(lane, from.start);
+    if (direction < 0) {
+        while (ref.index < lane->count && lane->items[ref.index].start <= from.start)
+            ref.index++;
+        ref.index--;
+    }
+    // Going back, the index wraps round past the lane's count.
+    for (; ref.index < lane->count; ref.index += (size_t)direction) {
+        struct slice_position here = {lane->items[ref.index].start, ref};
+        if (compare_positions(here, *nearest) == direction)
+            break;
+        if (compare_positions(here, from) == direction &&
+            slice_search_matches(search, track, &lane->items[ref.index])) {
+            *nearest = here;
+            return true;
+        }
+    }
+    return false;
+}
+
+static size_t lanes_searched(const struct slice_search *search, size_t track) {
+    return search->skipped && search->skipped[track] ? 0
+                                                     : timeline_track(search->timeline, track)->lanes.count;
+}
+
+bool slice_search_next(struct slice_search *search, int64_t start, struct slice_ref *ref, bool backwards) {
+    struct slice_position from = {start, *ref}, nearest = {.start = backwards ? INT64_MIN : INT64_MAX};
+    bool found = false;
+    for (struct slice_ref lane = {0}; lane.track < search->timeline->tracks.count; lane.track++)
+        for (lane.lane = 0; lane.lane < lanes_searched(search, lane.track); lane.lane++)
+            found |= search_lane(search, lane, from, backwards ? -1 : 1, &nearest);
+    if (found)
+        *ref = nearest.ref;
+    return found;
+}
+
+bool slice_search_longest(struct slice_search *search, struct window window, struct slice_ref *ref) {
+    int64_t longest = -1;
+    for (struct slice_ref at = {0}; at.track < search->timeline->tracks.count; at.track++) {
+        const struct track *track = timeline_track(search->timeline, at.track);
+        for (at.lane = 0; at.lane < lanes_searched(search, at.track); at.lane++) {
+            struct index_range range = lane_range(&track->lanes.items[at.lane], window);
+            for (at.index = range.first; at.index < range.end; at.index++) {
+                const struct slice *slice = timeline_slice(search->timeline, at);
+                struct window time = slice_clip(slice, window);
+                if (time.to - time.from > longest && slice_search_matches(search, track, slice)) {
+                    longest = time.to - time.from;
+                    *ref = at;
+                }
+            }
+        }
+    }
+    return longest >= 0;
+}
+
+void slice_search_free(struct slice_search *search) {
+    pattern_cache_free(&search->names);
+}
