@@ -1,8 +1,6 @@
 // Each `parse` function takes the rest of a line, and returns the start of the next.
 #include "prowl/read/callgrind/body.h"
 
-#include "prowl/read/callgrind/scan.h"
-
 static struct span rest_of_line(const struct body *body, const char *at) {
     return span_between(at, memchr(at, '\n', (size_t)(body->end - at)));
 }
@@ -93,23 +91,6 @@ ALWAYS_INLINE const char *parse_function(struct body *body, const char *line) {
 
 // Positions and costs
 
-ALWAYS_INLINE bool starts_costs(char first) {
-    return is_digit(first) || first == '+' || first == '*' || first == '-';
-}
-
-// `position` holds the base.
-ALWAYS_INLINE const char *scan_position(const char *at, unsigned columns, bool may_be_relative,
-                                        struct position *position) {
-    uint64_t block = 0;
-    if (columns & POSITION_ADDRESS)
-        at = scan_coordinate(at, may_be_relative, &position->address);
-    if (UNLIKELY(columns & POSITION_BLOCK) && at)
-        at = scan_coordinate(at, true, &block);
-    if (columns & POSITION_LINE && at)
-        at = scan_coordinate(at, may_be_relative, &position->line);
-    return at;
-}
-
 ALWAYS_INLINE const char *take_position(struct body *body, const char *at, struct position *position) {
     const struct body_state *state = &body->state;
     *position = state->base;
@@ -117,59 +98,6 @@ ALWAYS_INLINE const char *take_position(struct body *body, const char *at, struc
     if (UNLIKELY(!at))
         body->needs_base = state->base_unknown;
     return at;
-}
-
-ALWAYS_INLINE struct fact_names names_in_scope(const struct body *body) {
-    return (struct fact_names){body->state.scope[SCOPE_FUNCTION], body->state.scope[SCOPE_FILE], 0, 0};
-}
-
-// Writes costs down as they are scanned. NULL, with nothing written, unless they are plain to the end.
-ALWAYS_INLINE const char *copy_plain_costs(struct body *body, const char *at, struct fact_pen *pen,
-                                           struct position position) {
-    uint8_t *out = fact_put_position(pen, position);
-    int64_t costs[LIMIT_EVENTS];
-    size_t count = 0, most = body->state.layout.event_count;
-    for (const char *end; is_digit(*at) && count < most && (end = scan_cost(at, &costs[count]));
-         at = end + 1) {
-        out = fact_put_value(&body->writer, FACT_SELF, out, count, costs[count]);
-        count++;
-        if (*end != ' ') {
-            at = end;
-            break;
-        }
-    }
-    if (UNLIKELY(*at != '\n') && *(at = skip_blanks(at)) != '\n') {
-        fact_abandon(&body->writer, costs, count);
-        return NULL;
-    }
-    fact_close(pen, position, out, count);
-    return at + 1;
-}
-
-ALWAYS_INLINE const char *copy_plain_lines(struct body *body, const char *line, unsigned columns) {
-    struct fact_pen *kept = facts_begin(&body->writer, FACT_SELF, names_in_scope(body)), pen = *kept;
-    if (pen.last.address != body->state.base.address || pen.last.line != body->state.base.line)
-        return line;
-    while (pen.out < pen.limit && (columns || starts_costs(*line))) {
-        struct position position = pen.last;
-        const char *at = scan_position(line, columns, true, &position);
-        if (!at || !(at = copy_plain_costs(body, at, &pen, position)))
-            break;
-        line = at;
-        body->line_count++;
-    }
-    *kept = pen;
-    body->state.base = pen.last;
-    return line;
-}
-
-// Valgrind's files are mostly runs of self costs. This takes such a run with its state in registers, and
-// stops at any line that needs more than writing down. The biggest files get a loop of their own.
-__attribute__((noinline)) static const char *parse_run_of_costs(struct body *body, const char *line) {
-    unsigned columns = body->state.layout.positions;
-    if (columns == (POSITION_ADDRESS | POSITION_LINE))
-        return copy_plain_lines(body, line, POSITION_ADDRESS | POSITION_LINE);
-    return copy_plain_lines(body, line, columns);
 }
 
 ALWAYS_INLINE void record(struct body *body, enum fact_kind kind, struct fact_names names,
@@ -221,7 +149,7 @@ ALWAYS_INLINE const char *parse_costs(struct body *body, const char *line) {
     if (UNLIKELY(*at != '\n'))
         at = skip_surplus_costs(body, line);
 
-    struct fact_names names = names_in_scope(body);
+    struct fact_names names = body_names_in_scope(body);
     if (state->awaited == AWAIT_SELF) {
         record(body, FACT_SELF, names, position, costs, count);
         return at + 1;
@@ -363,7 +291,7 @@ void body_parse(struct body *body, const struct body_state *start, struct span l
     const char *line = lines.data, *end = body->end = span_end(lines);
     while (line < end && !body->needs_base) {
         if (!state->summing && state->awaited == AWAIT_SELF && !state->base_unknown && starts_costs(*line))
-            line = parse_run_of_costs(body, line);
+            line = body_parse_run(body, line);
         if (line == end)
             break;
         body->line_count++;

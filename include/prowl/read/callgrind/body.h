@@ -3,11 +3,9 @@
 #ifndef PROWL_READ_CALLGRIND_BODY_H
 #define PROWL_READ_CALLGRIND_BODY_H
 
+#include "prowl/read/callgrind/scan.h"
 #include "prowl/read/callgrind/sums.h"
 #include "prowl/read/callgrind/symbols.h"
-
-// In the order of their columns.
-enum { POSITION_ADDRESS = 1, POSITION_BLOCK = 2, POSITION_LINE = 4 };
 
 // What the columns of a cost line mean.
 struct layout {
@@ -65,6 +63,14 @@ struct body {
 // Drops the last results. `lines` must end in LF and be followed by PIECE_PADDING zero bytes.
 void body_parse(struct body *body, const struct body_state *start, struct span lines, const char *file_name);
 void body_free(struct body *body);
+
+ALWAYS_INLINE struct fact_names body_names_in_scope(const struct body *body) {
+    return (struct fact_names){body->state.scope[SCOPE_FUNCTION], body->state.scope[SCOPE_FILE], 0, 0};
+}
+
+// For `body_parse`, where a self cost is awaited and the base is known: takes lines up to the first that
+// needs more than writing down, and returns that one.
+const char *body_parse_run(struct body *body, const char *line);
 
 // The key of a "key: value" line; empty for any other line.
 struct span header_key(struct span line);

@@ -4,6 +4,7 @@
 #define PROWL_READ_CALLGRIND_SCAN_H
 
 #include "prowl/base/span.h"
+#include "prowl/model/facts.h"
 
 static inline const char *skip_blanks(const char *at) {
     while (*at == ' ' || *at == '\t' || *at == '\r')
@@ -83,6 +84,26 @@ ALWAYS_INLINE const char *scan_coordinate(const char *at, bool may_be_relative, 
         at = *at == '*' && may_be_relative ? at + 1 : NULL;
     }
     return at ? scan_separator(at) : NULL;
+}
+
+// In the order of their columns.
+enum { POSITION_ADDRESS = 1, POSITION_BLOCK = 2, POSITION_LINE = 4 };
+
+ALWAYS_INLINE bool starts_costs(char first) {
+    return is_digit(first) || first == '+' || first == '*' || first == '-';
+}
+
+// `position` holds the base.
+ALWAYS_INLINE const char *scan_position(const char *at, unsigned columns, bool may_be_relative,
+                                        struct position *position) {
+    uint64_t block = 0;
+    if (columns & POSITION_ADDRESS)
+        at = scan_coordinate(at, may_be_relative, &position->address);
+    if (UNLIKELY(columns & POSITION_BLOCK) && at)
+        at = scan_coordinate(at, true, &block);
+    if (columns & POSITION_LINE && at)
+        at = scan_coordinate(at, may_be_relative, &position->line);
+    return at;
 }
 
 #endif
