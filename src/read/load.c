@@ -2,11 +2,14 @@
 
 #include "prowl/read/lines.h"
 #include "prowl/read/locate.h"
+#include "prowl/read/samples/formats.h"
 #include "prowl/sections.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
+
+enum { MOST_STRAY_LINES = 50 };
 
 static const char *why_unknown(struct span head) {
     if (span_starts_with(head, "\xff\xfe") || span_starts_with(head, "\xfe\xff"))
@@ -20,6 +23,8 @@ static const char *why_unknown(struct span head) {
         return "is a binary trace.dat; pipe `trace-cmd report` to prowl instead";
     if (span_starts_with(head, "\x1f\x8b"))
         return "is compressed twice; unpack it once";
+    if (span_starts_with(head, "\x04\x22\x4d\x18"))
+        return "is compressed with lz4; pipe `lz4 -dc` to prowl instead";
     if (lines_end_in_cr(head))
         return "has lines that end in CR alone; convert it with `tr '\\r' '\\n'`";
     return "is not a profile in a format that prowl reads; see `man prowl-formats`";
@@ -34,6 +39,25 @@ static void refuse_unreadable(struct reader *reader, const char *cause) {
         }
     }
     reader_refuse(reader, 0, "%s", cause);
+}
+
+// `2>&1` and nohup put messages above a profile. Returns the line where one starts, or 0.
+static int line_after_stray_text(struct span head) {
+    for (int line = 2; line <= MOST_STRAY_LINES && head.length; line++) {
+        span_take_line(&head);
+        const struct format *format = format_recognise(head);
+        if (format && format != &folded_format) // which the end of any text may resemble
+            return line;
+    }
+    return 0;
+}
+
+static void refuse_unknown(struct reader *reader, struct span head) {
+    int line = line_after_stray_text(head);
+    if (line)
+        reader_refuse(reader, 0, "has other text above the profile; pipe `tail -n +%d` of it to prowl", line);
+    else
+        refuse_unreadable(reader, why_unknown(head));
 }
 
 static void read_recording(struct reader *reader, const struct format *format, struct recording recording) {
@@ -61,8 +85,10 @@ static void read_input(struct reader *reader, struct recording recording, enum l
     else if (leniency == SKIP_UNKNOWN && !empty)
         diagnostics_add(reader->diagnostics, SEVERITY_NOTE, "", 0, "skipped what is not a profile: %s",
                         reader->name);
-    else if (leniency == SKIP_NOTHING || !empty)
-        refuse_unreadable(reader, empty ? "is empty; has the profiled program finished?" : why_unknown(head));
+    else if (!empty)
+        refuse_unknown(reader, head);
+    else if (leniency == SKIP_NOTHING)
+        refuse_unreadable(reader, "is empty; has the profiled program finished?");
     input_close(reader->input);
 }
 

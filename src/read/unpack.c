@@ -83,6 +83,12 @@ static size_t read_gzip(struct unpacker *unpacker, char *buffer, size_t size) {
     gzip->next_out = (Bytef *)buffer;
     gzip->avail_out = (uInt)MIN(size, UINT_MAX);
     while (gzip->avail_out && !unpacker->failure && (gzip->avail_in || feed_gzip(unpacker))) {
+        // dd and tapes pad a file with zeros, which gzip ignores too.
+        if (unpacker->between_members && !*gzip->next_in) {
+            gzip->next_in++;
+            gzip->avail_in--;
+            continue;
+        }
         int status = inflate(gzip, Z_NO_FLUSH);
         // Appending to a .gz makes another member.
         unpacker->between_members = status == Z_STREAM_END;

@@ -187,6 +187,7 @@ TEST(a_cut_file_is_reported_wherever_it_is_cut) {
                     "without its 'summary:' line");
     assert_contains(warnings_of("events: A\nfn=f\n1 1\ncfn=g\ncalls=1 1\n"), "in the middle of a call");
     assert_contains(warnings_of("events: A\nfn=f\n1 1\npart: 2\n"), "in its header");
+    assert_contains(warnings_of("events: A\nfn=f\n1 12"), "the last line has no newline");
 }
 
 TEST(too_many_events_are_refused) {

@@ -98,6 +98,10 @@ TEST(what_is_no_profile_gets_one_line_with_the_cause) {
                                               "e\0v\0")),
                    "is UTF-16");
     assert_refused(prowl_path(), "is a program");
+    assert_refused(scratch_file("lz4", "\x04\x22\x4d\x18\x64\x40"), "is compressed with lz4");
+    assert_refused(scratch_file("cr", "# tracer: nop\r#\r"), "has lines that end in CR alone");
+    assert_refused(scratch_file("chatter", "==7== Callgrind\n==7== Command: app\nevents: Ir\nfn=f\n1 1\n"),
+                   "has other text above the profile; pipe `tail -n +3`");
 }
 
 static const char *packed(const char *packer, const char *path) {
@@ -129,6 +133,12 @@ TEST(a_byte_order_mark_and_crlf_change_nothing) {
                         "work|4\n");
 }
 
+TEST(zeros_after_gzip_data_are_no_damage) {
+    const char *path = packed("gzip", scratch_file("padded", "a;b 7\n"));
+    output_of(RUN("sh", "-c", "head -c 512 /dev/zero >>\"$0\"", path));
+    assert_string_equal(PROWL(path).err, "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_no_name_the_newest_profile_opens_with_all_its_dumps),
@@ -142,6 +152,7 @@ int main(void) {
         cmocka_unit_test(compressed_files_open_in_place_and_appended_members_count),
         cmocka_unit_test(a_gzip_checksum_that_fails_is_reported),
         cmocka_unit_test(a_byte_order_mark_and_crlf_change_nothing),
+        cmocka_unit_test(zeros_after_gzip_data_are_no_damage),
     };
     return cmocka_run_group_tests(tests, record_two_runs, NULL);
 }

@@ -119,6 +119,14 @@ TEST(a_stack_100000_deep_loads_and_one_past_the_limit_is_refused) {
     assert_contains(outcome.err, "deeper than 1000000 frames");
 }
 
+TEST(a_blank_line_after_every_line_changes_nothing) {
+    const char *recorded = "tests/data/stacks/perf-srcline.txt.gz", *spaced = scratch_path("spaced.txt");
+    output_of(RUN("sh", "-c", "gzip -dc \"$0\" | sed G >\"$1\"", recorded, spaced));
+    struct outcome outcome = PROWL("--report=folded", spaced);
+    assert_string_equal(outcome.out, output_of(PROWL("--report=folded", recorded)));
+    assert_lacks(outcome.err, "cut");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(costs_are_those_of_perf_report),
@@ -133,6 +141,7 @@ int main(void) {
         cmocka_unit_test(messages_from_perf_between_samples_cost_nothing),
         cmocka_unit_test(lost_samples_are_reported),
         cmocka_unit_test(a_stack_100000_deep_loads_and_one_past_the_limit_is_refused),
+        cmocka_unit_test(a_blank_line_after_every_line_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

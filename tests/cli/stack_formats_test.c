@@ -150,6 +150,16 @@ TEST(a_cut_sample_in_simpleperf_text_is_skipped) {
     assert_contains(outcome.err, "profile:17: a sample is cut");
 }
 
+TEST(differential_folded_stacks_are_not_misread_silently) {
+    assert_contains(open_bytes(SPAN("a;b 10 12\na;c 5 0\n")).err, "every line has two counts");
+    assert_string_equal(open_bytes(SPAN("a;worker 1 12\na;c 5\n")).err, "");
+}
+
+TEST(a_second_simpleperf_recording_in_a_file_is_not_dropped_silently) {
+    struct span twice = SPAN(SIMPLEPERF_SAMPLES SIMPLEPERF_FILE "\0\0\0\0" SIMPLEPERF_SAMPLES);
+    assert_contains(open_bytes(twice).err, "there is more after the end");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(folded_stacks_add_up_and_keep_their_names),
@@ -166,6 +176,8 @@ int main(void) {
         cmocka_unit_test(a_cut_simpleperf_keeps_its_whole_samples),
         cmocka_unit_test(simpleperf_text_starts_a_stack_with_the_samples_own_frame),
         cmocka_unit_test(a_cut_sample_in_simpleperf_text_is_skipped),
+        cmocka_unit_test(differential_folded_stacks_are_not_misread_silently),
+        cmocka_unit_test(a_second_simpleperf_recording_in_a_file_is_not_dropped_silently),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -132,6 +132,7 @@ static void merge(void *argument, struct piece *piece) {
         merge_body(loading, body);
     }
     piece->line_count = loading->line_count - piece->lines_before;
+    file->unterminated = piece->unterminated;
     renew_guess(worker);
 }
 

@@ -29,6 +29,9 @@ static void warn_if_cut(const struct dump_file *file, uint64_t line) {
     if (sign)
         reader_warn(file->reader, line,
                     "the dump ends %s, so it is cut or still being written; costs are missing", sign);
+    else if (file->unterminated && !dump->has_trailer)
+        reader_warn(file->reader, line,
+                    "the last line has no newline; if the file is cut, costs are missing");
 }
 
 static void add_part(struct dump_file *file) {

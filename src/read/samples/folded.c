@@ -7,6 +7,7 @@ struct folded {
     struct sampling sampling;
     id_vec frame_of_name; // by string id: the frame plus one, or 0
     id_vec frames;
+    uint64_t line_count, two_count_lines;
 };
 
 struct folded_line {
@@ -104,6 +105,8 @@ static void read_line(struct folded *folded, struct span line, const struct line
     if (span_find(parsed.count_text, "."))
         reader_warn(reader, lines->number, "a count has a fraction; it was rounded");
     add_stack(folded, &parsed, lines->number);
+    if (folded->two_count_lines == folded->line_count++)
+        folded->two_count_lines += parse_line(parsed.stack, &parsed);
 }
 
 static void read_folded(struct reader *reader) {
@@ -112,6 +115,10 @@ static void read_folded(struct reader *reader) {
     for (struct span line; !reader->refused && lines_next(&lines, &line);)
         if (!is_ignored(line))
             read_line(&folded, line, &lines);
+    if (folded.line_count > 1 && folded.two_count_lines == folded.line_count)
+        reader_warn(reader, 0,
+                    "every line has two counts, and the first was taken for part of a name; "
+                    "compare two profiles with --base");
     sampling_finish(&folded.sampling, NO_ID);
     lines_free(&lines);
     VEC_FREE(&folded.frame_of_name);

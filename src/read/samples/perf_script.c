@@ -22,6 +22,7 @@ struct open_sample {
     uint64_t line;
     struct text command, event;
     int64_t pid, tid, time, period;
+    uint64_t spacing; // blank lines under the header; as many between its frames don't end it
     bool timed;
     bool bare;        // only a name and a number, like many a stray line
     bool interrupted; // by a stray line, which does harm only if frames follow
@@ -33,6 +34,7 @@ struct perf_script {
     struct sched *sched;
     id_vec line_ids; // in `stack`, by scanned line of the piece being merged
     uint64_t line;
+    uint64_t blanks; // lines since the last header or frame
     enum phase phase;
     struct open_sample sample;
     struct text last_event_name; // as printed
@@ -137,14 +139,30 @@ static void read_comment(struct perf_script *script, struct span text) {
         span_take_scaled(&text, 9, &script->stated_last);
 }
 
+// Mail and pasting may put a blank line after every line.
+static void read_blank_line(struct perf_script *script) {
+    if (++script->blanks > script->sample.spacing && script->phase != AFTER_HEADER) {
+        script->has_blank_after_chain |= script->phase == IN_CHAIN;
+        close_sample(script);
+    }
+}
+
+// A blank line under a header ends the sample, unless frames come next.
+static void close_if_no_frames_came(struct perf_script *script) {
+    if (script->phase == AFTER_HEADER && script->blanks)
+        close_sample(script);
+}
+
 static void read_other_line(struct perf_script *script, struct span text) {
-    if (script->unterminated && text.length) {
+    if (!span_trim(text).length && !(script->unterminated && text.length)) {
+        read_blank_line(script);
+        return;
+    }
+    close_if_no_frames_came(script);
+    if (script->unterminated) {
         script->sample.interrupted = true;
         reader_warn(script->sampling.reader, script->line,
                     "the file is cut in the middle of a line; whole samples were kept");
-    } else if (!span_trim(text).length) {
-        script->has_blank_after_chain |= script->phase == IN_CHAIN;
-        close_sample(script);
     } else if (span_skip(&text, "#")) {
         read_comment(script, text);
     } else if (text.data[0] == '\t') {
@@ -161,14 +179,17 @@ static void read_stack_line(struct perf_script *script, uint32_t line) {
     if (script->phase == BETWEEN_SAMPLES || script->phase == SKIPPING || script->sample.interrupted) {
         skip_sample(script, script->line);
     } else if (!stack->lines.items[line].is_source) {
-        if (script->phase == AFTER_HEADER)
+        if (script->phase == AFTER_HEADER) {
             stack->entries.count = 0;
+            script->sample.spacing = script->blanks;
+        }
         script->phase = IN_CHAIN;
         VEC_PUSH(&stack->entries, (struct stack_entry){line, 0});
         sampling_allows_depth(&script->sampling, stack->entries.count, script->line);
     } else if (stack->entries.count) {
         VEC_LAST(&stack->entries)->source = line;
     }
+    script->blanks = 0;
 }
 
 // The id of a frame or source line, or 0.
@@ -226,6 +247,7 @@ static void read_header(struct perf_script *script, const struct perf_scan *scan
     text_clear(&sample->event);
     text_add_span(&sample->event, header->event);
     script->phase = AFTER_HEADER;
+    script->blanks = 0;
     script->stack.entries.count = 0;
     uint32_t frame = stack_line_of(script, scan, scanned->frame);
     if (frame)
@@ -290,6 +312,7 @@ static bool is_surely_cut(const struct perf_script *script) {
 // No line closed the last sample. It is skipped if it is surely cut, and kept with a warning if it may be.
 static void close_last_sample(struct perf_script *script) {
     struct reader *reader = script->sampling.reader;
+    close_if_no_frames_came(script);
     bool is_chain = script->phase == IN_CHAIN;
     bool is_open = is_chain || script->phase == AFTER_HEADER;
     if (is_surely_cut(script) || (is_open && !perf_stack_resolve(&script->stack, is_chain)))

@@ -126,6 +126,9 @@ static bool read_records(struct simpleperf *state) {
         else
             reader_warn(reader, 0, "a record is damaged; it was skipped");
     }
+    // This also reaches the checksum of compressed data.
+    if (!reader->refused && read_bytes(state, 1))
+        reader_warn(reader, 0, "there is more after the end of the recording; ignored it");
     return true;
 }
 

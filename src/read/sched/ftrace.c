@@ -132,6 +132,8 @@ static void read_ftrace(struct reader *reader) {
 }
 
 static bool recognise(struct span head) {
+    if (lines_end_in_cr(head))
+        return false;
     for (int others = 0; head.length && others < PREAMBLE_LINES;) {
         struct span line = span_take_line(&head);
         if (ftrace_begins_with(line))

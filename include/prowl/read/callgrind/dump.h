@@ -26,6 +26,7 @@ struct dump_file {
     enum producer producer;
     event_notes event_notes;
     size_t first_part;
+    bool unterminated; // the input has ended without a newline
 };
 
 void dump_file_begin(struct dump_file *file, struct reader *reader);
