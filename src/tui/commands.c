@@ -2,7 +2,6 @@
 
 #include "prowl/tui/core.h"
 #include "prowl/view/choices.h"
-#include "prowl/view/code/cache.h"
 #include "prowl/view/views.h"
 
 #include <strings.h>
@@ -104,12 +103,6 @@ static bool run_tab(struct explorer *explorer, const char *name, struct text *er
     return text_fail(error, "there is no tab '%s'", name);
 }
 
-void explorer_forget_code(struct explorer *explorer) {
-    code_cache_free(explorer->analysis->code);
-    explorer->analysis->code = NULL;
-    explorer_announce(explorer, CHANGE_COSTS, NULL);
-}
-
 // No shell has seen the line, but users still expect "~/".
 char *expand_home(const char *path) {
     struct text expanded = {0};
@@ -121,7 +114,7 @@ char *expand_home(const char *path) {
 
 static bool run_source_dir(struct explorer *explorer, const char *directory, UNUSED struct text *error) {
     VEC_PUSH(&explorer->analysis->code_paths->directories, expand_home(directory));
-    explorer_forget_code(explorer);
+    explorer_announce(explorer, CHANGE_COSTS, NULL);
     return true;
 }
 
@@ -134,7 +127,7 @@ static bool run_map_path(struct explorer *explorer, const char *mapping, struct 
     text_addf(&expanded, "%.*s=%s", (int)(equals - mapping), mapping, target);
     free(target);
     VEC_PUSH(&explorer->analysis->code_paths->mappings, text_release(&expanded));
-    explorer_forget_code(explorer);
+    explorer_announce(explorer, CHANGE_COSTS, NULL);
     return true;
 }
 

@@ -1,4 +1,3 @@
-#include "prowl/base/checked.h"
 #include "prowl/tui/core.h"
 #include "prowl/view/shorten.h"
 
@@ -31,21 +30,21 @@ enum tab_id header_tab_at(struct explorer *explorer, int x) {
 
 static void describe_total(const struct explorer *explorer, struct text *out) {
     const struct analysis *analysis = explorer->analysis;
-    const struct events *events = &analysis->profile->events;
     const struct text_style *numbers = &explorer->settings.style;
     const struct costs *costs = analysis->costs[SIDE_CURRENT];
-    const struct event *event = &events->list.items[analysis->event];
+    const struct event *event = analysis_event(analysis);
     text_addf(out, "%s ", event->name);
     format_cost(out, costs->total, event, numbers->charset);
     if (costs->overflowed)
         text_add(out, " (overflowed)");
     if (!analysis->costs[SIDE_BASE])
         return;
-    int64_t base = analysis_scaled_base(analysis, analysis->costs[SIDE_BASE]->total), change = costs->total;
-    bool overflow = false;
-    checked_subtract(&change, base, &overflow);
-    text_add(out, change > 0 ? " +" : " ");
-    format_percent(out, change, base, numbers->precision);
+    int64_t base = analysis->costs[SIDE_BASE]->total, change = analysis_change(analysis, costs->total, base);
+    text_add(out, " ");
+    if (change)
+        format_change_percent(out, change, analysis_scaled_base(analysis, base), numbers->precision);
+    else
+        format_percent(out, 0, base, numbers->precision);
     text_add(out, analysis->scale_base ? " on scaled base" : " on base");
 }
 
@@ -89,23 +88,6 @@ static void add_item(struct text *out, const char *item) {
     text_add(out, item);
 }
 
-static void describe_parts(const struct analysis *analysis, struct text *out) {
-    const struct profile *profile = analysis->profile;
-    size_t active = 0, untimed = 0;
-    for (size_t i = 0; i < profile->own_part_count; i++) {
-        active += analysis->selection.active.items[i];
-        untimed += analysis->selection.active.items[i] && !profile->parts.items[i].timed;
-    }
-    if (untimed && !window_is_all(analysis->selection.window)) {
-        add_item(out, "");
-        text_addf(out, "%zu untimed part%s whole", untimed, untimed == 1 ? " stays" : "s stay");
-    }
-    if (active < profile->own_part_count) {
-        add_item(out, "");
-        text_addf(out, "parts %zu/%zu", active, profile->own_part_count);
-    }
-}
-
 static void add_key(const struct explorer *explorer, enum action action, const char *what, struct text *out) {
     text_add(out, " (");
     keymap_describe(&explorer->settings.keymap, action, 1, out);
@@ -115,7 +97,13 @@ static void add_key(const struct explorer *explorer, enum action action, const c
 void describe_conditions(const struct explorer *explorer, struct text *out) {
     const struct analysis *analysis = explorer->analysis;
     analysis_describe_selection(analysis, out);
-    describe_parts(analysis, out);
+    size_t active = 0, all = analysis->profile->own_part_count;
+    for (size_t part = 0; part < all; part++)
+        active += analysis->selection.active.items[part];
+    if (active < all) {
+        add_item(out, "");
+        text_addf(out, "parts %zu/%zu", active, all);
+    }
     if (out->length)
         add_key(explorer, ACTION_UNDO, "undoes", out);
     if (explorer->query.relative)

@@ -114,10 +114,17 @@ void list_describe_selection(struct list *list, const struct text_style *text_st
             checked_add(&sum, cell.integer, &overflow);
     }
     const struct analysis *analysis = table->analysis;
-    text_addf(out, ": %s %s", table->columns.items[column].title, overflow ? "overflows " : "");
-    format_cost(out, sum, &analysis->profile->events.list.items[analysis->event], text_style->charset);
+    bool is_change = table->columns.items[column].change;
+    text_add(out, ": ");
+    format_title(out, table, column, text_style->charset);
+    text_addf(out, " %s%s", overflow ? "overflows " : "", is_change && sum > 0 ? "+" : "");
+    format_cost(out, sum, analysis_event(analysis), text_style->charset);
     text_add(out, ", ");
-    format_percent(out, sum, table->whole[SIDE_CURRENT], text_style->precision);
+    if (is_change)
+        format_change_percent(out, sum, analysis_scaled_base(analysis, table->whole[SIDE_BASE]),
+                              text_style->precision);
+    else
+        format_percent(out, sum, table->whole[SIDE_CURRENT], text_style->precision);
 }
 
 static size_t offset_row(const struct list *list, size_t row, int64_t by) {

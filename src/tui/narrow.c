@@ -1,29 +1,6 @@
 #include "prowl/tui/core.h"
 #include "prowl/view/choices.h"
 
-void selection_copy(struct selection *copy, const struct selection *selection) {
-    *copy = (struct selection){.window = selection->window,
-                               .cycles = selection->cycles,
-                               .hide_kernel = selection->hide_kernel,
-                               .fold_recursion = selection->fold_recursion,
-                               .merge_templates = selection->merge_templates};
-    VEC_EACH (const bool, active, &selection->active)
-        VEC_PUSH(&copy->active, *active);
-    struct text error = {0};
-    VEC_EACH (const struct filter, filter, &selection->filters)
-        VEC_PUSH(&copy->filters,
-                 (struct filter){filter->kind, pattern_new(pattern_source(filter->pattern), &error)});
-    text_free(&error);
-}
-
-// Filters are only added and removed at the end, so their number tells.
-static bool selections_differ(const struct selection *a, const struct selection *b) {
-    return a->window.from != b->window.from || a->window.to != b->window.to || a->cycles != b->cycles ||
-           a->hide_kernel != b->hide_kernel || a->fold_recursion != b->fold_recursion ||
-           a->merge_templates != b->merge_templates || a->filters.count != b->filters.count ||
-           (a->active.count && memcmp(a->active.items, b->active.items, a->active.count * sizeof(bool)) != 0);
-}
-
 void explorer_check_function(struct explorer *explorer) {
     struct query *query = &explorer->query;
     const struct costs *costs = explorer->analysis->costs[SIDE_CURRENT];
@@ -46,7 +23,7 @@ static void apply(struct explorer *explorer) {
 }
 
 void explorer_recost(struct explorer *explorer) {
-    if (selections_differ(&explorer->applied, &explorer->analysis->selection)) {
+    if (!selections_equal(&explorer->applied, &explorer->analysis->selection)) {
         VEC_PUSH(&explorer->undo, explorer->applied);
         selection_copy(&explorer->applied, &explorer->analysis->selection);
     }
@@ -77,7 +54,7 @@ void undo(struct explorer *explorer, struct request request) {
             widen(explorer->analysis);
         }
     }
-    if (!selections_differ(&explorer->applied, selection))
+    if (selections_equal(&explorer->applied, selection))
         explorer_say(explorer, PAINT_PLAIN, "nothing to undo");
     selection_free(&explorer->applied);
     selection_copy(&explorer->applied, selection);

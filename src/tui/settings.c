@@ -95,7 +95,7 @@ static bool set_objdump(struct explorer *explorer, struct span value, struct tex
     if (explorer->confined)
         return text_fail(error, "programs can't be named here");
     char **objdump = &explorer->analysis->code_paths->objdump;
-    explorer_forget_code(explorer);
+    explorer_announce(explorer, CHANGE_COSTS, NULL);
     free(*objdump);
     *objdump = value.length ? span_copy(value) : NULL;
     return true;

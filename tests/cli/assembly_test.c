@@ -1,6 +1,6 @@
 // Source and assembly from binaries that the tests build.
 #include "prowl/base/span.h"
-#include "support/run.h"
+#include "support/screen.h"
 #include "support/test.h"
 
 #include <inttypes.h>
@@ -159,6 +159,20 @@ TEST(perf_data_has_inlined_lines_in_their_own_file_and_calls_on_theirs) {
     assert_contains(REPORT("text", "--report=asm", "-f", "main", "--focus=^work$", profile), "<work>");
 }
 
+TEST(the_cursor_stays_when_a_file_that_only_the_binary_names_is_looked_for_again) {
+    const char *binary = build("moved", "-O0", "-fpie");
+    uint64_t address = 0, offset = 0;
+    find_work(binary, &address, &offset);
+    output_of(RUN("rm", scratch_path("moved/app.c")));
+    struct screen *screen = SCREEN(100, 30, one_sample(binary, offset));
+    screen_keys(screen, "<Enter>a2j");
+    const char *chosen = screen_cursor(screen);
+    assert_lacks(chosen, formatted("0x%" PRIx64 " ", address));
+    screen_keys(screen, formatted(":source-dir %s<Enter>", scratch_path("moved")));
+    assert_string_equal(screen_cursor(screen), chosen);
+    screen_close(screen);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(file_offsets_become_addresses_and_lines_wherever_the_code_is_linked),
@@ -170,6 +184,7 @@ int main(void) {
         cmocka_unit_test(a_rebuilt_binary_is_not_shown_as_the_one_profiled),
         cmocka_unit_test(a_sampled_baseline_has_no_lines_once_its_binary_is_rebuilt),
         cmocka_unit_test(perf_data_has_inlined_lines_in_their_own_file_and_calls_on_theirs),
+        cmocka_unit_test(the_cursor_stays_when_a_file_that_only_the_binary_names_is_looked_for_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

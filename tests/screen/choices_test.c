@@ -80,7 +80,7 @@ TEST(a_window_says_which_parts_it_cannot_cut) {
     struct screen *screen = SCREEN(120, 24, "tests/data/stacks/perf-fp.txt.gz", stacks());
     screen_keys(screen, ":range 1ms..2ms<Enter>");
     assert_contains(screen_line(screen, -1), "window");
-    assert_contains(screen_line(screen, -1), "whole");
+    assert_contains(screen_line(screen, -1), "(untimed parts count whole) (u undoes)");
     screen_keys(screen, ":range<Enter>");
     assert_lacks(screen_line(screen, -1), "window");
     screen_close(screen);
@@ -169,6 +169,46 @@ TEST(warnings_are_announced_and_can_be_read) {
     screen_close(screen);
 }
 
+TEST(an_event_that_the_baseline_lacks_cannot_be_picked) {
+    struct screen *screen =
+        SCREEN(100, 24, "--base", scratch_file("only-ir", "events: Ir\nfn=main\n1 5\n"), SITE);
+    assert_contains(screen_keys(screen, "ej<Enter>"), "the baseline has no Dr");
+    assert_contains(screen_line(screen, 0), "Ir 1,000");
+    screen_close(screen);
+}
+
+TEST(a_total_that_more_than_doubles_is_not_marked_as_impossible) {
+    struct screen *screen = SCREEN(100, 24, "--base", scratch_file("quick", "main 40\n"), stacks());
+    assert_contains(screen_line(screen, 0), "100 +150.0% on base");
+    screen_close(screen);
+}
+
+TEST(details_and_selections_measure_against_the_baseline_as_the_list_does) {
+    // Of a base of 40, render's 55 is the largest change.
+    struct screen *screen = SCREEN(120, 24, "--base", scratch_file("quick", "main 40\n"), stacks());
+    assert_contains(screen_keys(screen, "v"), "Self +55, +137.5%");
+    assert_contains(screen_keys(screen, "v:set scale-base<Enter>:function main<Enter>K"),
+                    "base 100 (100.0%)");
+    screen_close(screen);
+}
+
+TEST(undo_tells_one_filter_from_another) {
+    struct screen *screen = SCREEN(100, 24, stacks());
+    const char *text = screen_keys(screen, ":focus parse<Enter>:reset<Enter>:focus render<Enter>2u");
+    assert_contains(text, "focus parse");
+    assert_lacks(text, "nothing to undo");
+    screen_close(screen);
+}
+
+TEST(a_title_names_its_filter_once) {
+    struct screen *screen = SCREEN(160, 40, stacks());
+    assert_contains(screen_keys(screen, "2gt&main<Enter>"), "&main ─");
+    assert_lacks(screen_text(screen), "&main  &main");
+    assert_contains(screen_keys(screen, "5gt<Tab><Tab>&main<Enter>"), "&main ─");
+    assert_lacks(screen_text(screen), "&main  &main");
+    screen_close(screen);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(another_event_brings_another_top_function_until_one_is_chosen),
@@ -184,6 +224,11 @@ int main(void) {
         cmocka_unit_test(write_saves_the_pane_as_filtered_and_replaces_nothing_unless_forced),
         cmocka_unit_test(reloading_keeps_the_function_the_filters_and_the_marks),
         cmocka_unit_test(warnings_are_announced_and_can_be_read),
+        cmocka_unit_test(an_event_that_the_baseline_lacks_cannot_be_picked),
+        cmocka_unit_test(a_total_that_more_than_doubles_is_not_marked_as_impossible),
+        cmocka_unit_test(details_and_selections_measure_against_the_baseline_as_the_list_does),
+        cmocka_unit_test(undo_tells_one_filter_from_another),
+        cmocka_unit_test(a_title_names_its_filter_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

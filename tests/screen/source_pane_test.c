@@ -165,6 +165,17 @@ TEST(rows_that_are_passed_over_start_no_program) {
     screen_close(screen);
 }
 
+TEST(details_give_the_note_once) {
+    struct screen *screen = SCREEN(100, 40, scratch_file("bare", "main 5\n"));
+    screen_keys(screen, "<Enter>K");
+    const char *page = strstr(screen_text(screen), " Details ");
+    assert_non_null(page);
+    const char *note = strstr(page, "no line data");
+    assert_non_null(note);
+    assert_lacks(note + 1, "no line data");
+    screen_close(screen);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_opens_on_the_hottest_line_of_the_whole_function),
@@ -178,6 +189,7 @@ int main(void) {
         cmocka_unit_test(a_missing_source_says_what_was_tried_until_its_directory_is_given),
         cmocka_unit_test(a_compile_range_shows_the_file_that_was_compiled),
         cmocka_unit_test(rows_that_are_passed_over_start_no_program),
+        cmocka_unit_test(details_give_the_note_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -28,6 +28,9 @@ struct selection {
 
 // Everything, with cycles on.
 void selection_init(struct selection *selection, const struct profile *profile);
+void selection_copy(struct selection *copy, const struct selection *selection);
+// Both must be of the same profile.
+bool selections_equal(const struct selection *a, const struct selection *b);
 void selection_free(struct selection *selection);
 
 // Removes the newest filter. False if there is none.

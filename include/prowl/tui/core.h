@@ -85,7 +85,6 @@ void explorer_recost(struct explorer *explorer);
 void explorer_check_function(struct explorer *explorer);
 // Lets lists measure their columns again, after a change in how numbers are written.
 void explorer_restyle(struct explorer *explorer);
-void selection_copy(struct selection *copy, const struct selection *selection);
 void explorer_forget_undo(struct explorer *explorer);
 // With an empty pattern, filters by the function under the cursor.
 bool explorer_filter(struct explorer *explorer, enum filter_kind kind, const char *pattern,
@@ -98,9 +97,6 @@ action_handler run_errand, copy_row, edit_row;
 bool explorer_write(struct explorer *explorer, const char *arguments, bool force, struct text *error);
 
 // commands.c
-
-// Makes panes look for sources and binaries again.
-void explorer_forget_code(struct explorer *explorer);
 // To be freed.
 char *expand_home(const char *path);
 

@@ -20,15 +20,11 @@ static void add_amount(struct details *details, enum side side, int64_t cost) {
     const struct costs *costs = analysis->costs[side];
     const struct event *event = &analysis->profile->events.list.items[costs->event];
     text_addf(&details->value, "%s ", side == SIDE_BASE ? "base" : event->name);
-    format_cost(&details->value, cost, event, details->numbers.charset);
+    format_cost(&details->value, side == SIDE_BASE ? analysis_scaled_base(analysis, cost) : cost, event,
+                details->numbers.charset);
     text_add(&details->value, " (");
     format_percent(&details->value, cost, costs->total, details->numbers.precision);
     text_add(&details->value, ")");
-}
-
-static const struct function_cost *cost_of(const struct costs *costs, struct row row) {
-    const struct function_cost *cost = &costs->functions[row.function];
-    return row.cycle && cost->cycle ? &costs->cycles.items[cost->cycle - 1].cost : cost;
 }
 
 static void add_cost(struct details *details, struct row row, bool inclusive) {
@@ -37,7 +33,8 @@ static void add_cost(struct details *details, struct row row, bool inclusive) {
         if (!costs)
             continue;
         text_add(&details->value, side == SIDE_CURRENT ? "" : ", ");
-        add_amount(details, side, inclusive ? cost_of(costs, row)->inclusive : cost_of(costs, row)->self);
+        const struct function_cost *cost = cost_of_row(costs, row.function, row.cycle);
+        add_amount(details, side, inclusive ? cost->inclusive : cost->self);
     }
     add_value(details, inclusive ? "Inclusive" : "Self");
 }
@@ -66,7 +63,7 @@ static void add_function(struct details *details, struct row row) {
     add_cost(details, row, false);
     add_cost(details, row, true);
     if (costs->counts_calls)
-        format_count(&details->value, cost_of(costs, row)->calls);
+        format_count(&details->value, cost_of_row(costs, row.function, row.cycle)->calls);
     add_value(details, "Calls");
     if (!row.cycle)
         describe_durations(&details->page, costs, row.function, details->numbers.charset);

@@ -1,5 +1,6 @@
 // The overlays in which parts and events are chosen.
 #include "prowl/tui/core.h"
+#include "prowl/view/choices.h"
 #include "prowl/view/views.h"
 
 static void refresh_parts(struct pane *pane, unsigned changes) {
@@ -62,15 +63,18 @@ static void refresh_events(struct pane *pane, unsigned changes) {
                    changes & CHANGE_PROFILE ? LIST_START : LIST_KEEP);
 }
 
-// Picking the second event again, or the first as the second, leaves one.
+// Picking the second event again, or the first as the second, leaves one. Picking the second swaps them.
 static void pick_event(struct pane *pane, uint32_t event, bool second) {
     struct analysis *analysis = pane_analysis(pane);
+    uint32_t first = analysis->event;
+    struct text error = {0};
     if (second)
-        analysis->second_event = event == analysis->second_event || event == analysis->event ? NO_ID : event;
+        analysis->second_event = event == analysis->second_event || event == first ? NO_ID : event;
+    else if (!choose_event(analysis, analysis->profile->events.list.items[event].name, &error))
+        explorer_say(pane->explorer, PAINT_ERROR, "%s", error.data);
     else if (event == analysis->second_event)
-        analysis->second_event = analysis->event;
-    if (!second)
-        analysis->event = event;
+        analysis->second_event = first;
+    text_free(&error);
     pane_leave(pane);
     explorer_recost(pane->explorer);
 }

@@ -26,8 +26,6 @@ static void describe_title(struct pane *pane, struct text *out) {
     text_addf(out, "%s ", pane->type->title);
     format_count(out, (int64_t)list_count(&pane->list));
     text_add(out, flows_needed(pane_analysis(pane)->costs[SIDE_CURRENT]) ? ", estimated" : "");
-    if (pane->list.filter)
-        text_addf(out, "  &%s", pattern_source(pane->list.filter));
 }
 
 const struct pane_type all_callers_pane = {

@@ -96,12 +96,11 @@ static void refresh(struct pane *pane, unsigned changes) {
 
 static bool poll(struct pane *pane) {
     struct source_state *state = pane->state;
-    struct code_cache *code = pane_analysis(pane)->code;
     if (state->polls < PATIENCE) {
         state->polls++;
         return false;
     }
-    if (code && !code_cache_work(code))
+    if (!code_cache_work(pane_analysis(pane)->code))
         return false;
     bool was_selecting = pane->list.visual;
     size_t old_count = list_count(&pane->list);
@@ -197,15 +196,9 @@ static void describe_status(struct pane *pane, struct text *out) {
         return;
     const struct text_style *text_style = pane_text_style(pane);
     text_add(out, "; Incl ");
-    format_cost(out, inclusive, &analysis->profile->events.list.items[analysis->event], text_style->charset);
+    format_cost(out, inclusive, analysis_event(analysis), text_style->charset);
     text_add(out, ", ");
     format_percent(out, inclusive, pane->list.table->whole[SIDE_CURRENT], text_style->precision);
-}
-
-static void describe_details(struct pane *pane, struct text *out) {
-    const struct table *table = pane->list.table;
-    if (table && table->note.length)
-        text_addf(out, "%s\n", text_string(&table->note));
 }
 
 const struct pane_type source_pane = {
@@ -219,5 +212,4 @@ const struct pane_type source_pane = {
     .poll = poll,
     .describe_title = describe_title,
     .describe_status = describe_status,
-    .describe_details = describe_details,
 };

@@ -255,8 +255,6 @@ static void describe_title(struct pane *pane, struct text *out) {
     text_add(out, "Tree  ");
     tree_cursor_describe_tree(&state->cursor, pane, out);
     text_addf(out, "  depth %u", MAX(tree_cursor_node(&state->cursor)->depth, 1) - 1);
-    if (pane->list.filter)
-        text_addf(out, "  &%s", pattern_source(pane->list.filter));
 }
 
 static void describe_details(struct pane *pane, struct text *out) {

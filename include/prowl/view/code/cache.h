@@ -7,7 +7,8 @@
 #include "prowl/model/costs/sites.h"
 #include "prowl/view/analysis.h"
 
-// Call it for each new table. Sources and binaries from before may be freed, so tables keep copies.
+// Call it for each new table. If the search paths or a binary have changed, the sources and binaries from
+// before are freed, so tables keep copies.
 // Unless `wait` is set, objdump and addr2line are left for `code_cache_work` to run.
 struct code_cache *code_cache_begin(struct analysis *analysis, bool wait);
 // Gives the program that was put off a few milliseconds. True once it is worth building the table anew.
