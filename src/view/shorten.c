@@ -2,10 +2,8 @@
 
 #include "prowl/model/names.h"
 
-#include <stdlib.h>
-
 // Deeper brackets are all folded in the first try, which bounds the tries.
-enum { DEEPEST_KEPT = 4, CONTEXT_BEFORE_DIFFERENCE = 6, SHORTEST_STEM = 8 };
+enum { DEEPEST_KEPT = 4, CONTEXT_BEFORE_DIFFERENCE = 6, WIDEST_DIFFERENCE = 14, SHORTEST_STEM = 8 };
 
 static const char *ellipsis(enum charset charset) {
     return charset == CHARSET_ASCII ? "~" : "…";
@@ -64,23 +62,82 @@ static bool cut_location(struct text *out, struct span shown, size_t width, enum
     if (visible_width(shown) <= width || line.length + SHORTEST_STEM > width)
         return false;
     size_t room = width - line.length;
-    cut(out, stem, room, room / 4, charset);
+    // The kind of range comes first and the name last, as in "js expression for onClicked".
+    const char *space = span_find(stem, " ");
+    cut(out, stem, room, space ? MIN((size_t)(space + 1 - stem.data), room / 3) : room / 4, charset);
     text_add_span(out, line);
     return true;
+}
+
+// Removes what must outlast every cut, and returns it: a comparison's verdict, and callgrind's depth.
+static struct span take_marks(struct span *name, size_t width) {
+    struct span whole = *name;
+    if (span_ends_with(*name, " [new]") || span_ends_with(*name, " [gone]"))
+        name->length = (size_t)(span_find_last(*name, ' ') - name->data);
+    size_t end = name->length;
+    while (end > 0 && is_digit(name->data[end - 1]))
+        end--;
+    if (end > 1 && end < name->length && name->data[end - 1] == '\'')
+        name->length = end - 1;
+    if (whole.length - name->length + SHORTEST_STEM > width)
+        *name = whole;
+    return span_from(whole, name->length);
+}
+
+// Only a template's name starts with its return type; in other text, words before a space matter.
+static struct span without_return_type(struct span name) {
+    struct span qualified = name_qualified(name);
+    bool is_template =
+        span_ends_with(qualified, ">") || span_ends_with(name, "<…") || span_ends_with(name, "<~");
+    return is_template && !span_find(name, ";") ? span_between(qualified.data, span_end(name)) : name;
+}
+
+// Sheds the parts of a C++ or Rust signature, least telling first, so that the function's own name stays.
+static bool cut_signature(struct text *out, struct span name, size_t width, enum charset charset) {
+    const char *clone = span_find(name, " [clone ");
+    name = name_without_hash(clone ? span_between(name.data, clone) : name);
+    struct span qualified = name_qualified(name), owner = name_class(name);
+    bool has_parameters = span_ends_with(name, ")") || span_ends_with(name, " const");
+    if (qualified.data != name.data || span_ends_with(qualified, " ") || span_find(name, "'") ||
+        (qualified.length < name.length ? !has_parameters : !owner.length))
+        return false;
+    if (visible_width(name) > width)
+        name = qualified;
+    struct span own = span_from(name, owner.length ? owner.length + strlen("::") : 0);
+    const char *arguments = span_find(own, "[abi:") ? span_find(own, "[abi:") : span_find(own, "<");
+    if (visible_width(name) > width && arguments && !span_starts_with(own, "operator")) {
+        name = span_between(name.data, arguments);
+        own = span_between(own.data, arguments);
+    }
+    bool owner_shows = MIN(visible_width(own) + SHORTEST_STEM, visible_width(name)) <= width;
+    cut(out, owner_shows ? name : own, width, owner_shows ? 0 : width / 2, charset);
+    return true;
+}
+
+// Returns the least folded form that fits, else the most folded. It may lie in `folded`.
+static struct span fold_to_fit(struct text *folded, struct span name, size_t width, enum charset charset) {
+    struct span best = name;
+    for (size_t kept = DEEPEST_KEPT + 1; kept-- > 0 && visible_width(best) > width;) {
+        text_clear(folded);
+        fold_brackets(folded, name, kept, charset);
+        best = text_span(folded);
+    }
+    return visible_width(best) > width ? without_return_type(best) : best;
 }
 
 void shorten_name(struct text *out, const char *name, size_t width, enum charset charset) {
     struct text shown = {0}, folded = {0};
     visible_add(&shown, span_of(name), charset);
-    struct span best = text_span(&shown);
-    for (size_t kept = DEEPEST_KEPT + 1; kept-- > 0 && visible_width(best) > width;) {
-        text_clear(&folded);
-        fold_brackets(&folded, text_span(&shown), kept, charset);
-        best = text_span(&folded);
-    }
+    struct span stem = text_span(&shown), marks = take_marks(&stem, width);
+    width -= marks.length;
+    struct span best = fold_to_fit(&folded, stem, width, charset);
     // A function's own name is at the end, unless callgrind has appended its callers.
-    if (!cut_location(out, best, width, charset))
-        cut(out, best, width, span_find(best, "'") ? width * 2 / 3 : width * 2 / 5, charset);
+    size_t head = span_find(best, "'") ? width * 2 / 3 : width * 2 / 5;
+    if (visible_width(best) <= width)
+        text_add_span(out, best);
+    else if (!cut_location(out, best, width, charset) && !cut_signature(out, best, width, charset))
+        cut(out, best, width, head, charset);
+    text_add_span(out, marks);
     text_free(&shown);
     text_free(&folded);
 }
@@ -95,14 +152,19 @@ void shorten_name_apart(struct text *out, const char *name, const char *other, s
     while (from > 0 && !strchr(" ,:<('", name[from - 1]) &&
            (same - from < CONTEXT_BEFORE_DIFFERENCE || (name[from] & 0xc0) == 0x80))
         from--;
-    struct text rest = {0};
+    struct text shared = {0}, rest = {0}, folded = {0};
+    visible_add(&shared, (struct span){name, from}, charset);
     visible_add(&rest, span_of(name + from), charset);
-    size_t rest_width = MIN(visible_width(text_span(&rest)), width / 2), before = out->length;
-    char *shared = span_copy((struct span){name, from});
-    shorten_name(out, shared, width - rest_width, charset);
-    cut(out, text_span(&rest), width - visible_width(span_from(text_span(out), before)), SIZE_MAX, charset);
-    free(shared);
+    struct span difference = text_span(&rest), marks = take_marks(&difference, width / 2);
+    width -= marks.length;
+    size_t room = width - MIN(MIN(visible_width(difference), width / 2), WIDEST_DIFFERENCE);
+    size_t before = out->length;
+    cut(out, fold_to_fit(&folded, text_span(&shared), room, charset), room, 0, charset);
+    cut(out, difference, width - visible_width(span_from(text_span(out), before)), SIZE_MAX, charset);
+    text_add_span(out, marks);
+    text_free(&shared);
     text_free(&rest);
+    text_free(&folded);
 }
 
 static void shorten_plain(struct text *out, const char *text, size_t width, size_t head,

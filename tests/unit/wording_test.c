@@ -53,7 +53,7 @@ TEST(a_long_name_loses_its_innermost_brackets_first) {
     assert_string_equal(MADE(shorten_name, name, 60, CHARSET_UTF8),
                         "std::vector<std::pair<…>>::push_back(std::pair<…> const&)");
     assert_string_equal(MADE(shorten_name, name, 30, CHARSET_UTF8), "std::vector<…>::push_back(…)");
-    assert_string_equal(MADE(shorten_name, name, 20, CHARSET_ASCII), "std::vec~ush_back(~)");
+    assert_string_equal(MADE(shorten_name, name, 20, CHARSET_ASCII), "~ector<~>::push_back");
 }
 
 TEST(a_name_with_a_location_loses_the_file_first) {
@@ -102,6 +102,20 @@ TEST(progress_shows_the_rate_and_the_time_left) {
     assert_string_equal(MADE(format_progress, 100 << 20, 0, 2000000000, 44), "100 MiB  50.0 MiB/s");
 }
 
+TEST(a_signature_keeps_its_own_name_and_its_marks_to_the_last) {
+    const char *name = "void std::basic_string<char>::_M_construct<char*>(char*) [clone .isra.0]'2 [new]";
+    struct text text = {0};
+    assert_string_equal(MADE(shorten_name, name, 48, CHARSET_UTF8),
+                        "std::basic_string<…>::_M_construct<…>(…)'2 [new]");
+    assert_string_equal(MADE(shorten_name, name, 26, CHARSET_UTF8), "_M_construct'2 [new]");
+    assert_string_equal(MADE(shorten_name, "shop::generate[abi:cxx11](int)", 20, CHARSET_UTF8),
+                        "shop::generate");
+    assert_string_equal(MADE(shorten_name, "core::fmt::write::h0123456789abcdef", 20, CHARSET_UTF8),
+                        "core::fmt::write");
+    assert_string_equal(MADE(shorten_name, "total += std::max<long>(a, b);", 20, CHARSET_UTF8),
+                        "total +=…:max<…>(…);");
+}
+
 int main(void) {
     setlocale(LC_CTYPE, "C.UTF-8");
     const struct CMUnitTest tests[] = {
@@ -113,6 +127,7 @@ int main(void) {
         cmocka_unit_test(names_that_differ_inside_brackets_stay_apart),
         cmocka_unit_test(numbers_have_groups_units_and_no_false_zero),
         cmocka_unit_test(progress_shows_the_rate_and_the_time_left),
+        cmocka_unit_test(a_signature_keeps_its_own_name_and_its_marks_to_the_last),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,7 +4,8 @@
 
 #include "prowl/base/visible.h"
 
-// Folds the innermost brackets first, `std::vector<…>::push_back(…)`, then cuts from the middle.
+// Folds the innermost brackets first, `std::vector<…>::push_back(…)`, then sheds all of a signature but the
+// function's own name. Other text is cut from the middle.
 void shorten_name(struct text *out, const char *name, size_t width, enum charset charset);
 
 // Like `shorten_name`, but keeps in view the place where `name` first differs from `other`.
