@@ -144,7 +144,8 @@ void explorer_replace(struct explorer *explorer, struct analysis *fresh) {
     spots_carry_over(explorer, fresh);
     if (query->function != NO_ID)
         query->function = choices_same_function(fresh, old, query->function);
-    bool same_function = query->function != NO_ID;
+    // Until one is picked, the selection goes to whichever function is now on top.
+    bool same_function = query->function != NO_ID && explorer->function_chosen;
 
     explorer->analysis = fresh;
     explorer->moment = (struct moment){.row = ROW_DEFAULT};

@@ -18,7 +18,8 @@ static void describe_place(const struct explorer *explorer, struct row row, cons
     if (row.function == NO_ID || row.cycle)
         return;
     const struct function *function = &profile->functions.items[row.function];
-    const string_id paths[] = {function->file, function->object};
+    // The name of a QML range already says where it is.
+    const string_id paths[] = {function->kind >= FUNCTION_PAINTING ? 0 : function->file, function->object};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         if (!paths[i])
             continue;
@@ -66,6 +67,10 @@ static struct area draw_hints(const struct explorer *explorer, struct area line,
     return line;
 }
 
+static struct area draw_way_out(const struct explorer *explorer, struct area line, int kept) {
+    return draw_hints(explorer, line, kept, explorer->overlays.count ? "{close} close" : "{help} help");
+}
+
 static struct area draw_conditions(const struct explorer *explorer, struct area line) {
     struct text conditions = {0}, shown = {0};
     describe_conditions(explorer, &conditions);
@@ -105,7 +110,7 @@ static void draw_subject(struct explorer *explorer, struct area line) {
         describe_place(explorer, row, area_glyphs(line)->separator, &place);
     }
     int wanted = text_columns(line, text_string(&subject));
-    line = draw_hints(explorer, line, wanted, explorer->overlays.count ? "{close} close" : "{help} help");
+    line = draw_way_out(explorer, line, wanted);
     wanted += MIN(text_columns(line, text_string(&place)), line.width / 3);
     // Hints that came and went with each row would flicker, and cost more to send than the rows do.
     pane->status_width = pane->type->moved ? wanted : MAX(pane->status_width, wanted);
@@ -136,10 +141,11 @@ static void draw_message(struct explorer *explorer, struct area line) {
 void status_draw(struct explorer *explorer, struct area line) {
     struct area inner = area_part(line, 1, 0, line.width - 2, 1);
     inner = draw_conditions(explorer, draw_pending_keys(&explorer->pending, inner));
-    if (!explorer->message.length)
+    if (!explorer->message.length) {
         draw_subject(explorer, inner);
-    else if (text_columns(line, explorer->message.data) <= inner.width)
-        draw_text(inner, 0, 0, explorer->message.data, explorer->message_look);
-    else
+    } else if (text_columns(line, explorer->message.data) <= inner.width) {
+        draw_way_out(explorer, inner, draw_text(inner, 0, 0, explorer->message.data, explorer->message_look));
+    } else {
         draw_message(explorer, line);
+    }
 }

@@ -217,6 +217,24 @@ TEST(the_editor_is_sent_to_the_hottest_line) {
     screen_close(screen);
 }
 
+TEST(a_narrow_pane_shows_the_own_name_of_a_template) {
+    const char *path = scratch_file(
+        "clone.folded",
+        "main;void std::__cxx11::basic_string<char>::_M_construct<char*>(char*) [clone .isra.0] 5\n");
+    struct screen *screen = SCREEN(80, 24, path);
+    assert_contains(screen_cursor(screen), "::_M_construct");
+    assert_lacks(screen_cursor(screen), "isra");
+    screen_close(screen);
+}
+
+TEST(a_message_leaves_the_key_for_help_in_view) {
+    struct screen *screen = SCREEN(80, 24, "tests/data/stacks/shop.folded");
+    screen_keys(screen, "R");
+    assert_contains(screen_line(screen, -1), "reloaded");
+    assert_contains(screen_line(screen, -1), "? help");
+    screen_close(screen);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_screen_says_where_the_cost_goes),
@@ -237,6 +255,8 @@ int main(void) {
         cmocka_unit_test(the_summary_leads_to_its_hot_lines),
         cmocka_unit_test(details_and_help_open_over_the_panes_and_q_closes_them),
         cmocka_unit_test(the_editor_is_sent_to_the_hottest_line),
+        cmocka_unit_test(a_narrow_pane_shows_the_own_name_of_a_template),
+        cmocka_unit_test(a_message_leaves_the_key_for_help_in_view),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

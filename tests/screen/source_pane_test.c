@@ -176,6 +176,31 @@ TEST(details_give_the_note_once) {
     screen_close(screen);
 }
 
+TEST(the_cursor_starts_in_the_function_s_own_file_though_a_header_is_hotter) {
+    scratch_file("sum.cpp", "int sum() {\n    return all.size();\n}\n");
+    scratch_file("vector", "size_t size() { return end - begin; }\n");
+    struct screen *screen =
+        SCREEN(80, 24,
+               scratch_file("sum.callgrind", "# callgrind format\nevents: Ir\n"
+                                             "fl=sum.cpp\nfn=sum\n2 10\nfi=vector\n1 90\n"));
+    screen_keys(screen, "<Enter>");
+    assert_contains(screen_cursor(screen), "return all.size();");
+    screen_keys(screen, "]c");
+    assert_contains(screen_cursor(screen), "end - begin");
+    screen_close(screen);
+}
+
+TEST(a_reload_that_puts_another_function_on_top_shows_its_hottest_line) {
+    const char *first =
+        "# callgrind format\nevents: Ir\nfl=a.c\nfn=early\n1 50\nfn=late\n71 1\n72 1\n73 10\n";
+    struct screen *screen = SCREEN(80, 24, scratch_file("growing.callgrind", first));
+    scratch_file("growing.callgrind",
+                 "# callgrind format\nevents: Ir\nfl=a.c\nfn=early\n1 50\nfn=late\n71 1\n72 1\n73 99\n");
+    screen_keys(screen, "R<Enter>");
+    assert_contains(screen_cursor(screen), "73");
+    screen_close(screen);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_opens_on_the_hottest_line_of_the_whole_function),
@@ -190,6 +215,8 @@ int main(void) {
         cmocka_unit_test(a_compile_range_shows_the_file_that_was_compiled),
         cmocka_unit_test(rows_that_are_passed_over_start_no_program),
         cmocka_unit_test(details_give_the_note_once),
+        cmocka_unit_test(the_cursor_starts_in_the_function_s_own_file_though_a_header_is_hotter),
+        cmocka_unit_test(a_reload_that_puts_another_function_on_top_shows_its_hottest_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -94,11 +94,25 @@ static void add_columns(struct table *table, const struct listing_builder *build
     table_add_column(table, (struct column){"text", titles[mode], COLUMN_TEXT, .field = LISTING_TEXT});
 }
 
+// Optimised C++ has most of its cost in code inlined from headers, but its author looks for their own lines.
+static size_t own_entry_count(const struct analysis *analysis, const struct listing *listing) {
+    string_id own_file = analysis->profile->functions.items[listing->function].file;
+    size_t count = 0;
+    bool has_lines = false;
+    for (; count < listing->entries.count; count++) {
+        const struct entry *entry = &listing->entries.items[count];
+        if (entry->kind == ENTRY_FILE && entry->spot.place.file != own_file)
+            break;
+        has_lines |= entry->kind == ENTRY_LINE && entry->spot.place.line && spot_has_cost(&entry->spot);
+    }
+    return has_lines && listing->mode == LISTING_SOURCE ? count : listing->entries.count;
+}
+
 // In a function that does next to nothing itself, the place to look at is its costliest call.
 static size_t hottest_entry(const struct analysis *analysis, const struct listing *listing, bool by_change) {
     size_t hottest[2] = {0};
     int64_t heaviest[2] = {0};
-    for (size_t i = 0; i < listing->entries.count; i++) {
+    for (size_t i = 0, count = own_entry_count(analysis, listing); i < count; i++) {
         const struct entry *entry = &listing->entries.items[i];
         bool is_placed =
             entry->kind == ENTRY_INSTRUCTION || (entry->kind == ENTRY_LINE && entry->spot.place.line);

@@ -166,7 +166,8 @@ void listing_add_source(struct listing_builder *builder) {
     VEC_FREE(&chapters);
     if (!has_lines && !add_compiled_file(builder))
         explain_no_lines(builder);
-    if (has_lines && builder->annotation.lead == SIDE_CURRENT &&
+    bool is_crowded = builder->query->interactive && builder->note.length;
+    if (has_lines && !is_crowded && builder->annotation.lead == SIDE_CURRENT &&
         builder->annotation.visits[SIDE_BASE].list.count)
         text_add(&builder->note, "lines are compared by number, so an edit above one shifts its base cost\n");
 }
