@@ -46,7 +46,8 @@ static void draw_number(struct painter *painter, size_t row, const struct list_c
         if (look != PAINT_DIM)
             look = column->change ? change_style(share) : heat_style(fabs(share));
         if (is_main)
-            draw_bar(area_part(line, painter->page.bar_x, 0, painter->page.bar_width, 1), fabs(share), look);
+            draw_bar(area_part(line, painter->page.bar_x, 0, painter->page.bar_width, 1), fabs(share),
+                     look | STYLE_OWN_INK);
     }
     text_clear(&painter->scratch);
     format_cell(&painter->scratch, list->table, row, placed->column, painter->page.style);

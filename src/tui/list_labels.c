@@ -61,7 +61,14 @@ static void shorten_label(struct row_label *label, const char *other, enum chars
 }
 
 static void tell_apart(const struct list_page *page, struct row_label *label, const struct row_label *twin) {
-    if (strcmp(label->name, twin->name) == 0 && label->function != NO_ID && twin->function != NO_ID) {
+    const struct costs *costs = page->list->table->analysis->costs[SIDE_CURRENT];
+    bool namesakes =
+        strcmp(label->name, twin->name) == 0 && label->function != NO_ID && twin->function != NO_ID;
+    const char *owner = namesakes ? costs_function_name(costs, label->function) : NULL;
+    // One line of source may be part of two functions.
+    if (owner && strcmp(owner, costs_function_name(costs, twin->function)) != 0) {
+        shorten_name(&label->tag, owner, (size_t)label->width / 2, page->style->charset);
+    } else if (owner) {
         struct text difference = {0};
         describe_difference(page->list->table->analysis->profile, label->function, twin->function,
                             &difference);

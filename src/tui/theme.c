@@ -84,6 +84,9 @@ struct look theme_look(const struct theme *theme, style cell, int colours) {
         // Among boxes in reverse video, the cursor is the one that isn't.
         look.attributes = (look.attributes ^ LOOK_REVERSE) | LOOK_BOLD | LOOK_UNDERLINE;
     }
+    struct look own = entry_look(theme, cell & PAINT_MASK, colours);
+    if (cell & STYLE_OWN_INK && own.foreground != NONE)
+        look.foreground = own.foreground;
     look.attributes |= (cell & STYLE_BOLD ? LOOK_BOLD : 0) | (cell & STYLE_UNDERLINE ? LOOK_UNDERLINE : 0);
     return look;
 }

@@ -16,7 +16,7 @@ TEST(the_strip_shows_the_load_and_where_the_selected_function_runs) {
     struct screen *screen = SCREEN(WIDTH, 24, "--function=layout", frames_trace());
     assert_string_equal(screen_line(screen, LOAD),
                         " ui (1)      ██████████     ███       ███████████████▄    █████");
-    assert_string_equal(screen_line(screen, SELECTED), " selected     ▀▀▀▀                     ▀▀▀▀▀▀▀▀▀");
+    assert_string_equal(screen_line(screen, SELECTED), " selected     ━━━━                     ━━━━━━━━━");
     assert_string_equal(screen_line(screen, AXIS),
                         " 20.0 ms/col ├0s───────├200ms────├400ms────├600ms────├800ms─────");
     screen_close(screen);
@@ -98,6 +98,15 @@ TEST(one_part_without_a_clock_has_no_strip) {
     screen_close(screen);
 }
 
+TEST(the_strip_says_that_filters_leave_it_alone) {
+    struct screen *screen = SCREEN(WIDTH, 24, frames_trace());
+    assert_lacks(screen_keys(screen, ":hide paint<Enter>"), "unfiltered");
+    screen_keys(screen, ":focus layout<Enter>");
+    assert_contains(screen_line(screen, AXIS), "unfiltered");
+    assert_lacks(screen_keys(screen, "u"), "unfiltered");
+    screen_close(screen);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_strip_shows_the_load_and_where_the_selected_function_runs),
@@ -108,6 +117,7 @@ int main(void) {
         cmocka_unit_test(a_trace_without_functions_shows_its_cpus),
         cmocka_unit_test(dumps_are_as_wide_as_their_cost_and_can_be_toggled_and_windowed),
         cmocka_unit_test(one_part_without_a_clock_has_no_strip),
+        cmocka_unit_test(the_strip_says_that_filters_leave_it_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

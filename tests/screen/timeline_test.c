@@ -214,6 +214,22 @@ TEST(every_key_works_at_every_small_size) {
     }
 }
 
+TEST(a_stray_deep_sample_gets_rows_only_when_zoomed_in_on) {
+    struct text samples = {0};
+    for (int i = 0; i < 1000; i++) {
+        text_addf(&samples, "app 1 10.%03d000: 1000000 cpu-clock:\n", i);
+        for (int depth = i == 500 ? 12 : 0; depth > 0; depth--)
+            text_addf(&samples, "\t%d0 deep%d (app)\n", depth, depth);
+        text_addf(&samples, "\t1 main (app)\n\nother 2 10.%03d000: 1000000 cpu-clock:\n\t2 idle (app)\n\n",
+                  i);
+    }
+    struct screen *screen = open_timeline(scratch_file("stray.perf", samples.data));
+    assert_int_equal(screen_find(screen, "other (2)  ").y, FIRST_TRACK + 4);
+    assert_contains(screen_keys(screen, "/deep12<Enter>="), "deep11");
+    text_free(&samples);
+    screen_close(screen);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tab_opens_on_the_longest_call_of_the_selected_function),
@@ -235,6 +251,7 @@ int main(void) {
         cmocka_unit_test(a_stack_of_100000_frames_draws_and_takes_no_rows_elsewhere),
         cmocka_unit_test(ascii_needs_no_other_characters),
         cmocka_unit_test(every_key_works_at_every_small_size),
+        cmocka_unit_test(a_stray_deep_sample_gets_rows_only_when_zoomed_in_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -262,6 +262,51 @@ TEST(no_keys_clicks_or_sizes_break_the_pictures) {
     }
 }
 
+static style paint_of(struct screen *screen, const char *text) {
+    struct mouse at = screen_find(screen, text);
+    return canvas_at(&screen->explorer->canvas, at.x, at.y)->style & PAINT_MASK;
+}
+
+TEST(objects_never_share_a_colour_while_the_palette_lasts) {
+    struct text profile = {0};
+    text_add(&profile, "# callgrind format\nevents: Ir\n");
+    for (int i = 0; i < PALETTE_SIZE; i++)
+        text_addf(&profile, "ob=lib%d.so\nfn=work_%c\n1 10\n", i, 'a' + i);
+    struct screen *screen = SCREEN(160, 24, scratch_file("objects.callgrind", profile.data));
+    screen_keys(screen, FLAME);
+    bool used[PAINT_COUNT] = {0};
+    for (int i = 0; i < PALETTE_SIZE; i++) {
+        text_fail(&profile, "work_%c", 'a' + i);
+        assert_false(used[paint_of(screen, profile.data)]);
+        used[paint_of(screen, profile.data)] = true;
+    }
+    text_free(&profile);
+    screen_close(screen);
+}
+
+TEST(in_a_huge_profile_the_indirect_lists_wait_until_the_keys_rest) {
+    struct text stacks = {0};
+    for (int i = 0; i < 20000; i++)
+        text_addf(&stacks, "main;run;f%d 1\n", i);
+    struct screen *screen = SCREEN(80, 24, "--function=main", scratch_file("wide.folded", stacks.data));
+    assert_contains(screen_keys(screen, GRAPH), "All callees 20,001");
+    screen_press(screen, (struct keystroke){.key = 'l'});
+    assert_true(explorer_is_busy(screen->explorer));
+    assert_contains(screen_keys(screen, "hl"), "All callees 20,000");
+    text_free(&stacks);
+    screen_close(screen);
+}
+
+TEST(a_line_in_two_functions_names_them_in_the_summary) {
+    scratch_file("both.c", "shared();\n");
+    struct screen *screen =
+        SCREEN(80, 24,
+               scratch_file("both.callgrind",
+                            "# callgrind format\nevents: Ir\nfl=both.c\nfn=first\n1 6\nfn=second\n1 4\n"));
+    assert_contains(screen_keys(screen, "6gt"), "shared(); second");
+    screen_close(screen);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tree_opens_unfolded_down_to_the_selected_function),
@@ -284,6 +329,9 @@ int main(void) {
         cmocka_unit_test(a_stack_a_hundred_thousand_deep_is_drawn),
         cmocka_unit_test(the_tabs_say_when_nothing_is_left_and_recover),
         cmocka_unit_test(no_keys_clicks_or_sizes_break_the_pictures),
+        cmocka_unit_test(objects_never_share_a_colour_while_the_palette_lasts),
+        cmocka_unit_test(in_a_huge_profile_the_indirect_lists_wait_until_the_keys_rest),
+        cmocka_unit_test(a_line_in_two_functions_names_them_in_the_summary),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

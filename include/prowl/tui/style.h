@@ -34,11 +34,17 @@ enum paint {
 enum emphasis {
     STYLE_BOLD = 1 << 8,
     STYLE_UNDERLINE = 1 << 9,
-    STYLE_FILLED = 1 << 10, // the colour is the background, as for a box; reverse video without colours
-    STYLE_MATCH = 1 << 11,  // found by a search
-    STYLE_VISUAL = 1 << 12, // inside a visual selection or a window
-    STYLE_CHOSEN = 1 << 13, // the cursor of a pane without the focus
-    STYLE_CURSOR = 1 << 14, // stands out from plain and from filled cells alike
+    STYLE_FILLED = 1 << 10,  // the colour is the background, as for a box; reverse video without colours
+    STYLE_MATCH = 1 << 11,   // found by a search
+    STYLE_VISUAL = 1 << 12,  // inside a visual selection or a window
+    STYLE_CHOSEN = 1 << 13,  // the cursor of a pane without the focus
+    STYLE_CURSOR = 1 << 14,  // stands out from plain and from filled cells alike
+    STYLE_OWN_INK = 1 << 15, // keeps its colour under the cursor, whose white is a hole on a white screen
+};
+
+// By colour of the palette: the hash of the name that has it, or 0.
+struct palette_claims {
+    uint64_t owners[PALETTE_SIZE];
 };
 
 // For a share of the whole, from 0 to 1.
@@ -47,8 +53,9 @@ style heat_style(double share);
 style change_style(double share);
 // The same for the same name in every run.
 style palette_style(const char *name);
-// By kind for QML ranges; otherwise by object, else by file, else by name.
-style function_style(const struct profile *profile, uint32_t function);
+// By kind for QML ranges; otherwise by object, else by file, else by name. No two of those share a colour
+// while the palette lasts, and each keeps the one it got.
+style function_style(struct palette_claims *claims, const struct profile *profile, uint32_t function);
 style kind_style(enum function_kind kind);
 
 #endif

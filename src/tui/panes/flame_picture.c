@@ -9,6 +9,13 @@ int flame_picture_rows(int height) {
     return height - (height >= LEAST_HEIGHT_FOR_FOOTER ? FOOTER_ROWS : 0);
 }
 
+static style box_style(struct flame_picture *picture, const struct analysis *analysis, uint32_t node) {
+    const struct call_tree *tree = picture->cursor.tree;
+    if (analysis->costs[SIDE_BASE])
+        return path_change_style(tree, node);
+    return function_style(&picture->colours, analysis->profile, call_tree_node(tree, node)->function);
+}
+
 static void draw_box(struct flame_picture *picture, struct pane *pane, const struct flame_box *box,
                      struct area area) {
     const struct call_tree *tree = picture->cursor.tree;
@@ -20,7 +27,7 @@ static void draw_box(struct flame_picture *picture, struct pane *pane, const str
     bool matched = matches && matches[call_tree_node(tree, box->node)->function];
     bool outside = box->depth < picture->zoom_depth;
     style look =
-        outside || (matches && !matched) ? PAINT_DIM : path_style(pane_analysis(pane), tree, box->node);
+        outside || (matches && !matched) ? PAINT_DIM : box_style(picture, pane_analysis(pane), box->node);
     // Without colours, filling every box would leave nothing to tell the cursor and the matches by.
     bool outlined = !area.canvas->coloured;
     look |= (outlined ? 0 : STYLE_FILLED) | (matched ? STYLE_MATCH : 0);
@@ -57,7 +64,7 @@ static int draw_key(struct area line, int x, const char *meaning, style look) {
     return draw_name(line, x + 1, 0, LEGEND_NAME, meaning, PAINT_DIM) + 2;
 }
 
-static void draw_colour_legend(const struct flame_picture *picture, const struct analysis *analysis,
+static void draw_colour_legend(struct flame_picture *picture, const struct analysis *analysis,
                                struct area line) {
     struct strings seen = {0};
     int x = 1;
@@ -68,7 +75,7 @@ static void draw_colour_legend(const struct flame_picture *picture, const struct
         const char *meaning = colour_meaning(analysis, function);
         size_t known = strings_count(&seen);
         if (strings_intern(&seen, span_of(meaning)) == known)
-            x = draw_key(line, x, meaning, function_style(analysis->profile, function));
+            x = draw_key(line, x, meaning, box_style(picture, analysis, box->node));
     }
     strings_free(&seen);
 }

@@ -17,9 +17,7 @@ static bool has_changed(const struct call_tree *tree, uint32_t node) {
            percents > (double)call_tree_cost(tree, TREE_ROOT)->inclusive * NOTICEABLE_TOTAL_PERCENT;
 }
 
-style path_style(const struct analysis *analysis, const struct call_tree *tree, uint32_t node) {
-    if (!analysis->costs[SIDE_BASE])
-        return function_style(analysis->profile, call_tree_node(tree, node)->function);
+style path_change_style(const struct call_tree *tree, uint32_t node) {
     return has_changed(tree, node) ? change_style((double)call_tree_change(tree, node)) : PAINT_DIM;
 }
 
@@ -59,7 +57,7 @@ static void add_calls(struct text *out, const struct call_tree *tree, uint32_t n
     int64_t calls = call_tree_cost(tree, node)->calls;
     if (!calls)
         return;
-    text_add(out, "  ");
+    text_add(out, out->length ? "  " : "");
     format_count(out, calls);
     text_add(out, calls == 1 ? " call" : " calls");
 }

@@ -48,7 +48,7 @@ static style tile_style(struct pane *pane, uint32_t node) {
     const struct treemap_pane *state = pane->state;
     const struct analysis *analysis = pane_analysis(pane);
     if (analysis->costs[SIDE_BASE])
-        return path_style(analysis, state->tree, node);
+        return path_change_style(state->tree, node);
     return palette_style(
         costs_function_name(analysis->costs[SIDE_CURRENT], call_tree_node(state->tree, node)->function));
 }

@@ -6,7 +6,7 @@
 #include <math.h>
 
 const struct time_glyphs *time_glyphs(struct area area) {
-    static const struct time_glyphs utf8 = {"━", "┊", "▏", "▀", "·", {"░", "▒", "▓", "█"}};
+    static const struct time_glyphs utf8 = {"━", "┊", "▏", "━", "·", {"░", "▒", "▓", "█"}};
     static const struct time_glyphs ascii = {"=", "'", "|", "^", ".", {"+", "x", "%", "#"}};
     return area.canvas->charset == CHARSET_ASCII ? &ascii : &utf8;
 }

@@ -2,6 +2,7 @@
 
 enum {
     COUNTER_ROWS = 2,
+    MOST_STRAYS = 512,
     STEADY_LANES = 4, // a thread keeps this many rows even when they are empty, so that most never move
 };
 
@@ -54,14 +55,24 @@ void board_set_timeline(struct board *board, struct timeline *timeline) {
     board_go_to_row(board, board_cursor_row(board));
 }
 
+// In a call chart, a few stray samples in the kernel would push the next thread off the screen.
+static bool is_worth_a_row(const slice_vec *lane, struct time_scale scale, bool is_chart) {
+    struct index_range range =
+        lane_range(lane, (struct window){scale.from, scale_time(scale, scale.columns)});
+    if (!is_chart || range.first + MOST_STRAYS < range.end)
+        return range.first < range.end;
+    for (size_t i = range.first; i < range.end; i++)
+        if (lane->items[i].end - lane->items[i].start >= scale.step)
+            return true;
+    return false;
+}
+
 // One deep stack must not leave a screen of empty rows everywhere else. Under an empty lane all are empty.
-static size_t lanes_in_view(const struct track *track, struct time_scale scale) {
-    struct window view = {scale.from, scale_time(scale, scale.columns)};
+static size_t lanes_in_view(const struct track *track, struct time_scale scale, bool is_chart) {
     size_t low = MIN(track->lanes.count, STEADY_LANES), high = track->lanes.count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        struct index_range range = lane_range(&track->lanes.items[middle], view);
-        if (range.first < range.end)
+        if (is_worth_a_row(&track->lanes.items[middle], scale, is_chart))
             low = middle + 1;
         else
             high = middle;
@@ -76,7 +87,9 @@ static size_t row_count_of(const struct board *board, size_t index) {
     if (track->kind != TRACK_THREAD)
         return track->kind == TRACK_COUNTER ? COUNTER_ROWS : track->lanes.count;
     size_t cursor_rows = index == board->cursor.track ? MIN(board->cursor.lane + 1, track->lanes.count) : 0;
-    return MAX(lanes_in_view(track, board->viewport.scale), cursor_rows);
+    size_t lanes =
+        lanes_in_view(track, board->viewport.scale, board->timeline->tracks.items[index].chart != NULL);
+    return MAX(lanes, cursor_rows);
 }
 
 void board_count_rows(struct board *board) {

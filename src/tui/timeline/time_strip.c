@@ -128,6 +128,14 @@ static void point_at_cursor(struct pane *pane, struct time_strip *strip) {
     strip->moment = pane_moment(pane).serial;
 }
 
+// Hiding only moves cost between functions, so it leaves the load true.
+static bool drops_stacks(const struct pane *pane) {
+    VEC_EACH (const struct filter, filter, &pane_analysis(pane)->selection.filters)
+        if (filter->kind != FILTER_HIDE)
+            return true;
+    return false;
+}
+
 static void draw(struct pane *pane, struct area area) {
     struct time_strip *strip = pane->state;
     int gutter = strip_gutter(area.width);
@@ -140,7 +148,10 @@ static void draw(struct pane *pane, struct area area) {
     draw_loads(pane, strip, names, plot);
     if (load_rows < axis)
         draw_function(pane, strip, area_row(names, load_rows), area_row(plot, load_rows));
-    draw_step(area_row(names, axis), viewport);
+    if (drops_stacks(pane))
+        draw_text(names, 0, axis, "unfiltered", PAINT_WARNING);
+    else
+        draw_step(area_row(names, axis), viewport);
     draw_axis(area_row(plot, axis), viewport, pane_costs(pane)->window, pane->focused);
     if (viewport->selecting)
         draw_emphasis(area_of_span(area_part(plot, 0, 0, plot.width, axis), viewport->scale,
@@ -242,6 +253,7 @@ static void describe_status(struct pane *pane, struct text *out) {
     } else {
         text_addf(out, ": %s ", event->name);
         format_cost(out, amount, event, pane_text_style(pane)->charset);
+        text_add(out, drops_stacks(pane) ? " unfiltered" : "");
     }
 }
 

@@ -8,6 +8,7 @@
 struct flame_picture {
     struct tree_cursor cursor;
     struct flame flame;
+    struct palette_claims colours;
     uint32_t top;        // rows scrolled out on the root's side
     uint32_t zoom_depth; // boxes nearer the root are wider than they are drawn
     bool rises;          // the root is at the bottom

@@ -5,8 +5,8 @@
 #include "prowl/model/paths/call_tree.h"
 #include "prowl/tui/pane.h"
 
-// By kind or object; when comparing, by whether the path grew or shrank.
-style path_style(const struct analysis *analysis, const struct call_tree *tree, uint32_t node);
+// When comparing: by whether the path grew or shrank.
+style path_change_style(const struct call_tree *tree, uint32_t node);
 
 // The name and, as far as there is room, the cost, change and calls, along the area's first row. Returns the
 // column after them.
