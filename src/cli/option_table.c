@@ -3,15 +3,7 @@
 #include "prowl/cli/options.h"
 #include "prowl/view/choices.h"
 
-enum { MOST_DECIMALS = 6, MOST_JOBS = 256 };
-
-static bool parse_number(const char *argument, int64_t most, int64_t *number, struct text *error) {
-    if (span_to_integer(span_of(argument), number) && *number >= 0 && *number <= most)
-        return true;
-    if (most == INT64_MAX)
-        return text_fail(error, "'%s' is not a whole number of 0 or more", argument);
-    return text_fail(error, "'%s' is not a whole number from 0 to %d", argument, (int)most);
-}
+enum { MOST_JOBS = 256 };
 
 static bool parse_report(struct options *options, const char *argument, struct text *error) {
     options->report.view = argument ? argument : "functions";
@@ -33,14 +25,14 @@ static bool parse_format(struct options *options, const char *argument, struct t
 
 static bool parse_limit(struct options *options, const char *argument, struct text *error) {
     int64_t limit = 0;
-    options->limit_given = parse_number(argument, INT64_MAX, &limit, error);
+    options->limit_given = choose_number(span_of(argument), INT64_MAX, &limit, error);
     options->report.limit = (size_t)limit;
     return options->limit_given;
 }
 
 static bool parse_precision(struct options *options, const char *argument, struct text *error) {
     int64_t decimals = 0;
-    bool valid = parse_number(argument, MOST_DECIMALS, &decimals, error);
+    bool valid = choose_number(span_of(argument), MOST_DECIMALS, &decimals, error);
     options->report.style.precision = (int)decimals;
     options->precision_given = true;
     return valid;
@@ -48,7 +40,7 @@ static bool parse_precision(struct options *options, const char *argument, struc
 
 static bool parse_jobs(struct options *options, const char *argument, struct text *error) {
     int64_t jobs = 0;
-    bool valid = parse_number(argument, MOST_JOBS, &jobs, error);
+    bool valid = choose_number(span_of(argument), MOST_JOBS, &jobs, error);
     options->load.tuning.threads = (unsigned)jobs;
     return valid;
 }

@@ -131,6 +131,8 @@ static bool run_map_path(struct explorer *explorer, const char *mapping, struct 
     return true;
 }
 
+static bool command_exists(const char *line);
+
 static bool run_bind(struct explorer *explorer, const char *arguments, struct text *error) {
     struct span rest = span_of(arguments);
     struct binding binding = {0};
@@ -225,7 +227,7 @@ const struct command_info *command_find(struct span name) {
     return NULL;
 }
 
-bool command_exists(const char *line) {
+static bool command_exists(const char *line) {
     struct span rest = span_of(line);
     return command_find(span_take_word(&rest)) || view_find(line) ||
            action_find(without_alias(span_of(line)).data) != ACTION_COUNT;

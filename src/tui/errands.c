@@ -70,7 +70,7 @@ static struct row row_to_edit(struct explorer *explorer) {
     struct pane *source = explorer_pane(explorer, TAB_CALLS, SLOT_BOTTOM);
     if (row.file || row.function == NO_ID)
         return row;
-    if (source && row.function == explorer->query.function) {
+    if (row.function == explorer->query.function) {
         explorer_prepare(source);
         if (pane_current(source).file)
             return pane_current(source);

@@ -48,8 +48,7 @@ static void suspend(struct loop *loop) {
 }
 
 static void handle_signals(struct loop *loop) {
-    unsigned noted = signals_take();
-    if (noted & NOTED_STOP)
+    if (signals_take_stop())
         suspend(loop);
     else
         terminal_forget(&loop->terminal);

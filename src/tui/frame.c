@@ -1,7 +1,7 @@
 #include "prowl/tui/core.h"
 #include "prowl/view/shorten.h"
 
-void describe_list_title(struct pane *pane, const char *name, struct text *out) {
+void describe_list_position(struct pane *pane, const char *name, struct text *out) {
     const struct list *list = &pane->list;
     text_add(out, name);
     if (!list->table)
@@ -14,15 +14,19 @@ void describe_list_title(struct pane *pane, const char *name, struct text *out) 
     format_count(out, (int64_t)list_count(list));
 }
 
+void describe_list_title(struct pane *pane, const char *name, struct text *out) {
+    const struct table *table = pane->list.table;
+    describe_list_position(pane, name, out);
+    if (table && table->subject.length)
+        text_addf(out, "  %s", table->subject.data);
+}
+
 static void describe_title(struct pane *pane, struct text *out) {
     const struct list *list = &pane->list;
-    if (pane->type->describe_title) {
+    if (pane->type->describe_title)
         pane->type->describe_title(pane, out);
-    } else {
+    else
         describe_list_title(pane, pane->type->title, out);
-        if (list->table && list->table->subject.length)
-            text_addf(out, "  %s", list->table->subject.data);
-    }
     if (list->filter)
         text_addf(out, "  &%s", pattern_source(list->filter));
     struct explorer *explorer = pane->explorer;

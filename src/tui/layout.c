@@ -124,8 +124,9 @@ static void focus_slot(struct explorer *explorer, enum slot slot) {
 }
 
 void cycle_pane(struct explorer *explorer, struct request request) {
+    enum { WHOLE_ROUNDS = 12 }; // steps, whether a tab has 1, 2, 3 or 4 panes
     enum slot slot = explorer->tabs[explorer->tab].focus;
-    int steps = explorer->strip_focused || explorer->overlays.count ? 0 : request.count % 12;
+    int steps = explorer->strip_focused || explorer->overlays.count ? 0 : request.count % WHOLE_ROUNDS;
     while (steps > 0) {
         slot = (slot + (request.action == ACTION_NEXT_PANE ? 1 : SLOT_COUNT - 1)) % SLOT_COUNT;
         steps -= shown_pane(explorer, slot) != NULL;

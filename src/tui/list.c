@@ -38,8 +38,7 @@ static void clamp_cursor(struct list *list) {
 }
 
 void list_set_table(struct list *list, struct table *table, enum list_place place) {
-    if (list->table)
-        table_free(list->table);
+    table_free(list->table);
     list->table = table;
     list->visual = false;
     list->widths.count = 0;

@@ -16,9 +16,7 @@ static const struct column *column_of(const struct list_page *page, size_t colum
 void list_add_sort_mark(const struct table *table, size_t column, enum charset charset, struct text *title) {
     if (column != table->sort_column)
         return;
-    enum column_type type = table->columns.items[column].type;
-    bool is_place = type == COLUMN_NUMBER || type == COLUMN_ADDRESS || type == COLUMN_INSTANT;
-    bool falls = (column_is_numeric(&table->columns.items[column]) && !is_place) != table->reversed;
+    bool falls = column_rises(&table->columns.items[column]) == table->reversed;
     text_add(title, charset == CHARSET_ASCII ? " " : "");
     text_add(title, falls ? glyphs_for(charset)->falling : glyphs_for(charset)->rising);
 }

@@ -44,8 +44,7 @@ void loader_finish(struct loader *loader) {
 }
 
 void loader_free(struct loader *loader) {
-    if (loader->analysis)
-        analysis_free(loader->analysis);
+    analysis_free(loader->analysis);
     diagnostics_free(&loader->errors);
     free(loader);
 }

@@ -46,7 +46,7 @@ static void widen(struct analysis *analysis) {
 
 void undo(struct explorer *explorer, struct request request) {
     struct selection *selection = &explorer->analysis->selection;
-    for (int i = 0; i < MIN(request.count, 1000); i++) {
+    for (int i = 0; i < MIN(request.count, MOST_REPEATS); i++) {
         if (explorer->undo.count) {
             selection_free(selection);
             *selection = explorer->undo.items[--explorer->undo.count];

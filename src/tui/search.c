@@ -91,7 +91,7 @@ void repeat_search(struct explorer *explorer, struct request request) {
         return;
     }
     struct bookmark before = pane_bookmark(pane);
-    for (int i = 0; i < MIN(request.count, 1000); i++) {
+    for (int i = 0; i < MIN(request.count, MOST_REPEATS); i++) {
         if (!find(pane, request.action == ACTION_NEXT_MATCH ? SEARCH_NEXT : SEARCH_PREVIOUS)) {
             say_not_found(pane);
             break;

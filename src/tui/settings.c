@@ -1,7 +1,8 @@
 #include "prowl/tui/commands.h"
 #include "prowl/tui/core.h"
+#include "prowl/view/choices.h"
 
-enum { MOST_DECIMALS = 6, LONGEST_ESCAPE_WAIT = 5000 };
+enum { LONGEST_ESCAPE_WAIT = 5000 };
 
 enum setting {
     SETTING_COSTS,
@@ -74,11 +75,10 @@ static enum setting find_setting(struct span name) {
 }
 
 static bool set_number(int *number, struct span value, int most, struct text *error) {
-    int64_t read;
-    if (!span_to_integer(value, &read) || read < 0 || read > most)
-        return text_fail(error, "'%.*s' is not a whole number from 0 to %d", SPAN_QUOTE(value), most);
-    *number = (int)read;
-    return true;
+    int64_t chosen = *number;
+    bool valid = choose_number(value, most, &chosen, error);
+    *number = (int)chosen;
+    return valid;
 }
 
 static bool set_costs(struct explorer *explorer, struct span value, struct text *error) {

@@ -84,7 +84,7 @@ void explorer_free(struct explorer *explorer) {
     VEC_FREE(&explorer->panes);
     VEC_FREE(&explorer->overlays);
     VEC_FREE(&explorer->closed);
-    spots_free(explorer);
+    waypoints_free(explorer);
     explorer_forget_undo(explorer);
     selection_free(&explorer->applied);
     keymap_free(&explorer->settings.keymap);
@@ -141,9 +141,8 @@ void explorer_replace(struct explorer *explorer, struct analysis *fresh) {
     choices_carry_over(fresh, old);
     analysis_update(fresh);
     config_add_problems(explorer, &fresh->diagnostics);
-    spots_carry_over(explorer, fresh);
-    if (query->function != NO_ID)
-        query->function = choices_same_function(fresh, old, query->function);
+    waypoints_carry_over(explorer, fresh);
+    query->function = choices_same_function(fresh, old, query->function);
     // Until one is picked, the selection goes to whichever function is now on top.
     bool same_function = query->function != NO_ID && explorer->function_chosen;
 

@@ -25,58 +25,59 @@ void explorer_set_group(struct explorer *explorer, enum grouping grouping, const
     explorer_announce(explorer, CHANGE_QUERY, NULL);
 }
 
-static struct spot here(struct explorer *explorer) {
+static struct waypoint here(struct explorer *explorer) {
     const struct query *query = &explorer->query;
     enum slot focus = explorer->tabs[explorer->tab].focus;
-    return (struct spot){.valid = true,
-                         .function = query->function,
-                         .cycle = query->cycle,
-                         .grouping = query->grouping,
-                         .group = query->group ? alloc_string(query->group) : NULL,
-                         .tab = explorer->tab,
-                         .focus = focus,
-                         .row = explorer_pane(explorer, explorer->tab, focus)->list.cursor};
+    return (struct waypoint){.valid = true,
+                             .function = query->function,
+                             .cycle = query->cycle,
+                             .grouping = query->grouping,
+                             .group = query->group ? alloc_string(query->group) : NULL,
+                             .tab = explorer->tab,
+                             .focus = focus,
+                             .row = explorer_pane(explorer, explorer->tab, focus)->list.cursor};
 }
 
-static void go_to(struct explorer *explorer, const struct spot *spot) {
-    explorer_show_tab(explorer, spot->tab);
-    explorer->tabs[spot->tab].focus = spot->focus;
-    explorer_set_group(explorer, spot->grouping, spot->group);
-    explorer_select(explorer, spot->function, spot->cycle, NULL);
+static void go_to(struct explorer *explorer, const struct waypoint *waypoint) {
+    explorer_show_tab(explorer, waypoint->tab);
+    explorer->tabs[waypoint->tab].focus = waypoint->focus;
+    explorer_set_group(explorer, waypoint->grouping, waypoint->group);
+    explorer_select(explorer, waypoint->function, waypoint->cycle, NULL);
     explorer_check_function(explorer);
     struct pane *pane = explorer_focused(explorer);
     // A pane whose cursor selects has found its row already.
-    if (!pane->type->moved || (spot->grouping != GROUP_NONE && !spot->group && spot->tab == TAB_CALLS))
-        list_move_to(&pane->list, spot->row);
+    if (!pane->type->moved ||
+        (waypoint->grouping != GROUP_NONE && !waypoint->group && waypoint->tab == TAB_CALLS))
+        list_move_to(&pane->list, waypoint->row);
 }
 
-static void clear_spots(spot_vec *spots) {
-    VEC_EACH (struct spot, spot, spots)
-        free(spot->group);
-    VEC_FREE(spots);
+static void clear_waypoints(waypoint_vec *waypoints) {
+    VEC_EACH (struct waypoint, waypoint, waypoints)
+        free(waypoint->group);
+    VEC_FREE(waypoints);
 }
 
 void explorer_depart(struct explorer *explorer) {
-    struct spot spot = here(explorer);
-    VEC_PUSH(&explorer->back, spot);
-    clear_spots(&explorer->forward);
+    struct waypoint waypoint = here(explorer);
+    VEC_PUSH(&explorer->back, waypoint);
+    clear_waypoints(&explorer->forward);
 }
 
-void spots_free(struct explorer *explorer) {
-    clear_spots(&explorer->back);
-    clear_spots(&explorer->forward);
+void waypoints_free(struct explorer *explorer) {
+    clear_waypoints(&explorer->back);
+    clear_waypoints(&explorer->forward);
     for (size_t i = 0; i < COUNT_OF(explorer->marks); i++)
         free(explorer->marks[i].group);
 }
 
-static void carry_over(struct spot *spots, size_t count, const struct analysis *fresh,
+static void carry_over(struct waypoint *waypoints, size_t count, const struct analysis *fresh,
                        const struct analysis *old) {
     for (size_t i = 0; i < count; i++)
-        if (spots[i].valid && spots[i].function != NO_ID)
-            spots[i].function = choices_same_function(fresh, old, spots[i].function);
+        if (waypoints[i].valid)
+            waypoints[i].function = choices_same_function(fresh, old, waypoints[i].function);
 }
 
-void spots_carry_over(struct explorer *explorer, const struct analysis *fresh) {
+void waypoints_carry_over(struct explorer *explorer, const struct analysis *fresh) {
     carry_over(explorer->back.items, explorer->back.count, fresh, explorer->analysis);
     carry_over(explorer->forward.items, explorer->forward.count, fresh, explorer->analysis);
     carry_over(explorer->marks, COUNT_OF(explorer->marks), fresh, explorer->analysis);
@@ -84,19 +85,19 @@ void spots_carry_over(struct explorer *explorer, const struct analysis *fresh) {
 
 void retrace(struct explorer *explorer, struct request request) {
     bool back = request.action == ACTION_BACK;
-    spot_vec *from = back ? &explorer->back : &explorer->forward;
-    spot_vec *to = back ? &explorer->forward : &explorer->back;
+    waypoint_vec *from = back ? &explorer->back : &explorer->forward;
+    waypoint_vec *to = back ? &explorer->forward : &explorer->back;
     if (!from->count)
         explorer_say(explorer, PAINT_PLAIN, "nothing to go %s to", back ? "back" : "forward");
     for (int i = 0; i < request.count && from->count; i++) {
-        struct spot left = here(explorer), spot = from->items[--from->count];
+        struct waypoint left = here(explorer), waypoint = from->items[--from->count];
         VEC_PUSH(to, left);
-        go_to(explorer, &spot);
-        free(spot.group);
+        go_to(explorer, &waypoint);
+        free(waypoint.group);
     }
 }
 
-static struct spot *find_mark(struct explorer *explorer, keycode letter) {
+static struct waypoint *find_mark(struct explorer *explorer, keycode letter) {
     if (letter >= 'a' && letter <= 'z')
         return &explorer->marks[letter - 'a'];
     if (letter != K_ESCAPE)
@@ -105,7 +106,7 @@ static struct spot *find_mark(struct explorer *explorer, keycode letter) {
 }
 
 static void set_mark_named(struct explorer *explorer, keycode letter) {
-    struct spot *mark = find_mark(explorer, letter);
+    struct waypoint *mark = find_mark(explorer, letter);
     if (!mark)
         return;
     free(mark->group);
@@ -114,7 +115,7 @@ static void set_mark_named(struct explorer *explorer, keycode letter) {
 }
 
 static void go_to_mark_named(struct explorer *explorer, keycode letter) {
-    const struct spot *mark = find_mark(explorer, letter);
+    const struct waypoint *mark = find_mark(explorer, letter);
     if (mark && mark->valid) {
         explorer_depart(explorer);
         go_to(explorer, mark);
@@ -142,7 +143,7 @@ void pane_follow(struct pane *pane, uint32_t function, uint32_t cycle) {
     explorer_select(pane->explorer, function, cycle, NULL);
 }
 
-void explorer_show_function(struct explorer *explorer, uint32_t function, uint32_t cycle) {
+static void show_function(struct explorer *explorer, uint32_t function, uint32_t cycle) {
     if (function == NO_ID)
         return;
     explorer_depart(explorer);
@@ -153,13 +154,11 @@ void explorer_show_function(struct explorer *explorer, uint32_t function, uint32
 }
 
 void pane_show_function(struct pane *pane, uint32_t function) {
-    explorer_show_function(pane->explorer, function, 0);
+    show_function(pane->explorer, function, 0);
 }
 
 static void open_line(struct explorer *explorer, const char *file, uint32_t line) {
     struct pane *source = explorer_pane(explorer, TAB_CALLS, SLOT_BOTTOM);
-    if (!source)
-        return;
     explorer->tabs[TAB_CALLS].focus = SLOT_BOTTOM;
     explorer_prepare(source);
     for (size_t i = 0; i < list_count(&source->list); i++) {
@@ -187,7 +186,7 @@ void open_row(struct explorer *explorer, UNUSED struct request request) {
     } else if (row.function != NO_ID) {
         // The row's table may go when its overlay closes.
         char *file = row.file && row.line ? alloc_string(row.file) : NULL;
-        explorer_show_function(explorer, row.function, row.cycle);
+        show_function(explorer, row.function, row.cycle);
         if (file)
             open_line(explorer, file, row.line);
         free(file);
@@ -196,7 +195,7 @@ void open_row(struct explorer *explorer, UNUSED struct request request) {
 
 // One step for each key, so that the user sees the path and can go back along it.
 void follow_hottest(struct explorer *explorer, struct request request) {
-    for (int i = 0; i < MIN(request.count, 1000) && explorer->query.function != NO_ID; i++) {
+    for (int i = 0; i < MIN(request.count, MOST_REPEATS) && explorer->query.function != NO_ID; i++) {
         const struct costs *costs = explorer->analysis->costs[SIDE_CURRENT];
         uint32_t caller = explorer->query.function;
         const struct edge_cost *hottest = NULL;
@@ -216,7 +215,7 @@ void follow_hottest(struct explorer *explorer, struct request request) {
 
 void source_mode(struct explorer *explorer, struct request request) {
     struct pane *source = explorer_pane(explorer, TAB_CALLS, SLOT_BOTTOM);
-    if (source && explorer->tab == TAB_CALLS && !explorer->overlays.count)
+    if (explorer->tab == TAB_CALLS && !explorer->overlays.count)
         pane_offer(source, request);
 }
 

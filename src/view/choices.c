@@ -207,3 +207,14 @@ bool choose_grouping(struct query *query, const char *grouping, struct text *err
         query->grouping = (enum grouping)index;
     return index >= 0;
 }
+
+bool choose_number(struct span digits, int64_t most, int64_t *number, struct text *error) {
+    int64_t value;
+    if (span_to_integer(digits, &value) && value >= 0 && value <= most) {
+        *number = value;
+        return true;
+    }
+    if (most == INT64_MAX)
+        return text_fail(error, "'%.*s' is not a whole number of 0 or more", SPAN_QUOTE(digits));
+    return text_fail(error, "'%.*s' is not a whole number from 0 to %" PRId64, SPAN_QUOTE(digits), most);
+}

@@ -91,8 +91,3 @@ double cell_share(struct table *table, size_t row, size_t column) {
     int64_t whole = whole_of(table, row, &table->columns.items[column]);
     return cell.kind == CELL_INTEGER && whole ? (double)cell.integer / fabs((double)whole) : 0;
 }
-
-bool column_is_numeric(const struct column *column) {
-    return column->type != COLUMN_TEXT && column->type != COLUMN_NAME && column->type != COLUMN_PATH &&
-           column->type != COLUMN_FLAG;
-}

@@ -10,15 +10,6 @@ struct keyed_item {
     uint32_t item;
 };
 
-// Numbers that say where a row is, rather than how much it costs, read best rising.
-static bool rises(const struct column *column) {
-    return column->type == COLUMN_NUMBER || column->type == COLUMN_ADDRESS || column->type == COLUMN_INSTANT;
-}
-
-static bool is_text(const struct column *column) {
-    return column->type == COLUMN_TEXT || column->type == COLUMN_NAME || column->type == COLUMN_PATH;
-}
-
 // An integer that orders as the cell does.
 static int64_t numeric_key(struct cell cell, const struct column *column) {
     if (cell.kind == CELL_INTEGER)
@@ -34,7 +25,7 @@ static void sort_numbers(struct table *table, struct keyed_item *items) {
     const struct column *column = &table->columns.items[table->sort_column];
     for (size_t i = 0; i < table->rows.count; i++) {
         int64_t key = numeric_key(table_item_cell(table, items[i].item, table->sort_column), column);
-        items[i].key = rises(column) != table->reversed ? key : ~key;
+        items[i].key = column_rises(column) != table->reversed ? key : ~key;
     }
     sort_by_key(items, table->rows.count, sizeof *items, offsetof(struct keyed_item, key));
 }
@@ -137,7 +128,7 @@ void table_sort(struct table *table, size_t column, bool reversed) {
     for (uint32_t item = 0, row = 0; item < table->item_count; item++)
         if (shown[item])
             items[row++].item = item;
-    (is_text(&table->columns.items[column]) ? sort_texts : sort_numbers)(table, items);
+    (column_is_text(&table->columns.items[column]) ? sort_texts : sort_numbers)(table, items);
     for (size_t row = 0; row < table->rows.count; row++)
         table->rows.items[row] = items[row].item;
     free(items);
@@ -163,7 +154,7 @@ void table_sort_by(struct table *table, enum sort_key key, enum sort_key fallbac
 
 static bool item_matches(struct table *table, size_t item, const struct pattern *pattern) {
     for (size_t i = 0; i < table->columns.count; i++) {
-        if (!table->columns.items[i].title || !is_text(&table->columns.items[i]))
+        if (!table->columns.items[i].title || !column_is_text(&table->columns.items[i]))
             continue;
         struct cell cell = table_item_cell(table, item, i);
         if (cell.kind == CELL_TEXT && pattern_matches(pattern, cell.text))

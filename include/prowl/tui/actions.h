@@ -113,6 +113,9 @@ enum action {
     ACTION_COUNT,
 };
 
+// A count repeats a step that takes a pass over the data at most this often.
+enum { MOST_REPEATS = 1000 };
+
 struct request {
     enum action action;
     int count;    // at least 1

@@ -26,7 +26,6 @@ struct setting_info {
 const struct command_info *command_at(size_t index);
 const struct setting_info *setting_at(size_t index);
 const struct command_info *command_find(struct span name);
-bool command_exists(const char *line);
 
 bool command_run(struct explorer *explorer, const char *line, struct text *error);
 // Likewise, but shows a failure in the status line.

@@ -4,8 +4,6 @@
 
 #include "prowl/tui/state.h"
 
-#define UNUSED __attribute__((unused))
-
 // The type of every action's own handler.
 typedef void action_handler(struct explorer *explorer, struct request request);
 
@@ -53,6 +51,8 @@ enum { LEAST_HEADED_HEIGHT = 5 };
 // Gives each pane its area of the canvas.
 void explorer_lay_out(struct explorer *explorer);
 // Appends "NAME 3/214".
+void describe_list_position(struct pane *pane, const char *name, struct text *out);
+// Likewise, and then the table's subject.
 void describe_list_title(struct pane *pane, const char *name, struct text *out);
 // Appends, to an empty text, all that makes the numbers other than the whole profile's.
 void describe_conditions(const struct explorer *explorer, struct text *out);
@@ -69,12 +69,11 @@ action_handler cycle_pane, move_to_pane, zoom_pane, resize_pane, cycle_tab, focu
 void explorer_select(struct explorer *explorer, uint32_t function, uint32_t cycle, const struct pane *by);
 // Remembers where the user is, for going back.
 void explorer_depart(struct explorer *explorer);
-void explorer_show_function(struct explorer *explorer, uint32_t function, uint32_t cycle);
 // Copies `group`, which may be NULL.
 void explorer_set_group(struct explorer *explorer, enum grouping grouping, const char *group);
 // Makes history and marks fit a reloaded profile.
-void spots_carry_over(struct explorer *explorer, const struct analysis *fresh);
-void spots_free(struct explorer *explorer);
+void waypoints_carry_over(struct explorer *explorer, const struct analysis *fresh);
+void waypoints_free(struct explorer *explorer);
 action_handler open_row, retrace, set_mark, go_to_mark, next_grouping, follow_hottest, source_mode;
 
 // narrow.c: changing what is counted

@@ -8,6 +8,8 @@
 
 #include "prowl/tui/list.h"
 
+#define UNUSED __attribute__((unused))
+
 // What has happened since a pane was last refreshed. Each of the first two comes with all below it.
 enum change {
     // The first refresh, or a reload. The old analysis is freed once this refresh returns.

@@ -27,7 +27,7 @@ struct tab_state {
 };
 
 // Somewhere to come back to.
-struct spot {
+struct waypoint {
     bool valid;
     uint32_t function, cycle;
     enum grouping grouping;
@@ -37,7 +37,7 @@ struct spot {
     size_t row;
 };
 
-typedef VEC(struct spot) spot_vec;
+typedef VEC(struct waypoint) waypoint_vec;
 
 // Keys that don't yet make an action.
 struct pending_keys {
@@ -85,8 +85,8 @@ struct explorer {
     VEC(struct pane *) overlays; // the last is on top
     VEC(struct pane *) closed;   // overlays to free once their own code has returned
 
-    spot_vec back, forward;
-    struct spot marks['z' - 'a' + 1];
+    waypoint_vec back, forward;
+    struct waypoint marks['z' - 'a' + 1];
 
     struct pending_keys pending;
     struct pointer pointer;

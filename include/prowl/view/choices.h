@@ -25,6 +25,9 @@ bool choose_sort(struct query *query, const char *key, struct text *error);
 // "object", "file", "class", "cycle" or "none".
 bool choose_grouping(struct query *query, const char *grouping, struct text *error);
 
+// A whole number from 0 to `most`.
+bool choose_number(struct span digits, int64_t most, int64_t *number, struct text *error);
+
 // Gives `fresh`, a reload of the same files, the choices of `old` as far as they still apply.
 void choices_carry_over(struct analysis *fresh, const struct analysis *old);
 // The function of `fresh` with the identity that `function` has in `old`, or NO_ID.

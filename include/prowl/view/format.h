@@ -11,6 +11,8 @@ enum cost_style {
     COST_BOTH, // "1,204 41.2%"
 };
 
+enum { MOST_DECIMALS = 6 };
+
 struct text_style {
     enum cost_style costs;
     int precision; // decimals of a percentage
@@ -57,7 +59,5 @@ void format_cell(struct text *out, struct table *table, size_t row, size_t colum
 void format_title(struct text *out, const struct table *table, size_t column, enum charset charset);
 // The share of its whole that a cost cell is, for bars and heat; negative for a fall.
 double cell_share(struct table *table, size_t row, size_t column);
-// Whether the column's cells line up on the right.
-bool column_is_numeric(const struct column *column);
 
 #endif

@@ -32,6 +32,21 @@ struct column {
     bool optional; // dropped first when room is short
 };
 
+static inline bool column_is_text(const struct column *column) {
+    return column->type == COLUMN_TEXT || column->type == COLUMN_NAME || column->type == COLUMN_PATH;
+}
+
+// Whether its cells line up on the right.
+static inline bool column_is_numeric(const struct column *column) {
+    return !column_is_text(column) && column->type != COLUMN_FLAG;
+}
+
+// Its order unless reversed. Text, and numbers that say where a row is rather than what it costs, rise.
+static inline bool column_rises(const struct column *column) {
+    return column_is_text(column) || column->type == COLUMN_NUMBER || column->type == COLUMN_ADDRESS ||
+           column->type == COLUMN_INSTANT;
+}
+
 enum cell_kind { CELL_NONE, CELL_INTEGER, CELL_REAL, CELL_TEXT };
 
 struct cell {

@@ -273,7 +273,7 @@ static void search_origin(struct pane *pane, bool go_back) {
 }
 
 static struct row current(struct pane *pane) {
-    return tree_cursor_row(&((struct flame_pane *)pane->state)->picture.cursor);
+    return function_row(tree_cursor_node(&((struct flame_pane *)pane->state)->picture.cursor)->function);
 }
 
 static void describe_title(struct pane *pane, struct text *out) {

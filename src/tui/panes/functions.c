@@ -14,8 +14,7 @@ static const char *group_name(struct table *groups, size_t row) {
 static size_t find_group(struct pane *pane) {
     const struct query *query = pane_query(pane);
     struct text scratch = {0};
-    struct span name =
-        group_of(pane_analysis(pane)->costs[SIDE_CURRENT], query->function, query->grouping, &scratch);
+    struct span name = group_of(pane_costs(pane), query->function, query->grouping, &scratch);
     size_t row = 0;
     while (row < list_count(&pane->list) && !span_is(name, group_name(pane->list.table, row)))
         row++;
@@ -25,7 +24,7 @@ static size_t find_group(struct pane *pane) {
 
 // A group's costliest function stands for it in the other panes.
 static uint32_t costliest_member(struct pane *pane) {
-    const struct costs *costs = pane_analysis(pane)->costs[SIDE_CURRENT];
+    const struct costs *costs = pane_costs(pane);
     char *name = alloc_string(group_name(pane->list.table, pane->list.cursor));
     struct text scratch = {0};
     uint32_t best = NO_ID;
@@ -110,7 +109,7 @@ static void open_current(struct pane *pane) {
     } else if (row.cycle) {
         describe_function_name(pane->explorer, row.function, row.cycle, &cycle);
         enter_group(pane, GROUP_CYCLE, cycle.data);
-    } else if (tab_at(TAB_CALLS)->panes[SLOT_BOTTOM]) {
+    } else {
         select_row(pane);
         explorer_depart(pane->explorer);
         pane->explorer->tabs[TAB_CALLS].focus = SLOT_BOTTOM;
@@ -139,7 +138,7 @@ static void describe_title(struct pane *pane, struct text *out) {
                                           [GROUP_CYCLE] = "Cycles"};
     const struct functions *functions = pane->state;
     const struct query *query = pane_query(pane);
-    describe_list_title(pane, functions->shows_groups ? plurals[query->grouping] : "Functions", out);
+    describe_list_position(pane, functions->shows_groups ? plurals[query->grouping] : "Functions", out);
     if (!query->group)
         return;
     bool is_path = query->grouping == GROUP_OBJECT || query->grouping == GROUP_FILE;

@@ -176,8 +176,7 @@ static bool search(struct pane *pane, enum search_move move) {
     size_t count = state->graph.boxes.count, step = move == SEARCH_PREVIOUS ? count - 1 : 1;
     for (size_t i = move != SEARCH_HERE; i <= count; i++) {
         const struct graph_box *box = &boxes[((size_t)(cursor - boxes) + i * step) % count];
-        if (pattern_matches(pane->search, costs_function_name(pane_analysis(pane)->costs[SIDE_CURRENT],
-                                                              box->call.function))) {
+        if (pattern_matches(pane->search, costs_function_name(pane_costs(pane), box->call.function))) {
             state->cursor = box->place;
             select_cursor(pane);
             return true;
@@ -196,9 +195,7 @@ static void search_origin(struct pane *pane, bool go_back) {
 }
 
 static struct row current(struct pane *pane) {
-    struct row row = ROW_DEFAULT;
-    row.function = ((const struct graph_pane *)pane->state)->selected;
-    return row;
+    return function_row(((const struct graph_pane *)pane->state)->selected);
 }
 
 const struct pane_type graph_pane = {

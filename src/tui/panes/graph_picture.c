@@ -55,7 +55,7 @@ static style add_figure(struct text *out, struct pane *pane, const struct graph_
 }
 
 static int draw_function(struct pane *pane, struct area line, int x, const struct graph_box *box) {
-    const struct costs *costs = pane_analysis(pane)->costs[SIDE_CURRENT];
+    const struct costs *costs = pane_costs(pane);
     bool matched =
         pane->search && pattern_matches(pane->search, costs_function_name(costs, box->call.function));
     struct text name = {0};
@@ -74,8 +74,8 @@ static void draw_framed(struct pane *pane, struct area area, const struct graph_
     style heat = add_figure(&text, pane, &box->call);
     int x = draw_format(inside, 0, 0, heat, " %s ", text.data);
     text_clear(&text);
-    format_count(&text, box->call.calls);
-    text_add(&text, box->call.calls == 1 ? " call " : " calls ");
+    format_calls(&text, box->call.calls);
+    text_add(&text, " ");
     if (box->call.calls && x + text_columns(area, text.data) <= inside.width)
         draw_text(inside, draw_right(inside, inside.width, 0, text.data, PAINT_DIM) - 1, 0, " ", PAINT_DIM);
     draw_function(pane, area_part(inside, 0, 1, inside.width - 1, 1), 1, box);

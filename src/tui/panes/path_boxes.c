@@ -58,8 +58,7 @@ static void add_calls(struct text *out, const struct call_tree *tree, uint32_t n
     if (!calls)
         return;
     text_add(out, out->length ? "  " : "");
-    format_count(out, calls);
-    text_add(out, calls == 1 ? " call" : " calls");
+    format_calls(out, calls);
 }
 
 // The most telling figure, which comes before the end of a name.

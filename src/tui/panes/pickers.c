@@ -109,8 +109,6 @@ static bool act_on_events(struct pane *pane, struct request request) {
 static void describe_events_title(struct pane *pane, struct text *out) {
     const struct events_picker *picker = pane->state;
     describe_list_title(pane, picker->second ? "Second event" : "Events", out);
-    if (pane->list.table->subject.length)
-        text_addf(out, "  %s", pane->list.table->subject.data);
 }
 
 static const struct pane_type events_pane = {

@@ -126,12 +126,6 @@ bool tree_cursor_search(struct tree_cursor *cursor, struct pane *pane, enum sear
     return count > 0;
 }
 
-struct row tree_cursor_row(const struct tree_cursor *cursor) {
-    struct row row = ROW_DEFAULT;
-    row.function = tree_cursor_node(cursor)->function;
-    return row;
-}
-
 void tree_cursor_describe_tree(struct tree_cursor *cursor, struct pane *pane, struct text *out) {
     text_add(out, cursor->direction == TO_CALLEES ? "top-down" : "bottom-up");
     text_add(out, cursor->tree->estimated ? ", estimated" : "");

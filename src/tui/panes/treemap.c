@@ -14,7 +14,7 @@ struct treemap_pane {
     int width, height;
 };
 
-static void refresh(struct pane *pane, __attribute__((unused)) unsigned changes) {
+static void refresh(struct pane *pane, UNUSED unsigned changes) {
     struct treemap_pane *state = pane->state;
     uint32_t function = pane_query(pane)->function;
     call_tree_free(state->tree);
@@ -84,8 +84,8 @@ static void draw_tile(struct pane *pane, const struct tile *tile, struct area ar
     } else if (tile->kind == TILE_SELF && tile->level == 0) {
         draw_self(pane, area, tile->node, look);
     } else if (tile->kind == TILE_CALL) {
-        const char *name = costs_function_name(pane_analysis(pane)->costs[SIDE_CURRENT],
-                                               call_tree_node(state->tree, tile->node)->function);
+        const char *name =
+            costs_function_name(pane_costs(pane), call_tree_node(state->tree, tile->node)->function);
         draw_edges(area, look);
         if (area.width > 1)
             draw_path_label(pane, area_part(area, 1, 0, area.width - 1, 1), state->tree, tile->node,
@@ -120,8 +120,7 @@ static size_t next_tile(struct pane *pane, size_t from, enum search_move move,
         const struct tile *tile = &state->tiles.items[(from + i * step) % count];
         uint32_t function = call_tree_node(state->tree, tile->node)->function;
         if (tile->kind == TILE_CALL &&
-            (!pattern || pattern_matches(pattern, costs_function_name(
-                                                      pane_analysis(pane)->costs[SIDE_CURRENT], function))))
+            (!pattern || pattern_matches(pattern, costs_function_name(pane_costs(pane), function))))
             return (from + i * step) % count;
     }
     return SIZE_MAX;
@@ -187,10 +186,8 @@ static void search_origin(struct pane *pane, bool go_back) {
 
 static struct row current(struct pane *pane) {
     struct treemap_pane *state = pane->state;
-    struct row row = ROW_DEFAULT;
-    if (lay_out(state) != SIZE_MAX)
-        row.function = call_tree_node(state->tree, state->cursor)->function;
-    return row;
+    return function_row(lay_out(state) == SIZE_MAX ? NO_ID
+                                                   : call_tree_node(state->tree, state->cursor)->function);
 }
 
 static void describe_title(struct pane *pane, struct text *out) {
@@ -199,8 +196,7 @@ static void describe_title(struct pane *pane, struct text *out) {
     if (!state->tree)
         return;
     text_add(out, "  ");
-    add_brief_name(out, pane_analysis(pane)->costs[SIDE_CURRENT], pane_query(pane)->function, 0,
-                   pane->area.width / 2);
+    add_brief_name(out, pane_costs(pane), pane_query(pane)->function, 0, pane->area.width / 2);
 }
 
 static void describe_status(struct pane *pane, struct text *out) {
@@ -208,7 +204,7 @@ static void describe_status(struct pane *pane, struct text *out) {
     uint32_t function = current(pane).function;
     if (function == NO_ID)
         return;
-    text_addf(out, "%s  ", costs_function_name(pane_analysis(pane)->costs[SIDE_CURRENT], function));
+    text_addf(out, "%s  ", costs_function_name(pane_costs(pane), function));
     describe_path_costs(pane, state->tree, state->cursor, out);
 }
 

@@ -1,47 +1,29 @@
 // Panes that show a view just as it is.
 #include "prowl/view/views.h"
 #include "prowl/tui/core.h"
-#include "prowl/view/sheet.h"
 
 static void show(struct pane *pane, const struct view *view, unsigned changes) {
-    const struct query *query = pane_query(pane);
-    if (!(changes & CHANGE_QUERY) && !view->needs_function)
-        return;
-    struct table *table;
-    if (view->needs_function && query->function == NO_ID) {
-        table = sheet_new(pane_analysis(pane), NULL, 0);
-        text_add(&table->note, "No function is selected.");
-    } else {
-        table = view->build(pane_analysis(pane), query);
-    }
-    list_set_table(&pane->list, table, changes & CHANGE_FUNCTION ? LIST_START : LIST_KEEP);
+    if (changes & CHANGE_QUERY || view->needs_function)
+        list_set_table(&pane->list, view_build(view, pane_analysis(pane), pane_query(pane)),
+                       changes & CHANGE_FUNCTION ? LIST_START : LIST_KEEP);
 }
 
 // The lists beside the functions would only repeat the selected name.
 static void describe_bare_title(struct pane *pane, struct text *out) {
     bool is_implied = !pane_query(pane)->cycle && explorer_lists_selection(pane->explorer);
-    describe_list_title(pane, pane->type->title, out);
-    if (!is_implied && pane->list.table->subject.length)
-        text_addf(out, "  %s", pane->list.table->subject.data);
+    (is_implied ? describe_list_position : describe_list_title)(pane, pane->type->title, out);
 }
 
 static void refresh_named(struct pane *pane, unsigned changes) {
     show(pane, view_find(pane->type->name), changes);
 }
 
-#define CALL_HINTS "{open} follow  {back} back  {next-pane} pane  {relative} relative  {details} details"
+#define CALLS_PANE                                                                                           \
+    .hints = "{open} follow  {back} back  {next-pane} pane  {relative} relative  {details} details",         \
+    .refresh = refresh_named, .describe_title = describe_bare_title
 
-const struct pane_type callers_pane = {.name = "callers",
-                                       .title = "Callers",
-                                       .hints = CALL_HINTS,
-                                       .refresh = refresh_named,
-                                       .describe_title = describe_bare_title};
-
-const struct pane_type callees_pane = {.name = "callees",
-                                       .title = "Callees",
-                                       .hints = CALL_HINTS,
-                                       .refresh = refresh_named,
-                                       .describe_title = describe_bare_title};
+const struct pane_type callers_pane = {.name = "callers", .title = "Callers", CALLS_PANE};
+const struct pane_type callees_pane = {.name = "callees", .title = "Callees", CALLS_PANE};
 
 static void refresh_summary(struct pane *pane, unsigned changes) {
     refresh_named(pane, changes);
@@ -67,8 +49,6 @@ static void describe_any_title(struct pane *pane, struct text *out) {
     const struct any_view *any = pane->state;
     describe_list_title(pane, any->view->name, out);
     out->data[0] = (char)(out->data[0] - 'a' + 'A');
-    if (pane->list.table->subject.length)
-        text_addf(out, "  %s", pane->list.table->subject.data);
 }
 
 static void point_at_row(struct pane *pane) {
@@ -91,20 +71,20 @@ const char *pane_view_name(const struct pane *pane) {
     return pane->type == &any_view_pane ? any->view->name : pane->type->name;
 }
 
-bool show_view(struct explorer *explorer, const char *name, struct text *error) {
-    const struct view *view = view_find(name);
-    if (!view)
-        return text_fail(error, "there is no view '%s'; Tab lists them", name);
+static void open_view(struct explorer *explorer, const struct view *view) {
     struct any_view *any = explorer_open_overlay(explorer, &any_view_pane)->state;
     any->view = view;
+}
+
+bool show_view(struct explorer *explorer, const char *name, struct text *error) {
+    if (!view_find(name))
+        return text_fail(error, "there is no view '%s'; Tab lists them", name);
+    open_view(explorer, view_find(name));
     return true;
 }
 
 void pane_show_view(struct pane *pane, const char *view_name) {
-    struct text error = {0};
-    if (!show_view(pane->explorer, view_name, &error))
-        pane_message(pane, "%s", error.data);
-    text_free(&error);
+    open_view(pane->explorer, view_find(view_name));
 }
 
 void show_warnings(struct explorer *explorer, UNUSED struct request request) {

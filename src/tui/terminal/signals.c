@@ -35,8 +35,8 @@ static void die(int number) {
 
 static void note(int number) {
     int cause = errno;
-    unsigned char flag = number == SIGWINCH ? NOTED_RESIZE : number == SIGTSTP ? NOTED_STOP : NOTED_CONTINUE;
-    if (write(caught.pipe[1], &flag, 1) < 0)
+    unsigned char byte = (unsigned char)number;
+    if (write(caught.pipe[1], &byte, 1) < 0)
         errno = cause; // a full pipe wakes the loop anyway
 }
 
@@ -66,11 +66,9 @@ void signals_release(void) {
     close(caught.pipe[1]);
 }
 
-unsigned signals_take(void) {
-    unsigned all = 0;
-    unsigned char flags[256];
-    for (ssize_t count; (count = read(caught.pipe[0], flags, sizeof flags)) > 0;)
-        while (count > 0)
-            all |= flags[--count];
-    return all;
+bool signals_take_stop(void) {
+    bool stop = false;
+    for (unsigned char number; read(caught.pipe[0], &number, 1) == 1;)
+        stop |= number == SIGTSTP;
+    return stop;
 }

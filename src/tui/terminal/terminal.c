@@ -85,6 +85,13 @@ static void set_modes(void) {
     nonl();
 }
 
+static void measure(struct terminal *terminal) {
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col)
+        resize_term(MIN(size.ws_row, TALLEST), MIN(size.ws_col, WIDEST));
+    getmaxyx(stdscr, terminal->height, terminal->width);
+}
+
 bool terminal_open(struct terminal *terminal) {
     const char *named = getenv("TERM"), *name = named ? named : "";
     *terminal = (struct terminal){.name = *name ? name : "xterm", .rescue.descriptor = STDOUT_FILENO};
@@ -113,7 +120,7 @@ bool terminal_open(struct terminal *terminal) {
     set_modes();
     typeahead(-1);
     idlok(stdscr, true);
-    terminal_measure(terminal);
+    measure(terminal);
     return true;
 }
 
@@ -147,17 +154,10 @@ void terminal_close(struct terminal *terminal) {
     close(terminal->input);
 }
 
-void terminal_measure(struct terminal *terminal) {
-    struct winsize size;
-    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col)
-        resize_term(MIN(size.ws_row, TALLEST), MIN(size.ws_col, WIDEST));
-    getmaxyx(stdscr, terminal->height, terminal->width);
-}
-
 void terminal_forget(struct terminal *terminal) {
     reset_prog_mode();
     terminal_set_mouse(terminal, false);
-    terminal_measure(terminal);
+    measure(terminal);
     clearok(curscr, true);
 }
 

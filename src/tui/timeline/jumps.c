@@ -61,16 +61,11 @@ static bool go_to_track(struct board *board, const struct pattern *pattern, enum
 }
 
 bool timeline_search(struct pane *pane, enum search_move move) {
-    struct timeline_pane *state = pane->state;
-    struct board *board = &state->board;
+    struct board *board = board_of(pane);
     struct slice_search *matches = timeline_matches(pane);
-    if (move == SEARCH_HERE) {
-        if (state->search_start.timed)
-            board_go_to_place(board, pane_costs(pane), state->search_start);
-        if (matches && board_slice(board) &&
-            slice_search_matches(matches, board_track(board), board_slice(board)))
-            return true;
-    }
+    if (move == SEARCH_HERE && matches && board_slice(board) &&
+        slice_search_matches(matches, board_track(board), board_slice(board)))
+        return true;
     return matches &&
            (go_to_next(board, matches, move == SEARCH_PREVIOUS) || go_to_track(board, pane->search, move));
 }
@@ -89,7 +84,7 @@ static bool follow_link(struct board *board, slice_link *link, int times) {
 
 static const char *step_to_call(struct pane *pane, struct request request) {
     struct slice_search calls = calls_of_function(pane);
-    for (int i = 0; i < request.count; i++)
+    for (int i = 0; i < MIN(request.count, MOST_REPEATS); i++)
         if (!go_to_next(board_of(pane), &calls, request.action == ACTION_PREVIOUS_COSTLY))
             return "the selected function has no call on these tracks";
     return "";

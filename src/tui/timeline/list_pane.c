@@ -89,8 +89,6 @@ static bool act(struct pane *pane, struct request request) {
 static void describe_title(struct pane *pane, struct text *out) {
     const struct timeline_list *state = pane->state;
     describe_list_title(pane, state->shows_threads ? "Threads" : "Messages", out);
-    if (pane->list.table->subject.length)
-        text_addf(out, "  %s", text_string(&pane->list.table->subject));
 }
 
 const struct pane_type timeline_list_pane = {

@@ -146,7 +146,7 @@ static void step(struct part_strip *strip, int64_t parts) {
 static bool cancel(struct pane *pane, struct part_strip *strip) {
     if (strip->viewport.selecting)
         strip->viewport.selecting = false;
-    else if (pane_analysis(pane)->costs[SIDE_CURRENT]->parts.count < strip->extents.count)
+    else if (pane_costs(pane)->parts.count < strip->extents.count)
         change_parts(pane, strip, ACTIVATE, ACTIVATE);
     else
         return false;

@@ -4,17 +4,13 @@
 #include "prowl/tui/core.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 void format_counter(struct text *out, const struct track *track, int64_t time) {
     size_t known = counter_range(track, (struct window){INT64_MIN, time + 1}).end;
-    double value = known ? track->points.items[known - 1].value : 0;
-    if (!known)
-        text_add(out, "-");
-    else if (value == trunc(value) && fabs(value) < 1e18)
-        format_count(out, (int64_t)value);
+    if (known)
+        format_real(out, track->points.items[known - 1].value, 6);
     else
-        text_addf(out, "%.6g", value);
+        text_add(out, "-");
 }
 
 static void add_thread(struct text *out, const struct slice_facts *facts, int64_t tid) {

@@ -36,18 +36,6 @@ static void announce(struct pane *pane) {
     state->moment = pane_moment(pane).serial;
 }
 
-// A search that was given up puts the cursor back.
-static void finish_search(struct pane *pane) {
-    struct timeline_pane *state = pane->state;
-    if (!state->search_start.timed || pane->explorer->prompt.kind != PROMPT_NONE)
-        return;
-    if (!pane->search) {
-        board_go_to_place(&state->board, pane_costs(pane), state->search_start);
-        announce(pane);
-    }
-    state->search_start.timed = false;
-}
-
 // Follows what was chosen elsewhere: a window is fitted, a function is found at its longest call, and a
 // place that was pointed at is gone to. False without tracks.
 static bool catch_up(struct pane *pane) {
@@ -55,7 +43,6 @@ static bool catch_up(struct pane *pane) {
     struct board *board = &state->board;
     if (!board_track_count(board))
         return false;
-    finish_search(pane);
     struct window window = pane_costs(pane)->window;
     if (!window_is_all(window) && (window.from != state->window.from || window.to != state->window.to)) {
         viewport_fit(&board->viewport, window);
@@ -124,8 +111,7 @@ static const char *why_empty(const struct pane *pane) {
     if (profile_is_timed(pane_costs(pane)->profile))
         return "Nothing timed in the active parts and this event; choose others.";
     return "This profile has no timestamps, so it has no timeline. Recordings of perf, simpleperf and node, "
-           "QML "
-           "traces, trace-event files and scheduler traces have one.";
+           "QML traces, trace-event files and scheduler traces have one.";
 }
 
 static void draw(struct pane *pane, struct area area) {
@@ -178,14 +164,11 @@ static void fit(struct pane *pane, struct board *board) {
 }
 
 static bool act(struct pane *pane, struct request request) {
-    struct timeline_pane *state = pane->state;
-    struct board *board = &state->board;
+    struct board *board = &((struct timeline_pane *)pane->state)->board;
     if (!catch_up(pane))
         return false;
     bool opens = request.action == ACTION_OPEN;
     bool scheduled = board_track(board)->kind == TRACK_CPU || board_track(board)->kind == TRACK_STATE;
-    if (request.action == ACTION_SEARCH)
-        state->search_start = board_place(board, pane_costs(pane));
     if (request.action == ACTION_SLICE_WINDOW || (opens && board->viewport.selecting))
         apply_window(pane);
     else if (opens && !scheduled)
@@ -207,6 +190,18 @@ static bool search(struct pane *pane, enum search_move move) {
     bool found = timeline_search(pane, move);
     announce(pane);
     return found;
+}
+
+static void search_origin(struct pane *pane, bool go_back) {
+    struct timeline_pane *state = pane->state;
+    if (!catch_up(pane))
+        return;
+    if (go_back) {
+        board_go_to_place(&state->board, pane_costs(pane), state->origin);
+        announce(pane);
+    } else {
+        state->origin = board_place(&state->board, pane_costs(pane));
+    }
 }
 
 // The wheel zooms over the plot, and scrolls over the names.
@@ -290,6 +285,7 @@ const struct pane_type timeline_pane = {
     .act = act,
     .mouse = mouse,
     .search = search,
+    .search_origin = search_origin,
     .current = current,
     .describe_title = describe_title,
     .describe_status = describe_status,

@@ -34,7 +34,6 @@ const bool *tree_cursor_matches(struct tree_cursor *cursor, struct pane *pane);
 // Goes through the matching nodes, weightiest first. False if there are none.
 bool tree_cursor_search(struct tree_cursor *cursor, struct pane *pane, enum search_move move);
 
-struct row tree_cursor_row(const struct tree_cursor *cursor);
 // "top-down, estimated", and the cost of a search's matches.
 void tree_cursor_describe_tree(struct tree_cursor *cursor, struct pane *pane, struct text *out);
 // The node's path, a line for each call.

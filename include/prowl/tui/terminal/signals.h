@@ -14,12 +14,10 @@ struct rescue {
     char sequence[256];
 };
 
-enum { NOTED_RESIZE = 1, NOTED_STOP = 2, NOTED_CONTINUE = 4 };
-
 // Returns a descriptor that is readable while signals are noted.
 int signals_catch(const struct rescue *rescue);
 void signals_release(void);
-// The signals noted since the last call.
-unsigned signals_take(void);
+// Takes the signals noted: a resize, a stop or a continue. True if a stop is among them.
+bool signals_take_stop(void);
 
 #endif

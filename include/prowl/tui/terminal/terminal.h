@@ -28,7 +28,6 @@ void terminal_close(struct terminal *terminal);
 void terminal_leave(struct terminal *terminal);
 void terminal_enter(struct terminal *terminal);
 
-void terminal_measure(struct terminal *terminal);
 // Makes the next frame send everything, and sets the modes again.
 void terminal_forget(struct terminal *terminal);
 

@@ -13,8 +13,8 @@ struct timeline_pane {
     unsigned moment;
 
     struct slice_search matches;
-    struct text matched;     // the pattern whose verdicts `matches` holds
-    struct row search_start; // where the cursor was when the search prompt opened; else not timed
+    struct text matched; // the pattern whose verdicts `matches` holds
+    struct row origin;   // of the search being typed
 };
 
 // The slices that match the pane's search, on the tracks shown; NULL without a search.
