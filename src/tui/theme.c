@@ -10,7 +10,8 @@ enum { RICH_BLACK = 16 };
 #define ONLY(attributes)                                                                                     \
     { NONE, NONE, attributes }
 
-// The 256 colours are mid tones, which can be read on white and on black, and under black text.
+// The 256 colours are mid tones, which can be read on white and on black, and under black text. Of the basic
+// eight, cyan and yellow are too pale for text on white, and blue too dark for anything but the cursor.
 static const struct {
     const char *name;
     struct look rich, basic;
@@ -20,11 +21,11 @@ static const struct {
     [PAINT_DIM] = {"dim", TINT(244), ONLY(LOOK_FAINT), LOOK_FAINT},
     [PAINT_BORDER] = {"border", TINT(244), ONLY(LOOK_FAINT), LOOK_FAINT},
     [PAINT_TITLE] = {"title", TINT(NONE), TINT(NONE), 0},
-    [PAINT_FOCUS] = {"focus", STRONG(32), STRONG(CYAN), LOOK_BOLD | LOOK_REVERSE},
+    [PAINT_FOCUS] = {"focus", STRONG(32), ONLY(LOOK_BOLD | LOOK_REVERSE), LOOK_BOLD | LOOK_REVERSE},
     [PAINT_HEADING] = {"heading", STRONG(NONE), STRONG(NONE), LOOK_BOLD},
-    [PAINT_ACCENT] = {"accent", TINT(32), TINT(CYAN), LOOK_BOLD},
-    [PAINT_CALL] = {"call", TINT(67), TINT(CYAN), 0},
-    [PAINT_WARNING] = {"warning", TINT(172), TINT(YELLOW), LOOK_BOLD},
+    [PAINT_ACCENT] = {"accent", TINT(32), STRONG(NONE), LOOK_BOLD},
+    [PAINT_CALL] = {"call", TINT(67), TINT(NONE), 0},
+    [PAINT_WARNING] = {"warning", TINT(172), TINT(RED), LOOK_BOLD},
     [PAINT_ERROR] = {"error", STRONG(160), STRONG(RED), LOOK_BOLD},
     [PAINT_COMMENT] = {"comment", TINT(244), ONLY(LOOK_FAINT), LOOK_FAINT},
     [PAINT_STRING] = {"string", TINT(65), TINT(GREEN), 0},
@@ -33,14 +34,14 @@ static const struct {
     [PAINT_FALL] = {"fall", TINT(71), TINT(GREEN), 0},
     [PAINT_HEAT] = {"heat1", TINT(NONE), TINT(NONE), 0},
     {"heat2", TINT(71), TINT(GREEN), 0},
-    {"heat3", TINT(136), TINT(YELLOW), 0},
+    {"heat3", TINT(136), STRONG(NONE), 0},
     {"heat4", TINT(166), TINT(RED), 0},
     {"heat5", TINT(196), STRONG(RED), LOOK_BOLD},
     [PAINT_PALETTE] = {"palette1", TINT(74), TINT(CYAN), 0},
     {"palette2", TINT(167), TINT(RED), 0},
     {"palette3", TINT(107), TINT(GREEN), 0},
     {"palette4", TINT(176), TINT(MAGENTA), 0},
-    {"palette5", TINT(104), TINT(BLUE), 0},
+    {"palette5", TINT(104), TINT(NONE), 0},
     {"palette6", TINT(179), TINT(YELLOW), 0},
     {"palette7", TINT(73), TINT(CYAN), 0},
     {"palette8", TINT(173), TINT(RED), 0},

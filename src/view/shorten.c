@@ -35,7 +35,8 @@ static void fold_brackets(struct text *out, struct span name, size_t kept, enum 
             depth--;
         if (depth <= kept)
             text_add_span(out, (struct span){name.data + at, length});
-        if (bracket > 0 && (depth > 0 || holds_arguments(name, at)) && depth++ == kept)
+        if (bracket > 0 && (depth > 0 || holds_arguments(name, at)) && depth++ == kept &&
+            at + length < name.length)
             text_add(out, ellipsis(charset));
     }
 }
@@ -87,8 +88,8 @@ static struct span take_marks(struct span *name, size_t width) {
 // Only a template's name starts with its return type; in other text, words before a space matter.
 static struct span without_return_type(struct span name) {
     struct span qualified = name_qualified(name);
-    bool is_template =
-        span_ends_with(qualified, ">") || span_ends_with(name, "<…") || span_ends_with(name, "<~");
+    bool is_template = span_ends_with(qualified, ">") || span_ends_with(name, "<") ||
+                       span_ends_with(name, "<…") || span_ends_with(name, "<~");
     return is_template && !span_find(name, ";") ? span_between(qualified.data, span_end(name)) : name;
 }
 
@@ -142,6 +143,19 @@ void shorten_name(struct text *out, const char *name, size_t width, enum charset
     text_free(&folded);
 }
 
+// Methods of look-alike classes keep their own name, followed by the part of the class that differs.
+static void add_with_owner_after(struct text *out, const char *name, struct span part, size_t width,
+                                 enum charset charset) {
+    struct text shown = {0};
+    text_add(&shown, " ");
+    visible_add(&shown, part, charset);
+    size_t room = MIN(MIN(visible_width(text_span(&shown)), width * 2 / 5), WIDEST_DIFFERENCE),
+           before = out->length;
+    shorten_name(out, name, width - room, charset);
+    cut(out, text_span(&shown), width - visible_width(span_from(text_span(out), before)), SIZE_MAX, charset);
+    text_free(&shown);
+}
+
 void shorten_name_apart(struct text *out, const char *name, const char *other, size_t width,
                         enum charset charset) {
     size_t same = 0;
@@ -152,6 +166,12 @@ void shorten_name_apart(struct text *out, const char *name, const char *other, s
     while (from > 0 && !strchr(" ,:<('", name[from - 1]) &&
            (same - from < CONTEXT_BEFORE_DIFFERENCE || (name[from] & 0xc0) == 0x80))
         from--;
+    struct span owner = name_class(span_of(name));
+    if (owner.length && name + same < span_end(owner)) {
+        from -= from > 0 && name[from - 1] == '<';
+        add_with_owner_after(out, name, span_between(name + from, span_end(owner)), width, charset);
+        return;
+    }
     struct text shared = {0}, rest = {0}, folded = {0};
     visible_add(&shared, (struct span){name, from}, charset);
     visible_add(&rest, span_of(name + from), charset);

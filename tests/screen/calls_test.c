@@ -235,6 +235,25 @@ TEST(a_message_leaves_the_key_for_help_in_view) {
     screen_close(screen);
 }
 
+TEST(methods_of_two_instantiations_keep_their_name_and_their_difference) {
+    struct screen *screen =
+        SCREEN(80, 24,
+               scratch_file(
+                   "twins.folded",
+                   "std::vector<shop::Order, std::allocator<shop::Order> >::push_back(shop::Order const&) 5\n"
+                   "std::vector<long, std::allocator<long> >::push_back(long const&) 3\n"));
+    assert_contains(screen_text(screen), "push_back <shop");
+    assert_contains(screen_text(screen), "push_back <long");
+    screen_close(screen);
+}
+
+TEST(with_eight_colours_no_box_looks_like_the_cursor) {
+    struct theme theme = {0};
+    for (style paint = PAINT_PALETTE; paint < PAINT_COUNT; paint++)
+        assert_int_not_equal(theme_look(&theme, paint | STYLE_FILLED, 8).background,
+                             theme_look(&theme, STYLE_CURSOR, 8).background);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_screen_says_where_the_cost_goes),
@@ -257,6 +276,8 @@ int main(void) {
         cmocka_unit_test(the_editor_is_sent_to_the_hottest_line),
         cmocka_unit_test(a_narrow_pane_shows_the_own_name_of_a_template),
         cmocka_unit_test(a_message_leaves_the_key_for_help_in_view),
+        cmocka_unit_test(methods_of_two_instantiations_keep_their_name_and_their_difference),
+        cmocka_unit_test(with_eight_colours_no_box_looks_like_the_cursor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -79,6 +79,9 @@ TEST(names_that_differ_inside_brackets_stay_apart) {
     struct text text = {0};
     assert_contains(MADE(shorten_name_apart, ints, longs, 30, CHARSET_UTF8), "<int");
     assert_contains(MADE(shorten_name_apart, longs, ints, 30, CHARSET_UTF8), "<long");
+    assert_contains(
+        MADE(shorten_name_apart, "operator delete(void*)", "operator delete(void*, long)", 20, CHARSET_UTF8),
+        "delete(void*)");
 }
 
 TEST(numbers_have_groups_units_and_no_false_zero) {

@@ -5,8 +5,9 @@
 static const char introduction[] =
     "Getting around\n"
     "  Pick a function with j and k: the other panes follow. Tab moves between panes, Enter follows a row, "
-    "and "
-    "Backspace goes back. gt shows the next tab. Most keys take a count, as in 5j.\n"
+    "and Backspace goes back. gt shows the next tab. Most keys take a count, as in 5j.\n"
+    "  To look at one moment, go to the strip with t, select with v, and press Enter. To charge libraries to "
+    "the code that calls them, type \":hide libc|libstdc\". u undoes either.\n"
     "\n"
     "Reading the numbers\n"
     "  Self   What a function cost in its own code. All self costs add up to the total.\n"
