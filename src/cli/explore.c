@@ -17,6 +17,8 @@ static struct analysis *load(void *context, struct progress *progress, struct qu
     struct opened opened = open_profile(exploration->options, errors, progress);
     exploration->status = opened.status;
     *query = opened.query;
+    // A reload keeps whatever is selected by then, and the function named at first may have gone.
+    exploration->options->function = NULL;
     return opened.analysis;
 }
 

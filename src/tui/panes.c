@@ -86,19 +86,21 @@ struct pane *explorer_open_overlay(struct explorer *explorer, const struct pane_
     return pane;
 }
 
+void explorer_close_pane(struct explorer *explorer, struct pane *closed) {
+    // Nothing announces changes to it any more, so it must not be read again.
+    closed->changes = CHANGE_COSTS;
+    VEC_EACH (struct pane *, pane, &explorer->panes)
+        if (*pane == closed)
+            *pane = *VEC_LAST(&explorer->panes);
+    explorer->panes.count--;
+    if (explorer->pointer.held == closed)
+        explorer->pointer.held = NULL;
+    VEC_PUSH(&explorer->closed, closed);
+}
+
 void explorer_close_overlays(struct explorer *explorer, size_t keep) {
-    while (explorer->overlays.count > keep) {
-        struct pane *overlay = explorer->overlays.items[--explorer->overlays.count];
-        // Nothing announces changes to it any more, so it must not be read again.
-        overlay->changes = CHANGE_COSTS;
-        VEC_EACH (struct pane *, pane, &explorer->panes)
-            if (*pane == overlay)
-                *pane = *VEC_LAST(&explorer->panes);
-        explorer->panes.count--;
-        if (explorer->pointer.held == overlay)
-            explorer->pointer.held = NULL;
-        VEC_PUSH(&explorer->closed, overlay);
-    }
+    while (explorer->overlays.count > keep)
+        explorer_close_pane(explorer, explorer->overlays.items[--explorer->overlays.count]);
 }
 
 void explorer_free_closed(struct explorer *explorer) {

@@ -122,6 +122,12 @@ bool explorer_poll(struct explorer *explorer) {
 
 // Panes get a chance to find their place, and lists keep their row if the function is still there.
 static void refresh_for_profile(struct explorer *explorer, bool same_function) {
+    if (explorer->strip && explorer->strip->type != tab_strip(explorer->analysis->profile)) {
+        explorer_close_pane(explorer, explorer->strip);
+        explorer_free_closed(explorer);
+        explorer->strip = NULL;
+        explorer->strip_focused = false;
+    }
     explorer_announce(explorer, CHANGE_PROFILE, NULL);
     for (size_t i = 0; i < explorer->panes.count; i++) {
         struct pane *pane = explorer->panes.items[i];

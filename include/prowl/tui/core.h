@@ -10,6 +10,8 @@ typedef void action_handler(struct explorer *explorer, struct request request);
 // panes.c: opening, refreshing and focus
 
 struct pane *explorer_open_pane(struct explorer *explorer, const struct pane_type *type);
+// It is freed later, by `explorer_free_closed`, since its own code may still be running.
+void explorer_close_pane(struct explorer *explorer, struct pane *closed);
 // NULL for an empty slot.
 struct pane *explorer_pane(struct explorer *explorer, enum tab_id tab, enum slot slot);
 // Refreshed, and ready for use.
@@ -96,6 +98,7 @@ action_handler run_errand, copy_row, edit_row;
 bool explorer_write(struct explorer *explorer, const char *arguments, bool force, struct text *error);
 
 // commands.c
+
 // To be freed.
 char *expand_home(const char *path);
 
