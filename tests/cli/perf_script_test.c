@@ -127,6 +127,11 @@ TEST(a_blank_line_after_every_line_changes_nothing) {
     assert_lacks(outcome.err, "cut");
 }
 
+TEST(samples_whose_stack_perf_dropped_are_counted_in_a_note) {
+    assert_string_equal(costs_of(SECOND_HEAD "\n" FIRST), "[unknown]|200|200\nleaf|10|10\nmain|0|10\n");
+    assert_contains(warnings_of(SECOND_HEAD "\n" FIRST), "perf printed no stack for 1 of the samples");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(costs_are_those_of_perf_report),
@@ -142,6 +147,7 @@ int main(void) {
         cmocka_unit_test(lost_samples_are_reported),
         cmocka_unit_test(a_stack_100000_deep_loads_and_one_past_the_limit_is_refused),
         cmocka_unit_test(a_blank_line_after_every_line_changes_nothing),
+        cmocka_unit_test(samples_whose_stack_perf_dropped_are_counted_in_a_note),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

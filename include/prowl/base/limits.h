@@ -17,7 +17,7 @@
 // Slices in all call charts; the charts end early past it.
 #define LIMIT_CHART_SLICES 20000000
 // Compressed input may unpack to the allowance plus the ratio times the bytes read so far.
-#define LIMIT_UNPACKED_ALLOWANCE (UINT64_C(1) << 30)
+#define LIMIT_UNPACKED_ALLOWANCE (UINT64_C(256) << 20)
 #define LIMIT_UNPACKED_RATIO 1000
 // Nanoseconds either side of zero, so that the difference of two times never overflows.
 #define LIMIT_TIME (INT64_MAX / 2)

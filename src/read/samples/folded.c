@@ -7,6 +7,8 @@ struct folded {
     struct sampling sampling;
     id_vec frame_of_name; // by string id: the frame plus one, or 0
     id_vec frames;
+    VEC(struct sample) sums;
+    id_vec sum_of_node; // by stack node: the index in `sums` plus one, or 0
     uint64_t line_count, two_count_lines;
 };
 
@@ -69,6 +71,18 @@ static uint32_t frame_named(struct folded *folded, struct span name) {
     return folded->frame_of_name.items[id] - 1;
 }
 
+// Repeats of a stack take no memory. A sum that is full makes way for another, and costing reports that.
+static void add_to_sum(struct folded *folded, uint32_t node, int64_t count) {
+    if (node >= folded->sum_of_node.count)
+        VEC_RESIZE(&folded->sum_of_node, (size_t)node + 1);
+    uint32_t *sum = &folded->sum_of_node.items[node];
+    if (!*sum || folded->sums.items[*sum - 1].weight > INT64_MAX - count) {
+        VEC_PUSH(&folded->sums, (struct sample){.node = node});
+        *sum = (uint32_t)folded->sums.count;
+    }
+    folded->sums.items[*sum - 1].weight += count;
+}
+
 static void add_stack(struct folded *folded, const struct folded_line *line, uint64_t number) {
     struct sampling *sampling = &folded->sampling;
     folded->frames.count = 0;
@@ -80,10 +94,15 @@ static void add_stack(struct folded *folded, const struct folded_line *line, uin
             return;
         rest.length = separator ? (size_t)(separator - rest.data) : 0;
     }
-    uint32_t node = sampling_stack(sampling, folded->frames.items, folded->frames.count);
-    sampling_add(sampling, sampling_thread(sampling, -1, -1, SPAN("")),
-                 reader_event(sampling->reader, SPAN("samples"), ""),
-                 (struct sample){.weight = line->count, .node = node});
+    add_to_sum(folded, sampling_stack(sampling, folded->frames.items, folded->frames.count), line->count);
+}
+
+static void add_samples(struct folded *folded) {
+    struct sampling *sampling = &folded->sampling;
+    uint32_t part = sampling_thread(sampling, -1, -1, SPAN(""));
+    uint32_t event = reader_event(sampling->reader, SPAN("samples"), "");
+    VEC_EACH (const struct sample, sum, &folded->sums)
+        sampling_add(sampling, part, event, *sum);
 }
 
 static void read_line(struct folded *folded, struct span line, const struct lines *lines) {
@@ -119,10 +138,14 @@ static void read_folded(struct reader *reader) {
         reader_warn(reader, 0,
                     "every line has two counts, and the first was taken for part of a name; "
                     "compare two profiles with --base");
+    if (folded.sums.count)
+        add_samples(&folded);
     sampling_finish(&folded.sampling, NO_ID);
     lines_free(&lines);
     VEC_FREE(&folded.frame_of_name);
     VEC_FREE(&folded.frames);
+    VEC_FREE(&folded.sums);
+    VEC_FREE(&folded.sum_of_node);
 }
 
 const struct format folded_format = {"folded stacks", recognise, read_folded};

@@ -23,7 +23,7 @@ struct open_sample {
     struct text command, event;
     int64_t pid, tid, time, period;
     uint64_t spacing; // blank lines under the header; as many between its frames don't end it
-    bool timed;
+    bool timed, has_payload;
     bool bare;        // only a name and a number, like many a stray line
     bool interrupted; // by a stray line, which does harm only if frames follow
 };
@@ -42,6 +42,7 @@ struct perf_script {
     bool untimed;      // the first sample had no time, so none may
     bool unterminated; // this line is the last, and had no newline
     bool has_frames, has_blank_after_chain;
+    size_t lost_stacks;
     bool estimates_total; // the input's size is unknown, so progress goes by the samples' times
     uint64_t done_before;
     int64_t stated_first, stated_last;
@@ -105,6 +106,7 @@ static void add_sample(struct perf_script *script) {
     const struct open_sample *sample = &script->sample;
     const id_vec *frames = &script->stack.frames;
     script->has_frames |= frames->count > 0;
+    script->lost_stacks += !frames->count && !sample->has_payload;
     script->untimed = !sample->timed;
     uint32_t event = event_of_sample(script);
     uint32_t part = sampling_thread(sampling, sample->tid, sample->pid, text_span(&sample->command));
@@ -241,6 +243,7 @@ static void read_header(struct perf_script *script, const struct perf_scan *scan
                                    .time = header->time,
                                    .period = header->period,
                                    .timed = header->timed,
+                                   .has_payload = header->rest.length > 0,
                                    .bare = !header->timed && !header->event.length};
     text_clear(&sample->command);
     text_add_span(&sample->command, header->command);
@@ -326,6 +329,16 @@ static void close_last_sample(struct perf_script *script) {
     close_sample(script);
 }
 
+// perf prints nothing, not even the sampled address, for a chain that ran into a bad frame pointer.
+static void note_lost_stacks(const struct perf_script *script) {
+    const struct reader *reader = script->sampling.reader;
+    if (script->lost_stacks && script->has_frames)
+        diagnostics_add(reader->diagnostics, SEVERITY_NOTE, reader->name, 0,
+                        "perf printed no stack for %zu of the samples, which count as [unknown]; "
+                        "build with -fno-omit-frame-pointer",
+                        script->lost_stacks);
+}
+
 static void read_perf_script(struct reader *reader) {
     static const struct piece_format format = {NULL, new_worker, parse, merge, free_worker};
     struct perf_script script = {.sampling = {.reader = reader},
@@ -339,6 +352,7 @@ static void read_perf_script(struct reader *reader) {
         reader->progress->total = 0;
     if (!reader->refused)
         close_last_sample(&script);
+    note_lost_stacks(&script);
     perf_stack_finish(&script.stack);
     sched_finish(script.sched, script.sampling.last);
     sampling_finish(&script.sampling, script.main_event);
