@@ -1,6 +1,6 @@
 // Writes the selected costs, of any format, as one Callgrind dump with lines and calls.
 #include "prowl/base/checked.h"
-#include "prowl/model/costs/sites.h"
+#include "prowl/model/costs/graph_sites.h"
 #include "prowl/report/writers.h"
 
 #include <inttypes.h>
@@ -21,6 +21,7 @@ struct dump {
     FILE *out;
     const struct profile *profile;
     VEC(struct column_source) columns; // an event each, the shown one first
+    struct graph_index *graphs;
     bool *files_named, *objects_named, *functions_named;
     struct text name;
     // Of the function being written.
@@ -149,7 +150,7 @@ static void write_block(struct dump *dump, uint32_t function) {
 
 static void add_column(struct dump *dump, const struct analysis *analysis, uint32_t event) {
     struct costs *costs = costs_compute(dump->profile, &analysis->selection, event, PROFILE_OWN);
-    VEC_PUSH(&dump->columns, (struct column_source){costs, site_index_new(costs, false)});
+    VEC_PUSH(&dump->columns, (struct column_source){costs, site_index_new(costs, false, dump->graphs)});
 }
 
 static void write_totals(const struct dump *dump, const char *key) {
@@ -188,6 +189,7 @@ void write_callgrind(FILE *out, struct analysis *analysis, const struct query *q
     struct dump dump = {out, profile, .files_named = NEW_ARRAY(bool, strings_count(&profile->strings)),
                         .objects_named = NEW_ARRAY(bool, strings_count(&profile->strings)),
                         .functions_named = NEW_ARRAY(bool, profile->functions.count)};
+    dump.graphs = graph_index_new(profile, &analysis->costs[SIDE_CURRENT]->parts);
     add_column(&dump, analysis, analysis->event);
     for (uint32_t event = 0; event < profile->events.list.count; event++)
         if (event != analysis->event && !profile->events.list.items[event].formula)
@@ -202,6 +204,7 @@ void write_callgrind(FILE *out, struct analysis *analysis, const struct query *q
         costs_free(column->costs);
     }
     VEC_FREE(&dump.columns);
+    graph_index_free(dump.graphs);
     VEC_FREE(&dump.entries);
     VEC_FREE(&dump.costs);
     text_free(&dump.name);

@@ -2,6 +2,8 @@
 
 #include "prowl/model/graph.h"
 
+static const enum fact_kind kinds[] = {FACT_SELF, FACT_CALL, FACT_JUMP};
+
 // Relative lines can step below 1.
 static uint32_t known_line(uint64_t line) {
     return line <= UINT32_MAX ? (uint32_t)line : 0;
@@ -36,7 +38,6 @@ static void add_site(const struct fact_cursor *fact, enum fact_kind kind, const 
 
 void graph_add_sites(const struct profile *profile, uint32_t part, uint32_t function, uint32_t event,
                      struct site_facts *facts) {
-    static const enum fact_kind kinds[] = {FACT_SELF, FACT_CALL, FACT_JUMP};
     const struct graph *graph = profile->parts.items[part].graph;
     struct graph_formula formula;
     graph_formula_init(&formula, graph, &profile->events.list.items[event]);
@@ -49,5 +50,74 @@ void graph_add_sites(const struct profile *profile, uint32_t part, uint32_t func
             for (facts_open(&fact, batch, kinds[i]); facts_next(&fact);)
                 if (fact.names.function == function)
                     add_site(&fact, kinds[i], &formula, facts);
+    }
+}
+
+// Facts of one kind and one function that follow each other, and the cursor's state before the first.
+struct fact_run {
+    const struct graph *graph;
+    const struct fact_batch *batch;
+    const uint8_t *start;
+    struct position position;
+    enum fact_kind kind;
+    uint32_t next; // the function's next run, or NO_ID
+};
+
+struct graph_index {
+    const struct profile *profile;
+    VEC(struct fact_run) runs;
+    uint32_t *first_run, *last_run; // by function
+};
+
+static void index_batch(struct graph_index *index, struct fact_run run) {
+    struct fact_cursor fact;
+    facts_open(&fact, run.batch, run.kind);
+    run.start = fact.next;
+    for (uint32_t function = NO_ID; facts_next(&fact); run.start = fact.next, run.position = fact.position) {
+        if (fact.names.function == function)
+            continue;
+        function = fact.names.function;
+        uint32_t *last = &index->last_run[function];
+        uint32_t *link = *last == NO_ID ? &index->first_run[function] : &index->runs.items[*last].next;
+        *link = *last = (uint32_t)index->runs.count;
+        VEC_PUSH(&index->runs, run);
+    }
+}
+
+struct graph_index *graph_index_new(const struct profile *profile, const id_vec *parts) {
+    struct graph_index *index = NEW(struct graph_index);
+    *index = (struct graph_index){profile, .first_run = alloc_ids(profile->functions.count),
+                                  .last_run = alloc_ids(profile->functions.count)};
+    VEC_EACH (const uint32_t, part, parts) {
+        const struct graph *graph = profile->parts.items[*part].graph;
+        if (!graph)
+            continue;
+        VEC_EACH (const struct fact_batch, batch, &graph->batches)
+            for (size_t i = 0; i < COUNT_OF(kinds); i++)
+                index_batch(index, (struct fact_run){graph, batch, .kind = kinds[i], .next = NO_ID});
+    }
+    return index;
+}
+
+void graph_index_free(struct graph_index *index) {
+    VEC_FREE(&index->runs);
+    free(index->first_run);
+    free(index->last_run);
+    free(index);
+}
+
+void graph_index_add_sites(const struct graph_index *index, uint32_t function, uint32_t event,
+                           struct site_facts *facts) {
+    for (uint32_t id = index->first_run[function]; id != NO_ID; id = index->runs.items[id].next) {
+        const struct fact_run *run = &index->runs.items[id];
+        struct graph_formula formula;
+        graph_formula_init(&formula, run->graph, &index->profile->events.list.items[event]);
+        facts->overflowed |= run->graph->marks.overflowed;
+        struct fact_cursor fact;
+        facts_open(&fact, run->batch, run->kind);
+        fact.next = run->start;
+        fact.position = run->position;
+        while (facts_next(&fact) && fact.names.function == function)
+            add_site(&fact, run->kind, &formula, facts);
     }
 }

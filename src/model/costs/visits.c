@@ -23,6 +23,8 @@ struct site_index {
     bool collapse_cycles, overflowed;
     struct indexed_node *nodes; // NULL without stack facts
     struct indexed_function *functions;
+    const struct graph_index *graphs;
+    uint32_t *first_merged, *next_merged; // lists of the recorded functions shown as one; NULL if none are
 };
 
 static uint32_t shown_function(const struct costs *costs, uint32_t node) {
@@ -63,9 +65,25 @@ static void link_node(struct site_index *index, uint32_t id) {
     }
 }
 
-struct site_index *site_index_new(const struct costs *costs, bool collapse_cycles) {
+static void link_merged(struct site_index *index) {
+    size_t count = index->costs->profile->functions.count;
+    index->first_merged = alloc_ids(count);
+    index->next_merged = alloc_ids(count);
+    for (uint32_t id = (uint32_t)count; id-- > 0;) {
+        uint32_t shown = index->costs->shown_as[id];
+        if (shown == NO_ID)
+            continue;
+        index->next_merged[id] = index->first_merged[shown];
+        index->first_merged[shown] = id;
+    }
+}
+
+struct site_index *site_index_new(const struct costs *costs, bool collapse_cycles,
+                                  const struct graph_index *graphs) {
     struct site_index *index = NEW(struct site_index);
-    *index = (struct site_index){.costs = costs, .collapse_cycles = collapse_cycles};
+    *index = (struct site_index){.costs = costs, .collapse_cycles = collapse_cycles, .graphs = graphs};
+    if (costs->has_graph && costs->shown_as)
+        link_merged(index);
     if (!costs->node_self)
         return index;
     size_t count = costs->profile->stacks.nodes.count;
@@ -82,6 +100,8 @@ void site_index_free(struct site_index *index) {
         return;
     free(index->nodes);
     free(index->functions);
+    free(index->first_merged);
+    free(index->next_merged);
     free(index);
 }
 
@@ -157,9 +177,13 @@ static void add_graph_visits(const struct site_index *index, uint32_t recorded, 
     const struct costs *costs = index->costs;
     const struct function *function = &costs->profile->functions.items[recorded];
     struct site_facts facts = {0};
-    VEC_EACH (const uint32_t, part, &costs->parts)
-        if (costs->profile->parts.items[*part].graph)
-            graph_add_sites(costs->profile, *part, recorded, costs->event, &facts);
+    if (index->graphs) {
+        graph_index_add_sites(index->graphs, recorded, costs->event, &facts);
+    } else {
+        VEC_EACH (const uint32_t, part, &costs->parts)
+            if (costs->profile->parts.items[*part].graph)
+                graph_add_sites(costs->profile, *part, recorded, costs->event, &facts);
+    }
 
     VEC_EACH (const struct site_cost, cost, &facts.costs) {
         struct visit visit = {.place = place_within(visits, function, cost->place), .callee = NO_ID};
@@ -212,11 +236,11 @@ struct visits visits_of(const struct site_index *index, uint32_t function) {
     struct visits visits = {.ceiling = INT64_MAX, .overflowed = index->overflowed};
     if (!costs->functions[function].present)
         return visits;
-    if (costs->has_graph && !costs->shown_as)
-        add_graph_visits(index, function, &visits);
-    for (uint32_t id = 0; costs->has_graph && costs->shown_as && id < costs->profile->functions.count; id++)
-        if (costs->shown_as[id] == function)
+    if (index->first_merged)
+        for (uint32_t id = index->first_merged[function]; id != NO_ID; id = index->next_merged[id])
             add_graph_visits(index, id, &visits);
+    else if (costs->has_graph)
+        add_graph_visits(index, function, &visits);
     if (index->nodes)
         add_stack_visits(index, function, &visits);
     if (costs->estimated)

@@ -110,7 +110,7 @@ struct tools *code_cache_tools(struct code_cache *code) {
 struct visits code_cache_visits(struct code_cache *code, enum side side, uint32_t function) {
     const struct costs *costs = code->analysis->costs[side];
     if (!code->indexes[side])
-        code->indexes[side] = site_index_new(costs, code->analysis->selection.cycles);
+        code->indexes[side] = site_index_new(costs, code->analysis->selection.cycles, NULL);
     return visits_of(code->indexes[side], function);
 }
 

@@ -27,4 +27,12 @@ struct site_facts {
 void graph_add_sites(const struct profile *profile, uint32_t part, uint32_t function, uint32_t event,
                      struct site_facts *facts);
 
+// Where each function's facts lie, for a caller that asks about them all. Making it reads every fact once.
+struct graph_index *graph_index_new(const struct profile *profile, const id_vec *parts);
+void graph_index_free(struct graph_index *index);
+
+// Like `graph_add_sites` for each of those parts, in time that follows the function's own facts.
+void graph_index_add_sites(const struct graph_index *index, uint32_t function, uint32_t event,
+                           struct site_facts *facts);
+
 #endif

@@ -50,8 +50,11 @@ struct visits {
 
 // Finds the visits of any function in time that follows their number. It lasts as long as its costs.
 struct site_index;
+struct graph_index;
 
-struct site_index *site_index_new(const struct costs *costs, bool collapse_cycles);
+// Without `graphs`, which may be NULL, each function's graph facts are searched for.
+struct site_index *site_index_new(const struct costs *costs, bool collapse_cycles,
+                                  const struct graph_index *graphs);
 void site_index_free(struct site_index *index);
 
 // `function` is as shown, so this takes in those merged with it and its counterpart in a baseline.
