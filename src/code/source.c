@@ -1,5 +1,6 @@
 #include "prowl/code/source.h"
 
+#include "prowl/base/visible.h"
 #include "prowl/code/regular_file.h"
 
 #include <errno.h>
@@ -45,8 +46,10 @@ struct source *source_load(struct finder *finder, const char *recorded) {
     source->language = language_of(recorded);
     source->path = finder_locate(finder, recorded, SEARCH_SUBDIRECTORIES, &tried);
     if (!source->path) {
-        text_addf(&source->problem, "can't find %s; use -I DIR or --map-path OLD=NEW (tried %s)", recorded,
-                  text_string(&tried));
+        // A newline in the name would start a line of its own in a note.
+        text_add(&source->problem, "can't find ");
+        visible_add(&source->problem, span_of(recorded), CHARSET_UTF8);
+        text_addf(&source->problem, "; use -I DIR or --map-path OLD=NEW (tried %s)", text_string(&tried));
     } else if (!regular_file_open(&file, source->path)) {
         text_addf(&source->problem, "can't read %s: %s", source->path, strerror(errno));
     } else {

@@ -183,6 +183,14 @@ TEST(the_usual_config_file_is_read) {
     tmux_wait_for_state("#{alternate_on} #{mouse_any_flag}", "1 0");
 }
 
+TEST(running_out_of_memory_leaves_the_terminal_as_it_was) {
+    // Sanitizers can't run under the limit.
+    if (RUN("sh", "-c", "ulimit -v 200000; exec \"$0\" --version", prowl_path()).status != 0)
+        skip();
+    start("ulimit -v 200000; (echo events: A; seq 999999999 | sed s/^/fn=f/) |", "-j2");
+    assert_contains(assert_restored(1), "prowl: out of memory");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_user_finds_the_hot_line_and_leaves_the_terminal_as_it_was),
@@ -200,6 +208,7 @@ int main(void) {
         cmocka_unit_test(clicks_arrive_from_the_terminal),
         cmocka_unit_test(watching_takes_in_new_dumps),
         cmocka_unit_test(the_usual_config_file_is_read),
+        cmocka_unit_test(running_out_of_memory_leaves_the_terminal_as_it_was),
     };
     return cmocka_run_group_tests(tests, NULL, tmux_stop);
 }
