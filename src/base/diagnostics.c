@@ -35,17 +35,28 @@ static void diagnostic_free(struct diagnostic *diagnostic) {
     free(diagnostic->message);
 }
 
-void diagnostics_merge(struct diagnostics *into, struct diagnostics *from, uint64_t line_offset) {
-    VEC_EACH (struct diagnostic, moved, &from->list) {
-        struct diagnostic *repeat = find_repeat(into, moved->kind, moved->file);
-        if (repeat) {
-            repeat->count += moved->count;
-            diagnostic_free(moved);
-            continue;
-        }
-        moved->line += moved->line ? line_offset : 0;
+// Takes over the message.
+static void adopt(struct diagnostics *into, struct diagnostic *moved, bool may_repeat) {
+    struct diagnostic *repeat = may_repeat ? find_repeat(into, moved->kind, moved->file) : NULL;
+    if (repeat) {
+        repeat->count += moved->count;
+        diagnostic_free(moved);
+    } else {
         VEC_PUSH(&into->list, *moved);
     }
+}
+
+void diagnostics_merge(struct diagnostics *into, struct diagnostics *from, uint64_t line_offset) {
+    VEC_EACH (struct diagnostic, moved, &from->list) {
+        moved->line += moved->line ? line_offset : 0;
+        adopt(into, moved, true);
+    }
+    VEC_FREE(&from->list);
+}
+
+void diagnostics_append(struct diagnostics *into, struct diagnostics *from) {
+    VEC_EACH (struct diagnostic, moved, &from->list)
+        adopt(into, moved, !moved->file[0]);
     VEC_FREE(&from->list);
 }
 

@@ -52,6 +52,9 @@ void profile_begin_recording(struct profile *profile, struct recording recording
     if (recording.baseline && !profile->in_baseline.count)
         VEC_RESIZE(&profile->in_baseline, profile->functions.count);
     VEC_PUSH(&profile->recordings, recording);
+    profile->first.part = profile->parts.count;
+    profile->first.track = profile->tracks.count;
+    profile->first.scheduled_thread = profile->scheduled_threads.count;
 }
 
 static uint32_t current_recording(const struct profile *profile) {
@@ -148,17 +151,13 @@ static void start_part_clock(struct part *part, int64_t origin) {
 }
 
 void profile_set_clock(struct profile *profile, int64_t origin, int64_t end) {
-    uint32_t recording = current_recording(profile);
-    VEC_EACH (struct part, part, &profile->parts)
-        if (part->recording == recording)
-            start_part_clock(part, origin);
-    VEC_EACH (struct track, track, &profile->tracks)
-        if (track->recording == recording)
-            track_shift(track, -origin);
-    VEC_EACH (struct scheduled_thread, thread, &profile->scheduled_threads)
-        if (thread->recording == recording)
-            VEC_EACH (int64_t, time, &thread->switches)
-                *time -= origin;
+    for (size_t id = profile->first.part; id < profile->parts.count; id++)
+        start_part_clock(&profile->parts.items[id], origin);
+    for (size_t id = profile->first.track; id < profile->tracks.count; id++)
+        track_shift(&profile->tracks.items[id], -origin);
+    for (size_t id = profile->first.scheduled_thread; id < profile->scheduled_threads.count; id++)
+        VEC_EACH (int64_t, time, &profile->scheduled_threads.items[id].switches)
+            *time -= origin;
     profile_recording(profile)->duration = MAX(end - origin, 0);
 }
 

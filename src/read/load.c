@@ -63,12 +63,12 @@ static void refuse_unknown(struct reader *reader, struct span head) {
 static void read_recording(struct reader *reader, const struct format *format, struct recording recording) {
     PROWL_SECTION(format->name);
     struct profile *profile = reader->profile;
-    size_t before = profile->parts.count + profile->tracks.count;
     recording.path = profile_intern(profile, span_of(reader->name));
     recording.format = format->name;
     profile_begin_recording(profile, recording);
     format->read(reader);
-    if (profile->parts.count + profile->tracks.count == before && !reader->refused)
+    if (profile->parts.count == profile->first.part && profile->tracks.count == profile->first.track &&
+        !reader->refused)
         refuse_unreadable(reader, "holds no costs or events");
 }
 
@@ -116,9 +116,17 @@ static bool has_failed(const struct reader *reader) {
 
 static void read_files(const struct reader *reader, const located_files *files, bool baseline) {
     size_t before = reader->profile->recordings.count;
-    for (size_t i = 0; i < files->count && !has_failed(reader); i++)
-        read_file(*reader, &files->items[i], baseline, files->count == 1);
-    if (files->count && reader->profile->recordings.count == before && !has_failed(reader))
+    bool failed = has_failed(reader);
+    for (size_t i = 0; i < files->count && !failed; i++) {
+        // A list for each file, because every warning searches its list for repeats.
+        struct diagnostics said = {0};
+        struct reader of_file = *reader;
+        of_file.diagnostics = &said;
+        read_file(of_file, &files->items[i], baseline, files->count == 1);
+        failed = has_failed(&of_file);
+        diagnostics_append(reader->diagnostics, &said);
+    }
+    if (files->count && reader->profile->recordings.count == before && !failed)
         diagnostics_add(reader->diagnostics, SEVERITY_ERROR, files->items[0].path, 0,
                         "is empty or not a profile, like every other file given");
 }

@@ -139,6 +139,19 @@ TEST(zeros_after_gzip_data_are_no_damage) {
     assert_string_equal(PROWL(path).err, "");
 }
 
+TEST(each_of_several_files_keeps_its_own_clock_and_warnings) {
+    scratch_file("own/a", "[{\"ph\":\"X\",\"name\":\"a\",\"ts\":100,\"dur\":2}, 1, 1]");
+    scratch_file("own/b", "[{\"ph\":\"X\",\"name\":\"b\",\"ts\":900,\"dur\":3}, 1]");
+    scratch_file("own/c", "some words\n");
+    scratch_file("own/d", "more words\n");
+    struct outcome outcome =
+        PROWL("--format=tsv", "--report=functions", "--range=0ns..2500ns", scratch_path("own"));
+    assert_string_equal(columns_of(output_of(outcome), "name self"), "b|2500\na|2000\n");
+    assert_contains(outcome.err, "own/a:1: an event is not an object; skipped it (2 times)\n");
+    assert_contains(outcome.err, "own/b:1: an event is not an object; skipped it\n");
+    assert_contains(outcome.err, "own/c (2 times)\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_no_name_the_newest_profile_opens_with_all_its_dumps),
@@ -153,6 +166,7 @@ int main(void) {
         cmocka_unit_test(a_gzip_checksum_that_fails_is_reported),
         cmocka_unit_test(a_byte_order_mark_and_crlf_change_nothing),
         cmocka_unit_test(zeros_after_gzip_data_are_no_damage),
+        cmocka_unit_test(each_of_several_files_keeps_its_own_clock_and_warnings),
     };
     return cmocka_run_group_tests(tests, record_two_runs, NULL);
 }

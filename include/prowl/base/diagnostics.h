@@ -35,6 +35,8 @@ void diagnostics_add_formatted(struct diagnostics *diagnostics, enum severity se
 // Moves all of `from` into `into`, with `line_offset` added to known line numbers.
 void diagnostics_merge(struct diagnostics *into, struct diagnostics *from, uint64_t line_offset);
 
+// Moves all of `from`, quickly however long `into` is: only a message about no file may count as a repeat.
+void diagnostics_append(struct diagnostics *into, struct diagnostics *from);
 bool diagnostics_have(const struct diagnostics *diagnostics, enum severity severity);
 void diagnostics_free(struct diagnostics *diagnostics);
 

@@ -36,6 +36,7 @@ struct recording {
     string_id command;  // what was profiled, if the file says
     int64_t modified;   // seconds since the epoch; 0 for a stream
     bool baseline;
+    bool has_scheduled_threads;
     int64_t duration; // nanoseconds; 0 without a clock
 };
 
@@ -71,6 +72,10 @@ struct profile {
     VEC(struct track) tracks;
     VEC(struct run) runs;
     VEC(struct scheduled_thread) scheduled_threads;
+    // While loading: where the rows of the file being read begin.
+    struct {
+        size_t part, track, scheduled_thread;
+    } first;
     int64_t duration; // of the longest recording that is not a baseline
     // By function, up to the last one that the own files have: whether the baseline has it too.
     VEC(bool) in_baseline;

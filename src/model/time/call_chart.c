@@ -8,16 +8,10 @@ static bool series_counts(const struct profile *profile, const struct series *se
     return series->samples.count && event_factor(&profile->events.list.items[event], series->event);
 }
 
-static bool has_scheduler_events(const struct profile *profile, uint32_t recording) {
-    VEC_EACH (const struct scheduled_thread, thread, &profile->scheduled_threads)
-        if (thread->recording == recording)
-            return true;
-    return false;
-}
-
 bool part_has_call_chart(const struct profile *profile, uint32_t part, uint32_t event) {
     const struct part *thread = &profile->parts.items[part];
-    if (!thread->timed || thread->range_event != NO_ID || has_scheduler_events(profile, thread->recording))
+    if (!thread->timed || thread->range_event != NO_ID ||
+        profile->recordings.items[thread->recording].has_scheduled_threads)
         return false;
     VEC_EACH (const struct series, series, &thread->series)
         if (series_counts(profile, series, event))

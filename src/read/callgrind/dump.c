@@ -225,21 +225,21 @@ void dump_file_add_header(struct dump_file *file, struct span line, uint64_t lin
 }
 
 void dump_file_begin(struct dump_file *file, struct reader *reader) {
-    *file = (struct dump_file){.reader = reader, .first_part = reader->profile->parts.count};
+    *file = (struct dump_file){.reader = reader};
     open_dump(file, -1);
 }
 
 // After the file, and numbered if it holds several.
 static void name_parts(const struct dump_file *file) {
     struct profile *profile = file->reader->profile;
-    size_t count = profile->parts.count - file->first_part;
+    size_t count = profile->parts.count - profile->first.part;
     struct text name = {0};
     for (size_t i = 0; i < count; i++) {
         text_clear(&name);
         text_add_span(&name, span_basename(span_of(file->reader->name)));
         if (count > 1)
             text_addf(&name, " #%zu", i + 1);
-        profile->parts.items[file->first_part + i].name = profile_intern(profile, text_span(&name));
+        profile->parts.items[profile->first.part + i].name = profile_intern(profile, text_span(&name));
     }
     text_free(&name);
 }

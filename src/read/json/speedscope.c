@@ -78,12 +78,11 @@ static uint32_t *resolve_drafts(struct reader *reader, const struct drafts *draf
     return nodes;
 }
 
-static void finish_parts(struct reader *reader, size_t first, const struct drafts *drafts,
-                         const id_vec *frames) {
+static void finish_parts(struct reader *reader, const struct drafts *drafts, const id_vec *frames) {
     struct profile *profile = reader->profile;
     uint32_t *nodes = resolve_drafts(reader, drafts, frames);
     VEC(size_t) untimed = {0};
-    for (size_t part = first; part < profile->parts.count; part++) {
+    for (size_t part = profile->first.part; part < profile->parts.count; part++) {
         VEC_EACH (struct series, series, &profile->parts.items[part].series)
             VEC_EACH (struct sample, sample, &series->samples)
                 sample->node = nodes[sample->node];
@@ -99,7 +98,6 @@ static void finish_parts(struct reader *reader, size_t first, const struct draft
 }
 
 static void read_speedscope(struct reader *reader) {
-    size_t first_part = reader->profile->parts.count;
     struct json *json = json_open(reader);
     struct drafts drafts = {.json = json};
     id_vec frames = {0};
@@ -114,7 +112,7 @@ static void read_speedscope(struct reader *reader) {
     }
     json_close(json);
     if (!reader->refused)
-        finish_parts(reader, first_part, &drafts, &frames);
+        finish_parts(reader, &drafts, &frames);
     VEC_FREE(&frames);
     id_map_free(&drafts.index);
     VEC_FREE(&drafts.list);

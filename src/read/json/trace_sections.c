@@ -80,8 +80,9 @@ void section_overheads_charge(const struct section_overheads *overheads, struct 
     static const slice_vec no_slices;
     struct profile *profile = reader->profile;
     struct charger charger = {.profile = profile, .event = NO_ID};
-    VEC_EACH (const struct track, track, &profile->tracks) {
-        if (track->kind != TRACK_THREAD || track->recording != profile->recordings.count - 1)
+    for (size_t i = profile->first.track; i < profile->tracks.count; i++) {
+        const struct track *track = &profile->tracks.items[i];
+        if (track->kind != TRACK_THREAD)
             continue;
         uint32_t id = id_map_find(&overheads->pids, (uint64_t)profile->parts.items[track->part].pid);
         if (id == NO_ID)

@@ -129,43 +129,51 @@ static const char *symbol_hint(struct span object) {
     return "keep that file unstripped, or install its debug symbols, where the recording is converted";
 }
 
-// Adds the file's self cost in `event` to `costs`, by function, and returns the sum.
-static double sum_self_costs(const struct sampling *sampling, uint32_t event, double *costs) {
-    const struct profile *profile = sampling->reader->profile;
-    double total = 0;
-    VEC_EACH (const uint32_t, part, &sampling->parts) {
-        VEC_EACH (const struct series, series, &profile->parts.items[*part].series) {
-            for (size_t i = 0; series->event == event && i < series->samples.count; i++) {
-                struct sample sample = series->samples.items[i];
-                double weight = (double)MAX(sample.weight, 0);
-                costs[stacks_function(&profile->stacks, sample.node)] += weight;
-                total += weight;
-            }
-        }
+// The self cost of one file, and that of each function in it that has no symbol.
+struct symbol_tally {
+    double total;
+    struct id_map unresolved;
+    VEC(double) costs; // beside `unresolved`
+};
+
+static void tally_series(struct symbol_tally *tally, const struct profile *profile,
+                         const struct series *series) {
+    VEC_EACH (const struct sample, sample, &series->samples) {
+        uint32_t function = stacks_function(&profile->stacks, sample->node);
+        double weight = (double)MAX(sample->weight, 0);
+        tally->total += weight;
+        if (profile->functions.items[function].kind != FUNCTION_UNRESOLVED)
+            continue;
+        uint32_t id = id_map_intern(&tally->unresolved, function);
+        if (id == tally->costs.count)
+            VEC_PUSH(&tally->costs, 0);
+        tally->costs.items[id] += weight;
     }
-    return total;
 }
 
 static void hint_at_missing_symbols(const struct sampling *sampling, uint32_t event) {
-    const struct reader *reader = sampling->reader;
-    const struct profile *profile = reader->profile;
-    double *costs = NEW_ARRAY(double, profile->functions.count);
-    double total = sum_self_costs(sampling, event, costs), missing = 0;
-    size_t worst = FUNCTION_HIDDEN;
-    for (size_t id = 0; id < profile->functions.count; id++) {
-        if (profile->functions.items[id].kind != FUNCTION_UNRESOLVED)
-            continue;
-        missing += costs[id];
-        if (costs[id] > costs[worst])
+    const struct profile *profile = sampling->reader->profile;
+    struct symbol_tally tally = {0};
+    VEC_EACH (const uint32_t, part, &sampling->parts)
+        VEC_EACH (const struct series, series, &profile->parts.items[*part].series)
+            if (series->event == event)
+                tally_series(&tally, profile, series);
+    double missing = 0;
+    size_t worst = 0;
+    for (size_t id = 0; id < tally.costs.count; id++) {
+        missing += tally.costs.items[id];
+        if (tally.costs.items[id] > tally.costs.items[worst])
             worst = id;
     }
-    free(costs);
-    const struct function *function = &profile->functions.items[worst];
-    if (missing > total * HINT_SHARE)
-        diagnostics_add(reader->diagnostics, SEVERITY_NOTE, reader->name, 0,
-                        "%.0f%% of the cost has no symbol, most of all in %s; %s", 100 * missing / total,
-                        profile_string(profile, function->name),
+    if (tally.unresolved.count && missing > tally.total * HINT_SHARE) {
+        const struct function *function = &profile->functions.items[tally.unresolved.keys[worst]];
+        diagnostics_add(sampling->reader->diagnostics, SEVERITY_NOTE, sampling->reader->name, 0,
+                        "%.0f%% of the cost has no symbol, most of all in %s; %s",
+                        100 * missing / tally.total, profile_string(profile, function->name),
                         symbol_hint(strings_span(&profile->strings, function->object)));
+    }
+    id_map_free(&tally.unresolved);
+    VEC_FREE(&tally.costs);
 }
 
 void sampling_finish(struct sampling *sampling, uint32_t main_event) {

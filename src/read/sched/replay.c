@@ -159,8 +159,7 @@ static struct thread *new_threads(const struct sched *sched) {
 static uint32_t *existing_parts(const struct replay *replay) {
     const struct profile *profile = replay->profile;
     uint32_t *parts = alloc_ids(replay->sched->threads.count);
-    for (size_t part = profile->parts.count;
-         part-- > 0 && profile->parts.items[part].recording == profile->recordings.count - 1;) {
+    for (size_t part = profile->parts.count; part-- > profile->first.part;) {
         uint32_t thread = id_map_find(&replay->sched->tids, (uint64_t)profile->parts.items[part].tid);
         if (thread != NO_ID)
             parts[thread] = (uint32_t)part;
@@ -192,8 +191,10 @@ static void publish(struct replay *replay, struct thread *thread, uint32_t part)
         thread->totals.state_track = profile_add_track(profile, TRACK_STATE, text_span(&name), part);
         VEC_PUSH(&profile->tracks.items[thread->totals.state_track].lanes, thread->states);
     }
-    if (thread->states.count || thread->totals.switches.count)
+    if (thread->states.count || thread->totals.switches.count) {
         VEC_PUSH(&profile->scheduled_threads, thread->totals);
+        profile_recording(profile)->has_scheduled_threads = true;
+    }
     *thread = (struct thread){.markers = thread->markers};
     text_free(&name);
 }

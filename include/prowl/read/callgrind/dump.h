@@ -25,7 +25,6 @@ struct dump_file {
     struct name_table names;
     enum producer producer;
     event_notes event_notes;
-    size_t first_part;
     bool unterminated; // the input has ended without a newline
 };
 
