@@ -73,7 +73,7 @@ static const char *usual_description(struct span name) {
     return "";
 }
 
-static const char *unit_in_name(struct span name) {
+const char *event_unit_in_name(struct span name) {
     span_take_until(&name, '(');
     struct span unit = span_take_until(&name, ')');
     for (size_t i = 0; i < COUNT_OF(units); i++)
@@ -98,7 +98,7 @@ uint32_t events_record(struct events *events, struct span name, const char *unit
     struct event *event = &events->list.items[id];
     *event = (struct event){.name = span_copy(name),
                             .description = alloc_string(usual_description(name)),
-                            .unit = alloc_string(unit[0] ? unit : unit_in_name(name))};
+                            .unit = alloc_string(unit)};
     VEC_PUSH(&event->terms, (struct event_term){id, 1});
     return id;
 }

@@ -152,6 +152,22 @@ TEST(each_of_several_files_keeps_its_own_clock_and_warnings) {
     assert_contains(outcome.err, "own/c (2 times)\n");
 }
 
+TEST(an_event_in_two_units_is_never_summed_silently) {
+    const char *micro = scratch_file("units/micro", "event: T : time (in us)\nevents: T\nfn=work\n1 4\n");
+    const char *milli = scratch_file("units/milli", "event: T : time (in ms)\nevents: T\nfn=work\n1 4\n");
+    struct outcome outcome = PROWL("--report=functions", micro, milli);
+    assert_int_not_equal(outcome.status, 0);
+    assert_contains(outcome.err, "has \"T\" in ms, but an earlier file or dump has it in us");
+    assert_int_not_equal(PROWL("--report=functions", "--base", micro, milli).status, 0);
+
+    // Without periods, perf's samples count 1 each instead of nanoseconds.
+    const char *periods = scratch_file("units/periods", "app 7 1.5: 1000 cpu-clock:\n\t10 work (/app)\n\n");
+    const char *counts = scratch_file("units/counts", "app 7 1.5: cpu-clock:\n\t10 work (/app)\n\n");
+    outcome = PROWL("--report=functions", periods, counts);
+    assert_int_equal(outcome.status, 0);
+    assert_contains(outcome.err, "\"cpu-clock\" is in ns in some of the input and has no unit in the rest");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_no_name_the_newest_profile_opens_with_all_its_dumps),
@@ -167,6 +183,7 @@ int main(void) {
         cmocka_unit_test(a_byte_order_mark_and_crlf_change_nothing),
         cmocka_unit_test(zeros_after_gzip_data_are_no_damage),
         cmocka_unit_test(each_of_several_files_keeps_its_own_clock_and_warnings),
+        cmocka_unit_test(an_event_in_two_units_is_never_summed_silently),
     };
     return cmocka_run_group_tests(tests, record_two_runs, NULL);
 }

@@ -26,8 +26,8 @@ struct events {
 // NO_ID if there is none of that name.
 uint32_t events_find(const struct events *events, struct span name);
 
-// The recorded event of that name, added if new. Valgrind's names get their usual description, and a
-// name like "Time_(10ns)" gives the unit if `unit` is empty. NO_ID past LIMIT_EVENTS.
+// The recorded event of that name, added if new. Valgrind's names get their usual description.
+// NO_ID past LIMIT_EVENTS.
 uint32_t events_record(struct events *events, struct span name, const char *unit);
 
 void events_describe(struct events *events, uint32_t event, struct span description);
@@ -39,6 +39,8 @@ uint32_t events_define(struct events *events, struct span definition, struct tex
 // Adds the cache-miss sums and the cycle estimate whose inputs are there.
 void events_offer_derived(struct events *events);
 
+// The unit in a name like "Time_(10ns)", or "".
+const char *event_unit_in_name(struct span name);
 // How many times `recorded` counts in `event`; mostly 0.
 int64_t event_factor(const struct event *event, uint32_t recorded);
 

@@ -40,7 +40,8 @@ PRINTF_LIKE(3) void reader_warn(struct reader *reader, uint64_t line, const char
 // Refuses the file, so the load fails; the reader should stop. Returns false.
 PRINTF_LIKE(3) bool reader_refuse(struct reader *reader, uint64_t line, const char *format, ...);
 
-// `events_record` and `profile_add_part`, refusing the file when they give NO_ID.
+// `events_record` and `profile_add_part`, giving NO_ID after refusing the file. An empty `unit` is taken
+// from the name, if that has one. A file is refused if the event is already in another unit.
 uint32_t reader_event(struct reader *reader, struct span name, const char *unit);
 uint32_t reader_part(struct reader *reader);
 

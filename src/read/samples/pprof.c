@@ -125,8 +125,6 @@ static uint32_t add_event(struct pprof *pprof, string_id name_id, string_id unit
     uint32_t event = reader_event(reader, name, unit);
     if (has_event(pprof, event))
         reader_refuse(reader, 0, "has two sample types named \"%.*s\"", SPAN_QUOTE(name));
-    else if (event != NO_ID && strcmp(reader->profile->events.list.items[event].unit, unit) != 0)
-        reader_refuse(reader, 0, "has \"%.*s\" in another unit than an earlier file", SPAN_QUOTE(name));
     VEC_PUSH(&pprof->events, event);
     return event;
 }
