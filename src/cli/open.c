@@ -64,16 +64,16 @@ static void list_events(struct text *out, const struct profile *profile, enum pr
 // Moves on from the default event if the baseline lacks it.
 static bool choose_shared_event(struct analysis *analysis, struct text *error) {
     const struct profile *profile = analysis->profile;
-    for (uint32_t event = 0; !is_shared(profile, analysis->event); analysis->event = event++) {
-        if (event < profile->events.list.count)
-            continue;
-        text_fail(error, "there is no event in common to compare: the profile has");
-        list_events(error, profile, PROFILE_OWN);
-        text_add(error, "; the baseline has");
-        list_events(error, profile, PROFILE_BASELINE);
-        return false;
-    }
-    return true;
+    for (uint32_t event = 0; event < profile->events.list.count && !is_shared(profile, analysis->event);
+         event++)
+        analysis->event = event;
+    if (is_shared(profile, analysis->event))
+        return true;
+    text_fail(error, "there is no event in common to compare: the profile has");
+    list_events(error, profile, PROFILE_OWN);
+    text_add(error, "; the baseline has");
+    list_events(error, profile, PROFILE_BASELINE);
+    return false;
 }
 
 static int apply_options(struct opened *opened, const struct options *options, struct text *error) {

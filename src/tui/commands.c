@@ -248,6 +248,11 @@ static bool run_word(struct explorer *explorer, const char *word, struct text *e
     return true;
 }
 
+static bool takes(const struct command_info *command, const char *arguments) {
+    bool has_none = !command->arguments[0], may_be_left_out = command->arguments[0] == '[';
+    return arguments[0] ? !has_none : has_none || may_be_left_out;
+}
+
 bool command_run(struct explorer *explorer, const char *line, struct text *error) {
     struct span whole = span_trim(span_of(line));
     span_skip(&whole, ":");
@@ -259,7 +264,7 @@ bool command_run(struct explorer *explorer, const char *line, struct text *error
     bool done;
     if (!command)
         done = run_word(explorer, arguments, error);
-    else if (*arguments ? !*command->arguments : *command->arguments && *command->arguments != '[')
+    else if (!takes(command, arguments))
         done = text_fail(error, "write it as :%s %s", command->name, command->arguments);
     else
         done = command->run(explorer, arguments, error);

@@ -1,5 +1,3 @@
-#include "prowl/report/report.h"
-#include "prowl/report/save.h"
 #include "prowl/tui/core.h"
 #include "prowl/view/code/cache.h"
 
@@ -99,49 +97,4 @@ void edit_row(struct explorer *explorer, UNUSED struct request request) {
     free(explorer->errands.edit);
     explorer->errands.edit = text_release(&argument);
     explorer->errands.line = MAX(row.line, 1);
-}
-
-// A picture is saved as it stands on the screen.
-static void write_screen(FILE *out, struct explorer *explorer) {
-    struct text screen = {0};
-    explorer_draw(explorer, explorer->canvas.width, explorer->canvas.height);
-    canvas_add_text(&explorer->canvas, &screen);
-    fputs(text_string(&screen), out);
-    text_free(&screen);
-}
-
-static void write_pane(FILE *out, struct explorer *explorer, const char *extension) {
-    struct pane *pane = explorer_focused(explorer);
-    struct report_request request = {.view = pane_view_name(pane), .style = explorer->settings.style};
-    if (strcmp(extension, "tsv") == 0 || strcmp(extension, "json") == 0)
-        request.format = extension[0] == 't' ? REPORT_TSV : REPORT_JSON;
-    if (report_is_export(extension)) {
-        request.view = extension;
-        report_write(out, explorer->analysis, &explorer->query, &request);
-    } else if (pane->list.table) {
-        report_write_table(out, pane->list.table, &request);
-    } else {
-        write_screen(out, explorer);
-    }
-}
-
-bool explorer_write(struct explorer *explorer, const char *name, bool force, struct text *error) {
-    const char *dot = span_find_last(span_basename(span_of(name)), '.'), *extension = dot ? dot + 1 : "";
-    bool is_data = strcmp(extension, "tsv") == 0 || strcmp(extension, "json") == 0;
-    if (explorer->confined)
-        return text_fail(error, "files can't be written here");
-    if (is_data && !explorer_focused(explorer)->list.table)
-        return text_fail(error,
-                         "this pane is a picture, and has no rows to write; try a name ending in .txt");
-    char *path = expand_home(name);
-    struct saved_file file;
-    bool done = save_begin(&file, path, force, explorer->analysis->profile, error);
-    if (done) {
-        write_pane(file.stream, explorer, extension);
-        done = save_commit(&file, error);
-    }
-    if (done)
-        explorer_say(explorer, PAINT_PLAIN, "wrote %s", path);
-    free(path);
-    return done;
 }

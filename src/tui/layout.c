@@ -44,8 +44,8 @@ static void arrange_side(struct tab_state *tab, struct area side) {
 static void arrange_tab(struct explorer *explorer, struct area body) {
     struct tab_state *tab = &explorer->tabs[explorer->tab];
     struct pane *main = shown_pane(explorer, SLOT_MAIN), *bottom = shown_pane(explorer, SLOT_BOTTOM);
-    bool has_side =
-        (shown_pane(explorer, SLOT_UPPER) != NULL) + (shown_pane(explorer, SLOT_LOWER) != NULL) > 0;
+    struct pane *upper = shown_pane(explorer, SLOT_UPPER), *lower = shown_pane(explorer, SLOT_LOWER);
+    bool has_side = upper || lower;
     memset(tab->at, 0, sizeof tab->at);
     if (tab->focus == SLOT_BOTTOM && !bottom)
         tab->focus = SLOT_MAIN;

@@ -71,6 +71,44 @@ static struct area draw_way_out(const struct explorer *explorer, struct area lin
     return draw_hints(explorer, line, kept, explorer->overlays.count ? "{close} close" : "{help} help");
 }
 
+static void add_item(struct text *out, const char *item) {
+    text_add(out, out->length ? "  " : "");
+    text_add(out, item);
+}
+
+static void add_key(const struct explorer *explorer, enum action action, const char *what, struct text *out) {
+    text_add(out, " (");
+    keymap_describe(&explorer->settings.keymap, action, 1, out);
+    text_addf(out, " %s)", what);
+}
+
+// Appends, to an empty text, all that makes the numbers other than the whole profile's.
+static void describe_conditions(const struct explorer *explorer, struct text *out) {
+    const struct analysis *analysis = explorer->analysis;
+    analysis_describe_selection(analysis, out);
+    size_t active = 0, all = analysis->profile->own_part_count;
+    for (size_t part = 0; part < all; part++)
+        active += analysis->selection.active.items[part];
+    if (active < all) {
+        add_item(out, "");
+        text_addf(out, "parts %zu/%zu", active, all);
+    }
+    if (out->length)
+        add_key(explorer, ACTION_UNDO, "undoes", out);
+    if (explorer->query.relative)
+        add_item(out, "% of parent");
+    size_t warnings = 0;
+    VEC_EACH (const struct diagnostic, diagnostic, &analysis->diagnostics.list)
+        warnings += diagnostic->severity != SEVERITY_NOTE;
+    if (warnings) {
+        add_item(out, "");
+        text_addf(out, "%zu warning%s", warnings, warnings == 1 ? "" : "s");
+        add_key(explorer, ACTION_WARNINGS, "lists", out);
+    }
+    if (explorer->activity.length || explorer->settings.watch)
+        add_item(out, explorer->activity.length ? explorer->activity.data : "watching");
+}
+
 static struct area draw_conditions(const struct explorer *explorer, struct area line) {
     struct text conditions = {0}, shown = {0};
     describe_conditions(explorer, &conditions);

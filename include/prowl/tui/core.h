@@ -56,8 +56,6 @@ void explorer_lay_out(struct explorer *explorer);
 void describe_list_position(struct pane *pane, const char *name, struct text *out);
 // Likewise, and then the table's subject.
 void describe_list_title(struct pane *pane, const char *name, struct text *out);
-// Appends, to an empty text, all that makes the numbers other than the whole profile's.
-void describe_conditions(const struct explorer *explorer, struct text *out);
 // The tab whose name is at a column of the header; TAB_COUNT if there is none.
 enum tab_id header_tab_at(struct explorer *explorer, int x);
 void header_draw(struct explorer *explorer, struct area line);
@@ -92,10 +90,10 @@ bool explorer_filter(struct explorer *explorer, enum filter_kind kind, const cha
                      struct text *error);
 action_handler filter_row, undo, toggle_cycles, toggle_percent, toggle_relative;
 
-// errands.c
+// errands.c and write.c
 
 action_handler run_errand, copy_row, edit_row;
-bool explorer_write(struct explorer *explorer, const char *arguments, bool force, struct text *error);
+bool explorer_write(struct explorer *explorer, const char *name, bool force, struct text *error);
 
 // commands.c
 

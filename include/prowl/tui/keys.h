@@ -32,8 +32,8 @@ struct keystroke {
     struct mouse mouse; // with K_MOUSE; in the screen's coordinates
 };
 
-// Consumes one key of a non-empty span, written as in vim: "j", "<C-w>", "<Enter>", "<lt>". 0 if it is no
-// key.
+// Consumes one key of a non-empty span, written as in vim: "j", "<C-w>", "<Enter>", "<lt>".
+// 0 if it is no key.
 keycode key_take(struct span *written);
 // Appends a key as people read it: "j", "C-w", "Enter".
 void key_describe(keycode key, struct text *out);
@@ -67,8 +67,7 @@ void keymap_bind(struct keymap *keymap, struct binding binding);
 // False if the keys were not bound.
 bool keymap_unbind(struct keymap *keymap, const struct key_sequence *sequence);
 
-// What `typed` means in the named pane. If nothing, `*incomplete` says whether more keys could mean
-// something.
+// What `typed` means in the named pane. If nothing, `*incomplete` says whether more keys might.
 const struct binding *keymap_find(const struct keymap *keymap, const struct key_sequence *typed,
                                   const char *pane, bool *incomplete);
 // Appends up to `most` of an action's sequences, with commas between them.

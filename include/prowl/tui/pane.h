@@ -31,8 +31,8 @@ struct mouse {
 struct pane_type {
     const char *name;  // as bindings name it, such as "source"
     const char *title; // NULL for a pane without a title line
-    // For the status line, most useful first; an action's name stands for its key: "{open} follow {next-sort}
-    // sort"
+    // For the status line, most useful first, with two blanks between hints. An action's name stands for
+    // its key: "{open} follow".
     const char *hints;
     size_t state_size; // of `pane->state`, which starts zeroed
 
@@ -56,8 +56,7 @@ struct pane_type {
     bool (*mouse)(struct pane *pane, struct mouse mouse);
     // Goes to a match of `pane->search`. SEARCH_HERE comes with each key typed. False if there is none.
     bool (*search)(struct pane *pane, enum search_move move);
-    // For a pane whose place is more than its list's row: remembers it as a search starts, or goes back to
-    // it.
+    // For a pane whose place is more than its list's row: remembers it as a search starts, or goes back.
     void (*search_origin)(struct pane *pane, bool go_back);
     // The user has moved the list's cursor to another row, by whatever means.
     void (*moved)(struct pane *pane);

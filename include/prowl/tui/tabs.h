@@ -20,8 +20,7 @@ struct tab {
 };
 
 const struct tab *tab_at(enum tab_id tab);
-// Shown above the panes. ACTION_STRIP gives it the focus, and an ACTION_CANCEL that it declines takes it
-// away.
+// Shown above the panes. ACTION_STRIP gives it the focus, and an ACTION_CANCEL that it declines ends that.
 const struct pane_type *tab_strip(const struct profile *profile);
 
 extern const struct pane_type functions_pane;

@@ -14,13 +14,10 @@ static const char introduction[] =
     "  Incl   Inclusive: its self cost, and that of all it calls. Among callers and callees, what passed "
     "through that call.\n"
     "  Base   With --base, the cost in the baseline. Each percentage is of its own run's total, and a change "
-    "is "
-    "of the baseline's; % shows the costs themselves.\n"
+    "is of the baseline's; % shows the costs themselves.\n"
     "  Cycle  Functions that call each other in a circle. Callgrind data can't tell which trip round the "
-    "circle "
-    "a cost belongs to, so the cycle gets one row, and calls inside it have no inclusive cost. With cycles "
-    "off, "
-    "a figure can pass 100%, and is then marked with \"!\".\n";
+    "circle a cost belongs to, so the cycle gets one row, and calls inside it have no inclusive cost. With "
+    "cycles off, a figure can pass 100%, and is then marked with \"!\".\n";
 
 static void add_actions(const struct keymap *keymap, struct text *page) {
     struct text keys = {0};

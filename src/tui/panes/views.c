@@ -2,6 +2,8 @@
 #include "prowl/view/views.h"
 #include "prowl/tui/core.h"
 
+#include <ctype.h>
+
 static void show(struct pane *pane, const struct view *view, unsigned changes) {
     if (changes & CHANGE_QUERY || view->needs_function)
         list_set_table(&pane->list, view_build(view, pane_analysis(pane), pane_query(pane)),
@@ -48,7 +50,7 @@ static void refresh_any(struct pane *pane, unsigned changes) {
 static void describe_any_title(struct pane *pane, struct text *out) {
     const struct any_view *any = pane->state;
     describe_list_title(pane, any->view->name, out);
-    out->data[0] = (char)(out->data[0] - 'a' + 'A');
+    out->data[0] = (char)toupper(out->data[0]);
 }
 
 static void point_at_row(struct pane *pane) {

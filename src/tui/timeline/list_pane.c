@@ -1,5 +1,5 @@
-// The list under the Timeline: the trace's messages, or the scheduler's threads. Each follows the other's
-// cursor.
+// The list under the Timeline: the trace's messages, or the scheduler's threads.
+// It and the Timeline follow each other's cursor.
 #include "prowl/tui/core.h"
 #include "prowl/view/timeline/views.h"
 
@@ -47,7 +47,10 @@ static size_t message_at(struct table *table, int64_t time) {
     size_t low = 0, high = table->rows.count;
     while (high - low > 1) {
         size_t middle = low + (high - low) / 2;
-        *(table_row(table, middle).time.from <= time ? &low : &high) = middle;
+        if (table_row(table, middle).time.from <= time)
+            low = middle;
+        else
+            high = middle;
     }
     return low;
 }

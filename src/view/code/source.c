@@ -87,8 +87,10 @@ static void add_heading(struct page *page, const struct chapter *chapter, bool i
                                 page->source, chapter->end[-1].place.line);
     if (heading.length && is_first)
         text_addf(&builder->note, "%s\n", text_string(&heading));
-    if (!heading.length || is_first)
-        text_fail(&heading, "%s", path ? path : "(unknown file)");
+    if (is_first)
+        text_clear(&heading);
+    if (!heading.length)
+        text_add(&heading, path ? path : "(unknown file)");
     if (builder->listing->for_people && (!is_alone || (path && !builder->query->interactive)))
         listing_add(builder, ENTRY_FILE, spot_at((struct place){.file = page->file}), text_span(&heading))
             ->path = path;

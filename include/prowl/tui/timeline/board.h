@@ -61,8 +61,7 @@ void board_columns(struct board *board, size_t track, size_t lane, struct time_s
 
 // Selects the slice or counter sample that stands for the cursor's column.
 void board_select_column(struct board *board);
-// Moves to a row, past the end meaning the last, and selects the slice at the cursor's time or else its
-// column's.
+// Moves to a row, or the last, and selects the slice at the cursor's time or else that of its column.
 void board_go_to_row(struct board *board, size_t row);
 // Selects a slice, and unfolds, shows and scrolls what it takes to see it.
 void board_go_to_slice(struct board *board, struct slice_ref ref);

@@ -1,5 +1,4 @@
-// One function's costs by place, on every side, with the help of its binary where the profile has only
-// addresses.
+// One function's costs by place, on every side, through its binary where the profile has only addresses.
 #ifndef PROWL_VIEW_CODE_ANNOTATION_H
 #define PROWL_VIEW_CODE_ANNOTATION_H
 

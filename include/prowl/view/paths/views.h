@@ -30,8 +30,7 @@ struct table *tree_table(struct analysis *analysis, struct call_tree *tree, tree
                          const struct query *query);
 
 // The `limit` rows that say most, depth first. They are the weightiest nodes; and unless all nodes fit, a
-// long run of calls down that only pass their cost on is cut to its ends. `*complete` says whether all
-// fitted.
+// long run of calls down that only pass their cost on is cut to its ends. `*complete` says if all fit.
 tree_row_vec tree_outline(struct call_tree *tree, size_t limit, bool *complete);
 
 #endif
