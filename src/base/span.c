@@ -19,7 +19,7 @@ const char *span_find_last(struct span span, char byte) {
 
 struct span span_basename(struct span path) {
     const char *slash = span_find_last(path, '/');
-    return slash ? span_between(slash + 1, span_end(path)) : path;
+    return slash ? span_after(path, slash) : path;
 }
 
 size_t span_common_ending(struct span a, struct span b) {

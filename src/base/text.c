@@ -30,6 +30,17 @@ void text_add_repeated(struct text *text, const char *string, size_t times) {
         text_add_span(text, span);
 }
 
+void text_add_unescaped(struct text *text, struct span escaped) {
+    while (escaped.length) {
+        const char *at = escaped.data;
+        bool is_escape =
+            escaped.length >= 3 && at[0] == '%' && hex_digit(at[1]) >= 0 && hex_digit(at[2]) >= 0;
+        int code = is_escape ? hex_digit(at[1]) * 16 + hex_digit(at[2]) : 0;
+        text_add_char(text, (char)(code ? code : *at));
+        escaped = span_from(escaped, code ? 3 : 1);
+    }
+}
+
 void text_add_formatted(struct text *text, const char *format, va_list arguments) {
     va_list measured;
     va_copy(measured, arguments);

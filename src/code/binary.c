@@ -71,7 +71,7 @@ static struct debug_line parse_line(struct binary *binary, struct span answer) {
     const char *colon = span_find_last(answer, ':');
     if (!colon || span_starts_with(answer, "??"))
         return (struct debug_line){0};
-    struct span rest = span_between(colon + 1, span_end(answer));
+    struct span rest = span_after(answer, colon);
     int64_t line;
     if (!span_take_integer(&rest, &line) || line < 1 || line > UINT32_MAX)
         return (struct debug_line){0};

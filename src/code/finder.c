@@ -127,12 +127,8 @@ static bool add_url_path(struct text *path, const char *url) {
     const char *at = url + strspn(url, "abcdefghijklmnopqrstuvwxyz+-");
     if (strncmp(at, ":/", 2) != 0)
         return false;
-    for (at += 1 + strspn(at + 1, "/"); *at && *at != '?'; at++) {
-        bool is_escape = *at == '%' && hex_digit(at[1]) >= 0 && hex_digit(at[2]) >= 0;
-        int code = is_escape ? hex_digit(at[1]) * 16 + hex_digit(at[2]) : 0;
-        text_add_char(path, (char)(code ? code : *at));
-        at += code ? 2 : 0;
-    }
+    at += 1 + strspn(at + 1, "/");
+    text_add_unescaped(path, (struct span){at, strcspn(at, "?")});
     return true;
 }
 

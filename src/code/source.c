@@ -13,10 +13,6 @@ enum {
     TAB_STOP = 4,
 };
 
-static bool continues_character(char byte) {
-    return (byte & 0xc0) == 0x80;
-}
-
 static void split_lines(struct source *source, struct span rest) {
     span_skip(&rest, "\xef\xbb\xbf");
     bool has_line_feeds = span_find(rest, "\n");

@@ -96,7 +96,7 @@ const struct language *language_of(const char *path) {
 }
 
 static bool is_word_byte(char c) {
-    return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || c == '$' || (c & 0x80);
+    return is_digit(c) || is_letter(c) || c == '_' || c == '$' || (c & 0x80);
 }
 
 // An apostrophe also starts Rust's lifetimes and groups C++'s digits.

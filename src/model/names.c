@@ -3,7 +3,7 @@
 enum { RUST_HASH_DIGITS = 16 };
 
 static bool is_word_byte(char c) {
-    return is_digit(c) || c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+    return is_digit(c) || c == '_' || is_letter(c);
 }
 
 size_t name_operator_length(struct span name, size_t at) {

@@ -184,6 +184,15 @@ size_t input_read(struct input *input, char *buffer, size_t size) {
     return count;
 }
 
+void input_read_up_to(struct input *input, byte_vec *bytes, size_t most) {
+    bytes->count = 0;
+    for (size_t count = 1; count && bytes->count < most; bytes->count += count) {
+        size_t step = MIN(most - bytes->count, BLOCK_BYTES);
+        VEC_RESERVE(bytes, bytes->count + step);
+        count = input_read(input, bytes->items + bytes->count, step);
+    }
+}
+
 bool input_broken(const struct input *input) {
     return input->broken;
 }

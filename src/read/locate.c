@@ -73,8 +73,8 @@ static struct glimpse glimpse_at(const char *path) {
 static struct span without_compression(struct span path) {
     static const char *const extensions[] = {".gz", ".zst", ".xz", ".bz2"};
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        if (span_ends_with(path, extensions[i]))
-            return (struct span){path.data, path.length - strlen(extensions[i])};
+        if (span_drop_suffix(&path, extensions[i]))
+            break;
     return path;
 }
 
@@ -103,7 +103,7 @@ static size_t add_dumps(located_files *files, struct span stem, int64_t pid) {
 static struct span without_number(struct span path, char separator, int64_t pid) {
     const char *last = span_find_last(span_basename(path), separator);
     int64_t number;
-    bool numbered = last && span_to_integer(span_between(last + 1, span_end(path)), &number) && number != pid;
+    bool numbered = last && span_to_integer(span_after(path, last), &number) && number != pid;
     return numbered ? span_between(path.data, last) : path;
 }
 

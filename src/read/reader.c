@@ -9,6 +9,13 @@ void reader_warn(struct reader *reader, uint64_t line, const char *format, ...) 
     va_end(arguments);
 }
 
+void reader_note(struct reader *reader, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    diagnostics_add_formatted(reader->diagnostics, SEVERITY_NOTE, reader->name, 0, format, arguments);
+    va_end(arguments);
+}
+
 bool reader_refuse(struct reader *reader, uint64_t line, const char *format, ...) {
     if (reader->refused)
         return false;

@@ -19,6 +19,15 @@ static inline bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
+static inline bool is_letter(char c) {
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+
+// Whether a byte of UTF-8 is not the first of its character.
+static inline bool continues_character(char byte) {
+    return (byte & 0xc0) == 0x80;
+}
+
 static inline bool is_blank(char c) {
     return c == ' ' || c == '\t' || c == '\r' || c == '\n';
 }
@@ -47,6 +56,11 @@ static inline struct span span_from(struct span span, size_t count) {
     return (struct span){span.data + count, span.length - count};
 }
 
+// All after the byte at `at`, which must be in the span.
+static inline struct span span_after(struct span span, const char *at) {
+    return span_between(at + 1, span_end(span));
+}
+
 static inline bool span_equals(struct span a, struct span b) {
     return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
 }
@@ -73,6 +87,14 @@ static inline bool span_skip(struct span *span, const char *prefix) {
     return true;
 }
 
+// Drops `suffix` if the span ends with it.
+static inline bool span_drop_suffix(struct span *span, const char *suffix) {
+    if (!span_ends_with(*span, suffix))
+        return false;
+    span->length -= strlen(suffix);
+    return true;
+}
+
 static inline struct span span_trim_start(struct span span) {
     while (span.length && is_blank(span.data[0]))
         span = span_from(span, 1);
@@ -87,6 +109,15 @@ static inline struct span span_trim_end(struct span span) {
 
 static inline struct span span_trim(struct span span) {
     return span_trim_end(span_trim_start(span));
+}
+
+// Consumes the last run of non-blanks, and the blanks after it.
+static inline struct span span_take_last_word(struct span *rest) {
+    *rest = span_trim_end(*rest);
+    const char *end = span_end(*rest);
+    while (rest->length && !is_blank(rest->data[rest->length - 1]))
+        rest->length--;
+    return span_between(span_end(*rest), end);
 }
 
 // The first occurrence of `needle`, or NULL.

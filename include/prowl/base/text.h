@@ -15,6 +15,8 @@ void text_add(struct text *text, const char *string);
 void text_add_span(struct text *text, struct span span);
 void text_add_char(struct text *text, char c);
 void text_add_repeated(struct text *text, const char *string, size_t times);
+// Appends part of a URL with its %XX escapes decoded, but for %00.
+void text_add_unescaped(struct text *text, struct span escaped);
 PRINTF_LIKE(2) void text_addf(struct text *text, const char *format, ...);
 void text_add_formatted(struct text *text, const char *format, va_list arguments);
 

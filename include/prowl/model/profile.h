@@ -26,6 +26,11 @@ struct function {
     enum function_kind kind;
 };
 
+// A line or column as a file gives it; 0, for unknown, if it is out of range.
+static inline uint32_t known_line(int64_t number) {
+    return number > 0 && number <= UINT32_MAX ? (uint32_t)number : 0;
+}
+
 // Function 0, "[hidden]", takes the cost of hidden functions that have no visible caller.
 #define FUNCTION_HIDDEN 0
 

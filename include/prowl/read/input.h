@@ -5,6 +5,7 @@
 
 #include "prowl/base/diagnostics.h"
 #include "prowl/base/progress.h"
+#include "prowl/base/vec.h"
 
 // How much `input_head` shows.
 #define INPUT_HEAD_BYTES ((size_t)256 << 10)
@@ -29,6 +30,9 @@ struct span input_head(const struct input *input);
 // Fills the buffer unless the stream ends first. Returns the count, 0 at the end.
 size_t input_read(struct input *input, char *buffer, size_t size);
 
+typedef VEC(char) byte_vec;
+// Replaces `bytes` with the next `most`, or all that are left. It grows only as bytes really come.
+void input_read_up_to(struct input *input, byte_vec *bytes, size_t most);
 // Whether the stream ended early: cut, corrupt, refused or cancelled.
 bool input_broken(const struct input *input);
 

@@ -21,4 +21,20 @@ void lines_free(struct lines *lines);
 // Whether text has several lines and only CR ends them, so that it would be read as one.
 bool lines_end_in_cr(struct span head);
 
+// For parsers that know only where they are. Start one at a text's first byte and line.
+struct line_counter {
+    const char *counted; // newlines are counted up to here,
+    uint64_t line;       // which is on this line
+};
+
+// The line of a place in the text. Places must not go back.
+static inline uint64_t line_counter_at(struct line_counter *counter, const char *place) {
+    while (counter->counted < place) {
+        const char *newline = memchr(counter->counted, '\n', (size_t)(place - counter->counted));
+        counter->line += newline != NULL;
+        counter->counted = newline ? newline + 1 : place;
+    }
+    return counter->line;
+}
+
 #endif

@@ -2,6 +2,7 @@
 #ifndef PROWL_READ_READER_H
 #define PROWL_READ_READER_H
 
+#include "prowl/base/limits.h"
 #include "prowl/model/profile.h"
 #include "prowl/read/input.h"
 
@@ -37,6 +38,8 @@ const struct format *format_guess(struct span head);
 // Says "what is wrong; what was done about it". Repeats of one format string are counted. `line` may be 0.
 PRINTF_LIKE(3) void reader_warn(struct reader *reader, uint64_t line, const char *format, ...);
 
+// Says what is worth knowing, but puts no number in doubt.
+PRINTF_LIKE(2) void reader_note(struct reader *reader, const char *format, ...);
 // Refuses the file, so the load fails; the reader should stop. Returns false.
 PRINTF_LIKE(3) bool reader_refuse(struct reader *reader, uint64_t line, const char *format, ...);
 
@@ -44,5 +47,12 @@ PRINTF_LIKE(3) bool reader_refuse(struct reader *reader, uint64_t line, const ch
 // from the name, if that has one. A file is refused if the event is already in another unit.
 uint32_t reader_event(struct reader *reader, struct span name, const char *unit);
 uint32_t reader_part(struct reader *reader);
+
+// Whether a stack may be this deep; refuses the file if not.
+static inline bool reader_allows_depth(struct reader *reader, size_t depth, uint64_t line) {
+    return depth <= LIMIT_STACK_DEPTH ||
+           reader_refuse(reader, line, "a stack is deeper than %d frames, which is the limit",
+                         LIMIT_STACK_DEPTH);
+}
 
 #endif

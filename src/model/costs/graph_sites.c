@@ -4,16 +4,11 @@
 
 static const enum fact_kind kinds[] = {FACT_SELF, FACT_CALL, FACT_JUMP};
 
-// Relative lines can step below 1.
-static uint32_t known_line(uint64_t line) {
-    return line <= UINT32_MAX ? (uint32_t)line : 0;
-}
-
 static struct jump_site jump_of(const struct fact_cursor *fact, struct place from) {
     const int64_t *values = fact->values;
     return (struct jump_site){
         .from = from,
-        .to = {fact->names.target_file, known_line((uint64_t)values[JUMP_LINE]),
+        .to = {fact->names.target_file, known_line(values[JUMP_LINE]),
                from.address + (uint64_t)values[JUMP_DISTANCE]},
         .to_function = fact->names.target,
         .conditional = values[JUMP_CONDITIONAL],
@@ -24,7 +19,8 @@ static struct jump_site jump_of(const struct fact_cursor *fact, struct place fro
 
 static void add_site(const struct fact_cursor *fact, enum fact_kind kind, const struct graph_formula *formula,
                      struct site_facts *facts) {
-    struct place place = {fact->names.file, known_line(fact->position.line), fact->position.address};
+    // Relative lines can step below 1.
+    struct place place = {fact->names.file, known_line((int64_t)fact->position.line), fact->position.address};
     if (kind == FACT_SELF) {
         int64_t self = graph_formula_apply(formula, fact->values, fact->count, &facts->overflowed);
         VEC_PUSH(&facts->costs, (struct site_cost){place, self});

@@ -183,9 +183,7 @@ static uint32_t stack_of(struct cpuprofile *file, uint32_t leaf) {
             is_root ? outer.stack : stacks_push(&file->reader->profile->stacks, outer.stack, node->frame);
         outer = *node;
     }
-    if (outer.depth > LIMIT_STACK_DEPTH)
-        reader_refuse(file->reader, 0, "a stack is more than %d frames deep, which is the limit",
-                      LIMIT_STACK_DEPTH);
+    reader_allows_depth(file->reader, outer.depth, 0);
     return outer.stack;
 }
 

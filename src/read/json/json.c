@@ -1,6 +1,7 @@
 #include "prowl/read/json/json.h"
 
 #include "prowl/base/limits.h"
+#include "prowl/read/lines.h"
 
 #include <yajl/yajl_parse.h>
 
@@ -15,18 +16,8 @@ struct json_scanner {
     size_t token_bytes;  // parsed since the last token ended
     size_t depth;
     bool malformed;
-    const char *counted; // newlines in the piece are counted up to here
-    uint64_t line;
+    struct line_counter lines;
 };
-
-static uint64_t line_at(struct json_scanner *scanner, const char *place) {
-    while (scanner->counted < place) {
-        const char *newline = memchr(scanner->counted, '\n', (size_t)(place - scanner->counted));
-        scanner->line += newline != NULL;
-        scanner->counted = newline ? newline + 1 : place;
-    }
-    return scanner->line;
-}
 
 static size_t bytes_parsed(const struct json_scanner *scanner) {
     size_t count = yajl_get_bytes_consumed(scanner->parser);
@@ -57,7 +48,7 @@ static inline int add_text(struct json *json, enum json_kind kind, const void *d
 
 static int add_opening(struct json *json, enum json_kind kind) {
     struct json_scanner *scanner = json->scanner;
-    uint64_t line = line_at(scanner, scanner->rest.data + bytes_parsed(scanner));
+    uint64_t line = line_counter_at(&scanner->lines, scanner->rest.data + bytes_parsed(scanner));
     if (++scanner->depth > LIMIT_SYNTAX_DEPTH)
         return reader_refuse(json->reader, line, "the JSON nests more than %d deep, which is the limit",
                              LIMIT_SYNTAX_DEPTH);
@@ -140,9 +131,8 @@ struct json *json_open(struct reader *reader) {
     struct json *json = NEW(struct json);
     json->reader = reader;
     json->scanner = NEW(struct json_scanner);
-    json->scanner->line = 1;
     json->scanner->rest = SPAN("");
-    json->scanner->counted = json->scanner->rest.data;
+    json->scanner->lines = (struct line_counter){json->scanner->rest.data, 1};
     start_parser(json);
     return json;
 }
@@ -150,14 +140,14 @@ struct json *json_open(struct reader *reader) {
 // False at the end. yajl scans an unfinished token anew with each piece, so pieces grow with the token.
 static bool read_piece(struct json *json) {
     struct json_scanner *scanner = json->scanner;
-    uint64_t line = line_at(scanner, span_end(scanner->rest));
+    uint64_t line = line_counter_at(&scanner->lines, span_end(scanner->rest));
     if (scanner->token_bytes > LIMIT_LINE_BYTES)
         return reader_refuse(json->reader, line, "a JSON value is longer than %zu MiB, which is the limit",
                              LIMIT_LINE_BYTES >> 20);
     size_t size = MAX(PIECE_BYTES, MIN(scanner->token_bytes, LIMIT_LINE_BYTES - scanner->token_bytes));
     VEC_RESERVE(&scanner->piece, size);
     scanner->rest.length = input_read(json->reader->input, scanner->piece.items, size);
-    scanner->rest.data = scanner->counted = scanner->piece.items;
+    scanner->rest.data = scanner->lines.counted = scanner->piece.items;
     return scanner->rest.length > 0;
 }
 
@@ -187,7 +177,7 @@ static char *syntax_error(const struct json_scanner *scanner) {
     unsigned char *message = yajl_get_error(scanner->parser, false, NULL, 0);
     struct span cause = span_trim(span_of((const char *)message));
     span_take_until(&cause, ':');
-    cause.length -= span_ends_with(cause, ".");
+    span_drop_suffix(&cause, ".");
     char *copy = span_copy(span_trim(cause));
     yajl_free_error(scanner->parser, message);
     return copy;
@@ -228,7 +218,7 @@ bool json_resume(struct json *json, bool is_member) {
         scanner->rest = span_between(scanner->rest.data - 1, span_end(scanner->rest));
     } else {
         char *cause = syntax_error(scanner);
-        reader_warn(json->reader, line_at(scanner, scanner->rest.data),
+        reader_warn(json->reader, line_counter_at(&scanner->lines, scanner->rest.data),
                     "malformed JSON (%s); skipped to the next event", cause);
         free(cause);
         find_next_object(json);
@@ -239,7 +229,7 @@ bool json_resume(struct json *json, bool is_member) {
 
 static void explain_stop(struct json *json) {
     struct json_scanner *scanner = json->scanner;
-    uint64_t line = line_at(scanner, scanner->rest.data);
+    uint64_t line = line_counter_at(&scanner->lines, scanner->rest.data);
     if (scanner->malformed) {
         char *cause = syntax_error(scanner);
         reader_warn(json->reader, line, "malformed JSON (%s); the rest of the file is skipped", cause);

@@ -5,7 +5,7 @@
 static uint32_t read_position(struct json *json) {
     int64_t position = 0;
     json_number(json, 0, &position);
-    return position > 0 && position <= UINT32_MAX ? (uint32_t)position : 0;
+    return known_line(position);
 }
 
 static uint32_t frame_of(struct profile *profile, struct function function) {

@@ -1,6 +1,5 @@
 #include "prowl/read/json/speedscope_profile.h"
 
-#include "prowl/base/checked.h"
 #include "prowl/base/limits.h"
 
 struct unit {
@@ -15,7 +14,8 @@ static const struct unit units[] = {
     {"milliseconds", "time", "ns", 6, true}, {"seconds", "time", "ns", 9, true},
 };
 
-struct timeline {
+// One item of "profiles", while it is read.
+struct profile_entry {
     struct drafts *drafts;
     struct json *json;
     uint64_t line;
@@ -37,9 +37,7 @@ static uint32_t push_draft(struct drafts *drafts, uint32_t parent, uint32_t fram
     if (id == drafts->list.count) {
         struct draft draft = {parent, frame, draft_at(drafts, parent).depth + 1};
         VEC_PUSH(&drafts->list, draft);
-        if (draft.depth > LIMIT_STACK_DEPTH)
-            reader_refuse(drafts->json->reader, drafts->json->line,
-                          "a stack is more than %d frames deep, which is the limit", LIMIT_STACK_DEPTH);
+        reader_allows_depth(drafts->json->reader, draft.depth, drafts->json->line);
     }
     return id + 1;
 }
@@ -57,31 +55,31 @@ static void read_number(struct json *json, struct text *numbers) {
     text_add_char(numbers, ' ');
 }
 
-static void read_samples(struct timeline *timeline) {
-    struct json *json = timeline->json;
+static void read_samples(struct profile_entry *entry) {
+    struct json *json = entry->json;
     if (!json_enter(json, JSON_ARRAY))
         return;
     while (json_next_item(json)) {
         uint32_t stack = 0;
         if (json_enter(json, JSON_ARRAY))
             while (json_next_item(json))
-                stack = push_draft(timeline->drafts, stack, read_frame_index(json));
+                stack = push_draft(entry->drafts, stack, read_frame_index(json));
         else if (!json->stopped)
             reader_warn(json->reader, json->line, "a sample is not a list of frames; skipped it");
         if (!json->stopped)
-            VEC_PUSH(&timeline->stacks, stack);
+            VEC_PUSH(&entry->stacks, stack);
     }
 }
 
-static void read_weights(struct timeline *timeline) {
-    if (json_enter(timeline->json, JSON_ARRAY))
-        while (json_next_item(timeline->json))
-            read_number(timeline->json, &timeline->numbers);
+static void read_weights(struct profile_entry *entry) {
+    if (json_enter(entry->json, JSON_ARRAY))
+        while (json_next_item(entry->json))
+            read_number(entry->json, &entry->numbers);
 }
 
-static uint32_t close_frame(struct timeline *timeline, uint32_t stack, uint32_t frame) {
-    struct json *json = timeline->json;
-    struct draft innermost = draft_at(timeline->drafts, stack);
+static uint32_t close_frame(struct profile_entry *entry, uint32_t stack, uint32_t frame) {
+    struct json *json = entry->json;
+    struct draft innermost = draft_at(entry->drafts, stack);
     if (!stack)
         reader_warn(json->reader, json->line, "a frame closes that was never opened; the event is dropped");
     else if (innermost.frame != frame)
@@ -89,10 +87,10 @@ static uint32_t close_frame(struct timeline *timeline, uint32_t stack, uint32_t 
     return innermost.parent;
 }
 
-static void read_event(struct timeline *timeline) {
-    struct json *json = timeline->json;
-    size_t numbers_before = timeline->numbers.length;
-    uint32_t frame = NO_ID, stack = timeline->stacks.count ? *VEC_LAST(&timeline->stacks) : 0;
+static void read_event(struct profile_entry *entry) {
+    struct json *json = entry->json;
+    size_t numbers_before = entry->numbers.length;
+    uint32_t frame = NO_ID, stack = entry->stacks.count ? *VEC_LAST(&entry->stacks) : 0;
     bool opens = false, closes = false, has_time = false;
     for (struct span key; json_next_key(json, &key);) {
         if (span_is(key, "type")) {
@@ -102,28 +100,28 @@ static void read_event(struct timeline *timeline) {
         } else if (span_is(key, "frame")) {
             frame = read_frame_index(json);
         } else if (span_is(key, "at") && !has_time) {
-            read_number(json, &timeline->numbers);
+            read_number(json, &entry->numbers);
             has_time = true;
         } else {
             json_skip(json);
         }
     }
     if (!json->stopped && has_time && (opens || closes)) {
-        stack = opens ? push_draft(timeline->drafts, stack, frame) : close_frame(timeline, stack, frame);
-        VEC_PUSH(&timeline->stacks, stack);
+        stack = opens ? push_draft(entry->drafts, stack, frame) : close_frame(entry, stack, frame);
+        VEC_PUSH(&entry->stacks, stack);
         return;
     }
-    text_truncate(&timeline->numbers, numbers_before);
+    text_truncate(&entry->numbers, numbers_before);
     if (!json->stopped)
         reader_warn(json->reader, json->line, "an event lacks its type or time; skipped it");
 }
 
-static void read_events(struct timeline *timeline) {
-    timeline->evented = true;
-    if (json_enter(timeline->json, JSON_ARRAY))
-        while (json_next_item(timeline->json))
-            if (json_enter(timeline->json, JSON_OBJECT))
-                read_event(timeline);
+static void read_events(struct profile_entry *entry) {
+    entry->evented = true;
+    if (json_enter(entry->json, JSON_ARRAY))
+        while (json_next_item(entry->json))
+            if (json_enter(entry->json, JSON_OBJECT))
+                read_event(entry);
 }
 
 static const struct unit *read_unit(struct json *json) {
@@ -137,127 +135,124 @@ static const struct unit *read_unit(struct json *json) {
     return &units[0];
 }
 
-static void read_members(struct timeline *timeline) {
-    struct json *json = timeline->json;
+static void read_members(struct profile_entry *entry) {
+    struct json *json = entry->json;
     for (struct span key; json_next_key(json, &key);) {
         if (span_is(key, "name"))
-            timeline->name = profile_intern(json->reader->profile, json_text(json));
+            entry->name = profile_intern(json->reader->profile, json_text(json));
         else if (span_is(key, "unit"))
-            timeline->unit = read_unit(json);
+            entry->unit = read_unit(json);
         else if (span_is(key, "startValue"))
-            read_number(json, &timeline->start);
+            read_number(json, &entry->start);
         else if (span_is(key, "samples"))
-            read_samples(timeline);
+            read_samples(entry);
         else if (span_is(key, "weights"))
-            read_weights(timeline);
+            read_weights(entry);
         else if (span_is(key, "events"))
-            read_events(timeline);
+            read_events(entry);
         else
             json_skip(json);
     }
 }
 
 // Consumes one of the kept numbers, in the event's unit.
-static bool take_number(const struct timeline *timeline, struct span *numbers, int64_t *value) {
+static bool take_number(const struct profile_entry *entry, struct span *numbers, int64_t *value) {
     struct span word = span_take_word(numbers), again = word;
-    if (!span_take_scaled(&word, timeline->unit->shift, value) || word.length ||
-        checked_magnitude(*value) > LIMIT_TIME)
+    if (!span_take_scaled(&word, entry->unit->shift, value) || word.length || !time_is_within_limit(*value))
         return false;
     int64_t thousandths;
-    if (!timeline->unit->is_time && span_take_scaled(&again, 3, &thousandths) && thousandths % 1000)
-        reader_warn(timeline->json->reader, timeline->line, "a count has a fraction; rounded it");
+    if (!entry->unit->is_time && span_take_scaled(&again, 3, &thousandths) && thousandths % 1000)
+        reader_warn(entry->json->reader, entry->line, "a count has a fraction; rounded it");
     return true;
 }
 
 // `counts` tells whether it adds one to `samples`, unless the weights themselves are that event.
-static void add_sample(struct timeline *timeline, struct sample sample, bool counts) {
-    struct profile *profile = timeline->json->reader->profile;
-    if (timeline->unit->is_time) {
-        extent_include(&timeline->drafts->extent, sample.time);
+static void add_sample(struct profile_entry *entry, struct sample sample, bool counts) {
+    struct profile *profile = entry->json->reader->profile;
+    if (entry->unit->is_time) {
+        extent_include(&entry->drafts->extent, sample.time);
         sample.weight = sample.node ? sample.weight : 0;
     } else {
         sample.time = 0;
     }
-    profile_add_sample(profile, timeline->part, timeline->event, sample);
+    profile_add_sample(profile, entry->part, entry->event, sample);
     sample.weight = counts && sample.node;
-    if (timeline->event != timeline->count_event)
-        profile_add_sample(profile, timeline->part, timeline->count_event, sample);
+    if (entry->event != entry->count_event)
+        profile_add_sample(profile, entry->part, entry->count_event, sample);
 }
 
 // Both return the time at which the last sample ends.
 
-static int64_t add_sampled(struct timeline *timeline, int64_t time) {
-    struct reader *reader = timeline->json->reader;
-    struct span weights = text_span(&timeline->numbers);
-    VEC_EACH (const uint32_t, stack, &timeline->stacks) {
+static int64_t add_sampled(struct profile_entry *entry, int64_t time) {
+    struct reader *reader = entry->json->reader;
+    struct span weights = text_span(&entry->numbers);
+    VEC_EACH (const uint32_t, stack, &entry->stacks) {
         int64_t weight;
-        if (!take_number(timeline, &weights, &weight) || weight < 0 || weight > LIMIT_TIME - time) {
-            reader_warn(reader, timeline->line, "a sample's weight is missing or out of range; taken as 0");
+        if (!take_number(entry, &weights, &weight) || weight < 0 || weight > LIMIT_TIME - time) {
+            reader_warn(reader, entry->line, "a sample's weight is missing or out of range; taken as 0");
             weight = 0;
         }
-        add_sample(timeline, (struct sample){time, weight, *stack}, true);
-        time += timeline->unit->is_time ? weight : 0;
+        add_sample(entry, (struct sample){time, weight, *stack}, true);
+        time += entry->unit->is_time ? weight : 0;
     }
     if (span_trim(weights).length)
-        reader_warn(reader, timeline->line, "a profile has more weights than samples; the rest are dropped");
+        reader_warn(reader, entry->line, "a profile has more weights than samples; the rest are dropped");
     return time;
 }
 
-static int64_t add_evented(struct timeline *timeline, int64_t time) {
-    struct reader *reader = timeline->json->reader;
-    struct span times = text_span(&timeline->numbers);
+static int64_t add_evented(struct profile_entry *entry, int64_t time) {
+    struct reader *reader = entry->json->reader;
+    struct span times = text_span(&entry->numbers);
     uint32_t open = 0;
-    VEC_EACH (const uint32_t, stack, &timeline->stacks) {
+    VEC_EACH (const uint32_t, stack, &entry->stacks) {
         int64_t at;
-        bool is_first = stack == timeline->stacks.items;
-        if (!take_number(timeline, &times, &at) || (at < time && !is_first)) {
-            reader_warn(reader, timeline->line,
+        bool is_first = stack == entry->stacks.items;
+        if (!take_number(entry, &times, &at) || (at < time && !is_first)) {
+            reader_warn(reader, entry->line,
                         "an event's time is unusable or goes back; taken as the one before");
             at = time;
         }
         if (at > time && !is_first)
-            add_sample(timeline, (struct sample){time, at - time, open}, true);
+            add_sample(entry, (struct sample){time, at - time, open}, true);
         time = at;
         open = *stack;
     }
     if (open)
-        reader_warn(reader, timeline->line,
-                    "frames are still open at a profile's last event; they end there");
+        reader_warn(reader, entry->line, "frames are still open at a profile's last event; they end there");
     return time;
 }
 
-static void add_part(struct timeline *timeline) {
-    struct reader *reader = timeline->json->reader;
-    const struct unit *unit = timeline->unit;
-    timeline->event = reader_event(reader, span_of(unit->event), unit->event_unit);
-    timeline->count_event = reader_event(reader, SPAN("samples"), "");
-    timeline->part = reader_part(reader);
+static void add_part(struct profile_entry *entry) {
+    struct reader *reader = entry->json->reader;
+    const struct unit *unit = entry->unit;
+    entry->event = reader_event(reader, span_of(unit->event), unit->event_unit);
+    entry->count_event = reader_event(reader, SPAN("samples"), "");
+    entry->part = reader_part(reader);
     if (reader->refused)
         return;
-    profile_suggest_event(reader->profile,
-                          timeline->numbers.length ? timeline->event : timeline->count_event);
-    reader->profile->parts.items[timeline->part].name = timeline->name;
-    reader->profile->parts.items[timeline->part].timed = unit->is_time;
+    profile_suggest_event(reader->profile, entry->numbers.length ? entry->event : entry->count_event);
+    reader->profile->parts.items[entry->part].name = entry->name;
+    reader->profile->parts.items[entry->part].timed = unit->is_time;
 
-    struct span start_text = text_span(&timeline->start);
+    struct span start_text = text_span(&entry->start);
     int64_t start;
-    if (!unit->is_time || !take_number(timeline, &start_text, &start))
+    if (!unit->is_time || !take_number(entry, &start_text, &start))
         start = 0;
     else
-        extent_include(&timeline->drafts->extent, start);
-    int64_t end = timeline->evented ? add_evented(timeline, start) : add_sampled(timeline, start);
+        extent_include(&entry->drafts->extent, start);
+    int64_t end = entry->evented ? add_evented(entry, start) : add_sampled(entry, start);
     // A call chart draws a stack up to the next sample.
     if (unit->is_time)
-        add_sample(timeline, (struct sample){.time = end}, false);
+        add_sample(entry, (struct sample){.time = end}, false);
 }
 
 void speedscope_read_profile(struct drafts *drafts) {
-    struct timeline timeline = {
+    struct profile_entry entry = {
         .drafts = drafts, .json = drafts->json, .line = drafts->json->line, .unit = units};
-    read_members(&timeline);
-    if (timeline.stacks.count)
-        add_part(&timeline);
-    VEC_FREE(&timeline.stacks);
-    text_free(&timeline.start);
-    text_free(&timeline.numbers);
+    read_members(&entry);
+    if (entry.stacks.count)
+        add_part(&entry);
+    VEC_FREE(&entry.stacks);
+    text_free(&entry.start);
+    text_free(&entry.numbers);
 }

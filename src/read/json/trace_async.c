@@ -77,7 +77,9 @@ void async_log_pair(struct async_log *log, struct trace *trace) {
     struct profile *profile = trace->reader->profile;
     VEC_SORT_BY(&log->edges, struct async_edge, time);
     async_slices slices = pair_edges(log, trace);
-    async_log_free(log);
+    strings_free(&log->operations);
+    VEC_FREE(&log->edges);
+    text_free(&log->key);
     VEC_SORT_BY(&slices, struct async_slice, track);
     slice_vec of_track = {0};
     VEC_EACH (const struct async_slice, paired, &slices) {
@@ -90,10 +92,4 @@ void async_log_pair(struct async_log *log, struct trace *trace) {
             track_pack(&profile->tracks.items[paired->track], &of_track);
     }
     VEC_FREE(&slices);
-}
-
-void async_log_free(struct async_log *log) {
-    strings_free(&log->operations);
-    VEC_FREE(&log->edges);
-    text_free(&log->key);
 }

@@ -93,7 +93,6 @@ static void read_text(struct text *text, struct json *json) {
 // Either a plain value, or an object such as {"local": "0x1"}.
 static void read_id(struct trace_event *event, struct json *json) {
     struct span scope;
-    event->fields.has_id = true;
     if (json_peek(json)->kind != JSON_OBJECT)
         read_text(&event->id, json);
     else if (json_enter(json, JSON_OBJECT))

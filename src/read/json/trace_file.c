@@ -1,5 +1,4 @@
 // Trace-event JSON, as Chrome, clang, node, cmake and uftrace write it.
-#include "prowl/base/checked.h"
 #include "prowl/base/limits.h"
 #include "prowl/read/json/formats.h"
 #include "prowl/read/json/trace_async.h"
@@ -36,8 +35,7 @@ static struct span event_name(const struct trace_file *file) {
 // Extends the trace to the event's time, if that is usable.
 static bool accept_time(struct trace_file *file, int64_t duration) {
     const struct trace_fields *fields = &file->event.fields;
-    if (!fields->has_time || checked_magnitude(fields->time) > LIMIT_TIME ||
-        duration > LIMIT_TIME - fields->time) {
+    if (!fields->has_time || !time_is_within_limit(fields->time) || duration > LIMIT_TIME - fields->time) {
         reader_warn(file->trace.reader, fields->line,
                     "an event's time is missing or out of range; skipped it");
         return false;

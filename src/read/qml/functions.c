@@ -33,15 +33,7 @@ string_id qml_file_of(struct profile *profile, string_id url) {
     if (!span_skip(&rest, "file://"))
         return url;
     struct text path = {0};
-    while (rest.length) {
-        const char *at = rest.data;
-        bool escaped = rest.length >= 3 && at[0] == '%' && hex_digit(at[1]) >= 0 && hex_digit(at[2]) >= 0;
-        if (escaped)
-            text_add_char(&path, (char)(hex_digit(at[1]) * 16 + hex_digit(at[2])));
-        else
-            text_add_char(&path, at[0]);
-        rest = span_from(rest, escaped ? 3 : 1);
-    }
+    text_add_unescaped(&path, rest);
     string_id file = profile_intern(profile, text_span(&path));
     text_free(&path);
     return file;

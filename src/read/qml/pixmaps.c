@@ -216,8 +216,8 @@ void qml_add_pixmaps(struct qml_trace *trace) {
     if (cache.overflowed)
         reader_warn(trace->reader, 0, "the pixmap cache's size overflows 64 bits; its counter is wrong");
     if (!cache.has_counts && cache.size_track->points.count)
-        diagnostics_add(trace->reader->diagnostics, SEVERITY_NOTE, trace->reader->name, 0,
-                        "the pixmap cache's size is an estimate, since qmlprofiler doesn't save its counts");
+        reader_note(trace->reader,
+                    "the pixmap cache's size is an estimate, since qmlprofiler doesn't save its counts");
     slice_vec loads = {0};
     VEC_EACH (struct image, image, &cache.images) {
         add_loads(trace, image, (string_id)cache.urls.keys[image - cache.images.items], &loads);

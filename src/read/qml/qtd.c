@@ -56,7 +56,7 @@ static struct span parse_segment(struct qtd_elements *elements, struct span segm
         (inside_token && ends_file && !elements->ended))
         return nothing;
     const char *fault = qtd_elements_position(elements);
-    uint64_t line = qtd_elements_line(elements, fault);
+    uint64_t line = line_counter_at(&elements->lines, fault);
     if (elements->ended) {
         warn_of_surplus(elements->reader, line);
         return nothing;
@@ -84,7 +84,7 @@ static void parse(void *context, struct piece *piece) {
         rest = span_from(rest, item.length);
         parse_segment(elements, item, piece->last && !rest.length);
     }
-    piece->line_count = qtd_elements_line(elements, span_end(piece->text)) - 1;
+    piece->line_count = line_counter_at(&elements->lines, span_end(piece->text)) - 1;
 }
 
 static string_id adopt(struct worker *worker, string_id id) {

@@ -10,18 +10,8 @@ const char *qtd_elements_position(const struct qtd_elements *elements) {
     return elements->segment + MAX(offset, 0);
 }
 
-// expat can count lines too, but much more slowly.
-uint64_t qtd_elements_line(struct qtd_elements *elements, const char *position) {
-    while (elements->counted < position) {
-        const char *end = memchr(elements->counted, '\n', (size_t)(position - elements->counted));
-        elements->line += end != NULL;
-        elements->counted = end ? end + 1 : position;
-    }
-    return elements->line;
-}
-
 static uint64_t current_line(struct qtd_elements *elements) {
-    return qtd_elements_line(elements, qtd_elements_position(elements));
+    return line_counter_at(&elements->lines, qtd_elements_position(elements));
 }
 
 // Most names that differ do so at once, which saves the call.
@@ -77,9 +67,9 @@ static void end_field(struct qtd_elements *elements, const char *name) {
     else if (is(name, "details"))
         type->details = strings_intern(&elements->strings, content);
     else if (is(name, "line") && read_number(elements, name, content, &number))
-        type->line = qml_position(number);
+        type->line = known_line(number);
     else if (is(name, "column") && read_number(elements, name, content, &number))
-        type->column = qml_position(number);
+        type->column = known_line(number);
     else if (is_code_field(name))
         elements->has_code = read_number(elements, name, content, &type->code);
     // qmlprofiler gives a message's level only here.
@@ -201,8 +191,7 @@ void qtd_elements_begin(struct qtd_elements *elements, struct reader *reader, co
     elements->start = elements->end = INT64_MIN;
     elements->ended = false;
     elements->reader = reader;
-    elements->counted = piece;
-    elements->line = 1;
+    elements->lines = (struct line_counter){piece, 1};
 }
 
 void qtd_elements_free(struct qtd_elements *elements) {

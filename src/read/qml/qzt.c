@@ -151,8 +151,8 @@ static bool read_types(struct qzt *qzt, struct bytes *bytes) {
         take_bytes(bytes, take_length(bytes)); // the display name
         type.details = take_string(qzt, bytes);
         type.url = take_string(qzt, bytes);
-        type.line = qml_position(take_number(bytes, 4));
-        type.column = qml_position(take_number(bytes, 4));
+        type.line = known_line(take_number(bytes, 4));
+        type.column = known_line(take_number(bytes, 4));
         uint8_t message = (uint8_t)take_number(bytes, 1);
         type.kind = kind_of(message, (uint8_t)take_number(bytes, 1));
         type.code = take_number(bytes, 4);

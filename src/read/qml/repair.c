@@ -67,8 +67,8 @@ void qml_repair_ranges(struct qml_trace *trace) {
         matched &= match_ends(trace, ranges);
     }
     if (matched)
-        diagnostics_add(trace->reader->diagnostics, SEVERITY_NOTE, trace->reader->name, 0,
-                        "restored the end times that qmlprofiler 5.15 and 6.4 swap between ranges");
+        reader_note(trace->reader,
+                    "restored the end times that qmlprofiler 5.15 and 6.4 swap between ranges");
     else
         reader_warn(trace->reader, 0, "some ranges end before they start; they count as taking no time");
 }

@@ -2,6 +2,7 @@
 
 #include "prowl/base/limits.h"
 #include "prowl/base/sort.h"
+#include "prowl/read/extent.h"
 #include "prowl/read/qml/build.h"
 #include "prowl/sections.h"
 
@@ -19,12 +20,8 @@ uint32_t qml_add_type(struct qml_trace *trace, struct qml_type type) {
     return (uint32_t)trace->types.count - 1;
 }
 
-static bool is_time(int64_t time) {
-    return time >= -LIMIT_TIME && time <= LIMIT_TIME;
-}
-
 static bool take_in(struct qml_trace *trace, int64_t start, int64_t end) {
-    if (!is_time(start) || !is_time(end))
+    if (!time_is_within_limit(start) || !time_is_within_limit(end))
         return false;
     trace->earliest = MIN(trace->earliest, start);
     trace->latest = MAX(trace->latest, MAX(start, end));
@@ -54,15 +51,15 @@ bool qml_add_instant(struct qml_trace *trace, const struct qml_instant *instant)
     else if (kind != QML_UNKNOWN)
         VEC_PUSH(&trace->instants, *instant);
     else
-        diagnostics_add(trace->reader->diagnostics, SEVERITY_NOTE, trace->reader->name, 0,
-                        "left out an event of a kind that prowl doesn't show, such as Qt Quick 3D's");
+        reader_note(trace->reader,
+                    "left out an event of a kind that prowl doesn't show, such as Qt Quick 3D's");
     return true;
 }
 
 void qml_set_extent(struct qml_trace *trace, int64_t start, int64_t end) {
-    if (start >= 0 && is_time(start))
+    if (start >= 0 && time_is_within_limit(start))
         trace->start = start;
-    if (is_time(end))
+    if (time_is_within_limit(end))
         trace->end = end;
 }
 

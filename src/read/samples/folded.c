@@ -23,11 +23,7 @@ static bool is_ignored(struct span line) {
 }
 
 static bool parse_line(struct span line, struct folded_line *parsed) {
-    line = span_trim(line);
-    struct span stack = line;
-    while (stack.length && !is_blank(stack.data[stack.length - 1]))
-        stack.length--;
-    struct span count = span_from(line, stack.length);
+    struct span stack = span_trim_start(line), count = span_take_last_word(&stack);
     *parsed = (struct folded_line){.stack = span_trim_end(stack), .count_text = count};
     return stack.length && is_digit(count.data[0]) && span_take_scaled(&count, 0, &parsed->count) &&
            !count.length;
@@ -88,9 +84,9 @@ static void add_stack(struct folded *folded, const struct folded_line *line, uin
     folded->frames.count = 0;
     for (struct span rest = line->stack; rest.length;) {
         const char *separator = span_find_last(rest, ';');
-        uint32_t frame = frame_named(folded, separator ? span_between(separator + 1, span_end(rest)) : rest);
+        uint32_t frame = frame_named(folded, separator ? span_after(rest, separator) : rest);
         VEC_PUSH(&folded->frames, frame);
-        if (!sampling_allows_depth(sampling, folded->frames.count, number))
+        if (!reader_allows_depth(sampling->reader, folded->frames.count, number))
             return;
         rest.length = separator ? (size_t)(separator - rest.data) : 0;
     }

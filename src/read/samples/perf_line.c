@@ -7,21 +7,6 @@ enum { PERIOD_WIDTH = 10, ADDRESS_WIDTH = 16 };
 
 #define RECORD_PREFIX "PERF_RECORD_"
 
-static struct span take_last_word(struct span *rest) {
-    *rest = span_trim_end(*rest);
-    const char *end = span_end(*rest);
-    while (rest->length && !is_blank(rest->data[rest->length - 1]))
-        rest->length--;
-    return span_between(span_end(*rest), end);
-}
-
-static bool drop_suffix(struct span *span, const char *suffix) {
-    if (!span_ends_with(*span, suffix))
-        return false;
-    span->length -= strlen(suffix);
-    return true;
-}
-
 static bool to_count(struct span word, int64_t *value) {
     return word.length && is_digit(word.data[0]) && span_to_integer(word, value);
 }
@@ -29,11 +14,11 @@ static bool to_count(struct span word, int64_t *value) {
 // COMM [PID/]TID [[CPU]], read from the right because COMM may hold anything.
 static bool parse_thread(struct span text, struct perf_header *header) {
     header->pid = header->cpu = -1;
-    struct span word = take_last_word(&text);
+    struct span word = span_take_last_word(&text);
     if (span_skip(&word, "[")) {
-        if (!drop_suffix(&word, "]") || !span_to_integer(word, &header->cpu))
+        if (!span_drop_suffix(&word, "]") || !span_to_integer(word, &header->cpu))
             return false;
-        word = take_last_word(&text);
+        word = span_take_last_word(&text);
     }
     if (!span_take_integer(&word, &header->tid))
         return false;
@@ -56,7 +41,7 @@ static bool parse_time(struct span word, int64_t *time) {
 
 static void parse_event(struct span text, struct perf_header *header) {
     struct span rest = text, word = span_take_word(&rest);
-    bool is_event = !span_starts_with(word, RECORD_PREFIX) && drop_suffix(&word, ":");
+    bool is_event = !span_starts_with(word, RECORD_PREFIX) && span_drop_suffix(&word, ":");
     if (is_event)
         header->event = word;
     header->rest = span_trim(is_event ? rest : text);
@@ -77,7 +62,7 @@ static void parse_after_time(struct span text, struct perf_header *header) {
 
 // COMM [PID/]TID [[CPU]] [PERIOD]. Only its width tells a period from a thread id.
 static bool parse_thread_and_period(struct span text, struct perf_header *header) {
-    struct span before = text = span_trim_end(text), word = take_last_word(&before);
+    struct span before = text = span_trim_end(text), word = span_take_last_word(&before);
     bool is_wide = text.length - span_trim_end(before).length > PERIOD_WIDTH;
     int64_t period;
     if (is_wide && to_count(word, &period) && parse_thread(before, header)) {
@@ -132,13 +117,13 @@ static bool is_modifiers(struct span text) {
 struct span perf_event_name(struct span printed) {
     struct span name = printed;
     const char *colon = span_find_last(name, ':');
-    if (colon && is_modifiers(span_between(colon + 1, span_end(name))))
+    if (colon && is_modifiers(span_after(name, colon)))
         name = span_between(name.data, colon);
     struct span terms = name;
-    const char *slash = drop_suffix(&terms, "/") ? span_find_last(terms, '/') : NULL;
+    const char *slash = span_drop_suffix(&terms, "/") ? span_find_last(terms, '/') : NULL;
     if (slash) {
         int64_t rate;
-        terms = span_between(slash + 1, span_end(terms));
+        terms = span_after(terms, slash);
         if ((span_skip(&terms, "freq=") || span_skip(&terms, "period=")) && to_count(terms, &rate))
             name = span_between(name.data, slash);
     }
@@ -152,7 +137,7 @@ static uint64_t drop_offset(struct span *text) {
         stem.length--;
     struct span digits = span_from(*text, stem.length);
     uint64_t offset = 0;
-    if (drop_suffix(&stem, "+0x") && span_take_hex(&digits, &offset))
+    if (span_drop_suffix(&stem, "+0x") && span_take_hex(&digits, &offset))
         *text = stem;
     return offset;
 }
@@ -195,13 +180,13 @@ bool perf_source_parse(struct span line, struct perf_source *source) {
     struct span rest = span_trim_end(line);
     if (!span_skip(&rest, "  ") || is_blank(rest.data[0]))
         return false;
-    source->inlined = drop_suffix(&rest, " (inlined)");
+    source->inlined = span_drop_suffix(&rest, " (inlined)");
     const char *note = span_find(rest, " (discriminator ");
     if (note)
         rest = span_between(rest.data, note);
     const char *colon = span_find_last(rest, ':');
     int64_t number;
-    if (!colon || !to_count(span_between(colon + 1, span_end(rest)), &number))
+    if (!colon || !to_count(span_after(rest, colon), &number))
         return source->inlined || span_ends_with(rest, "]") || span_ends_with(rest, ":?");
     struct span file = span_between(rest.data, colon);
     if (number > 0 && number <= UINT32_MAX && file.length && !span_is(file, "??")) {

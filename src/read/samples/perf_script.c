@@ -120,7 +120,7 @@ static void close_sample(struct perf_script *script) {
         reader_warn(script->sampling.reader, script->sample.line,
                     "not a sample: it has no time, event or stack; skipped");
     else if (script->phase == AFTER_HEADER || script->phase == IN_CHAIN) {
-        bool fits_clock = script->sample.timed ? !script->untimed : !script->sampling.timed;
+        bool fits_clock = script->sample.timed ? !script->untimed : !script->sampling.extent.known;
         if (fits_clock && perf_stack_resolve(&script->stack, script->phase == IN_CHAIN))
             add_sample(script);
         else
@@ -187,7 +187,7 @@ static void read_stack_line(struct perf_script *script, uint32_t line) {
         }
         script->phase = IN_CHAIN;
         VEC_PUSH(&stack->entries, (struct stack_entry){line, 0});
-        sampling_allows_depth(&script->sampling, stack->entries.count, script->line);
+        reader_allows_depth(script->sampling.reader, stack->entries.count, script->line);
     } else if (stack->entries.count) {
         VEC_LAST(&stack->entries)->source = line;
     }
@@ -217,7 +217,7 @@ static void read_record(struct perf_script *script, struct span text) {
 
 // Scheduler events are samples like any other, and draw the timeline as well.
 static void see_timed_header(struct perf_script *script, const struct perf_header *header) {
-    sampling_see_time(&script->sampling, header->time);
+    extent_include(&script->sampling.extent, header->time);
     if (header->rest.length)
         sched_add(script->sched,
                   &(struct sched_line){header->command, header->pid, header->tid, header->cpu, header->time,
@@ -258,7 +258,7 @@ static void read_header(struct perf_script *script, const struct perf_scan *scan
 }
 
 static void estimate_total(const struct perf_script *script) {
-    double share = ((double)script->sampling.last - (double)script->stated_first) /
+    double share = ((double)script->sampling.extent.end - (double)script->stated_first) /
                    MAX((double)script->stated_last - (double)script->stated_first, 1);
     struct progress *progress = script->sampling.reader->progress;
     if (script->estimates_total && share > 0.01 && share <= 1)
@@ -331,12 +331,12 @@ static void close_last_sample(struct perf_script *script) {
 
 // perf prints nothing, not even the sampled address, for a chain that ran into a bad frame pointer.
 static void note_lost_stacks(const struct perf_script *script) {
-    const struct reader *reader = script->sampling.reader;
+    struct reader *reader = script->sampling.reader;
     if (script->lost_stacks && script->has_frames)
-        diagnostics_add(reader->diagnostics, SEVERITY_NOTE, reader->name, 0,
-                        "perf printed no stack for %zu of the samples, which count as [unknown]; "
-                        "build with -fno-omit-frame-pointer",
-                        script->lost_stacks);
+        reader_note(reader,
+                    "perf printed no stack for %zu of the samples, which count as [unknown]; "
+                    "build with -fno-omit-frame-pointer",
+                    script->lost_stacks);
 }
 
 static void read_perf_script(struct reader *reader) {
@@ -354,7 +354,7 @@ static void read_perf_script(struct reader *reader) {
         close_last_sample(&script);
     note_lost_stacks(&script);
     perf_stack_finish(&script.stack);
-    sched_finish(script.sched, script.sampling.last);
+    sched_finish(script.sched, script.sampling.extent.end);
     sampling_finish(&script.sampling, script.main_event);
     VEC_FREE(&script.line_ids);
     text_free(&script.sample.command);

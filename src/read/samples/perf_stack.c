@@ -7,8 +7,8 @@ void perf_stack_recall(const struct perf_stack *stack, const struct perf_scan *s
     const struct strings *texts = &stack->texts;
     size_t count = scan->lines.count;
     VEC_RESIZE(ids, count);
-    for (size_t i = 0; texts->index.slots && i < count; i++)
-        __builtin_prefetch(&texts->index.slots[scan->lines.items[i].hash & texts->index.mask]);
+    for (size_t i = 0; i < count; i++)
+        hash_index_prefetch(&texts->index, scan->lines.items[i].hash);
     for (size_t i = 0; i < count; i++) {
         struct hash_probe probe = hash_index_probe(&texts->index, scan->lines.items[i].hash);
         uint32_t id = hash_probe_next(&probe);

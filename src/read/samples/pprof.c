@@ -8,7 +8,6 @@
 enum { FIELD_TYPES = 1, FIELD_STRINGS = 6, LAST_LIKELY_FIELD = 31 };
 
 #define LARGEST_FILE_BYTES ((size_t)1 << 30)
-#define READ_BYTES ((size_t)256 << 10)
 // One byte names a location, and that may hold many inlined frames. Real files stay below ten.
 enum { MOST_FRAMES_PER_BYTE = 100 };
 
@@ -111,19 +110,12 @@ static const char *unit_named(struct span name) {
     return "";
 }
 
-static bool has_event(const struct pprof *pprof, uint32_t event) {
-    VEC_EACH (const uint32_t, known, &pprof->events)
-        if (*known == event)
-            return true;
-    return false;
-}
-
 static uint32_t add_event(struct pprof *pprof, string_id name_id, string_id unit_id) {
     struct reader *reader = pprof->sampling.reader;
     struct span name = strings_span(&reader->profile->strings, name_id);
     const char *unit = unit_named(strings_span(&reader->profile->strings, unit_id));
     uint32_t event = reader_event(reader, name, unit);
-    if (has_event(pprof, event))
+    if (id_vec_contains(&pprof->events, event))
         reader_refuse(reader, 0, "has two sample types named \"%.*s\"", SPAN_QUOTE(name));
     VEC_PUSH(&pprof->events, event);
     return event;
@@ -175,7 +167,7 @@ static bool place_on_line(struct pprof *pprof, const Pprof__Line *line, string_i
         return false;
     frame->function = sampling_function(profile, name, object, file);
     frame->file = file;
-    frame->line = line->number <= UINT32_MAX ? (uint32_t)line->number : 0;
+    frame->line = known_line((int64_t)line->number);
     return true;
 }
 
@@ -227,7 +219,7 @@ static bool collect_stack(struct pprof *pprof, const Pprof__Sample *sample) {
         if (row >= pprof->locations.count || !pprof->locations.items[row].count)
             return false;
         struct location location = pprof->locations.items[row];
-        if (!sampling_allows_depth(&pprof->sampling, pprof->stack.count + location.count, 0))
+        if (!reader_allows_depth(pprof->sampling.reader, pprof->stack.count + location.count, 0))
             return false;
         if (location.count > pprof->frames_left)
             return reader_refuse(pprof->sampling.reader, 0,
@@ -244,7 +236,7 @@ static void add_samples(struct pprof *pprof) {
     struct sampling *sampling = &pprof->sampling;
     struct reader *reader = sampling->reader;
     uint32_t count_event = reader_event(reader, SPAN("samples"), "");
-    bool file_counts = has_event(pprof, count_event);
+    bool file_counts = id_vec_contains(&pprof->events, count_event);
     uint32_t part = pprof->file->n_samples ? NO_ID : sampling_thread(sampling, -1, -1, SPAN(""));
     for (size_t i = 0; i < pprof->file->n_samples && !reader->refused; i++) {
         const Pprof__Sample *sample = pprof->file->samples[i];
@@ -303,11 +295,8 @@ static void decode(struct reader *reader, struct span bytes) {
 }
 
 static void read_pprof(struct reader *reader) {
-    VEC(char) bytes = {0};
-    for (size_t count = 1; count && bytes.count <= LARGEST_FILE_BYTES; bytes.count += count) {
-        VEC_RESERVE(&bytes, bytes.count + READ_BYTES);
-        count = input_read(reader->input, bytes.items + bytes.count, READ_BYTES);
-    }
+    byte_vec bytes = {0};
+    input_read_up_to(reader->input, &bytes, LARGEST_FILE_BYTES + 1);
     if (bytes.count > LARGEST_FILE_BYTES)
         reader_refuse(reader, 0, "is larger than %zu GiB, which is the limit for pprof",
                       LARGEST_FILE_BYTES >> 30);

@@ -98,12 +98,6 @@ uint32_t sampling_stack(struct sampling *sampling, const uint32_t *frames, size_
     return node;
 }
 
-void sampling_see_time(struct sampling *sampling, int64_t time) {
-    sampling->first = sampling->timed ? MIN(sampling->first, time) : time;
-    sampling->last = sampling->timed ? MAX(sampling->last, time) : time;
-    sampling->timed = true;
-}
-
 void sampling_add(struct sampling *sampling, uint32_t part, uint32_t event, struct sample sample) {
     if (!sampling->counting) {
         sampling->count_event = reader_event(sampling->reader, SPAN("samples"), "");
@@ -167,10 +161,9 @@ static void hint_at_missing_symbols(const struct sampling *sampling, uint32_t ev
     }
     if (tally.unresolved.count && missing > tally.total * HINT_SHARE) {
         const struct function *function = &profile->functions.items[tally.unresolved.keys[worst]];
-        diagnostics_add(sampling->reader->diagnostics, SEVERITY_NOTE, sampling->reader->name, 0,
-                        "%.0f%% of the cost has no symbol, most of all in %s; %s",
-                        100 * missing / tally.total, profile_string(profile, function->name),
-                        symbol_hint(strings_span(&profile->strings, function->object)));
+        reader_note(sampling->reader, "%.0f%% of the cost has no symbol, most of all in %s; %s",
+                    100 * missing / tally.total, profile_string(profile, function->name),
+                    symbol_hint(strings_span(&profile->strings, function->object)));
     }
     id_map_free(&tally.unresolved);
     VEC_FREE(&tally.costs);
@@ -181,8 +174,8 @@ void sampling_finish(struct sampling *sampling, uint32_t main_event) {
         main_event = sampling->count_event;
     if (main_event != NO_ID && !sampling->reader->refused) {
         profile_suggest_event(sampling->reader->profile, main_event);
-        if (sampling->timed)
-            profile_set_clock(sampling->reader->profile, sampling->first, sampling->last);
+        if (sampling->extent.known)
+            profile_set_clock(sampling->reader->profile, sampling->extent.origin, sampling->extent.end);
         if (sampling->nodes.count) // else no stacks were recorded, as in most scheduler traces
             hint_at_missing_symbols(sampling, main_event);
     }

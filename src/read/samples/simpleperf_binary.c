@@ -9,7 +9,6 @@
 #include <inttypes.h>
 
 #define SIGNATURE "SIMPLEPERF"
-#define READ_BYTES ((size_t)64 << 10)
 
 struct waiting_sample {
     int64_t time, weight;
@@ -24,7 +23,7 @@ struct listed_file {
 
 struct simpleperf {
     struct sampling sampling;
-    VEC(char) record;
+    byte_vec record;
     id_vec events; // by index
     VEC(struct waiting_sample) samples;
     struct id_map symbols; // of a file id and a symbol index
@@ -38,14 +37,8 @@ static bool recognise(struct span head) {
     return span_starts_with(head, SIGNATURE) && memchr(head.data, '\0', head.length);
 }
 
-// Reads into `record`, which grows only as bytes really come.
 static bool read_bytes(struct simpleperf *state, size_t size) {
-    state->record.count = 0;
-    for (size_t count = 1; count && state->record.count < size; state->record.count += count) {
-        size_t step = MIN(size - state->record.count, READ_BYTES);
-        VEC_RESERVE(&state->record, state->record.count + step);
-        count = input_read(state->sampling.reader->input, state->record.items + state->record.count, step);
-    }
+    input_read_up_to(state->sampling.reader->input, &state->record, size);
     return state->record.count == size;
 }
 
@@ -63,7 +56,7 @@ static void keep_sample(struct simpleperf *state, const Simpleperf__Sample *samp
         reader_warn(state->sampling.reader, 0, "a sample's time or count is out of range; it was skipped");
         return;
     }
-    if (!sampling_allows_depth(&state->sampling, sample->n_frames, 0))
+    if (!reader_allows_depth(state->sampling.reader, sample->n_frames, 0))
         return;
     for (size_t i = 0; i < sample->n_frames; i++) {
         uint64_t symbol = id_pair(sample->frames[i]->file, (uint32_t)sample->frames[i]->symbol);
@@ -175,7 +168,7 @@ static void add_samples(struct simpleperf *state) {
         if (event == NO_ID)
             reader_warn(sampling->reader, 0,
                         "a sample's event is never listed; it counts only in \"samples\"");
-        sampling_see_time(sampling, sample->time);
+        extent_include(&sampling->extent, sample->time);
         sampling_add(sampling, sample->part, event, (struct sample){sample->time, sample->weight, node});
     }
 }

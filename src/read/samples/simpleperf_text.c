@@ -44,7 +44,7 @@ static void close_sample(struct simpleperf_text *state) {
         state->main_event = sample->event;
     uint32_t part = sampling_thread(sampling, sample->tid, -1, text_span(&state->thread_name));
     uint32_t node = sampling_stack(sampling, state->frames.items, state->frames.count);
-    sampling_see_time(sampling, sample->time);
+    extent_include(&sampling->extent, sample->time);
     sampling_add(sampling, part, sample->event, (struct sample){sample->time, sample->weight, node});
 }
 
@@ -71,7 +71,7 @@ static void add_frame(struct simpleperf_text *state, struct span symbol) {
     struct profile *profile = state->sampling.reader->profile;
     uint32_t function = sampling_function(profile, profile_intern(profile, symbol), state->file, 0);
     VEC_PUSH(&state->frames, profile_function_frame(profile, function));
-    sampling_allows_depth(&state->sampling, state->frames.count, state->lines.number);
+    reader_allows_depth(state->sampling.reader, state->frames.count, state->lines.number);
     state->sample.in_frame = false;
     state->file = 0;
 }

@@ -49,7 +49,7 @@ static bool parse_after_bracket(struct span rest, struct sched_line *line) {
     if (!parse_time(word, &line->time) && !parse_time(span_take_word(&rest), &line->time))
         return false;
     line->event = span_take_word(&rest);
-    line->event.length -= span_ends_with(line->event, ":");
+    span_drop_suffix(&line->event, ":");
     line->payload = rest;
     return true;
 }

@@ -106,7 +106,7 @@ static bool parse_counter(struct span fields, struct marker *marker) {
         if (!bar)
             return false;
         marker->name = span_between(fields.data, bar);
-        if (trace_counter_value(span_between(bar + 1, span_end(fields)), &marker->value))
+        if (trace_counter_value(span_after(fields, bar), &marker->value))
             return true;
         fields = marker->name;
     }

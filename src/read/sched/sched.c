@@ -1,6 +1,5 @@
 #include "prowl/read/sched/sched.h"
 
-#include "prowl/base/checked.h"
 #include "prowl/base/limits.h"
 #include "prowl/read/sched/log.h"
 
@@ -151,7 +150,7 @@ static bool read_event(struct sched *sched, const struct sched_line *line, struc
 
 void sched_add(struct sched *sched, const struct sched_line *line) {
     const char *colon = span_find_last(line->event, ':');
-    struct span event = colon ? span_between(colon + 1, span_end(line->event)) : line->event;
+    struct span event = colon ? span_after(line->event, colon) : line->event;
     struct sched_line trimmed = *line;
     trimmed.payload = span_trim_start(line->payload);
     // Samplers print these events without their fields.
@@ -163,8 +162,7 @@ void sched_add(struct sched *sched, const struct sched_line *line) {
 void sched_adopt_parent_clock(struct sched *sched) {
     struct extent *extent = &sched->trace.extent;
     int64_t offset = sched->parent_offset;
-    if (checked_magnitude(extent->origin + offset) > LIMIT_TIME ||
-        checked_magnitude(extent->end + offset) > LIMIT_TIME)
+    if (!time_is_within_limit(extent->origin + offset) || !time_is_within_limit(extent->end + offset))
         return;
     extent->origin += offset;
     extent->end += offset;

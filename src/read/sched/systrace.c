@@ -25,13 +25,6 @@ static enum block take_opening(struct span *line) {
     return span_skip(line, STRING_OPENING) ? BLOCK_STRING : BLOCK_NONE;
 }
 
-static bool drop_suffix(struct span *line, const char *suffix) {
-    bool has_suffix = span_ends_with(*line, suffix);
-    if (has_suffix)
-        line->length -= strlen(suffix);
-    return has_suffix;
-}
-
 // Cuts the line down to its data. True if the block ends with it.
 static bool unwrap(enum block block, struct span *line) {
     *line = span_trim_end(*line);
@@ -41,8 +34,9 @@ static bool unwrap(enum block block, struct span *line) {
             *line = span_between(line->data, end);
         return end != NULL;
     }
-    bool ends = !drop_suffix(line, "\\") && (drop_suffix(line, "\";") || drop_suffix(line, "\""));
-    drop_suffix(line, "\\n");
+    bool ends =
+        !span_drop_suffix(line, "\\") && (span_drop_suffix(line, "\";") || span_drop_suffix(line, "\""));
+    span_drop_suffix(line, "\\n");
     return ends;
 }
 

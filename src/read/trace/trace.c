@@ -41,7 +41,7 @@ static struct span shortened(struct span text, char buffer[static DETAIL_BYTES])
     if (text.length <= DETAIL_BYTES)
         return text;
     size_t kept = DETAIL_BYTES - ELLIPSIS_DOTS;
-    while (kept && (text.data[kept] & 0xc0) == 0x80)
+    while (kept && continues_character(text.data[kept]))
         kept--;
     memset(buffer, '.', DETAIL_BYTES);
     memcpy(buffer, text.data, kept);
@@ -59,9 +59,8 @@ string_id trace_detail(struct trace *trace, struct span text) {
         return 0;
     trace->detail_bytes += text.length + STRING_OVERHEAD;
     if (trace->detail_bytes > DETAIL_BUDGET)
-        diagnostics_add(reader->diagnostics, SEVERITY_NOTE, reader->name, 0,
-                        "the events' arguments take more than %zu MiB; later ones are not shown",
-                        DETAIL_BUDGET >> 20);
+        reader_note(reader, "the events' arguments take more than %zu MiB; later ones are not shown",
+                    DETAIL_BUDGET >> 20);
     return profile_intern(reader->profile, text);
 }
 

@@ -13,9 +13,8 @@ struct async_log {
 
 void async_log_add(struct async_log *log, struct trace *trace, const struct trace_event *event, bool begins);
 
-// Adds a track for each name in each process. What is left open lasts to the end of the trace.
+// Adds a track for each name in each process, and frees the log. What is left open lasts to the end of the
+// trace.
 void async_log_pair(struct async_log *log, struct trace *trace);
-
-void async_log_free(struct async_log *log);
 
 #endif

@@ -19,7 +19,7 @@ struct trace_event {
     struct trace_fields {
         char phase; // 0 if missing, '?' if it is not one letter
         uint64_t line;
-        bool has_time, has_tid, has_id;
+        bool has_time, has_tid;
         bool is_average; // `args` has "avg ms"
         int64_t time;
         int64_t duration, thread_duration; // negative if missing

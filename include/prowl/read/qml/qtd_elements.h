@@ -1,6 +1,7 @@
 // What the elements in a piece of a .qtd file say. It is gathered apart from the trace, on any thread.
 #ifndef PROWL_READ_QML_QTD_ELEMENTS_H
 #define PROWL_READ_QML_QTD_ELEMENTS_H
+#include "prowl/read/lines.h"
 #include "prowl/read/qml/trace.h"
 
 #include <expat.h>
@@ -27,10 +28,9 @@ struct qtd_elements {
 
     struct reader *reader;
     XML_Parser parser;
-    const char *segment;    // what is being parsed,
-    int64_t opening_length; // after so many made-up bytes
-    const char *counted;    // lines are counted up to here,
-    uint64_t line;          // which is on this one
+    const char *segment;       // what is being parsed,
+    int64_t opening_length;    // after so many made-up bytes
+    struct line_counter lines; // expat can count them too, but much more slowly
 
     size_t depth;
     bool in_type, has_code;
@@ -46,9 +46,6 @@ enum XML_Error qtd_elements_parse(struct qtd_elements *elements, const char *ope
 
 // Where the parser is, or where it stopped.
 const char *qtd_elements_position(const struct qtd_elements *elements);
-
-// The line of a position. Positions must not go back.
-uint64_t qtd_elements_line(struct qtd_elements *elements, const char *position);
 
 void qtd_elements_free(struct qtd_elements *elements);
 

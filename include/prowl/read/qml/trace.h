@@ -91,9 +91,4 @@ void qml_refuse_depth(struct qml_trace *trace);
 // Adds the trace to the profile, unless it was refused or has no events, and frees it.
 void qml_trace_finish(struct qml_trace *trace);
 
-// A line or column as Qt writes it, where -1 is unknown.
-static inline uint32_t qml_position(int64_t number) {
-    return number > 0 && number <= UINT32_MAX ? (uint32_t)number : 0;
-}
-
 #endif

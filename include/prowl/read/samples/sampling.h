@@ -2,17 +2,17 @@
 #ifndef PROWL_READ_SAMPLES_SAMPLING_H
 #define PROWL_READ_SAMPLES_SAMPLING_H
 #include "prowl/base/limits.h"
+#include "prowl/read/extent.h"
 #include "prowl/read/reader.h"
 
 // Start one as `{.reader = reader}`, and end it with `sampling_finish`.
 struct sampling {
     struct reader *reader;
     struct id_map threads;
-    id_vec parts; // by thread
-    id_vec nodes; // the previous stack, outermost first
-    bool timed;   // there is a `first` and a `last`
-    int64_t first, last;
-    bool counting; // there is a `count_event`
+    id_vec parts;         // by thread
+    id_vec nodes;         // the previous stack, outermost first
+    struct extent extent; // readers include the time of each sample
+    bool counting;        // there is a `count_event`
     uint32_t count_event;
 };
 
@@ -27,18 +27,8 @@ uint32_t sampling_event(struct sampling *sampling, struct span printed, bool wei
 // NO_ID after refusing the file.
 uint32_t sampling_thread(struct sampling *sampling, int64_t tid, int64_t pid, struct span name);
 
-// Whether a stack may be this deep; refuses the file if not.
-static inline bool sampling_allows_depth(struct sampling *sampling, size_t depth, uint64_t line) {
-    return depth <= LIMIT_STACK_DEPTH ||
-           reader_refuse(sampling->reader, line, "a stack is deeper than %d frames, which is the limit",
-                         LIMIT_STACK_DEPTH);
-}
-
 // The node of a stack given innermost first. An empty one is a single unknown frame.
 uint32_t sampling_stack(struct sampling *sampling, const uint32_t *frames, size_t depth);
-
-// Notes the time of a sample, within LIMIT_TIME.
-void sampling_see_time(struct sampling *sampling, int64_t time);
 
 // Adds a sample to `event`, which may be NO_ID, and counts it in the event "samples".
 void sampling_add(struct sampling *sampling, uint32_t part, uint32_t event, struct sample sample);

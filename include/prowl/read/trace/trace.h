@@ -1,19 +1,8 @@
 // What the readers of traces share: the clock, and frames, tracks and details found by their text.
 #ifndef PROWL_READ_TRACE_TRACE_H
 #define PROWL_READ_TRACE_TRACE_H
+#include "prowl/read/extent.h"
 #include "prowl/read/reader.h"
-
-// The times that a trace has reached.
-struct extent {
-    bool known;
-    int64_t origin, end;
-};
-
-static inline void extent_include(struct extent *extent, int64_t time) {
-    extent->origin = extent->known ? MIN(extent->origin, time) : time;
-    extent->end = extent->known ? MAX(extent->end, time) : time;
-    extent->known = true;
-}
 
 // Start one as `{.reader = reader}`.
 struct trace {
