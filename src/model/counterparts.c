@@ -9,11 +9,13 @@ enum { LARGEST_GROUP = 64 };
 // What must agree besides the name, from the strictest round to the loosest.
 static const struct round {
     bool file, object, line;
-} rounds[] = {{true, true, true}, {true, false, true}, {true, true, false}, {true, false, false}, {false, true, false}};
+} rounds[] = {
+    {true, true, true}, {true, false, true}, {true, true, false}, {true, false, false}, {false, true, false}};
 
 struct candidate {
     int64_t key;
     uint32_t function;
+    uint32_t namesakes, rank;
 };
 
 struct matcher {
@@ -51,35 +53,59 @@ static int64_t key_of(const struct matcher *matcher, const struct function *func
     return (int64_t)hash_mix(key, round.line ? id_pair(function->line, function->column) : 0);
 }
 
-// A longer common path counts most, then a nearer line.
-static int64_t likeness(const struct matcher *matcher, uint32_t first, uint32_t second) {
-    const struct function *a = &matcher->profile->functions.items[first], *b = &matcher->profile->functions.items[second];
-    size_t common = span_common_ending(string_of(matcher, a->file), string_of(matcher, b->file)) +
-                    span_common_ending(string_of(matcher, a->object), string_of(matcher, b->object));
-    return ((int64_t)common << 32) - (MAX(a->line, b->line) - MIN(a->line, b->line));
+// Counts each candidate's namesakes on its side and in its file, and those above it.
+static void rank_group(const struct matcher *matcher, struct candidate *group, size_t count) {
+    const struct function *functions = matcher->profile->functions.items;
+    for (struct candidate *one = group; one < group + count; one++) {
+        for (const struct candidate *other = group; other < group + count; other++) {
+            const struct function *a = &functions[one->function], *b = &functions[other->function];
+            if (a->file != b->file || is_own(matcher, one->function) != is_own(matcher, other->function))
+                continue;
+            one->namesakes++;
+            one->rank += id_pair(b->line, b->column) < id_pair(a->line, a->column);
+        }
+    }
 }
 
-// The function on the other side that is more like `function` than any other, or NO_ID.
-static uint32_t likest(const struct matcher *matcher, uint32_t function, const struct candidate *group, size_t count) {
-    uint32_t best = NO_ID;
+// A longer common path counts most, then a nearer place. An edit shifts lines but keeps their order, so that
+// is the better guide where no namesake has come or gone.
+static int64_t likeness(const struct matcher *matcher, const struct candidate *first,
+                        const struct candidate *second) {
+    const struct function *a = &matcher->profile->functions.items[first->function],
+                          *b = &matcher->profile->functions.items[second->function];
+    size_t common = span_common_ending(string_of(matcher, a->file), string_of(matcher, b->file)) +
+                    span_common_ending(string_of(matcher, a->object), string_of(matcher, b->object));
+    int64_t distance = first->namesakes == second->namesakes ? (int64_t)first->rank - second->rank
+                                                             : (int64_t)a->line - b->line;
+    return ((int64_t)common << 32) - MAX(distance, -distance);
+}
+
+// The candidate on the other side that is more like `one` than any other, or NULL.
+static const struct candidate *likest(const struct matcher *matcher, const struct candidate *one,
+                                      const struct candidate *group, size_t count) {
+    const struct candidate *best = NULL;
     int64_t most = INT64_MIN;
-    for (size_t i = 0; i < count; i++) {
-        if (is_own(matcher, group[i].function) == is_own(matcher, function))
+    for (const struct candidate *other = group; other < group + count; other++) {
+        if (is_own(matcher, other->function) == is_own(matcher, one->function))
             continue;
-        int64_t score = likeness(matcher, function, group[i].function);
+        int64_t score = likeness(matcher, one, other);
         if (score >= most)
-            best = score > most ? group[i].function : NO_ID;
+            best = score > most ? other : NULL;
         most = MAX(most, score);
     }
     return best;
 }
 
-static void pair_group(struct matcher *matcher, const struct candidate *group, size_t count) {
-    for (size_t i = 0; i < count && count <= LARGEST_GROUP; i++) {
-        uint32_t own = group[i].function, base = is_own(matcher, own) ? likest(matcher, own, group, count) : NO_ID;
-        if (base != NO_ID && likest(matcher, base, group, count) == own) {
-            matcher->counterpart[base] = own;
-            matcher->matched[base] = matcher->matched[own] = true;
+static void pair_group(struct matcher *matcher, struct candidate *group, size_t count) {
+    if (count > LARGEST_GROUP)
+        return;
+    rank_group(matcher, group, count);
+    for (const struct candidate *own = group; own < group + count; own++) {
+        const struct candidate *base =
+            is_own(matcher, own->function) ? likest(matcher, own, group, count) : NULL;
+        if (base && likest(matcher, base, group, count) == own) {
+            matcher->counterpart[base->function] = own->function;
+            matcher->matched[base->function] = matcher->matched[own->function] = true;
         }
     }
 }
@@ -89,8 +115,11 @@ static bool run_round(struct matcher *matcher, struct round round) {
     VEC(struct candidate) candidates = {0};
     for (uint32_t id = FUNCTION_HIDDEN + 1; id < matcher->profile->functions.count; id++)
         if (!matcher->matched[id])
-            VEC_PUSH(&candidates, (struct candidate){key_of(matcher, &matcher->profile->functions.items[id], round), id});
-    bool both_sides = candidates.count && is_own(matcher, candidates.items[0].function) && !is_own(matcher, VEC_LAST(&candidates)->function);
+            VEC_PUSH(&candidates,
+                     (struct candidate){key_of(matcher, &matcher->profile->functions.items[id], round),
+                                        .function = id});
+    bool both_sides = candidates.count && is_own(matcher, candidates.items[0].function) &&
+                      !is_own(matcher, VEC_LAST(&candidates)->function);
     VEC_SORT_BY(&candidates, struct candidate, key);
     for (size_t first = 0, end; first < candidates.count; first = end) {
         for (end = first; end < candidates.count && candidates.items[end].key == candidates.items[first].key;)
@@ -110,7 +139,8 @@ static void merge_instances(struct matcher *matcher) {
         struct span name = string_of(matcher, function->name), stem = name_without_hash(name);
         if (stem.length == name.length)
             continue;
-        uint32_t group = id_map_intern(&instances, hash_mix(hash_span(stem), id_pair(function->file, function->object)));
+        uint32_t group =
+            id_map_intern(&instances, hash_mix(hash_span(stem), id_pair(function->file, function->object)));
         if (group == first.count) {
             VEC_PUSH(&first, id);
             continue;

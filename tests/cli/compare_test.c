@@ -1,4 +1,5 @@
 // --base and --fail-over.
+#include "support/qtd.h"
 #include "support/run.h"
 #include "support/test.h"
 
@@ -72,6 +73,18 @@ TEST(the_event_shown_is_one_that_both_sides_have) {
     assert_contains(PROWL("-e", "Ir", "--base", before, after).err, "the baseline has no Ir");
 }
 
+TEST(namesakes_that_an_edit_has_shifted_are_matched_in_order) {
+    // Line 8 is nearer to the old line 10 than to its own.
+    const char *before =
+        scratch_file("before.qtd", QTD(CODE(0, "Javascript", 4, 1, "f"), CODE(1, "Javascript", 10, 1, "f"),
+                                       RANGE(0, 0, 100), RANGE(1, 100, 7)));
+    const char *after =
+        scratch_file("after.qtd", QTD(CODE(0, "Javascript", 8, 1, "f"), CODE(1, "Javascript", 14, 1, "f"),
+                                      RANGE(0, 0, 150), RANGE(1, 200, 8)));
+    assert_string_equal(REPORT("name self base_self", "--base", before, after),
+                        "js f (main.qml:8)|150|100\njs f (main.qml:14)|8|7\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_sort_by_the_size_of_the_change_and_mark_what_came_or_went),
@@ -82,6 +95,7 @@ int main(void) {
         cmocka_unit_test(a_budget_fails_only_when_growth_is_beyond_it),
         cmocka_unit_test(profiles_with_no_event_in_common_list_what_each_has),
         cmocka_unit_test(the_event_shown_is_one_that_both_sides_have),
+        cmocka_unit_test(namesakes_that_an_edit_has_shifted_are_matched_in_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

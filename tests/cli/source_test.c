@@ -184,6 +184,17 @@ TEST(a_profile_without_places_says_how_to_get_them) {
     assert_contains(output_of(PROWL("--report=asm", profile)), "--dump-instr=yes");
 }
 
+TEST(a_function_that_has_only_moved_compares_line_by_line) {
+    const char *before = scratch_file("before", "events: A\nfl=a.c\nfn=f\n3 10\n5 20\n");
+    const char *moved = scratch_file("moved", "events: A\nfl=a.c\nfn=f\n5 10\n7 50\n");
+    const char *edited = scratch_file("edited", "events: A\nfl=a.c\nfn=f\n3 10\n6 50\n");
+    assert_string_equal(REPORT("line self base_self", "--report=source", "--base", before, moved),
+                        "5|10|10\n7|50|20\n");
+    assert_contains(output_of(PROWL("--report=source", "--base", before, moved)), "shifted by +2");
+    assert_string_equal(REPORT("line self base_self", "--report=source", "--base", before, edited),
+                        "3|10|10\n5|0|20\n6|50|0\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_line_with_cost_is_a_row_in_its_own_file),
@@ -202,6 +213,7 @@ int main(void) {
         cmocka_unit_test(a_missing_binary_leaves_the_addresses_and_says_why),
         cmocka_unit_test(extreme_lines_addresses_and_sums_are_shown_or_reported),
         cmocka_unit_test(a_profile_without_places_says_how_to_get_them),
+        cmocka_unit_test(a_function_that_has_only_moved_compares_line_by_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -173,6 +173,51 @@ static void match_base_files(struct annotation *annotation) {
     id_map_free(&files);
 }
 
+typedef VEC(int64_t) line_vec;
+
+// In order, each once.
+static line_vec lines_in(const struct visits *visits, string_id file) {
+    line_vec lines = {0};
+    struct id_map seen = {0};
+    VEC_EACH (const struct visit, visit, &visits->list)
+        if (visit->place.file == file && visit->place.line &&
+            id_map_intern(&seen, visit->place.line) == lines.count)
+            VEC_PUSH(&lines, visit->place.line);
+    id_map_free(&seen);
+    sort_by_key(lines.items, lines.count, sizeof *lines.items, 0);
+    return lines;
+}
+
+// How far `to` lies below `from` if they make the same pattern of at least `fewest` lines; else 0.
+static int64_t common_shift(const line_vec *from, const line_vec *to, size_t fewest) {
+    if (from->count != to->count || to->count < fewest)
+        return 0;
+    int64_t shift = to->items[0] - from->items[0];
+    for (size_t i = 1; i < to->count; i++)
+        if (to->items[i] - from->items[i] != shift)
+            return 0;
+    return shift;
+}
+
+// An edit above a function moves all its lines alike. One line alone proves that only where it is the
+// function's own place.
+static void shift_base_lines(struct annotation *annotation) {
+    struct visits *current = &annotation->visits[SIDE_CURRENT], *base = &annotation->visits[SIDE_BASE];
+    if (!current->list.count || !base->list.count)
+        return;
+    const struct function *function = &annotation->analysis->profile->functions.items[annotation->function];
+    string_id file = function->file ? function->file : current->list.items[0].place.file;
+    line_vec from = lines_in(base, file), to = lines_in(current, file);
+    bool is_at_own_line = to.count && to.items[0] == function->line;
+    int64_t shift = common_shift(&from, &to, is_at_own_line ? 1 : 2);
+    VEC_EACH (struct visit, visit, &base->list)
+        if (visit->place.file == file && visit->place.line)
+            visit->place.line = (uint32_t)(visit->place.line + shift);
+    annotation->base_shift += shift;
+    VEC_FREE(&from);
+    VEC_FREE(&to);
+}
+
 // NO_ID wraps to 0, so that a place comes before its calls.
 static int by_place_then_callee(const void *left, const void *right, void *grain) {
     const struct spot *a = left, *b = right;
@@ -231,6 +276,7 @@ void annotation_sum(struct annotation *annotation, enum grain grain) {
         for (enum side side = 0; side < SIDE_COUNT; side++)
             fill_lines(annotation, side);
         match_base_files(annotation);
+        shift_base_lines(annotation);
     }
     sum_jumps(annotation, grain);
     bool overflowed = false;

@@ -169,7 +169,11 @@ void listing_add_source(struct listing_builder *builder) {
     if (!has_lines && !add_compiled_file(builder))
         explain_no_lines(builder);
     bool is_crowded = builder->query->interactive && builder->note.length;
-    if (has_lines && !is_crowded && builder->annotation.lead == SIDE_CURRENT &&
-        builder->annotation.visits[SIDE_BASE].list.count)
+    if (builder->annotation.base_shift)
+        text_addf(&builder->note,
+                  "the function seems to have moved, so the baseline's lines are shifted by %+lld\n",
+                  (long long)builder->annotation.base_shift);
+    else if (has_lines && !is_crowded && builder->annotation.lead == SIDE_CURRENT &&
+             builder->annotation.visits[SIDE_BASE].list.count)
         text_add(&builder->note, "lines are compared by number, so an edit above one shifts its base cost\n");
 }
