@@ -195,6 +195,12 @@ TEST(a_function_that_has_only_moved_compares_line_by_line) {
                         "3|10|10\n5|0|20\n6|50|0\n");
 }
 
+TEST(a_line_may_cost_more_than_the_total_where_costs_are_negative) {
+    const char *profile = scratch_file("freed", HEADER "fl=/freed.c\nfn=main\n1 100\n2 -90\n");
+    assert_string_equal(REPORT("line self inclusive", "--report=source", "-f", "main", profile),
+                        "1|100|100\n2|-90|-90\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_line_with_cost_is_a_row_in_its_own_file),
@@ -214,6 +220,7 @@ int main(void) {
         cmocka_unit_test(extreme_lines_addresses_and_sums_are_shown_or_reported),
         cmocka_unit_test(a_profile_without_places_says_how_to_get_them),
         cmocka_unit_test(a_function_that_has_only_moved_compares_line_by_line),
+        cmocka_unit_test(a_line_may_cost_more_than_the_total_where_costs_are_negative),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -56,7 +56,7 @@ static void add_stacks(const struct breakdown *breakdown, uint32_t event, uint32
 
 // The long way, for when hiding has changed the graph.
 static struct function_cost cost_in_changed_graph(const struct breakdown *breakdown, uint32_t event,
-                                                  uint32_t only) {
+                                                  uint32_t only, bool *overflow) {
     const struct profile *profile = breakdown->costs->profile;
     struct selection graphs = *breakdown->selection;
     graphs.active.items = NEW_ARRAY(bool, profile->parts.count);
@@ -65,6 +65,7 @@ static struct function_cost cost_in_changed_graph(const struct breakdown *breakd
                                     (only == NO_ID ? breakdown->selection->active.items[part] : part == only);
     struct costs *costs = costs_compute(profile, &graphs, event, PROFILE_OWN);
     struct function_cost cost = costs->functions[breakdown->function];
+    *overflow |= costs->overflowed;
     costs_free(costs);
     free(graphs.active.items);
     return cost;
@@ -89,7 +90,7 @@ struct breakdown_cost breakdown_of(const struct breakdown *breakdown, uint32_t e
         struct function_cost cost = breakdown->in_graph
                                         ? graph_function_cost(breakdown->in_graph, parts, event,
                                                               breakdown->selection->cycles, overflow)
-                                        : cost_in_changed_graph(breakdown, event, part);
+                                        : cost_in_changed_graph(breakdown, event, part, overflow);
         checked_add(&sum.self, cost.self, overflow);
         checked_add(&sum.inclusive, cost.inclusive, overflow);
     }

@@ -4,6 +4,7 @@
 #include "prowl/base/limits.h"
 #include "prowl/base/sort.h"
 #include "prowl/model/costs/graph_sites.h"
+#include "prowl/model/graph.h"
 
 struct indexed_node {
     int64_t inclusive;
@@ -21,6 +22,7 @@ struct indexed_function {
 struct site_index {
     const struct costs *costs;
     bool collapse_cycles, overflowed;
+    int64_t ceiling;            // as in `struct visits`
     struct indexed_node *nodes; // NULL without stack facts
     struct indexed_function *functions;
     const struct graph_index *graphs;
@@ -81,7 +83,12 @@ static void link_merged(struct site_index *index) {
 struct site_index *site_index_new(const struct costs *costs, bool collapse_cycles,
                                   const struct graph_index *graphs) {
     struct site_index *index = NEW(struct site_index);
-    *index = (struct site_index){.costs = costs, .collapse_cycles = collapse_cycles, .graphs = graphs};
+    *index = (struct site_index){
+        .costs = costs, .collapse_cycles = collapse_cycles, .ceiling = INT64_MAX, .graphs = graphs};
+    if (costs->has_graph && collapse_cycles) {
+        int64_t of_graphs = graph_ceiling(costs->profile, &costs->parts, costs->event);
+        index->ceiling = MAX(of_graphs, costs->total);
+    }
     if (costs->has_graph && costs->shown_as)
         link_merged(index);
     if (!costs->node_self)
@@ -233,7 +240,8 @@ static void share_hidden_cost(struct visits *visits, int64_t self) {
 
 struct visits visits_of(const struct site_index *index, uint32_t function) {
     const struct costs *costs = index->costs;
-    struct visits visits = {.ceiling = INT64_MAX, .overflowed = index->overflowed};
+    struct visits visits = {.ceiling = MAX(index->ceiling, costs->functions[function].inclusive),
+                            .overflowed = index->overflowed};
     if (!costs->functions[function].present)
         return visits;
     if (index->first_merged)
@@ -245,8 +253,6 @@ struct visits visits_of(const struct site_index *index, uint32_t function) {
         add_stack_visits(index, function, &visits);
     if (costs->estimated)
         share_hidden_cost(&visits, costs->functions[function].self);
-    if (costs->has_graph && index->collapse_cycles && costs->total > 0)
-        visits.ceiling = MAX(costs->total, costs->functions[function].inclusive);
     return visits;
 }
 
