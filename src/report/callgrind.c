@@ -160,6 +160,23 @@ static void write_totals(const struct dump *dump, const char *key) {
     fputc('\n', dump->out);
 }
 
+static void add_event_name(struct text *header, const struct event *event) {
+    text_add(header, " ");
+    size_t start = header->length;
+    visible_add(header, span_of(event->name), CHARSET_UTF8);
+    for (char *space; (space = strchr(header->data + start, ' '));)
+        *space = '_';
+}
+
+// Valgrind ends an event's description with its unit. The line has no way to quote a name.
+static void add_unit_line(struct text *header, const struct event *event) {
+    if (!event->unit[0] || strpbrk(event->name, ":="))
+        return;
+    text_add(header, "\nevent:");
+    add_event_name(header, event);
+    text_addf(header, " : (in %s)", event->unit);
+}
+
 static void write_header(struct dump *dump) {
     const struct profile *profile = dump->profile;
     struct text header = {0};
@@ -169,14 +186,11 @@ static void write_header(struct dump *dump) {
                 CHARSET_UTF8);
     if (!dump->columns.items[0].costs->counts_calls)
         text_add(&header, "\ndesc: Calls: not counted; each is written as 1");
+    VEC_EACH (const struct column_source, column, &dump->columns)
+        add_unit_line(&header, &profile->events.list.items[column->costs->event]);
     text_add(&header, "\npositions: line\nevents:");
-    VEC_EACH (const struct column_source, column, &dump->columns) {
-        text_add(&header, " ");
-        size_t start = header.length;
-        visible_add(&header, span_of(profile->events.list.items[column->costs->event].name), CHARSET_UTF8);
-        for (char *space; (space = strchr(header.data + start, ' '));)
-            *space = '_';
-    }
+    VEC_EACH (const struct column_source, column, &dump->columns)
+        add_event_name(&header, &profile->events.list.items[column->costs->event]);
     fprintf(dump->out, "%s\n", header.data);
     text_free(&header);
     write_totals(dump, "summary:");

@@ -168,6 +168,13 @@ TEST(an_event_in_two_units_is_never_summed_silently) {
     assert_contains(outcome.err, "\"cpu-clock\" is in ns in some of the input and has no unit in the rest");
 }
 
+TEST(an_export_keeps_the_unit_of_its_original) {
+    const char *trace = scratch_file("export/trace", "[{\"ph\":\"X\",\"name\":\"a\",\"ts\":1,\"dur\":2}]");
+    const char *dump = scratch_file("export/dump", output_of(PROWL("--report=callgrind", trace)));
+    assert_string_equal(REPORT("name unit", "--report=events", dump), "time|ns\n");
+    assert_string_equal(PROWL("--report=functions", "--base", dump, trace).err, "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_no_name_the_newest_profile_opens_with_all_its_dumps),
@@ -184,6 +191,7 @@ int main(void) {
         cmocka_unit_test(zeros_after_gzip_data_are_no_damage),
         cmocka_unit_test(each_of_several_files_keeps_its_own_clock_and_warnings),
         cmocka_unit_test(an_event_in_two_units_is_never_summed_silently),
+        cmocka_unit_test(an_export_keeps_the_unit_of_its_original),
     };
     return cmocka_run_group_tests(tests, record_two_runs, NULL);
 }

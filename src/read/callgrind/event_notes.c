@@ -46,11 +46,11 @@ const char *event_notes_unit(const event_notes *notes, struct span name, bool fr
         {"ns", " ns)", "ns"},
         {"us", " us)", "us"},
         {"ms", " ms)", "ms"},
-        {"s", NULL, "s"},
+        {"s", " s)", "s"},
         // ruby-prof
         {"wall_time", NULL, "us"},
         {"process_time", NULL, "us"},
-        {"memory", NULL, "bytes"},
+        {"memory", " bytes)", "bytes"},
     };
     // Xdebug 3 puts the unit in the name; Xdebug 2 doesn't.
     if (from_xdebug && (span_is(name, "Time") || span_is(name, "Memory")))
