@@ -1,9 +1,9 @@
 // The main loop: waits for keys, signals and loads, and draws when there is nothing left to read.
 #include "prowl/base/clock.h"
-#include "prowl/tui/keyboard.h"
 #include "prowl/tui/loader.h"
 #include "prowl/tui/state.h"
 #include "prowl/tui/terminal/editor.h"
+#include "prowl/tui/terminal/keyboard.h"
 #include "prowl/tui/terminal/terminal.h"
 
 #include <errno.h>

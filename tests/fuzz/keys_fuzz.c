@@ -1,5 +1,5 @@
 // Any bytes from the terminal, at any size. The first three choose the profile and the size; 0xff resizes.
-#include "prowl/tui/keyboard.h"
+#include "prowl/tui/terminal/keyboard.h"
 #include "support/screen.h"
 
 enum { RESIZE = 0xff, MOST_BYTES = 300 };

@@ -1,5 +1,5 @@
 // The bytes that terminals send, as keys.
-#include "prowl/tui/keyboard.h"
+#include "prowl/tui/terminal/keyboard.h"
 #include "support/run.h"
 #include "support/test.h"
 

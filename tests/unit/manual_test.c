@@ -1,8 +1,8 @@
 // prowl(1) against the tables that the program runs on.
 #include "prowl/cli/options.h"
 #include "prowl/report/writers.h"
-#include "prowl/tui/actions.h"
-#include "prowl/tui/commands.h"
+#include "prowl/tui/commands/commands.h"
+#include "prowl/tui/input/actions.h"
 #include "prowl/view/views.h"
 #include "support/run.h"
 #include "support/test.h"

@@ -34,7 +34,7 @@ struct bookmark {
 struct bookmark pane_bookmark(const struct pane *pane);
 void pane_notice_move(struct pane *pane, struct bookmark before);
 
-// input.c, pointer.c and search.c
+// input/
 
 void explorer_act(struct explorer *explorer, struct request request);
 // Whether the pane or its list handles the request.
@@ -45,7 +45,7 @@ void search_update(struct explorer *explorer, enum prompt_result result);
 void search_catch_up(struct explorer *explorer);
 action_handler start_command, start_search, start_filter, repeat_search, cancel, close_or_quit;
 
-// layout.c, frame.c, header.c and status.c
+// frame/
 
 // On a lower screen, the header gives its row to the panes.
 enum { LEAST_HEADED_HEIGHT = 5 };
@@ -90,13 +90,13 @@ bool explorer_filter(struct explorer *explorer, enum filter_kind kind, const cha
                      struct text *error);
 action_handler filter_row, undo, toggle_cycles, toggle_percent, toggle_relative;
 
-// errands.c and write.c
+// errands.c
 
 action_handler run_errand, copy_row, edit_row;
+
+// commands/
+
 bool explorer_write(struct explorer *explorer, const char *name, bool force, struct text *error);
-
-// commands.c
-
 // To be freed.
 char *expand_home(const char *path);
 

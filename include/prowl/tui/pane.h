@@ -6,7 +6,7 @@
 #ifndef PROWL_TUI_PANE_H
 #define PROWL_TUI_PANE_H
 
-#include "prowl/tui/list.h"
+#include "prowl/tui/list/list.h"
 
 #define UNUSED __attribute__((unused))
 

@@ -3,10 +3,10 @@
 #ifndef PROWL_TUI_STATE_H
 #define PROWL_TUI_STATE_H
 
+#include "prowl/tui/draw/theme.h"
 #include "prowl/tui/explorer.h"
-#include "prowl/tui/prompt.h"
+#include "prowl/tui/input/prompt.h"
 #include "prowl/tui/tabs.h"
-#include "prowl/tui/theme.h"
 
 struct settings {
     struct text_style style;

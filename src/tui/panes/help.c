@@ -1,5 +1,5 @@
 // The help page, made from the tables of actions, commands and settings and the keys now bound.
-#include "prowl/tui/commands.h"
+#include "prowl/tui/commands/commands.h"
 #include "prowl/tui/core.h"
 
 static const char introduction[] =

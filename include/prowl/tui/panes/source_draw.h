@@ -2,7 +2,7 @@
 #ifndef PROWL_TUI_PANES_SOURCE_DRAW_H
 #define PROWL_TUI_PANES_SOURCE_DRAW_H
 
-#include "prowl/tui/canvas.h"
+#include "prowl/tui/draw/canvas.h"
 #include "prowl/view/code/listing.h"
 
 // The arrows of jumps beside one entry. The arrow of `cursor`'s jump stands out.

@@ -2,9 +2,9 @@
 #ifndef PROWL_TUI_TERMINAL_TERMINAL_H
 #define PROWL_TUI_TERMINAL_TERMINAL_H
 
-#include "prowl/tui/canvas.h"
+#include "prowl/tui/draw/canvas.h"
+#include "prowl/tui/draw/theme.h"
 #include "prowl/tui/terminal/signals.h"
-#include "prowl/tui/theme.h"
 
 struct terminal {
     int input;        // where keys come from

@@ -1,4 +1,4 @@
-#include "prowl/tui/canvas.h"
+#include "prowl/tui/draw/canvas.h"
 
 #include "prowl/view/shorten.h"
 

@@ -1,4 +1,4 @@
-#include "prowl/tui/prompt.h"
+#include "prowl/tui/input/prompt.h"
 
 static void forget_completions(struct prompt *prompt) {
     string_vec_free(&prompt->completions.words);

@@ -1,8 +1,8 @@
 // The colours and attributes that styles stand for, on terminals with 256, 8 or no colours.
-#ifndef PROWL_TUI_THEME_H
-#define PROWL_TUI_THEME_H
+#ifndef PROWL_TUI_DRAW_THEME_H
+#define PROWL_TUI_DRAW_THEME_H
 
-#include "prowl/tui/style.h"
+#include "prowl/tui/draw/style.h"
 
 enum { DEFAULT_COLOUR = -1 };
 enum { LOOK_BOLD = 1, LOOK_UNDERLINE = 2, LOOK_REVERSE = 4, LOOK_FAINT = 8 };

@@ -1,6 +1,6 @@
 // Keys, their written form, and what they are bound to.
-#ifndef PROWL_TUI_KEYS_H
-#define PROWL_TUI_KEYS_H
+#ifndef PROWL_TUI_INPUT_KEYS_H
+#define PROWL_TUI_INPUT_KEYS_H
 
 #include "prowl/tui/pane.h"
 

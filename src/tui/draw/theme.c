@@ -1,4 +1,4 @@
-#include "prowl/tui/theme.h"
+#include "prowl/tui/draw/theme.h"
 
 enum { NONE = DEFAULT_COLOUR, BLACK, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN, WHITE, BASIC_COLOURS };
 enum { RICH_BLACK = 16 };

@@ -1,4 +1,4 @@
-#include "prowl/tui/style.h"
+#include "prowl/tui/draw/style.h"
 
 // The first colours of the palette differ even on a terminal with eight.
 enum { DISTINCT_COLOURS = 6 };

@@ -1,8 +1,8 @@
 // Turns the bytes that a terminal sends into keystrokes. The only user of libtermkey.
-#ifndef PROWL_TUI_KEYBOARD_H
-#define PROWL_TUI_KEYBOARD_H
+#ifndef PROWL_TUI_TERMINAL_KEYBOARD_H
+#define PROWL_TUI_TERMINAL_KEYBOARD_H
 
-#include "prowl/tui/keys.h"
+#include "prowl/tui/input/keys.h"
 
 struct keyboard;
 

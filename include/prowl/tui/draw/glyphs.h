@@ -1,6 +1,6 @@
 // The characters that pictures are made of, in UTF-8 and in ASCII. Each is one column wide.
-#ifndef PROWL_TUI_GLYPHS_H
-#define PROWL_TUI_GLYPHS_H
+#ifndef PROWL_TUI_DRAW_GLYPHS_H
+#define PROWL_TUI_DRAW_GLYPHS_H
 
 #include "prowl/base/visible.h"
 

@@ -1,8 +1,8 @@
 // The line that the user types at the bottom of the screen, with its history and completion.
-#ifndef PROWL_TUI_PROMPT_H
-#define PROWL_TUI_PROMPT_H
+#ifndef PROWL_TUI_INPUT_PROMPT_H
+#define PROWL_TUI_INPUT_PROMPT_H
 
-#include "prowl/tui/keys.h"
+#include "prowl/tui/input/keys.h"
 
 enum prompt_kind { PROMPT_NONE, PROMPT_COMMAND, PROMPT_SEARCH, PROMPT_FILTER, PROMPT_KINDS };
 

@@ -1,4 +1,4 @@
-#include "prowl/tui/keys.h"
+#include "prowl/tui/input/keys.h"
 
 #include <strings.h>
 

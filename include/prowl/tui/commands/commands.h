@@ -1,7 +1,7 @@
 // What can be typed after ":", and written in the config file. An action's name is a command too, and so is
 // a view's.
-#ifndef PROWL_TUI_COMMANDS_H
-#define PROWL_TUI_COMMANDS_H
+#ifndef PROWL_TUI_COMMANDS_COMMANDS_H
+#define PROWL_TUI_COMMANDS_COMMANDS_H
 
 #include "prowl/tui/state.h"
 

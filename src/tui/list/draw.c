@@ -1,4 +1,4 @@
-#include "prowl/tui/list_layout.h"
+#include "prowl/tui/list/layout.h"
 #include "prowl/tui/pane.h"
 #include "prowl/view/shorten.h"
 

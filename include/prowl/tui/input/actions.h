@@ -1,6 +1,6 @@
 // Everything a key can do. Bindings, commands, the help page and the manual's check all read this table.
-#ifndef PROWL_TUI_ACTIONS_H
-#define PROWL_TUI_ACTIONS_H
+#ifndef PROWL_TUI_INPUT_ACTIONS_H
+#define PROWL_TUI_INPUT_ACTIONS_H
 
 #include "prowl/base/common.h"
 

@@ -1,4 +1,4 @@
-#include "prowl/tui/keyboard.h"
+#include "prowl/tui/terminal/keyboard.h"
 
 #include "prowl/base/fatal.h"
 

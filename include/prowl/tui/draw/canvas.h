@@ -1,10 +1,10 @@
 // A grid of styled characters, which the terminal shows and tests read. Drawing is always clipped, and text
 // is always made safe, so any coordinates and any bytes will do.
-#ifndef PROWL_TUI_CANVAS_H
-#define PROWL_TUI_CANVAS_H
+#ifndef PROWL_TUI_DRAW_CANVAS_H
+#define PROWL_TUI_DRAW_CANVAS_H
 
-#include "prowl/tui/glyphs.h"
-#include "prowl/tui/style.h"
+#include "prowl/tui/draw/glyphs.h"
+#include "prowl/tui/draw/style.h"
 
 // A character and the combining marks that fit. Empty in the right half of a wide character.
 struct canvas_cell {

@@ -1,4 +1,4 @@
-#include "prowl/tui/list.h"
+#include "prowl/tui/list/list.h"
 
 #include "prowl/base/checked.h"
 

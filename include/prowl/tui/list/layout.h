@@ -2,7 +2,7 @@
 #ifndef PROWL_TUI_LIST_LAYOUT_H
 #define PROWL_TUI_LIST_LAYOUT_H
 
-#include "prowl/tui/list.h"
+#include "prowl/tui/list/list.h"
 
 enum { INDENT_COLUMNS = 2 };
 

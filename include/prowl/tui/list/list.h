@@ -1,9 +1,9 @@
 // The one list widget: shows any table, with a cursor, scrolling, search, a filter and sorting.
-#ifndef PROWL_TUI_LIST_H
-#define PROWL_TUI_LIST_H
+#ifndef PROWL_TUI_LIST_LIST_H
+#define PROWL_TUI_LIST_LIST_H
 
-#include "prowl/tui/actions.h"
-#include "prowl/tui/canvas.h"
+#include "prowl/tui/draw/canvas.h"
+#include "prowl/tui/input/actions.h"
 #include "prowl/view/format.h"
 
 struct pane;

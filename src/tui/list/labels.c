@@ -1,4 +1,4 @@
-#include "prowl/tui/list_layout.h"
+#include "prowl/tui/list/layout.h"
 #include "prowl/view/shorten.h"
 
 static bool look_alike(const struct row_label *a, const struct row_label *b) {

@@ -1,6 +1,6 @@
 // How a cell looks. Panes name what a thing is; the theme decides the colours.
-#ifndef PROWL_TUI_STYLE_H
-#define PROWL_TUI_STYLE_H
+#ifndef PROWL_TUI_DRAW_STYLE_H
+#define PROWL_TUI_DRAW_STYLE_H
 
 #include "prowl/model/profile.h"
 

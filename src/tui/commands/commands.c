@@ -1,4 +1,4 @@
-#include "prowl/tui/commands.h"
+#include "prowl/tui/commands/commands.h"
 
 #include "prowl/tui/core.h"
 #include "prowl/view/choices.h"

@@ -1,4 +1,4 @@
-#include "prowl/tui/glyphs.h"
+#include "prowl/tui/draw/glyphs.h"
 
 static const struct glyphs utf8 = {
     .lines = {" ", "│", "│", "│", "─", "┘", "┐", "┤", "─", "└", "┌", "├", "─", "┴", "┬", "┼"},
