@@ -230,6 +230,16 @@ TEST(a_stray_deep_sample_gets_rows_only_when_zoomed_in_on) {
     screen_close(screen);
 }
 
+TEST(perf_sched_without_stacks_opens_on_the_timeline) {
+    struct screen *screen = SCREEN(
+        80, 24,
+        scratch_file("sched.txt", " a 10 [000] 1.000000: sched:sched_switch: a:10 [120] R ==> b:20 [120]\n"
+                                  " b 20 [000] 1.010000: sched:sched_switch: b:20 [120] S ==> a:10 [120]\n"));
+    assert_contains(screen_line(screen, 1), "Timeline");
+    assert_contains(screen_text(screen), "CPU 0");
+    screen_close(screen);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tab_opens_on_the_longest_call_of_the_selected_function),
@@ -252,6 +262,7 @@ int main(void) {
         cmocka_unit_test(ascii_needs_no_other_characters),
         cmocka_unit_test(every_key_works_at_every_small_size),
         cmocka_unit_test(a_stray_deep_sample_gets_rows_only_when_zoomed_in_on),
+        cmocka_unit_test(perf_sched_without_stacks_opens_on_the_timeline),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
