@@ -2,6 +2,7 @@
 
 #include "prowl/base/fatal.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -13,6 +14,11 @@ static void *checked(void *memory) {
     if (!memory)
         fatal("out of memory; raise the limit (ulimit -v) or open fewer files");
     return memory;
+}
+
+void alloc_check_errno(void) {
+    if (errno == ENOMEM)
+        checked(NULL);
 }
 
 // Faulting in small pages takes a fifth of a big load. The advice covers whole pages, because `realloc`

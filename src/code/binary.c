@@ -1,5 +1,7 @@
 #include "prowl/code/binary.h"
 
+#include "prowl/base/visible.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <unistd.h>
@@ -25,9 +27,11 @@ struct binary *binary_load(struct finder *finder, const char *recorded) {
     }
     struct text tried = {0};
     char *path = finder_locate(finder, recorded, SEARCH_SUFFIXES, &tried);
-    if (!path)
-        text_addf(&binary->problem, "can't find the binary %s; use -I DIR or --map-path OLD=NEW (tried %s)",
-                  recorded, text_string(&tried));
+    if (!path) {
+        text_add(&binary->problem, "can't find the binary ");
+        visible_add(&binary->problem, span_of(recorded), CHARSET_UTF8);
+        text_addf(&binary->problem, "; use -I DIR or --map-path OLD=NEW (tried %s)", text_string(&tried));
+    }
     if (path && read_binary(binary, path))
         binary->path = path;
     else

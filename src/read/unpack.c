@@ -3,6 +3,7 @@
 #include "prowl/base/alloc.h"
 
 #include <archive.h>
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #define ZLIB_CONST
@@ -35,13 +36,17 @@ static la_ssize_t feed_archive(struct archive *archive, void *unpacker, const vo
 }
 
 static void note_archive_failure(struct unpacker *unpacker) {
+    alloc_check_errno();
     const char *cause = archive_error_string(unpacker->archive);
     unpacker->failure = cause ? cause : "unreadable data";
 }
 
 // False if no filter knows the data.
 static bool open_archive(struct unpacker *unpacker) {
+    errno = 0;
     struct archive *archive = unpacker->archive = archive_read_new();
+    if (!archive)
+        alloc_check_errno();
     archive_read_support_filter_zstd(archive);
     archive_read_support_filter_xz(archive);
     archive_read_support_filter_bzip2(archive);
@@ -107,6 +112,7 @@ size_t unpacker_read(struct unpacker *unpacker, char *buffer, size_t size) {
         return read_gzip(unpacker, buffer, size);
     if (archive_format(unpacker->archive) == ARCHIVE_FORMAT_EMPTY)
         return 0;
+    errno = 0;
     la_ssize_t count = archive_read_data(unpacker->archive, buffer, size);
     if (count < 0)
         note_archive_failure(unpacker);

@@ -164,6 +164,15 @@ TEST(exporting_many_functions_and_parts_takes_no_quadratic_time) {
                         "777|2\n");
 }
 
+TEST(a_library_without_memory_is_not_taken_for_a_damaged_file) {
+    if (is_sanitized())
+        skip();
+    // A pprof file of one sample type and six million empty samples.
+    assert_refused(
+        fed_by(SAY("\\n\\2\\10\\1") "yes \"$(printf '\\22')\" | head -n 6000000 | tr '\\n' '\\0'", 200),
+        "out of memory");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_line_without_end_is_refused),
@@ -180,6 +189,7 @@ int main(void) {
         cmocka_unit_test(a_full_disk_is_an_error_in_every_view_and_export),
         cmocka_unit_test(a_closed_pipe_ends_a_report_quietly),
         cmocka_unit_test(exporting_many_functions_and_parts_takes_no_quadratic_time),
+        cmocka_unit_test(a_library_without_memory_is_not_taken_for_a_damaged_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,6 +13,10 @@ NEVER_NULL char *alloc_string(const char *string);
 // `count` ids, each NO_ID.
 NEVER_NULL uint32_t *alloc_ids(size_t count);
 
+// For a library call that fails alike on bad input and without memory: clear `errno` before it, and call this
+// if it fails. Returns only if memory was not the cause.
+void alloc_check_errno(void);
+
 #define NEW(type) ((type *)alloc_zeroed(1, sizeof(type)))
 #define NEW_ARRAY(type, count) ((type *)alloc_zeroed(count, sizeof(type)))
 

@@ -5,6 +5,8 @@
 
 #include "pprof.pb-c.h"
 
+#include <errno.h>
+
 enum { FIELD_TYPES = 1, FIELD_STRINGS = 6, LAST_LIKELY_FIELD = 31 };
 
 #define LARGEST_FILE_BYTES ((size_t)1 << 30)
@@ -283,7 +285,10 @@ static void add_profile(struct reader *reader, const Pprof__Profile *file, size_
 static void decode(struct reader *reader, struct span bytes) {
     struct outline outline = outline_of(bytes);
     struct span whole = outline.whole;
+    errno = 0;
     Pprof__Profile *file = pprof__profile__unpack(NULL, whole.length, (const uint8_t *)whole.data);
+    if (!file)
+        alloc_check_errno();
     if (!file || (file->n_strings && file->strings[0].len))
         reader_refuse(reader, 0, "is a damaged pprof profile");
     else

@@ -6,6 +6,7 @@
 
 #include "simpleperf.pb-c.h"
 
+#include <errno.h>
 #include <inttypes.h>
 
 #define SIGNATURE "SIMPLEPERF"
@@ -112,12 +113,15 @@ static bool read_records(struct simpleperf *state) {
             return false;
         if (!size)
             break;
+        errno = 0;
         Simpleperf__Record *record =
             simpleperf__record__unpack(NULL, size, (const uint8_t *)state->record.items);
-        if (record)
+        if (record) {
             use_record(state, record);
-        else
+        } else {
+            alloc_check_errno();
             reader_warn(reader, 0, "a record is damaged; it was skipped");
+        }
     }
     // This also reaches the checksum of compressed data.
     if (!reader->refused && read_bytes(state, 1))
