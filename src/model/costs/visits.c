@@ -1,3 +1,4 @@
+// Gathers the visits of a function from both kinds of facts. `sites.c` sums them.
 #include "prowl/model/costs/sites.h"
 
 #include "prowl/base/checked.h"

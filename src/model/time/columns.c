@@ -1,6 +1,7 @@
 #include "prowl/model/time/columns.h"
 
 #include "prowl/base/checked.h"
+#include "prowl/model/time/mark_level.h"
 
 int64_t scale_time(struct time_scale scale, int64_t column) {
     bool overflow = false;

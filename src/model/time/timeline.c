@@ -194,20 +194,3 @@ const char *slice_detail(const struct profile *profile, const struct track *trac
                          const struct slice *slice) {
     return slice_run(profile, track, slice) ? "" : profile_string(profile, slice->detail);
 }
-
-const char *mark_level_name(enum mark_level level) {
-    static const char *const names[LEVEL_COUNT] = {"", "debug", "info", "warning", "critical", "fatal"};
-    return names[level];
-}
-
-enum mark_level mark_level(const char *label, const char **text) {
-    for (enum mark_level level = LEVEL_DEBUG; level < LEVEL_COUNT; level++) {
-        struct span rest = span_of(label);
-        if (span_skip(&rest, mark_level_name(level)) && (!rest.length || span_skip(&rest, ": "))) {
-            *text = rest.data;
-            return level;
-        }
-    }
-    *text = label;
-    return LEVEL_NONE;
-}

@@ -27,7 +27,7 @@ static const char *parse_new_name(struct body *body, const char *at, struct symb
     struct span line = rest_of_line(body, at), name = span_trim(line);
     const char *close = span_starts_with(name, "(") ? scan_number(name.data + 1, &symbol.id) : NULL;
     if (close && *close == ')' && symbol.id != SYMBOL_NO_ID)
-        name = span_trim_start(span_between(close + 1, span_end(name)));
+        name = span_trim_start(span_after(name, close));
     else
         symbol.id = SYMBOL_NO_ID;
     bool only_id = symbol.id != SYMBOL_NO_ID && !name.length;
@@ -215,7 +215,7 @@ static const char *parse_jump(struct body *body, const char *line, bool conditio
 
 struct span header_key(struct span line) {
     size_t length = 0;
-    while (length < line.length && (line.data[length] | 0x20) >= 'a' && (line.data[length] | 0x20) <= 'z')
+    while (length < line.length && is_letter(line.data[length]))
         length++;
     return (struct span){line.data, length < line.length && line.data[length] == ':' ? length : 0};
 }

@@ -13,7 +13,7 @@ struct async_edge {
 struct operation {
     task_id pid;
     string_id name;
-    uint32_t category_length;
+    uint32_t category_length; // so that no two splits of the same bytes are one key
 };
 
 struct async_slice {

@@ -1,3 +1,4 @@
+#include "prowl/model/time/mark_level.h"
 #include "prowl/tui/timeline/board.h"
 #include "prowl/tui/timeline/slice_text.h"
 #include "prowl/view/shorten.h"

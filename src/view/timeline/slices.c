@@ -1,5 +1,6 @@
 // The slices and messages views.
 #include "prowl/base/sort.h"
+#include "prowl/model/time/mark_level.h"
 #include "prowl/view/timeline/views.h"
 
 enum field { TRACK, NAME, START, DURATION, DEPTH, DETAIL, TID, CPU, TAKEN_BY, LEVEL, TEXT };

@@ -28,16 +28,6 @@ struct slice_ref {
     size_t index;
 };
 
-enum mark_level {
-    LEVEL_NONE,
-    LEVEL_DEBUG,
-    LEVEL_INFO,
-    LEVEL_WARNING,
-    LEVEL_CRITICAL,
-    LEVEL_FATAL,
-    LEVEL_COUNT
-};
-
 // For the parts and the event of `costs`, which it may outlive.
 struct timeline *timeline_new(const struct costs *costs, enum timeline_content content);
 // Whether a new timeline of the same profile would be the same.
@@ -67,9 +57,5 @@ const char *slice_detail(const struct profile *profile, const struct track *trac
 // NULL unless the track is a CPU's or a thread's states.
 const struct run *slice_run(const struct profile *profile, const struct track *track,
                             const struct slice *slice);
-
-// The level that a mark's label begins with, as in "warning: text". `*text` is what follows, or all of it.
-enum mark_level mark_level(const char *label, const char **text);
-const char *mark_level_name(enum mark_level level);
 
 #endif
