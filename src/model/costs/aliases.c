@@ -20,7 +20,7 @@ static void merge_templates(struct costs *costs) {
             continue;
         costs->merged_name[id] = strings_intern(&costs->names, text_span(&generic));
         uint32_t merged = id_map_intern(&templates, id_pair(costs->merged_name[id], function->object));
-        if (merged == first.count)
+        if (merged >= first.count)
             VEC_PUSH(&first, id);
         costs->shown_as[id] = first.items[merged];
     }
