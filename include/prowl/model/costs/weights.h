@@ -8,7 +8,7 @@
 void weights_fill(struct costs *costs);
 
 // One part's self cost on the call paths marked in `paths`, or on all with NULL.
-int64_t weights_of_part(const struct profile *profile, uint32_t part, const struct event *event,
+int64_t weights_of_part(const struct profile *profile, uint32_t id, const struct event *event,
                         struct window window, const bool *paths, bool *overflow);
 
 #endif
