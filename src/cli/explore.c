@@ -38,11 +38,15 @@ static bool names_a_pipe(const string_vec *names) {
 struct explorer_request exploration_request(struct exploration *exploration) {
     struct options *options = exploration->options;
     bool piped = names_a_pipe(&options->load.names) || names_a_pipe(&options->load.baselines);
+    struct text_style style = options->report.style;
+    // Percentages of two different totals don't subtract to the change beside them; amounts do.
+    if (options->load.baselines.count && !options->cost_style_given)
+        style.costs = COST_BOTH;
     return (struct explorer_request){.load = load,
                                      .fingerprint = piped ? NULL : fingerprint,
                                      .context = exploration,
                                      .query = options->query,
-                                     .style = options->report.style,
+                                     .style = style,
                                      .costs_chosen = options->cost_style_given,
                                      .precision_chosen = options->precision_given,
                                      .event_chosen = options->event != NULL,

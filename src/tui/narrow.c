@@ -100,7 +100,10 @@ void toggle_cycles(struct explorer *explorer, UNUSED struct request request) {
 
 void toggle_percent(struct explorer *explorer, UNUSED struct request request) {
     struct text_style *numbers = &explorer->settings.style;
-    numbers->costs = numbers->costs == COST_PERCENT ? COST_ABSOLUTE : COST_PERCENT;
+    if (numbers->costs == COST_ABSOLUTE && explorer->analysis->costs[SIDE_BASE])
+        numbers->costs = COST_BOTH;
+    else
+        numbers->costs = numbers->costs == COST_PERCENT ? COST_ABSOLUTE : COST_PERCENT;
     explorer_restyle(explorer);
 }
 

@@ -97,7 +97,7 @@ static void draw_change_legend(const struct flame_picture *picture, struct pane 
         add_brief_name(&gone, tree->sides[PROFILE_OWN].costs, call_tree_node(tree, child)->function,
                        LEGEND_NAME, LEGEND_NAME);
         text_add(&gone, " ");
-        format_change(&gone, pane_analysis(pane), call_tree_change(tree, child), pane_text_style(pane));
+        add_brief_change(pane, call_tree_change(tree, child), &gone);
     }
     draw_text(line, x, 0, text_string(&gone), PAINT_FALL);
     text_free(&gone);

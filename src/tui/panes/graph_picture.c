@@ -48,7 +48,7 @@ static style add_figure(struct text *out, struct pane *pane, const struct graph_
         format_figure(out, analysis, call->cost, pane_text_style(pane));
         return heat_style((double)call->cost / (double)MAX(analysis->costs[SIDE_CURRENT]->total, 1));
     }
-    format_change(out, analysis, call->change, pane_text_style(pane));
+    add_brief_change(pane, call->change, out);
     const char *status = function_status(analysis, call->function);
     text_addf(out, "%s%s", status[0] ? " " : "", status);
     return change_style((double)call->change);

@@ -61,6 +61,12 @@ static void add_calls(struct text *out, const struct call_tree *tree, uint32_t n
     format_calls(out, calls);
 }
 
+void add_brief_change(struct pane *pane, int64_t change, struct text *out) {
+    struct text_style brief = *pane_text_style(pane);
+    brief.costs = brief.costs == COST_BOTH ? COST_PERCENT : brief.costs;
+    format_change(out, pane_analysis(pane), change, &brief);
+}
+
 // The most telling figure, which comes before the end of a name.
 static void add_main_figure(struct pane *pane, const struct call_tree *tree, uint32_t node,
                             struct text *out) {
@@ -68,7 +74,7 @@ static void add_main_figure(struct pane *pane, const struct call_tree *tree, uin
     if (!analysis->costs[SIDE_BASE]) {
         format_figure(out, analysis, call_tree_cost(tree, node)->inclusive, pane_text_style(pane));
     } else if (call_tree_change(tree, node)) {
-        format_change(out, analysis, call_tree_change(tree, node), pane_text_style(pane));
+        add_brief_change(pane, call_tree_change(tree, node), out);
         if (path_status(tree, node)[0])
             text_addf(out, " %s", path_status(tree, node));
     }

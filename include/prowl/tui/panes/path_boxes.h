@@ -20,4 +20,7 @@ void describe_path_costs(struct pane *pane, const struct call_tree *tree, uint32
 // it is then longer than `most`.
 void add_brief_name(struct text *out, const struct costs *costs, uint32_t function, int wanted, int most);
 
+// One figure only, to fit in a box.
+void add_brief_change(struct pane *pane, int64_t change, struct text *out);
+
 #endif
