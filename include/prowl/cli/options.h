@@ -37,7 +37,7 @@ struct option_row {
     const char *argument; // NULL for none; in brackets if it may be left out
     const char *help;
     enum option_action action;
-    size_t offset; // in struct options
+    unsigned offset; // in struct options
     bool (*parse)(struct options *options, const char *argument, struct text *error);
 };
 
