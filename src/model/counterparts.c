@@ -141,7 +141,7 @@ static void merge_instances(struct matcher *matcher) {
             continue;
         uint32_t group =
             id_map_intern(&instances, hash_mix(hash_span(stem), id_pair(function->file, function->object)));
-        if (group == first.count) {
+        if (group >= first.count) {
             VEC_PUSH(&first, id);
             continue;
         }
