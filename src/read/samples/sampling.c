@@ -139,7 +139,7 @@ static void tally_series(struct symbol_tally *tally, const struct profile *profi
         if (profile->functions.items[function].kind != FUNCTION_UNRESOLVED)
             continue;
         uint32_t id = id_map_intern(&tally->unresolved, function);
-        if (id == tally->costs.count)
+        if (id >= tally->costs.count)
             VEC_PUSH(&tally->costs, 0);
         tally->costs.items[id] += weight;
     }
