@@ -88,6 +88,25 @@ TEST(self_costs_are_those_of_perf_report) {
     assert_int_equal(sum_of(REPORT("name total", "--report=events", recording()), "cpu-clock|"), total);
 }
 
+// Its frame pointer leads to a return address of -1, which makes perf drop the whole chain.
+TEST(samples_whose_stack_perf_drops_keep_their_self_cost) {
+#ifndef __x86_64__
+    skip();
+#endif
+    recording();
+    const char *source = scratch_file(
+        "broken.c", "long frame[2] = {0, -1};\n"
+                    "void spin(void) { __asm__(\"push %rbp; lea frame(%rip), %rbp; mov $400000000, %ecx;\"\n"
+                    "                          \"1: dec %ecx; jnz 1b; pop %rbp\"); }\n"
+                    "int main(void) { spin(); }\n");
+    const char *program = scratch_path("broken"), *path = scratch_path("broken.data");
+    output_of(RUN("cc", "-o", program, source));
+    output_of(RUN(RECORD, "-g", "-o", path, program));
+    int64_t expected = sum_of(perf_report(path), "spin|");
+    assert_true(expected > 0);
+    assert_int_equal(sum_of(REPORT("name self", path), "spin|"), expected);
+}
+
 TEST(a_compressed_piped_or_oddly_named_recording_reads_the_same) {
     const char *expected = REPORT("name self inclusive", recording());
     const char *copy = scratch_bytes("-x; $(y)", file_content(recording()));
@@ -211,6 +230,7 @@ TEST(a_recording_without_samples_says_so) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(self_costs_are_those_of_perf_report),
+        cmocka_unit_test(samples_whose_stack_perf_drops_keep_their_self_cost),
         cmocka_unit_test(a_compressed_piped_or_oddly_named_recording_reads_the_same),
         cmocka_unit_test(a_recording_of_another_user_is_read),
         cmocka_unit_test(a_recording_that_is_a_directory_is_read),

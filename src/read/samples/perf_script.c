@@ -3,6 +3,7 @@
 #include "prowl/read/lines.h"
 #include "prowl/read/pieces.h"
 #include "prowl/read/samples/formats.h"
+#include "prowl/read/samples/lost_stacks.h"
 #include "prowl/read/samples/perf_scan.h"
 #include "prowl/read/samples/perf_stack.h"
 #include "prowl/read/samples/sampling.h"
@@ -329,17 +330,7 @@ static void close_last_sample(struct perf_script *script) {
     close_sample(script);
 }
 
-// perf prints nothing, not even the sampled address, for a chain that ran into a bad frame pointer.
-static void note_lost_stacks(const struct perf_script *script) {
-    struct reader *reader = script->sampling.reader;
-    if (script->lost_stacks && script->has_frames)
-        reader_note(reader,
-                    "perf printed no stack for %zu of the samples, which count as [unknown]; "
-                    "build with -fno-omit-frame-pointer",
-                    script->lost_stacks);
-}
-
-static void read_perf_script(struct reader *reader) {
+size_t perf_script_read(struct reader *reader) {
     static const struct piece_format format = {NULL, new_worker, parse, merge, free_worker};
     struct perf_script script = {.sampling = {.reader = reader},
                                  .stack = {.addresses = {.profile = reader->profile}},
@@ -352,7 +343,6 @@ static void read_perf_script(struct reader *reader) {
         reader->progress->total = 0;
     if (!reader->refused)
         close_last_sample(&script);
-    note_lost_stacks(&script);
     perf_stack_finish(&script.stack);
     sched_finish(script.sched, script.sampling.extent.end);
     sampling_finish(&script.sampling, script.main_event);
@@ -360,6 +350,16 @@ static void read_perf_script(struct reader *reader) {
     text_free(&script.sample.command);
     text_free(&script.sample.event);
     text_free(&script.last_event_name);
+    return script.lost_stacks;
+}
+
+static void read_perf_script(struct reader *reader) {
+    size_t lost = perf_script_read(reader);
+    if (lost)
+        reader_note(reader,
+                    "perf printed no stack for %zu of the samples, which count as [unknown]; "
+                    "open the perf.data itself, or build with -fno-omit-frame-pointer",
+                    lost);
 }
 
 const struct format perf_script_format = {"perf script", recognise, read_perf_script};
