@@ -5,10 +5,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-#define HUGE_PAGE_BYTES ((size_t)2 << 20)
 
 static void *checked(void *memory) {
     if (!memory)
@@ -21,26 +17,13 @@ void alloc_check_errno(void) {
         checked(NULL);
 }
 
-// Faulting in small pages takes a fifth of a big load. The advice covers whole pages, because `realloc`
-// would have to copy a mapping that is split.
-static void *with_huge_pages(void *memory, size_t bytes) {
-#ifdef MADV_HUGEPAGE
-    if (bytes >= 2 * HUGE_PAGE_BYTES) {
-        size_t lead = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
-        madvise((char *)memory - lead, lead + bytes, MADV_HUGEPAGE);
-    }
-#endif
-    return memory;
-}
-
 void *alloc_zeroed(size_t count, size_t size) {
-    return with_huge_pages(checked(calloc(MAX(count, 1), size)), count * size);
+    return checked(calloc(MAX(count, 1), size));
 }
 
 void *alloc_resize(void *memory, size_t count, size_t size) {
     size_t bytes;
-    memory = checked(__builtin_mul_overflow(count, size, &bytes) ? NULL : realloc(memory, MAX(bytes, 1)));
-    return with_huge_pages(memory, bytes);
+    return checked(__builtin_mul_overflow(count, size, &bytes) ? NULL : realloc(memory, MAX(bytes, 1)));
 }
 
 char *alloc_string(const char *string) {

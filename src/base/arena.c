@@ -1,7 +1,7 @@
 #include "prowl/base/arena.h"
 
 // Blocks double, so that a small arena stays small.
-enum { FIRST_BLOCK_BYTES = 4096, MOST_DOUBLINGS = 12 };
+enum { FIRST_BLOCK_BYTES = 4096, MOST_DOUBLINGS = 8 };
 
 void *arena_take(struct arena *arena, size_t size) {
     if (!arena->next || size > arena->left) {

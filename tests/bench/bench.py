@@ -150,6 +150,10 @@ def bench_link(path: Path) -> None:
     explorer.press(f"gg/^main{ENTER}{ENTER}gg")
     sizes = [explorer.press(key, 0.2).size for key in "j" * 25 + "k" * 25]
     print(f"  {'move in the source pane, most':42}{max(sizes):6}")
+    explorer.press(f":function dl_main{ENTER}\x17k\x17l\x17j")
+    sizes = [explorer.press("j", 0.2).size for _ in range(30)]
+    print(f"  {'move in the callees pane, median':42}{statistics.median(sizes):6.0f}")
+    print(f"  {'the same, most (it scrolls)':42}{max(sizes):6}")
     explorer.close()
 
 
