@@ -33,7 +33,8 @@ static void join_repeated_edges(struct costs *costs) {
     for (size_t id = 0; id < count; id++)
         if (edges[id].caller != NO_ID)
             edges[costs->edges.count++] = edges[id];
-    costs_index_edges(costs);
+if (costs->edges.count < count)
+costs_index_edges(costs);
 }
 
 static void add_part(struct costs *costs, const struct part *part) {
