@@ -116,7 +116,7 @@ PAN_AND_ZOOM = [" 4gt"] + (["+"] * 12 + ["l"] * 10 + ["h"] * 10 + ["-"] * 12) * 
 
 
 def bench_perf_text(path: Path) -> None:
-    compare(path.name, loads(path), "wc -l")
+    compare(path.name, loads(path), "wc -l", rounds=11)
     threads = [key for rows in ("1-20", "all") * 4 for key in command(f"parts {rows}")]
     time_keys(path, {"new window": WINDOWS, "new threads": threads})
 

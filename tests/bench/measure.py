@@ -80,6 +80,7 @@ def race(contenders: dict[str, Contender], rounds: int) -> dict[str, Run]:
     runs: dict[str, list[Run]] = {name: [] for name in contenders}
     for _ in range(rounds):
         for name, contender in contenders.items():
+            contender()  # untimed, so that no run pays for the memory that another program has just freed
             runs[name].append(contender())
     return {
         name: Run(statistics.median(one.seconds for one in own), max(one.megabytes for one in own))
