@@ -62,7 +62,7 @@ static void *work_and_exit(void *name) {
 static void run_threads_one_by_one(void) {
     require(prowl_sections_start(PLENTY) == 0);
     for (int i = 0; i < 2; i++) {
-        char name[16];
+        char name[32];
         snprintf(name, sizeof name, "worker %d", i);
         pthread_t thread;
         require(pthread_create(&thread, NULL, work_and_exit, name) == 0 && pthread_join(thread, NULL) == 0);
