@@ -6,6 +6,7 @@
 #include "prowl/cli/progress_bar.h"
 #include "prowl/report/save.h"
 #include "prowl/sections.h"
+#include "prowl/view/views.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -49,6 +50,7 @@ int print_report(struct options *options) {
     const struct text_style *style = &options->report.style;
     struct diagnostics diagnostics = {0};
     struct progress progress = {0};
+    options->load.without_places = !view_needs_places(view_find(complete_request(options).view));
     struct progress_bar *bar = progress_bar_start(&progress);
     struct opened opened = open_profile(options, &diagnostics, &progress);
     progress_bar_stop(bar);

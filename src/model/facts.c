@@ -57,6 +57,11 @@ void fact_abandon(struct fact_writer *writer, const int64_t *costs, size_t count
         checked_subtract(&writer->total[i], costs[i], &writer->marks.overflowed);
 }
 
+void facts_drop_places(struct fact_writer *writer) {
+    writer->streams[FACT_SELF].pen.out = writer->streams[FACT_SELF].bytes;
+    writer->streams[FACT_JUMP].pen.out = writer->streams[FACT_JUMP].bytes;
+}
+
 struct fact_batch facts_finish(struct fact_writer *writer, struct arena *arena, const id_vec *ids) {
     write_total(writer);
     facts_put(writer, FACT_SUM, stream_begin(&writer->streams[FACT_SUM], (struct fact_names){0}),

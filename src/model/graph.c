@@ -11,6 +11,8 @@ void graph_add_facts(struct profile *profile, struct graph *graph, struct fact_w
                      const id_vec *ids) {
     if (!facts_are_written(writer))
         return;
+    if (profile->without_places)
+        facts_drop_places(writer);
     VEC_PUSH(&graph->batches, facts_finish(writer, &profile->graph_bytes, ids));
     fact_marks_add(&graph->marks, writer->marks);
     facts_clear(writer);

@@ -169,6 +169,7 @@ struct profile *load_profile(const struct load_request *request, struct diagnost
                             .diagnostics = diagnostics,
                             .progress = progress,
                             .tuning = request->tuning};
+    reader.profile->without_places = request->without_places;
     located_files files[2] = {0};
     if (locate_both(request, files, diagnostics) && progress)
         progress->total = total_bytes(files);

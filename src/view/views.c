@@ -48,3 +48,8 @@ struct table *view_build(const struct view *view, struct analysis *analysis, con
     text_add(&empty->note, "No function has any cost.");
     return empty;
 }
+
+bool view_needs_places(const struct view *view) {
+    return !view || (view->build != functions_view && view->build != callers_view &&
+                     view->build != callees_view && view->build != groups_view);
+}

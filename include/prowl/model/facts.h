@@ -171,6 +171,8 @@ static inline bool facts_are_written(const struct fact_writer *writer) {
 // Makes a batch of what was written, which must be something, with its bytes in `arena`. Clear it next.
 // `ids` gives the profile's id for each of the writer's numbers; NULL if they agree.
 struct fact_batch facts_finish(struct fact_writer *writer, struct arena *arena, const id_vec *ids);
+// Before `facts_finish`: drops the costs of lines and instructions, and the jumps. Totals and calls stay.
+void facts_drop_places(struct fact_writer *writer);
 // Drops what was written, and the marks.
 void facts_clear(struct fact_writer *writer);
 void fact_writer_free(struct fact_writer *writer);

@@ -81,7 +81,8 @@ struct profile {
     struct {
         size_t part, track, scheduled_thread;
     } first;
-    int64_t duration; // of the longest recording that is not a baseline
+    int64_t duration;    // of the longest recording that is not a baseline
+    bool without_places; // nobody will ask for lines or instructions, so graph facts need not keep them
     // By function, up to the last one that the own files have: whether the baseline has it too.
     VEC(bool) in_baseline;
     // By function: the one it is compared with, mostly itself. NULL without a baseline.

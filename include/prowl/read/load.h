@@ -8,6 +8,7 @@ struct load_request {
     string_vec names; // files, directories, dump prefixes or "-"; none means the newest profile here
     string_vec baselines;
     struct read_tuning tuning;
+    bool without_places; // see struct profile
 };
 
 // NULL, with an error among the diagnostics, if anything named is unreadable or refused; NULL too when

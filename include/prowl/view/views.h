@@ -13,6 +13,8 @@ struct view {
 
 // NULL if there is none of that name.
 const struct view *view_find(const char *name);
+// False only for a view that is known never to read the costs of lines or instructions. Takes NULL too.
+bool view_needs_places(const struct view *view);
 // NULL past the last.
 const struct view *view_at(size_t index);
 
