@@ -1,5 +1,6 @@
 // Sorting and filtering, the same for every table.
 #include "prowl/base/checked.h"
+#include "prowl/base/parallel.h"
 #include "prowl/base/sort.h"
 #include "prowl/view/table.h"
 
@@ -97,6 +98,21 @@ static void break_tie(struct keyed_item *items, struct tie tie, struct span *res
     }
 }
 
+struct tie_job {
+    struct keyed_item *items;
+    struct span *rest;
+    bool reversed;
+    tie_vec ties;
+    size_t size;
+};
+
+static void break_ties(void *context) {
+    struct tie_job job = *(struct tie_job *)context;
+    while (job.ties.count)
+        break_tie(job.items, job.ties.items[--job.ties.count], job.rest, job.reversed, &job.ties);
+    VEC_FREE(&job.ties);
+}
+
 // Eight bytes at a time, because C++ names share long beginnings that comparing would read again and again.
 static void sort_texts(struct table *table, struct keyed_item *items) {
     struct span *rest = NEW_ARRAY(struct span, table->item_count);
@@ -107,9 +123,14 @@ static void sort_texts(struct table *table, struct keyed_item *items) {
         rest[items[i].item] = span_of(table->scratch.length ? arena_copy(&copies, span_of(text)) : text);
     }
     tie_vec ties = {0};
-    VEC_PUSH(&ties, (struct tie){0, table->rows.count});
-    while (ties.count)
-        break_tie(items, ties.items[--ties.count], rest, table->reversed, &ties);
+    break_tie(items, (struct tie){0, table->rows.count}, rest, table->reversed, &ties);
+    struct tie_job first = {items, rest, .reversed = table->reversed}, second = first;
+    VEC_EACH (const struct tie, tie, &ties) {
+        struct tie_job *smaller = first.size <= second.size ? &first : &second;
+        VEC_PUSH(&smaller->ties, *tie);
+        smaller->size += tie->count;
+    }
+    parallel_pair((struct job){break_ties, &first}, (struct job){break_ties, &second}, second.size);
     VEC_FREE(&ties);
     arena_free(&copies);
     free(rest);

@@ -1,5 +1,6 @@
 #include "prowl/model/costs/costs.h"
 
+#include "prowl/base/parallel.h"
 #include "prowl/model/costs/aliases.h"
 #include "prowl/model/costs/graph_costs.h"
 #include "prowl/model/costs/stack_costs.h"
@@ -115,9 +116,19 @@ static struct edge_index index_by_end(const struct costs *costs, bool by_caller)
     return index;
 }
 
-void costs_index_edges(struct costs *costs) {
+static void index_outgoing(void *context) {
+    struct costs *costs = context;
     edge_index_free(&costs->outgoing);
-    edge_index_free(&costs->incoming);
     costs->outgoing = index_by_end(costs, true);
+}
+
+static void index_incoming(void *context) {
+    struct costs *costs = context;
+    edge_index_free(&costs->incoming);
     costs->incoming = index_by_end(costs, false);
+}
+
+void costs_index_edges(struct costs *costs) {
+    parallel_pair((struct job){index_outgoing, costs}, (struct job){index_incoming, costs},
+                  costs->edges.count);
 }

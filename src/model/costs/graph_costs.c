@@ -1,5 +1,6 @@
 #include "prowl/model/costs/graph_costs.h"
 
+#include "prowl/base/parallel.h"
 #include "prowl/base/sort.h"
 #include "prowl/model/costs/components.h"
 #include "prowl/model/graph.h"
@@ -33,30 +34,56 @@ static void join_repeated_edges(struct costs *costs) {
     for (size_t id = 0; id < count; id++)
         if (edges[id].caller != NO_ID)
             edges[costs->edges.count++] = edges[id];
-if (costs->edges.count < count)
-costs_index_edges(costs);
+    if (costs->edges.count < count)
+        costs_index_edges(costs);
+}
+
+struct part_job {
+    struct costs *costs;
+    const struct part *part;
+    const struct graph_formula *formula;
+    bool overflowed;
+};
+
+static void add_self_costs(void *context) {
+    struct part_job *job = context;
+    const struct costs *costs = job->costs;
+    bool *overflow = &job->overflowed;
+    struct fact_cursor fact;
+    VEC_EACH (const struct fact_batch, batch, &job->part->graph->batches)
+        for (facts_open(&fact, batch, FACT_TOTAL); facts_next(&fact);)
+            checked_add(&costs->functions[stand_in(costs, fact.names.function)].self,
+                        graph_formula_apply(job->formula, fact.values, fact.count, overflow), overflow);
+}
+
+static void add_calls(void *context) {
+    struct part_job *job = context;
+    // A copy, so that growing it doesn't disturb the cache line that the other job reads.
+    struct costs costs = *job->costs;
+    struct fact_cursor fact;
+    VEC_EACH (const struct fact_batch, batch, &job->part->graph->batches)
+        for (facts_open(&fact, batch, FACT_CALL); facts_next(&fact);)
+            VEC_PUSH(&costs.edges, (struct edge_cost){
+                                       .caller = stand_in(&costs, fact.names.function),
+                                       .callee = stand_in(&costs, fact.names.target),
+                                       .inclusive = graph_formula_apply(job->formula, fact.values + 1,
+                                                                        fact.count - 1, &job->overflowed),
+                                       .calls = job->part->counts_calls ? fact.values[0] : 0,
+                                   });
+    job->costs->edges = costs.edges;
 }
 
 static void add_part(struct costs *costs, const struct part *part) {
     const struct event *event = &costs->profile->events.list.items[costs->event];
-    bool *overflow = &costs->overflowed;
-    checked_add(&costs->total, graph_total(part->graph, event, overflow), overflow);
+    checked_add(&costs->total, graph_total(part->graph, event, &costs->overflowed), &costs->overflowed);
     struct graph_formula formula;
     graph_formula_init(&formula, part->graph, event);
-    struct fact_cursor fact;
-    VEC_EACH (const struct fact_batch, batch, &part->graph->batches) {
-        for (facts_open(&fact, batch, FACT_TOTAL); facts_next(&fact);)
-            checked_add(&costs->functions[stand_in(costs, fact.names.function)].self,
-                        graph_formula_apply(&formula, fact.values, fact.count, overflow), overflow);
-        for (facts_open(&fact, batch, FACT_CALL); facts_next(&fact);)
-            VEC_PUSH(&costs->edges, (struct edge_cost){
-                                        .caller = stand_in(costs, fact.names.function),
-                                        .callee = stand_in(costs, fact.names.target),
-                                        .inclusive = graph_formula_apply(&formula, fact.values + 1,
-                                                                         fact.count - 1, overflow),
-                                        .calls = part->counts_calls ? fact.values[0] : 0,
-                                    });
-    }
+    size_t owners = 0;
+    VEC_EACH (const struct fact_batch, batch, &part->graph->batches)
+        owners += batch->owners.count;
+    struct part_job calls = {costs, part, &formula, false}, self = calls;
+    parallel_pair((struct job){add_calls, &calls}, (struct job){add_self_costs, &self}, owners);
+    costs->overflowed |= calls.overflowed || self.overflowed;
 }
 
 // Dumps repeat each other's edges, so these are joined whenever they have piled up.
