@@ -14,7 +14,7 @@ enum {
 };
 
 static void split_lines(struct source *source, struct span rest) {
-    span_skip(&rest, "\xef\xbb\xbf");
+    span_skip(&rest, BYTE_ORDER_MARK);
     bool has_line_feeds = span_find(rest, "\n");
     while (rest.length)
         VEC_PUSH(&source->lines, has_line_feeds ? span_take_line(&rest) : span_take_until(&rest, '\r'));

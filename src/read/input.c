@@ -10,7 +10,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define BLOCK_BYTES (INPUT_HEAD_BYTES + sizeof BYTE_ORDER_MARK - 1)
 // libarchive drops what it has unpacked in a call that fails, so calls are kept small.
 #define UNPACK_STEP_BYTES ((size_t)64 << 10)

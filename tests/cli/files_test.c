@@ -131,6 +131,9 @@ TEST(a_byte_order_mark_and_crlf_change_nothing) {
     assert_string_equal(REPORT("name self", scratch_file("saved", "\xef\xbb\xbf"
                                                                   "events: Ir\r\nfn=work\r\n1 4\r\n")),
                         "work|4\n");
+    assert_string_equal(REPORT("name inclusive", scratch_file("joined", BYTE_ORDER_MARK
+                                                              "a;b 1\r\n" BYTE_ORDER_MARK "a;b 2\r\n")),
+                        "b|3\na|3\n");
 }
 
 TEST(zeros_after_gzip_data_are_no_damage) {

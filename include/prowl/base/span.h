@@ -11,6 +11,8 @@ struct span {
     size_t length;
 };
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 #define SPAN(literal) ((struct span){"" literal, sizeof(literal) - 1})
 // Arguments for "%.*s", cut to what suits a message.
 #define SPAN_QUOTE(span) (int)MIN((span).length, 60), (span).data

@@ -127,9 +127,12 @@ static void read_line(struct folded *folded, struct span line, const struct line
 static void read_folded(struct reader *reader) {
     struct folded folded = {.sampling = {.reader = reader}};
     struct lines lines = {.reader = reader};
-    for (struct span line; !reader->refused && lines_next(&lines, &line);)
+    for (struct span line; !reader->refused && lines_next(&lines, &line);) {
+        // Where files were joined, it would make a second function of the first name.
+        span_skip(&line, BYTE_ORDER_MARK);
         if (!is_ignored(line))
             read_line(&folded, line, &lines);
+    }
     if (folded.line_count > 1 && folded.two_count_lines == folded.line_count)
         reader_warn(reader, 0,
                     "every line has two counts, and the first was taken for part of a name; "

@@ -22,7 +22,7 @@ static void complain(struct explorer *explorer, enum severity severity, const ch
 
 static void run_line(struct explorer *explorer, struct span line, const char *path, uint64_t number) {
     if (number == 1)
-        span_skip(&line, "\xef\xbb\xbf");
+        span_skip(&line, BYTE_ORDER_MARK);
     line = span_trim(line);
     if (span_starts_with(line, "#"))
         return;
