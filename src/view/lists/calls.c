@@ -81,10 +81,12 @@ static struct table *neighbours_view(struct analysis *analysis, const struct que
     struct neighbours *neighbours = NEW(struct neighbours);
     *neighbours = (struct neighbours){.are_callers = are_callers, .for_people = !query->for_scripts};
     const id_vec *members = query->cycle ? &costs->cycles.items[query->cycle - 1].members : NULL;
-    for (enum side side = 0; side < SIDE_COUNT; side++)
-        for (size_t i = 0; analysis->costs[side] && i < (members ? members->count : 1); i++)
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        bool in_use = side == SIDE_CURRENT || analysis->costs[side];
+        for (size_t i = 0; in_use && i < (members ? members->count : 1); i++)
             add_edges(neighbours, analysis, side, members ? members->items[i] : query->function,
                       query->cycle);
+    }
 
     struct table *table = table_new(analysis, &source, neighbours, neighbours->list.count);
     function_columns_add_keys(table);
