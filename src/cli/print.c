@@ -25,18 +25,18 @@ static struct report_request complete_request(const struct options *options) {
     return request;
 }
 
-static bool write_report(const struct options *options, struct opened *opened, struct text *error) {
+static bool write_report(const struct options *options, const struct report_request *request,
+                         struct opened *opened, struct text *error) {
     PROWL_SECTION("report");
-    struct report_request request = complete_request(options);
     if (!options->output) {
-        report_write(stdout, opened->analysis, &opened->query, &request);
+        report_write(stdout, opened->analysis, &opened->query, request);
         return (fflush(stdout) == 0 && !ferror(stdout)) ||
                text_fail(error, "can't write the report: %s", strerror(errno));
     }
     struct saved_file file;
     if (!save_begin(&file, options->output, options->force, opened->analysis->profile, error))
         return false;
-    report_write(file.stream, opened->analysis, &opened->query, &request);
+    report_write(file.stream, opened->analysis, &opened->query, request);
     return save_commit(&file, error);
 }
 
@@ -50,7 +50,8 @@ int print_report(struct options *options) {
     const struct text_style *style = &options->report.style;
     struct diagnostics diagnostics = {0};
     struct progress progress = {0};
-    options->load.without_places = !view_needs_places(view_find(complete_request(options).view));
+    const struct report_request request = complete_request(options);
+    options->load.without_places = !view_needs_places(view_find(request.view));
     struct progress_bar *bar = progress_bar_start(&progress);
     struct opened opened = open_profile(options, &diagnostics, &progress);
     progress_bar_stop(bar);
@@ -64,7 +65,7 @@ int print_report(struct options *options) {
     size_t said = opened.analysis->diagnostics.list.count;
     struct text error = {0};
     int status = STATUS_BAD_INPUT;
-    if (write_report(options, &opened, &error))
+    if (write_report(options, &request, &opened, &error))
         status = budgets_check(&options->budgets, opened.analysis, style);
     else
         say(error.data, style->charset);
