@@ -15,7 +15,7 @@ int32_t visible_take(struct span *rest) {
         return -1;
     int32_t code = bytes[0] & (0x7f >> length);
     for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
+        if (!continues_character(whole.data[i]))
             return -1;
         code = code << 6 | (bytes[i] & 0x3f);
     }

@@ -164,7 +164,7 @@ void shorten_name_apart(struct text *out, const char *name, const char *other, s
     // Back to the start of the word, and so of a character.
     size_t from = same;
     while (from > 0 && !strchr(" ,:<('", name[from - 1]) &&
-           (same - from < CONTEXT_BEFORE_DIFFERENCE || (name[from] & 0xc0) == 0x80))
+           (same - from < CONTEXT_BEFORE_DIFFERENCE || continues_character(name[from])))
         from--;
     struct span owner = name_class(span_of(name));
     if (owner.length && name + same < span_end(owner)) {

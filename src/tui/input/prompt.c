@@ -21,20 +21,16 @@ void prompt_open(struct prompt *prompt, enum prompt_kind kind, const char *line)
     forget_completions(prompt);
 }
 
-static bool is_continuation(char byte) {
-    return (byte & 0xc0) == 0x80;
-}
-
 static size_t previous_character(const struct prompt *prompt) {
     size_t at = prompt->cursor;
-    while (at > 0 && is_continuation(prompt->line.data[--at]))
+    while (at > 0 && continues_character(prompt->line.data[--at]))
         continue;
     return at;
 }
 
 static size_t next_character(const struct prompt *prompt) {
     size_t at = prompt->cursor;
-    while (at < prompt->line.length && is_continuation(prompt->line.data[++at]))
+    while (at < prompt->line.length && continues_character(prompt->line.data[++at]))
         continue;
     return at;
 }

@@ -81,7 +81,7 @@ static char defuse(struct stream *stream, unsigned char byte) {
     else if (byte >= 0xc2 && byte <= 0xf4)
         stream->continuations = 1 + (byte >= 0xe0) + (byte >= 0xf0);
     else
-        stream->continuations = (byte & 0xc0) == 0x80 ? MAX(stream->continuations - 1, 0) : 0;
+        stream->continuations = continues_character((char)byte) ? MAX(stream->continuations - 1, 0) : 0;
     stream->previous = byte;
     return (char)byte;
 }
