@@ -7,24 +7,24 @@ struct graph *graph_new(const uint32_t *events, size_t count) {
     return graph;
 }
 
-void graph_add_facts(struct profile *profile, struct graph *graph, struct fact_writer *writer,
+void graph_add_batch(struct profile *profile, struct graph *graph, struct packed_writer *writer,
                      const id_vec *ids) {
-    if (!facts_are_written(writer))
+    if (!packed_is_written(writer))
         return;
     if (profile->without_places)
-        facts_drop_places(writer);
-    VEC_PUSH(&graph->batches, facts_finish(writer, &profile->graph_bytes, ids));
-    fact_marks_add(&graph->marks, writer->marks);
-    facts_clear(writer);
-    struct fact_cursor fact;
-    for (facts_open(&fact, VEC_LAST(&graph->batches), FACT_SUM); facts_next(&fact);)
-        for (size_t i = 0; i < fact.count; i++)
-            checked_add(&graph->total[i], fact.values[i], &graph->marks.overflowed);
+        packed_drop_places(writer);
+    VEC_PUSH(&graph->batches, packed_finish(writer, &profile->graph_bytes, ids));
+    packed_marks_add(&graph->marks, writer->marks);
+    packed_clear(writer);
+    struct packed_cursor record;
+    for (packed_open(&record, VEC_LAST(&graph->batches), PACKED_SUM); packed_next(&record);)
+        for (size_t i = 0; i < record.count; i++)
+            checked_add(&graph->total[i], record.values[i], &graph->marks.overflowed);
 }
 
 void graph_free(struct graph *graph) {
-    VEC_EACH (struct fact_batch, batch, &graph->batches)
-        fact_batch_free(batch);
+    VEC_EACH (struct packed_batch, batch, &graph->batches)
+        packed_batch_free(batch);
     VEC_FREE(&graph->batches);
     VEC_FREE(&graph->events);
     free(graph->total);
@@ -50,7 +50,7 @@ int64_t graph_total(const struct graph *graph, const struct event *event, bool *
 static bool may_be_negative(const struct graph *graph, const struct event *event) {
     for (size_t position = 0; position < graph->events.count; position++) {
         int64_t factor = event_factor(event, graph->events.items[position]);
-        if (factor < 0 || (factor && graph->marks.negative & fact_mark_bit(position)))
+        if (factor < 0 || (factor && graph->marks.negative & packed_mark_bit(position)))
             return true;
     }
     return false;

@@ -1,4 +1,4 @@
-// Costs from graph facts: inclusive cost, cycles and hidden functions.
+// Costs from call graphs: inclusive cost, cycles and hidden functions.
 #include "prowl/base/text.h"
 #include "support/run.h"
 #include "support/test.h"

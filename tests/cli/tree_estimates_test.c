@@ -7,11 +7,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-// Each line of `facts` is "FUNCTION SELF" or "CALLER>CALLEE COST".
-static const char *graph(const char *facts) {
+// Each line of `lines` is "FUNCTION SELF" or "CALLER>CALLEE COST".
+static const char *graph(const char *lines) {
     struct text file = {0};
     text_add(&file, "events: Ir\n");
-    for (struct span rest = span_of(facts); rest.length;) {
+    for (struct span rest = span_of(lines); rest.length;) {
         struct span line = span_take_line(&rest), callee = span_take_word(&line);
         struct span caller = span_take_until(&callee, '>');
         text_addf(&file, "fn=%.*s\n", SPAN_QUOTE(caller));
@@ -87,17 +87,17 @@ TEST(negative_costs_are_kept) {
 }
 
 TEST(a_graph_with_countless_paths_is_cut_short_and_keeps_its_total) {
-    struct text facts = {0};
+    struct text lines = {0};
     int64_t half = INT64_C(1) << 50;
     for (int level = 0; level < 60; level++)
-        text_addf(&facts,
+        text_addf(&lines,
                   "f%d>l%d %" PRId64 "\nf%d>r%d %" PRId64 "\nl%d>f%d %" PRId64 "\nr%d>f%d %" PRId64 "\n",
                   level, level, half, level, level, half, level, level + 1, half, level, level + 1, half);
-    text_addf(&facts, "f60 %" PRId64 "\n", 2 * half);
-    const char *path = graph(facts.data);
+    text_addf(&lines, "f60 %" PRId64 "\n", 2 * half);
+    const char *path = graph(lines.data);
     assert_contains(folded(path), ";[smaller calls] ");
     assert_int_equal(sum_of_lines(REPORT("self", "--report=folded", path)), 2 * half);
-    text_free(&facts);
+    text_free(&lines);
 }
 
 static int64_t cost_ending_in(const char *stacks, char name) {
@@ -116,19 +116,19 @@ TEST(any_graph_gives_each_function_its_own_self_cost) {
     enum { FUNCTIONS = 7, UNIT = 1000000 };
     uint64_t random = 1;
     for (int round = 0; round < 40; round++) {
-        struct text facts = {0};
+        struct text lines = {0};
         for (int i = 0; i < FUNCTIONS; i++)
-            text_addf(&facts, "%c %d\n", 'A' + i, (i + 1) * UNIT);
+            text_addf(&lines, "%c %d\n", 'A' + i, (i + 1) * UNIT);
         for (int i = 0; i < 4 + round / 3; i++) {
             random = hash_mix(random, 1);
-            text_addf(&facts, "%c>%c %d\n", 'A' + (int)(random % FUNCTIONS),
+            text_addf(&lines, "%c>%c %d\n", 'A' + (int)(random % FUNCTIONS),
                       'A' + (int)((random >> 16) % FUNCTIONS), (int)((random >> 32) % 20) * UNIT);
         }
-        const char *stacks = folded(graph(facts.data));
+        const char *stacks = folded(graph(lines.data));
         for (int i = 0; i < FUNCTIONS; i++)
             assert_in_range(cost_ending_in(stacks, (char)('A' + i)), (i + 1) * UNIT - UNIT / 100,
                             (i + 1) * UNIT + UNIT / 100);
-        text_free(&facts);
+        text_free(&lines);
     }
 }
 

@@ -15,22 +15,22 @@ static uint64_t hash_place(const struct profile *profile, struct place place) {
 // Weights each figure by its place, so that neither order nor summing by place changes the result.
 static uint64_t digest_of_sites(const struct costs *costs, uint32_t function) {
     const struct profile *profile = costs->profile;
-    struct site_facts facts = {0};
+    struct graph_places places = {0};
     VEC_EACH (const uint32_t, part, &costs->parts)
-        graph_add_sites(profile, *part, function, costs->event, &facts);
+        graph_add_sites(profile, *part, function, costs->event, &places);
     uint64_t digest = 0;
-    VEC_EACH (const struct site_cost, cost, &facts.costs)
+    VEC_EACH (const struct site_cost, cost, &places.costs)
         digest += hash_place(profile, cost->place) * (uint64_t)cost->self;
-    VEC_EACH (const struct call_site, call, &facts.calls)
+    VEC_EACH (const struct call_site, call, &places.calls)
         digest += hash_mix(hash_place(profile, call->place), call->callee) *
                   (31 * (uint64_t)call->inclusive + (uint64_t)call->calls);
-    VEC_EACH (const struct jump_site, jump, &facts.jumps)
+    VEC_EACH (const struct jump_site, jump, &places.jumps)
         digest +=
             hash_mix(hash_place(profile, jump->from) + jump->to_function, hash_place(profile, jump->to)) *
             (31 * (uint64_t)jump->taken + (uint64_t)jump->executed + jump->conditional);
-    VEC_FREE(&facts.costs);
-    VEC_FREE(&facts.calls);
-    VEC_FREE(&facts.jumps);
+    VEC_FREE(&places.costs);
+    VEC_FREE(&places.calls);
+    VEC_FREE(&places.jumps);
     return digest;
 }
 

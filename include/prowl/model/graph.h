@@ -1,27 +1,27 @@
-// Graph facts: the self costs, calls and jumps of a part that has no stacks.
+// A call graph: the self costs, calls and jumps of a part that has no stacks.
 #ifndef PROWL_MODEL_GRAPH_H
 #define PROWL_MODEL_GRAPH_H
 
-#include "prowl/model/facts.h"
+#include "prowl/model/packed.h"
 #include "prowl/model/profile.h"
 
 struct graph {
-    id_vec events;  // of each cost in a fact
+    id_vec events;  // of each cost in a record
     int64_t *total; // likewise: all self cost
-    VEC(struct fact_batch) batches;
-    struct fact_marks marks;
+    VEC(struct packed_batch) batches;
+    struct packed_marks marks;
 };
 
 struct graph *graph_new(const uint32_t *events, size_t count);
-// Takes what was written, as `facts_finish` does, and clears the writer.
-void graph_add_facts(struct profile *profile, struct graph *graph, struct fact_writer *writer,
+// Takes what was written, as `packed_finish` does, and clears the writer.
+void graph_add_batch(struct profile *profile, struct graph *graph, struct packed_writer *writer,
                      const id_vec *ids);
 void graph_free(struct graph *graph);
 
 // All self cost of the part.
 int64_t graph_total(const struct graph *graph, const struct event *event, bool *overflow);
 
-// The most that a function can cost in those of `parts` that hold graph facts: their total, unless some
+// The most that a function can cost in those of `parts` that hold a call graph: their total, unless some
 // costs are negative.
 int64_t graph_ceiling(const struct profile *profile, const id_vec *parts, uint32_t event);
 

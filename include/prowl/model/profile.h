@@ -1,4 +1,4 @@
-// The facts of one or more files, as flat tables. Readers build it; after `profile_finish` only derived
+// What one or more files recorded, as flat tables. Readers build it; after `profile_finish` only derived
 // events change. A baseline is loaded into the same tables as further parts, so ids mean the same on
 // both sides of a comparison.
 #ifndef PROWL_MODEL_PROFILE_H
@@ -47,7 +47,7 @@ struct recording {
 
 struct graph;
 
-// A dump, a thread or a file. It holds graph facts, or samples and ranges, never both.
+// A dump, a thread or a file. It holds a call graph, or samples and ranges, never both.
 struct part {
     string_id name, trigger;
     string_id description; // may have several lines
@@ -67,7 +67,7 @@ struct profile {
     VEC(struct function) functions;
     id_vec first_of_name;             // by string: the first function of that name, or 0
     struct hash_index function_index; // the others; most names have none
-    struct arena graph_bytes;         // the packed facts of every graph
+    struct arena graph_bytes;         // the packed costs of every graph
     struct events events;
     uint32_t default_event; // the first reader that names one sets it; NO_ID until then
     VEC(struct recording) recordings;
@@ -82,7 +82,7 @@ struct profile {
         size_t part, track, scheduled_thread;
     } first;
     int64_t duration;    // of the longest recording that is not a baseline
-    bool without_places; // nobody will ask for lines or instructions, so graph facts need not keep them
+    bool without_places; // nobody will ask for lines or instructions, so call graphs need not keep them
     // By function, up to the last one that the own files have: whether the baseline has it too.
     VEC(bool) in_baseline;
     // By function: the one it is compared with, mostly itself. NULL without a baseline.

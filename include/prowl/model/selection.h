@@ -1,4 +1,4 @@
-// Which of the profile's facts count.
+// What of the profile counts.
 #ifndef PROWL_MODEL_SELECTION_H
 #define PROWL_MODEL_SELECTION_H
 
@@ -20,7 +20,7 @@ struct selection {
     VEC(bool) active; // by part, the baseline's included
     struct window window;
     VEC(struct filter) filters; // oldest first; a stack must pass them all
-    bool cycles;                // collapse the recursive cycles of graph facts
+    bool cycles;                // collapse the recursive cycles of call graphs
     bool hide_kernel;
     bool fold_recursion;  // of stacks: f;f;f becomes f
     bool merge_templates; // one function for all instantiations

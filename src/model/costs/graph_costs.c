@@ -49,26 +49,26 @@ static void add_self_costs(void *context) {
     struct part_job *job = context;
     const struct costs *costs = job->costs;
     bool *overflow = &job->overflowed;
-    struct fact_cursor fact;
-    VEC_EACH (const struct fact_batch, batch, &job->part->graph->batches)
-        for (facts_open(&fact, batch, FACT_TOTAL); facts_next(&fact);)
-            checked_add(&costs->functions[stand_in(costs, fact.names.function)].self,
-                        graph_formula_apply(job->formula, fact.values, fact.count, overflow), overflow);
+    struct packed_cursor record;
+    VEC_EACH (const struct packed_batch, batch, &job->part->graph->batches)
+        for (packed_open(&record, batch, PACKED_TOTAL); packed_next(&record);)
+            checked_add(&costs->functions[stand_in(costs, record.names.function)].self,
+                        graph_formula_apply(job->formula, record.values, record.count, overflow), overflow);
 }
 
 static void add_calls(void *context) {
     struct part_job *job = context;
     // A copy, so that growing it doesn't disturb the cache line that the other job reads.
     struct costs costs = *job->costs;
-    struct fact_cursor fact;
-    VEC_EACH (const struct fact_batch, batch, &job->part->graph->batches)
-        for (facts_open(&fact, batch, FACT_CALL); facts_next(&fact);)
+    struct packed_cursor record;
+    VEC_EACH (const struct packed_batch, batch, &job->part->graph->batches)
+        for (packed_open(&record, batch, PACKED_CALL); packed_next(&record);)
             VEC_PUSH(&costs.edges, (struct edge_cost){
-                                       .caller = stand_in(&costs, fact.names.function),
-                                       .callee = stand_in(&costs, fact.names.target),
-                                       .inclusive = graph_formula_apply(job->formula, fact.values + 1,
-                                                                        fact.count - 1, &job->overflowed),
-                                       .calls = job->part->counts_calls ? fact.values[0] : 0,
+                                       .caller = stand_in(&costs, record.names.function),
+                                       .callee = stand_in(&costs, record.names.target),
+                                       .inclusive = graph_formula_apply(job->formula, record.values + 1,
+                                                                        record.count - 1, &job->overflowed),
+                                       .calls = job->part->counts_calls ? record.values[0] : 0,
                                    });
     job->costs->edges = costs.edges;
 }
@@ -79,7 +79,7 @@ static void add_part(struct costs *costs, const struct part *part) {
     struct graph_formula formula;
     graph_formula_init(&formula, part->graph, event);
     size_t owners = 0;
-    VEC_EACH (const struct fact_batch, batch, &part->graph->batches)
+    VEC_EACH (const struct packed_batch, batch, &part->graph->batches)
         owners += batch->owners.count;
     struct part_job calls = {costs, part, &formula, false}, self = calls;
     parallel_pair((struct job){add_calls, &calls}, (struct job){add_self_costs, &self}, owners);

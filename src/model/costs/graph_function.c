@@ -29,23 +29,23 @@ static void add_costs(int64_t *sums, const int64_t *costs, size_t count, bool *o
         checked_add(&sums[i], costs[i], overflow);
 }
 
-static void add_batch(struct graph_function *function, const struct fact_batch *batch,
+static void add_batch(struct graph_function *function, const struct packed_batch *batch,
                       struct part_flows *flows) {
     const struct costs *costs = function->costs;
     uint32_t cycle = costs->functions[function->id].cycle;
-    struct fact_cursor fact;
-    for (facts_open(&fact, batch, FACT_TOTAL); facts_next(&fact);)
-        if (costs_shown_as(costs, fact.names.function) == function->id)
-            add_costs(flows->costs[FLOW_SELF], fact.values, fact.count, &function->overflowed);
-    for (facts_open(&fact, batch, FACT_CALL); facts_next(&fact);) {
-        uint32_t caller = costs_shown_as(costs, fact.names.function);
-        uint32_t callee = costs_shown_as(costs, fact.names.target);
+    struct packed_cursor record;
+    for (packed_open(&record, batch, PACKED_TOTAL); packed_next(&record);)
+        if (costs_shown_as(costs, record.names.function) == function->id)
+            add_costs(flows->costs[FLOW_SELF], record.values, record.count, &function->overflowed);
+    for (packed_open(&record, batch, PACKED_CALL); packed_next(&record);) {
+        uint32_t caller = costs_shown_as(costs, record.names.function);
+        uint32_t callee = costs_shown_as(costs, record.names.target);
         if (caller == callee)
             continue;
         if (caller == function->id && (!cycle || costs->functions[callee].cycle != cycle))
-            add_costs(flows->costs[FLOW_OUT], fact.values + 1, fact.count - 1, &function->overflowed);
+            add_costs(flows->costs[FLOW_OUT], record.values + 1, record.count - 1, &function->overflowed);
         if (callee == function->id && !cycle) {
-            add_costs(flows->costs[FLOW_IN], fact.values + 1, fact.count - 1, &function->overflowed);
+            add_costs(flows->costs[FLOW_IN], record.values + 1, record.count - 1, &function->overflowed);
             flows->called = true;
         }
     }
@@ -58,8 +58,8 @@ static const struct part_flows *flows_in(struct graph_function *function, uint32
         return flows;
     for (int flow = 0; flow < FLOWS; flow++)
         flows->costs[flow] = NEW_ARRAY(int64_t, graph->events.count);
-    VEC_EACH (const struct fact_batch, batch, &graph->batches)
-        if (function->costs->shown_as || fact_batch_may_name(batch, function->id))
+    VEC_EACH (const struct packed_batch, batch, &graph->batches)
+        if (function->costs->shown_as || packed_batch_may_name(batch, function->id))
             add_batch(function, batch, flows);
     return flows;
 }

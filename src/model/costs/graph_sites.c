@@ -2,77 +2,80 @@
 
 #include "prowl/model/graph.h"
 
-static const enum fact_kind kinds[] = {FACT_SELF, FACT_CALL, FACT_JUMP};
+static const enum packed_kind kinds[] = {PACKED_SELF, PACKED_CALL, PACKED_JUMP};
 
-static struct jump_site jump_of(const struct fact_cursor *fact, struct place from) {
-    const int64_t *values = fact->values;
+static struct jump_site jump_of(const struct packed_cursor *record, struct place from) {
+    const int64_t *values = record->values;
     return (struct jump_site){
         .from = from,
-        .to = {fact->names.target_file, known_line(values[JUMP_LINE]),
+        .to = {record->names.target_file, known_line(values[JUMP_LINE]),
                from.address + (uint64_t)values[JUMP_DISTANCE]},
-        .to_function = fact->names.target,
+        .to_function = record->names.target,
         .conditional = values[JUMP_CONDITIONAL],
         .taken = values[JUMP_TAKEN],
         .executed = values[JUMP_EXECUTED],
     };
 }
 
-static void add_site(const struct fact_cursor *fact, enum fact_kind kind, const struct graph_formula *formula,
-                     struct site_facts *facts) {
+static void add_site(const struct packed_cursor *record, enum packed_kind kind,
+                     const struct graph_formula *formula, struct graph_places *places) {
     // Relative lines can step below 1.
-    struct place place = {fact->names.file, known_line((int64_t)fact->position.line), fact->position.address};
-    if (kind == FACT_SELF) {
-        int64_t self = graph_formula_apply(formula, fact->values, fact->count, &facts->overflowed);
-        VEC_PUSH(&facts->costs, (struct site_cost){place, self});
-    } else if (kind == FACT_CALL) {
-        int64_t cost = graph_formula_apply(formula, fact->values + 1, fact->count - 1, &facts->overflowed);
-        VEC_PUSH(&facts->calls, (struct call_site){place, fact->names.target, cost, fact->values[0]});
+    struct place place = {record->names.file, known_line((int64_t)record->position.line),
+                          record->position.address};
+    if (kind == PACKED_SELF) {
+        int64_t self = graph_formula_apply(formula, record->values, record->count, &places->overflowed);
+        VEC_PUSH(&places->costs, (struct site_cost){place, self});
+    } else if (kind == PACKED_CALL) {
+        int64_t cost =
+            graph_formula_apply(formula, record->values + 1, record->count - 1, &places->overflowed);
+        VEC_PUSH(&places->calls, (struct call_site){place, record->names.target, cost, record->values[0]});
     } else {
-        VEC_PUSH(&facts->jumps, jump_of(fact, place));
+        VEC_PUSH(&places->jumps, jump_of(record, place));
     }
 }
 
 void graph_add_sites(const struct profile *profile, uint32_t part, uint32_t function, uint32_t event,
-                     struct site_facts *facts) {
+                     struct graph_places *places) {
     const struct graph *graph = profile->parts.items[part].graph;
     struct graph_formula formula;
     graph_formula_init(&formula, graph, &profile->events.list.items[event]);
-    facts->overflowed |= graph->marks.overflowed;
-    VEC_EACH (const struct fact_batch, batch, &graph->batches) {
-        if (!fact_batch_has_owner(batch, function))
+    places->overflowed |= graph->marks.overflowed;
+    VEC_EACH (const struct packed_batch, batch, &graph->batches) {
+        if (!packed_batch_has_owner(batch, function))
             continue;
-        struct fact_cursor fact;
+        struct packed_cursor record;
         for (size_t i = 0; i < COUNT_OF(kinds); i++)
-            for (facts_open(&fact, batch, kinds[i]); facts_next(&fact);)
-                if (fact.names.function == function)
-                    add_site(&fact, kinds[i], &formula, facts);
+            for (packed_open(&record, batch, kinds[i]); packed_next(&record);)
+                if (record.names.function == function)
+                    add_site(&record, kinds[i], &formula, places);
     }
 }
 
-// Facts of one kind and one function that follow each other, and the cursor's state before the first.
-struct fact_run {
+// Records of one kind and one function that follow each other, and the cursor's state before the first.
+struct packed_run {
     const struct graph *graph;
-    const struct fact_batch *batch;
+    const struct packed_batch *batch;
     const uint8_t *start;
     struct position position;
-    enum fact_kind kind;
+    enum packed_kind kind;
     uint32_t next; // the function's next run, or NO_ID
 };
 
 struct graph_index {
     const struct profile *profile;
-    VEC(struct fact_run) runs;
+    VEC(struct packed_run) runs;
     uint32_t *first_run, *last_run; // by function
 };
 
-static void index_batch(struct graph_index *index, struct fact_run run) {
-    struct fact_cursor fact;
-    facts_open(&fact, run.batch, run.kind);
-    run.start = fact.next;
-    for (uint32_t function = NO_ID; facts_next(&fact); run.start = fact.next, run.position = fact.position) {
-        if (fact.names.function == function)
+static void index_batch(struct graph_index *index, struct packed_run run) {
+    struct packed_cursor record;
+    packed_open(&record, run.batch, run.kind);
+    run.start = record.next;
+    for (uint32_t function = NO_ID; packed_next(&record);
+         run.start = record.next, run.position = record.position) {
+        if (record.names.function == function)
             continue;
-        function = fact.names.function;
+        function = record.names.function;
         uint32_t *last = &index->last_run[function];
         uint32_t *link = *last == NO_ID ? &index->first_run[function] : &index->runs.items[*last].next;
         *link = *last = (uint32_t)index->runs.count;
@@ -88,9 +91,9 @@ struct graph_index *graph_index_new(const struct profile *profile, const id_vec 
         const struct graph *graph = profile->parts.items[*part].graph;
         if (!graph)
             continue;
-        VEC_EACH (const struct fact_batch, batch, &graph->batches)
+        VEC_EACH (const struct packed_batch, batch, &graph->batches)
             for (size_t i = 0; i < COUNT_OF(kinds); i++)
-                index_batch(index, (struct fact_run){graph, batch, .kind = kinds[i], .next = NO_ID});
+                index_batch(index, (struct packed_run){graph, batch, .kind = kinds[i], .next = NO_ID});
     }
     return index;
 }
@@ -103,17 +106,17 @@ void graph_index_free(struct graph_index *index) {
 }
 
 void graph_index_add_sites(const struct graph_index *index, uint32_t function, uint32_t event,
-                           struct site_facts *facts) {
+                           struct graph_places *places) {
     for (uint32_t id = index->first_run[function]; id != NO_ID; id = index->runs.items[id].next) {
-        const struct fact_run *run = &index->runs.items[id];
+        const struct packed_run *run = &index->runs.items[id];
         struct graph_formula formula;
         graph_formula_init(&formula, run->graph, &index->profile->events.list.items[event]);
-        facts->overflowed |= run->graph->marks.overflowed;
-        struct fact_cursor fact;
-        facts_open(&fact, run->batch, run->kind);
-        fact.next = run->start;
-        fact.position = run->position;
-        while (facts_next(&fact) && fact.names.function == function)
-            add_site(&fact, run->kind, &formula, facts);
+        places->overflowed |= run->graph->marks.overflowed;
+        struct packed_cursor record;
+        packed_open(&record, run->batch, run->kind);
+        record.next = run->start;
+        record.position = run->position;
+        while (packed_next(&record) && record.names.function == function)
+            add_site(&record, run->kind, &formula, places);
     }
 }

@@ -1,4 +1,4 @@
-// Builds the call tree of stack facts, for `stack_costs.c` to sum.
+// Builds the call tree of stacks, for `stack_costs.c` to sum.
 #include "prowl/base/checked.h"
 #include "prowl/model/costs/stack_costs.h"
 

@@ -1,4 +1,4 @@
-// Gathers the visits of a function from both kinds of facts. `sites.c` sums them.
+// Gathers the visits of a function from both call graphs and stacks. `sites.c` sums them.
 #include "prowl/model/costs/sites.h"
 
 #include "prowl/base/checked.h"
@@ -24,7 +24,7 @@ struct site_index {
     const struct costs *costs;
     bool collapse_cycles, overflowed;
     int64_t ceiling;            // as in `struct visits`
-    struct indexed_node *nodes; // NULL without stack facts
+    struct indexed_node *nodes; // NULL without stacks
     struct indexed_function *functions;
     const struct graph_index *graphs;
     uint32_t *first_merged, *next_merged; // lists of the recorded functions shown as one; NULL if none are
@@ -124,7 +124,7 @@ static struct place place_within(struct visits *visits, const struct function *f
     return place;
 }
 
-// Gathers the visits of stack facts, one for each frame and callee.
+// Gathers the visits of stacks, one for each frame and callee.
 struct gatherer {
     const struct profile *profile;
     struct visits *visits;
@@ -184,36 +184,36 @@ static bool is_recursive(const struct site_index *index, uint32_t caller, uint32
 static void add_graph_visits(const struct site_index *index, uint32_t recorded, struct visits *visits) {
     const struct costs *costs = index->costs;
     const struct function *function = &costs->profile->functions.items[recorded];
-    struct site_facts facts = {0};
+    struct graph_places places = {0};
     if (index->graphs) {
-        graph_index_add_sites(index->graphs, recorded, costs->event, &facts);
+        graph_index_add_sites(index->graphs, recorded, costs->event, &places);
     } else {
         VEC_EACH (const uint32_t, part, &costs->parts)
             if (costs->profile->parts.items[*part].graph)
-                graph_add_sites(costs->profile, *part, recorded, costs->event, &facts);
+                graph_add_sites(costs->profile, *part, recorded, costs->event, &places);
     }
 
-    VEC_EACH (const struct site_cost, cost, &facts.costs) {
+    VEC_EACH (const struct site_cost, cost, &places.costs) {
         struct visit visit = {.place = place_within(visits, function, cost->place), .callee = NO_ID};
         visit.self = visit.inclusive = cost->self;
         VEC_PUSH(&visits->list, visit);
     }
-    VEC_EACH (const struct call_site, call, &facts.calls) {
+    VEC_EACH (const struct call_site, call, &places.calls) {
         struct visit visit = {.place = place_within(visits, function, call->place), .calls = call->calls};
         visit.callee = costs_shown_as(costs, call->callee);
         visit.recursive = is_recursive(index, costs_shown_as(costs, recorded), visit.callee);
         visit.inclusive = visit.recursive ? 0 : call->inclusive;
         VEC_PUSH(&visits->list, visit);
     }
-    VEC_EACH (struct jump_site, jump, &facts.jumps) {
+    VEC_EACH (struct jump_site, jump, &places.jumps) {
         if (jump->to_function != NO_ID)
             jump->to_function = costs_shown_as(costs, jump->to_function);
         VEC_PUSH(&visits->jumps, *jump);
     }
-    visits->overflowed |= facts.overflowed;
-    VEC_FREE(&facts.costs);
-    VEC_FREE(&facts.calls);
-    VEC_FREE(&facts.jumps);
+    visits->overflowed |= places.overflowed;
+    VEC_FREE(&places.costs);
+    VEC_FREE(&places.calls);
+    VEC_FREE(&places.jumps);
 }
 
 static bool calls_hidden(const struct visit *visit) {

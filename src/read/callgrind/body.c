@@ -100,21 +100,21 @@ ALWAYS_INLINE const char *take_position(struct body *body, const char *at, struc
     return at;
 }
 
-ALWAYS_INLINE void record(struct body *body, enum fact_kind kind, struct fact_names names,
+ALWAYS_INLINE void record(struct body *body, enum packed_kind kind, struct packed_names names,
                           struct position position, const int64_t *values, size_t count) {
     if (body->state.summing)
         sums_add(&body->sums, kind, names, position, values, count);
     else
-        facts_write(&body->writer, kind, names, position, values, count);
+        packed_write(&body->writer, kind, names, position, values, count);
 }
 
-ALWAYS_INLINE void record_jump(struct body *body, struct fact_names names, struct position source) {
+ALWAYS_INLINE void record_jump(struct body *body, struct packed_names names, struct position source) {
     const uint32_t *scope = body->state.scope;
     int64_t *jump = body->state.jump;
     names.target = scope[SCOPE_JUMP_FUNCTION] == NO_ID ? names.function : scope[SCOPE_JUMP_FUNCTION];
     names.target_file = scope[SCOPE_JUMP_FILE] == NO_ID ? names.file : scope[SCOPE_JUMP_FILE];
     jump[JUMP_DISTANCE] = (int64_t)((uint64_t)jump[JUMP_DISTANCE] - source.address);
-    facts_write(&body->writer, FACT_JUMP, names, source, jump, JUMP_VALUES);
+    packed_write(&body->writer, PACKED_JUMP, names, source, jump, JUMP_VALUES);
 }
 
 static const char *skip_cost_line(struct body *body, const char *line) {
@@ -141,7 +141,7 @@ ALWAYS_INLINE const char *parse_costs(struct body *body, const char *line) {
         state->base = position;
         state->base_unknown = false;
     }
-    int64_t values[FACT_MOST_VALUES], *costs = values + 1;
+    int64_t values[PACKED_MOST_VALUES], *costs = values + 1;
     size_t count;
     at = scan_costs(at, state->layout.event_count, costs, &count);
     if (UNLIKELY(!at))
@@ -149,15 +149,15 @@ ALWAYS_INLINE const char *parse_costs(struct body *body, const char *line) {
     if (UNLIKELY(*at != '\n'))
         at = skip_surplus_costs(body, line);
 
-    struct fact_names names = body_names_in_scope(body);
+    struct packed_names names = body_names_in_scope(body);
     if (state->awaited == AWAIT_SELF) {
-        record(body, FACT_SELF, names, position, costs, count);
+        record(body, PACKED_SELF, names, position, costs, count);
         return at + 1;
     }
     if (state->awaited == AWAIT_CALL) {
         names.target = state->scope[SCOPE_CALLEE];
         values[0] = state->call_count;
-        record(body, FACT_CALL, names, position, values, count + 1);
+        record(body, PACKED_CALL, names, position, values, count + 1);
     } else if (state->awaited == AWAIT_JUMP) {
         record_jump(body, names, position);
         if (UNLIKELY(count))
@@ -271,7 +271,7 @@ ALWAYS_INLINE const char *parse_line(struct body *body, const char *line) {
 }
 
 static void drop_results(struct body *body) {
-    facts_clear(&body->writer);
+    packed_clear(&body->writer);
     sums_free(&body->sums);
     diagnostics_free(&body->warnings);
     body->line_count = 0;
@@ -308,5 +308,5 @@ void body_parse(struct body *body, const struct body_state *start, struct span l
 void body_free(struct body *body) {
     drop_results(body);
     VEC_FREE(&body->symbols.list);
-    fact_writer_free(&body->writer);
+    packed_writer_free(&body->writer);
 }

@@ -108,10 +108,10 @@ static void merge_body(struct loading *loading, struct body *body) {
     if (!dump->part.graph)
         return;
     dump->has_body |=
-        body->symbols.list.count > SCOPE_NAMES || facts_are_written(&body->writer) || body->sums.sites.count;
+        body->symbols.list.count > SCOPE_NAMES || packed_is_written(&body->writer) || body->sums.sites.count;
     dump->part.counts_calls |= body->counts_calls;
     sums_merge(&dump->sums, &body->sums, resolved->items);
-    graph_add_facts(file->reader->profile, dump->part.graph, &body->writer, resolved);
+    graph_add_batch(file->reader->profile, dump->part.graph, &body->writer, resolved);
 }
 
 // A header may change the columns, so what follows one in a piece is parsed here.

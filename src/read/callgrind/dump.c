@@ -37,10 +37,10 @@ static void warn_if_cut(const struct dump_file *file, uint64_t line) {
 static void add_part(struct dump_file *file) {
     struct profile *profile = file->reader->profile;
     struct dump *dump = &file->dump;
-    struct fact_writer summed = {0};
+    struct packed_writer summed = {0};
     sums_write(&dump->sums, &summed);
-    graph_add_facts(profile, dump->part.graph, &summed, NULL);
-    fact_writer_free(&summed);
+    graph_add_batch(profile, dump->part.graph, &summed, NULL);
+    packed_writer_free(&summed);
     uint32_t id = reader_part(file->reader);
     if (id == NO_ID) {
         graph_free(dump->part.graph);

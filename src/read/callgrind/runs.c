@@ -2,14 +2,14 @@
 #include "prowl/read/callgrind/body.h"
 
 // Writes costs down as they are scanned. NULL, with nothing written, unless they are plain to the end.
-ALWAYS_INLINE const char *copy_plain_costs(struct body *body, const char *at, struct fact_pen *pen,
+ALWAYS_INLINE const char *copy_plain_costs(struct body *body, const char *at, struct packed_encoder *encoder,
                                            struct position position) {
-    uint8_t *out = fact_put_position(pen, position);
+    uint8_t *out = packed_put_position(encoder, position);
     int64_t costs[LIMIT_EVENTS];
     size_t count = 0, most = body->state.layout.event_count;
     for (const char *end; is_digit(*at) && count < most && (end = scan_cost(at, &costs[count]));
          at = end + 1) {
-        out = fact_put_value(&body->writer, FACT_SELF, out, count, costs[count]);
+        out = packed_put_value(&body->writer, PACKED_SELF, out, count, costs[count]);
         count++;
         if (*end != ' ') {
             at = end;
@@ -17,27 +17,28 @@ ALWAYS_INLINE const char *copy_plain_costs(struct body *body, const char *at, st
         }
     }
     if (UNLIKELY(*at != '\n') && *(at = skip_blanks(at)) != '\n') {
-        fact_abandon(&body->writer, costs, count);
+        packed_abandon(&body->writer, costs, count);
         return NULL;
     }
-    fact_close(pen, position, out, count);
+    packed_close(encoder, position, out, count);
     return at + 1;
 }
 
 ALWAYS_INLINE const char *copy_plain_lines(struct body *body, const char *line, unsigned columns) {
-    struct fact_pen *kept = facts_begin(&body->writer, FACT_SELF, body_names_in_scope(body)), pen = *kept;
-    if (pen.last.address != body->state.base.address || pen.last.line != body->state.base.line)
+    struct packed_encoder *kept = packed_begin(&body->writer, PACKED_SELF, body_names_in_scope(body)),
+                          encoder = *kept;
+    if (encoder.last.address != body->state.base.address || encoder.last.line != body->state.base.line)
         return line;
-    while (pen.out < pen.limit && (columns || starts_costs(*line))) {
-        struct position position = pen.last;
+    while (encoder.out < encoder.limit && (columns || starts_costs(*line))) {
+        struct position position = encoder.last;
         const char *at = scan_position(line, columns, true, &position);
-        if (!at || !(at = copy_plain_costs(body, at, &pen, position)))
+        if (!at || !(at = copy_plain_costs(body, at, &encoder, position)))
             break;
         line = at;
         body->line_count++;
     }
-    *kept = pen;
-    body->state.base = pen.last;
+    *kept = encoder;
+    body->state.base = encoder.last;
     return line;
 }
 

@@ -9,22 +9,22 @@ uint32_t sums_add_site(struct sums *sums, struct summed_site site, uint64_t hash
 }
 
 void sums_merge(struct sums *into, const struct sums *from, const uint32_t *ids) {
-    fact_marks_add(&into->marks, from->marks);
+    packed_marks_add(&into->marks, from->marks);
     for (size_t id = 0; id < from->sites.count; id++) {
         struct summed_site row = from->sites.items[id];
         row.names.function = ids[row.names.function];
         row.names.file = ids[row.names.file];
-        row.names.target = row.kind == FACT_CALL ? ids[row.names.target] : 0;
+        row.names.target = row.kind == PACKED_CALL ? ids[row.names.target] : 0;
         sums_add(into, row.kind, row.names, row.position, from->values.items + id * from->width, from->width);
     }
 }
 
-void sums_write(const struct sums *sums, struct fact_writer *writer) {
-    fact_marks_add(&writer->marks, sums->marks);
+void sums_write(const struct sums *sums, struct packed_writer *writer) {
+    packed_marks_add(&writer->marks, sums->marks);
     for (size_t id = 0; id < sums->sites.count; id++) {
         const struct summed_site *row = &sums->sites.items[id];
-        facts_write(writer, row->kind, row->names, row->position, sums->values.items + id * sums->width,
-                    row->kind == FACT_CALL ? sums->width : sums->width - 1);
+        packed_write(writer, row->kind, row->names, row->position, sums->values.items + id * sums->width,
+                     row->kind == PACKED_CALL ? sums->width : sums->width - 1);
     }
 }
 
@@ -32,5 +32,5 @@ void sums_free(struct sums *sums) {
     VEC_FREE(&sums->sites);
     VEC_FREE(&sums->values);
     hash_index_free(&sums->index);
-    sums->marks = (struct fact_marks){0};
+    sums->marks = (struct packed_marks){0};
 }

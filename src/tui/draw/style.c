@@ -41,9 +41,9 @@ static style claim_colour(struct palette_claims *claims, const char *name) {
 }
 
 style function_style(struct palette_claims *claims, const struct profile *profile, uint32_t function) {
-    const struct function *facts = &profile->functions.items[function];
-    if (facts->kind >= FUNCTION_PAINTING)
-        return kind_style(facts->kind);
-    string_id owner = facts->object ? facts->object : facts->file;
-    return claim_colour(claims, profile_string(profile, owner ? owner : facts->name));
+    const struct function *info = &profile->functions.items[function];
+    if (info->kind >= FUNCTION_PAINTING)
+        return kind_style(info->kind);
+    string_id owner = info->object ? info->object : info->file;
+    return claim_colour(claims, profile_string(profile, owner ? owner : info->name));
 }

@@ -25,10 +25,10 @@ static int measure_column(const struct list_page *page, size_t column, struct te
     struct table *table = page->list->table;
     size_t widest = 0;
     for (size_t row = page->list->top; row < page->list->top + page->count; row++) {
-        struct row facts = table_row(table, row);
+        struct row info = table_row(table, row);
         text_clear(scratch);
         format_cell(scratch, table, row, column, page->style);
-        size_t indent = column_of(page, column)->type == COLUMN_NAME ? facts.indent : 0;
+        size_t indent = column_of(page, column)->type == COLUMN_NAME ? info.indent : 0;
         widest = MAX(widest, visible_width(text_span(scratch)) + indent * INDENT_COLUMNS);
     }
     // A column with nothing in it takes no room.

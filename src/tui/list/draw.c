@@ -64,17 +64,17 @@ static void draw_words(struct painter *painter, size_t row, size_t column, struc
         draw_text(cell, x + 1, 0, text_string(&label->tag), PAINT_DIM);
         return;
     }
-    const struct column *facts = &list->table->columns.items[column];
+    const struct column *info = &list->table->columns.items[column];
     struct cell value = table_cell(list->table, row, column);
     text_clear(shown);
     if (value.kind != CELL_TEXT || (is_subject && list->shift))
         format_cell(shown, list->table, row, column, painter->page.style);
-    else if (facts->type == COLUMN_PATH)
+    else if (info->type == COLUMN_PATH)
         shorten_path(shown, value.text, (size_t)cell.width, cell.canvas->charset);
     else
         shorten_text(shown, value.text, (size_t)cell.width, cell.canvas->charset);
     draw_text(cell, is_subject ? -list->shift : 0, 0, text_string(shown),
-              facts->optional && !is_subject ? PAINT_DIM : look);
+              info->optional && !is_subject ? PAINT_DIM : look);
 }
 
 static style cursor_emphasis(struct pane *pane, size_t index, const struct row *row) {

@@ -122,13 +122,13 @@ size_t board_track_at(const struct board *board, size_t row) {
 
 void board_columns(struct board *board, size_t track, size_t lane, struct time_scale scale,
                    struct column_content *columns) {
-    const struct track *facts = timeline_track(board->timeline, track);
+    const struct track *info = timeline_track(board->timeline, track);
     struct shown_track *shown = &board->tracks[track];
-    VEC_RESIZE(&shown->indexes, MAX(facts->lanes.count, 1));
-    if (facts->kind == TRACK_COUNTER)
-        counter_columns(facts, shown->indexes.items, scale, columns);
+    VEC_RESIZE(&shown->indexes, MAX(info->lanes.count, 1));
+    if (info->kind == TRACK_COUNTER)
+        counter_columns(info, shown->indexes.items, scale, columns);
     else
-        lane_columns(board->timeline->profile, facts, lane, &shown->indexes.items[lane], scale, columns);
+        lane_columns(board->timeline->profile, info, lane, &shown->indexes.items[lane], scale, columns);
 }
 
 // Moves the cursor as little as it takes to be inside a slice.

@@ -62,15 +62,15 @@ static bool catch_up(struct pane *pane) {
     return true;
 }
 
-static struct slice_facts facts_of(struct pane *pane, struct board *board) {
-    struct slice_facts facts = {board->timeline, board->cursor, .charset = pane_text_style(pane)->charset};
+static struct slice_info info_of(struct pane *pane, struct board *board) {
+    struct slice_info info = {board->timeline, board->cursor, .charset = pane_text_style(pane)->charset};
     const struct slice *slice = board_slice(board);
     const struct track *track = board_track(board);
     if (track->kind == TRACK_THREAD && board->cursor.lane + 1 < track->lanes.count &&
         slice->end > slice->start)
         board_columns(board, board->cursor.track, board->cursor.lane + 1,
-                      (struct time_scale){slice->start, slice->end - slice->start, 1}, &facts.children);
-    return facts;
+                      (struct time_scale){slice->start, slice->end - slice->start, 1}, &info.children);
+    return info;
 }
 
 static void describe_cursor(const struct board *board, struct text *out) {
@@ -95,8 +95,8 @@ static void draw_details(struct pane *pane, struct board *board, struct area row
     } else if (board_slice(board)) {
         name = slice_name(board->timeline->profile, board_track(board), board_slice(board));
         detail = slice_detail(board->timeline->profile, board_track(board), board_slice(board));
-        struct slice_facts facts = facts_of(pane, board);
-        describe_slice_briefly(&figures, &facts);
+        struct slice_info info = info_of(pane, board);
+        describe_slice_briefly(&figures, &info);
     } else {
         describe_cursor(board, &figures);
     }
@@ -262,8 +262,8 @@ static void describe_details(struct pane *pane, struct text *out) {
     if (!catch_up(pane))
         return;
     if (board_slice(board)) {
-        struct slice_facts facts = facts_of(pane, board);
-        describe_slice(out, &facts);
+        struct slice_info info = info_of(pane, board);
+        describe_slice(out, &info);
         return;
     }
     struct text cursor = {0};

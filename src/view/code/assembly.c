@@ -96,7 +96,7 @@ static uint64_t lowest_address(const struct visits *visits) {
     return lowest;
 }
 
-// Graph facts hold every instruction that ran, so their lowest address is where the function starts.
+// Call graphs hold every instruction that ran, so their lowest address is where the function starts.
 static void align_base(struct listing_builder *builder) {
     struct visits *base = &builder->annotation.visits[SIDE_BASE];
     if (builder->annotation.lead == SIDE_BASE || !base->list.count || base->list.items[0].sampled)

@@ -16,7 +16,7 @@ struct candidate {
 
 typedef VEC(struct candidate) candidate_vec;
 
-// Graph facts give a function a file whenever it has lines, which spares reading all the others.
+// Call graphs give a function a file whenever it has lines, which spares reading all the others.
 static candidate_vec find_candidates(const struct analysis *analysis) {
     const struct costs *costs = analysis->costs[SIDE_CURRENT], *base = analysis->costs[SIDE_BASE];
     candidate_vec candidates = {0};

@@ -44,9 +44,9 @@ struct costs {
     struct window window;       // as selected
     int64_t total;              // all self cost
     bool counts_calls;          // else `calls` means nothing
-    bool has_graph, has_stacks; // which kinds of facts the parts hold
+    bool has_graph, has_stacks; // which kinds of data the parts hold
     bool overflowed;            // a sum left the 64-bit range and was held at its end
-    bool estimated;             // hidden functions of graph facts were shared out among their callers
+    bool estimated;             // hidden functions of call graphs were shared out among their callers
 
     // By function: the function that its cost is shown under, or NO_ID if it is hidden.
     // NULL if each stands for itself; read it through `costs_shown_as`.
@@ -59,9 +59,9 @@ struct costs {
     struct edge_index outgoing, incoming;
     VEC(struct cycle) cycles;
 
-    // Stack facts only.
+    // Stacks only.
     VEC(struct tree_node) tree; // after all filters; without nodes that have no cost or call
-    // By stack node, for the stacks that pass focus and ignore. NULL without stack facts.
+    // By stack node, for the stacks that pass focus and ignore. NULL without stacks.
     int64_t *node_self, *node_calls;
 };
 

@@ -1,11 +1,11 @@
-// From graph facts to functions, edges and cycles.
+// From call graphs to functions, edges and cycles.
 #ifndef PROWL_MODEL_COSTS_GRAPH_COSTS_H
 #define PROWL_MODEL_COSTS_GRAPH_COSTS_H
 
 #include "prowl/model/costs/costs.h"
 
 // Fills `functions`, `edges`, the edge indexes, `cycles` and `total` from those of `costs->parts` that hold
-// graph facts, honouring `shown_as`. They are all empty before; stack facts are added afterwards.
+// a call graph, honouring `shown_as`. They are all empty before; stacks are added afterwards.
 void graph_fill_costs(struct costs *costs, bool collapse_cycles);
 
 // For `graph_fill_costs`: moves the self cost and the calls of hidden functions to their callers, and

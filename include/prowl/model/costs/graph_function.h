@@ -1,4 +1,4 @@
-// One function's cost in any event and any parts, from a single look at the graph facts that name it.
+// One function's cost in any event and any parts, from a single look at the call graphs that name it.
 // Which functions share a cycle or are merged is taken from given costs; hidden ones aren't shared out.
 #ifndef PROWL_MODEL_COSTS_GRAPH_FUNCTION_H
 #define PROWL_MODEL_COSTS_GRAPH_FUNCTION_H

@@ -1,4 +1,4 @@
-// The graph facts of one function, decoded by place.
+// What call graphs hold about one function, decoded by place.
 #ifndef PROWL_MODEL_COSTS_GRAPH_SITES_H
 #define PROWL_MODEL_COSTS_GRAPH_SITES_H
 
@@ -15,24 +15,25 @@ struct call_site {
     int64_t inclusive, calls;
 };
 
-// Facts as a part gives them: in any order, and a place may repeat.
-struct site_facts {
+// Records as a part gives them: in any order, and a place may repeat.
+struct graph_places {
     VEC(struct site_cost) costs;
     VEC(struct call_site) calls;
     VEC(struct jump_site) jumps;
     bool overflowed;
 };
 
-// Appends what the graph facts of one part say about a recorded function, in one event.
+// Appends what the call graph of one part says about a recorded function, in one event.
 void graph_add_sites(const struct profile *profile, uint32_t part, uint32_t function, uint32_t event,
-                     struct site_facts *facts);
+                     struct graph_places *places);
 
-// Where each function's facts lie, for a caller that asks about them all. Making it reads every fact once.
+// Where each function's records lie, for a caller that asks about them all. Making it reads every record
+// once.
 struct graph_index *graph_index_new(const struct profile *profile, const id_vec *parts);
 void graph_index_free(struct graph_index *index);
 
-// Like `graph_add_sites` for each of those parts, in time that follows the function's own facts.
+// Like `graph_add_sites` for each of those parts, in time that follows the function's own records.
 void graph_index_add_sites(const struct graph_index *index, uint32_t function, uint32_t event,
-                           struct site_facts *facts);
+                           struct graph_places *places);
 
 #endif

@@ -25,7 +25,7 @@ struct visit {
     int64_t self, calls;
     int64_t inclusive; // 0 if `sampled`: then it is in the passages, since they may overlap another visit's
     uint32_t id;       // by which passages know it
-    bool sampled;      // from stack facts, where an address starts out as an offset in the object's file
+    bool sampled;      // from stacks, where an address starts out as an offset in the object's file
     bool returns;      // the address is that of the instruction after the call
     bool recursive;    // within a cycle, where its cost would count repeatedly and so is left out
 };
@@ -52,7 +52,7 @@ struct visits {
 struct site_index;
 struct graph_index;
 
-// Without `graphs`, which may be NULL, each function's graph facts are searched for.
+// Without `graphs`, which may be NULL, the call graphs are searched for each function.
 struct site_index *site_index_new(const struct costs *costs, bool collapse_cycles,
                                   const struct graph_index *graphs);
 void site_index_free(struct site_index *index);

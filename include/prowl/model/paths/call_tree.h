@@ -1,4 +1,4 @@
-// Top-down and bottom-up call trees, exact for stacks and estimated for graph facts. A tree can be far larger
+// Top-down and bottom-up call trees, exact for stacks and estimated for call graphs. A tree can be far larger
 // than its profile, so a node gets its children only when it is expanded.
 #ifndef PROWL_MODEL_PATHS_CALL_TREE_H
 #define PROWL_MODEL_PATHS_CALL_TREE_H
@@ -23,7 +23,7 @@ struct call_node {
     struct path_cost cost[2]; // by profile side
 };
 
-// One of the places in the facts that a node's path stands for.
+// One of the places in the profile that a node's path stands for.
 struct strand;
 typedef VEC(struct strand) strand_vec;
 

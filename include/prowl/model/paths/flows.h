@@ -1,4 +1,4 @@
-// Graph facts hold no stacks, so paths through them are estimates. Flows are what those rest on: the call
+// Call graphs hold no stacks, so paths through them are estimates. Flows are what those rest on: the call
 // graph without its cycles, weighted so that all self cost flows down from the roots exactly once.
 //
 // Calls outside cycles keep their recorded cost. Inside a cycle, calls that lead back towards its head, the

@@ -48,7 +48,7 @@ struct body_state {
 struct body {
     struct body_state state;
     struct symbols symbols;
-    struct fact_writer writer;
+    struct packed_writer writer;
     struct sums sums;
     struct diagnostics warnings; // the body's first line is line 1
     const char *file_name;
@@ -64,8 +64,8 @@ struct body {
 void body_parse(struct body *body, const struct body_state *start, struct span lines, const char *file_name);
 void body_free(struct body *body);
 
-ALWAYS_INLINE struct fact_names body_names_in_scope(const struct body *body) {
-    return (struct fact_names){body->state.scope[SCOPE_FUNCTION], body->state.scope[SCOPE_FILE], 0, 0};
+ALWAYS_INLINE struct packed_names body_names_in_scope(const struct body *body) {
+    return (struct packed_names){body->state.scope[SCOPE_FUNCTION], body->state.scope[SCOPE_FILE], 0, 0};
 }
 
 // For `body_parse`, where a self cost is awaited and the base is known: takes lines up to the first that

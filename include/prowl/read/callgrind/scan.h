@@ -4,7 +4,7 @@
 #define PROWL_READ_CALLGRIND_SCAN_H
 
 #include "prowl/base/span.h"
-#include "prowl/model/facts.h"
+#include "prowl/model/packed.h"
 
 static inline const char *skip_blanks(const char *at) {
     while (*at == ' ' || *at == '\t' || *at == '\r')
