@@ -1,13 +1,13 @@
 // Writes the selected costs, of any format, as one Callgrind dump with lines and calls.
 #include "prowl/base/checked.h"
-#include "prowl/model/costs/graph_sites.h"
+#include "prowl/model/costs/graph_places.h"
 #include "prowl/report/writers.h"
 
 #include <inttypes.h>
 
 struct column_source {
     struct costs *costs;
-    struct site_index *sites;
+    struct place_index *sums;
 };
 
 // Self cost at a line, or calls from it.
@@ -95,17 +95,17 @@ static void collect(struct dump *dump, uint32_t function, size_t column) {
         id_map_add(&callees, edge->callee);
         VEC_PUSH(&remainders, (struct remainder){edge->callee, NO_ID, edge->inclusive, edge->calls});
     }
-    struct visits visits = visits_of(dump->columns.items[column].sites, function);
-    site_vec sites = visits_sum(&visits, BY_LINE);
-    VEC_EACH (const struct site, site, &sites) {
-        uint32_t id = id_map_find(&callees, site->callee);
-        if (id == NO_ID || (site->callee == NO_ID && !site->self))
+    struct place_costs place_costs = place_costs_of(dump->columns.items[column].sums, function);
+    place_sum_vec sums = place_costs_sum(&place_costs, BY_LINE);
+    VEC_EACH (const struct place_sum, sum, &sums) {
+        uint32_t id = id_map_find(&callees, sum->callee);
+        if (id == NO_ID || (sum->callee == NO_ID && !sum->self))
             continue;
         struct remainder *from = &remainders.items[id];
         from->last_entry =
-            entry_for(dump, site->place.file ? site->place.file : own_file, site->place.line, site->callee);
-        give(dump, column, from, MIN(site->callee == NO_ID ? site->self : site->inclusive, from->cost),
-             MIN(site->calls, from->calls));
+            entry_for(dump, sum->place.file ? sum->place.file : own_file, sum->place.line, sum->callee);
+        give(dump, column, from, MIN(sum->callee == NO_ID ? sum->self : sum->inclusive, from->cost),
+             MIN(sum->calls, from->calls));
     }
     VEC_EACH (struct remainder, rest, &remainders) {
         bool is_self = rest->callee == NO_ID;
@@ -115,8 +115,8 @@ static void collect(struct dump *dump, uint32_t function, size_t column) {
             rest->last_entry = entry_for(dump, own_file, 0, rest->callee);
         give(dump, column, rest, rest->cost, rest->calls);
     }
-    VEC_FREE(&sites);
-    visits_free(&visits);
+    VEC_FREE(&sums);
+    place_costs_free(&place_costs);
     VEC_FREE(&remainders);
     id_map_free(&callees);
 }
@@ -150,7 +150,7 @@ static void write_block(struct dump *dump, uint32_t function) {
 
 static void add_column(struct dump *dump, const struct analysis *analysis, uint32_t event) {
     struct costs *costs = costs_compute(dump->profile, &analysis->selection, event, PROFILE_OWN);
-    VEC_PUSH(&dump->columns, (struct column_source){costs, site_index_new(costs, false, dump->graphs)});
+    VEC_PUSH(&dump->columns, (struct column_source){costs, place_index_new(costs, false, dump->graphs)});
 }
 
 static void write_totals(const struct dump *dump, const char *key) {
@@ -214,7 +214,7 @@ void write_callgrind(FILE *out, struct analysis *analysis, const struct query *q
     write_totals(&dump, "\ntotals:");
 
     VEC_EACH (struct column_source, column, &dump.columns) {
-        site_index_free(column->sites);
+        place_index_free(column->sums);
         costs_free(column->costs);
     }
     VEC_FREE(&dump.columns);

@@ -1,7 +1,7 @@
-// Reading a Callgrind file gives the same costs, sites and warnings however it is cut and on any number of
+// Reading a Callgrind file gives the same costs, sums and warnings however it is cut and on any number of
 // threads.
-#include "prowl/model/costs/graph_sites.h"
-#include "prowl/model/costs/sites.h"
+#include "prowl/model/costs/graph_places.h"
+#include "prowl/model/costs/place_costs.h"
 #include "prowl/read/load.h"
 #include "support/run.h"
 #include "support/test.h"
@@ -17,9 +17,9 @@ static uint64_t digest_of_sites(const struct costs *costs, uint32_t function) {
     const struct profile *profile = costs->profile;
     struct graph_places places = {0};
     VEC_EACH (const uint32_t, part, &costs->parts)
-        graph_add_sites(profile, *part, function, costs->event, &places);
+        graph_add_places(profile, *part, function, costs->event, &places);
     uint64_t digest = 0;
-    VEC_EACH (const struct site_cost, cost, &places.costs)
+    VEC_EACH (const struct self_site, cost, &places.costs)
         digest += hash_place(profile, cost->place) * (uint64_t)cost->self;
     VEC_EACH (const struct call_site, call, &places.calls)
         digest += hash_mix(hash_place(profile, call->place), call->callee) *

@@ -35,8 +35,9 @@ static const struct entry *current_entry(const struct pane *pane) {
 }
 
 static struct position position_of(const struct entry *entry) {
-    return (struct position){entry->kind, entry->spot.callee, entry->spot.place.line,
-                             entry->spot.place.address, hash_span(span_of(entry->path ? entry->path : ""))};
+    return (struct position){entry->kind, entry->annotated.callee, entry->annotated.place.line,
+                             entry->annotated.place.address,
+                             hash_span(span_of(entry->path ? entry->path : ""))};
 }
 
 // The very entry, or else the costliest of its line, as after a change of mode; else the hottest of all.
@@ -51,8 +52,8 @@ static size_t find_position(const struct pane *pane, const struct position *want
             listing_of(pane)->mode == LISTING_SOURCE ? same_line : here.address == wanted->address;
         if (same_place && here.kind == wanted->kind && here.callee == wanted->callee)
             return row;
-        if (same_line && here.line && entry->spot.inclusive[SIDE_CURRENT] > most) {
-            most = entry->spot.inclusive[SIDE_CURRENT];
+        if (same_line && here.line && entry->annotated.inclusive[SIDE_CURRENT] > most) {
+            most = entry->annotated.inclusive[SIDE_CURRENT];
             best = row;
         }
     }
@@ -111,7 +112,7 @@ static bool poll(struct pane *pane) {
 }
 
 static bool leads_somewhere(const struct entry *entry) {
-    return entry->target != SIZE_MAX || entry->spot.callee != NO_ID;
+    return entry->target != SIZE_MAX || entry->annotated.callee != NO_ID;
 }
 
 // A line or an instruction leads where the first call or jump under it does.
@@ -125,7 +126,7 @@ static const struct entry *exit_of(const struct listing *listing, const struct e
 static void follow(struct pane *pane) {
     const struct listing *listing = listing_of(pane);
     const struct entry *entry = exit_of(listing, current_entry(pane));
-    uint32_t callee = entry->spot.callee;
+    uint32_t callee = entry->annotated.callee;
     if (!leads_somewhere(entry)) {
         pane_message(pane, "no call or jump to follow here");
     } else if (callee == listing->function) {
@@ -189,8 +190,8 @@ static void describe_status(struct pane *pane, struct text *out) {
         const struct entry *entry = entry_at(pane, row);
         if (entry->kind == ENTRY_CALL)
             continue;
-        checked_add(&self, entry->spot.self[SIDE_CURRENT], &overflowed);
-        checked_add(&inclusive, entry->spot.inclusive[SIDE_CURRENT], &overflowed);
+        checked_add(&self, entry->annotated.self[SIDE_CURRENT], &overflowed);
+        checked_add(&inclusive, entry->annotated.inclusive[SIDE_CURRENT], &overflowed);
     }
     if (overflowed || inclusive == self || !listing->adds_up)
         return;

@@ -46,9 +46,10 @@ static struct ranked *rank(const struct table *table, bool inclusive, size_t *co
     struct ranked *ranking = NEW_ARRAY(struct ranked, listing->entries.count);
     *count = 0;
     for (size_t i = 0; i < listing->entries.count; i++) {
-        const struct spot *spot = &listing->entries.items[i].spot;
-        if (spot_has_cost(spot))
-            ranking[(*count)++] = (struct ranked){-spot_weight(table->analysis, spot, inclusive), i};
+        const struct annotated_place *annotated = &listing->entries.items[i].annotated;
+        if (annotated_has_cost(annotated))
+            ranking[(*count)++] =
+                (struct ranked){-annotated_weight(table->analysis, annotated, inclusive), i};
     }
     sort_by_key(ranking, *count, sizeof *ranking, offsetof(struct ranked, negated_weight));
     return ranking;

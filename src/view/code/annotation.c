@@ -30,41 +30,41 @@ bool annotation_lacks_symbols(const struct annotation *annotation, enum side sid
 }
 
 // Valgrind has read the debug information already: where it found no file, there is none to find.
-static bool lacks_line(const struct visit *visit) {
-    return visit->place.address && !visit->place.line && (visit->sampled || visit->place.file);
+static bool lacks_line(const struct place_cost *placed) {
+    return placed->place.address && !placed->place.line && (placed->sampled || placed->place.file);
 }
 
-static bool needs_binary(const struct visits *visits, enum grain grain) {
-    VEC_EACH (const struct visit, visit, &visits->list)
-        if (grain == BY_LINE ? lacks_line(visit) : visit->place.address != 0)
+static bool needs_binary(const struct place_costs *place_costs, enum grain grain) {
+    VEC_EACH (const struct place_cost, placed, &place_costs->list)
+        if (grain == BY_LINE ? lacks_line(placed) : placed->place.address != 0)
             return true;
     return false;
 }
 
-static uint64_t address_in(const struct binary *binary, const struct visit *visit) {
-    uint64_t address = visit_address(visit);
-    if (visit->sampled)
+static uint64_t address_in(const struct binary *binary, const struct place_cost *placed) {
+    uint64_t address = place_cost_address(placed);
+    if (placed->sampled)
         address = elf_address_at(&binary->elf, address);
-    return address && elf_has_code_at(&binary->elf, address) ? address + visit->returns : 0;
+    return address && elf_has_code_at(&binary->elf, address) ? address + placed->returns : 0;
 }
 
 // Turns file offsets into addresses, unless many lie outside the code. A few may be stray stack words.
-static bool fit_addresses(struct visits *visits, const struct binary *binary) {
+static bool fit_addresses(struct place_costs *place_costs, const struct binary *binary) {
     size_t strays = 0;
-    VEC_EACH (const struct visit, visit, &visits->list)
-        strays += visit->place.address && !address_in(binary, visit);
-    if (strays * 10 > visits->list.count)
+    VEC_EACH (const struct place_cost, placed, &place_costs->list)
+        strays += placed->place.address && !address_in(binary, placed);
+    if (strays * 10 > place_costs->list.count)
         return false;
-    VEC_EACH (struct visit, visit, &visits->list)
-        if (visit->sampled && visit->place.address)
-            visit->place.address = address_in(binary, visit);
+    VEC_EACH (struct place_cost, placed, &place_costs->list)
+        if (placed->sampled && placed->place.address)
+            placed->place.address = address_in(binary, placed);
     return true;
 }
 
 static void attach_binary(struct annotation *annotation, enum side side) {
-    struct visits *visits = &annotation->visits[side];
-    struct binary *binary = code_cache_binary(annotation->code, visits->object);
-    if (binary->path && fit_addresses(visits, binary))
+    struct place_costs *place_costs = &annotation->place_costs[side];
+    struct binary *binary = code_cache_binary(annotation->code, place_costs->object);
+    if (binary->path && fit_addresses(place_costs, binary))
         annotation->binaries[side] = binary;
     if (side != annotation->lead)
         return;
@@ -80,11 +80,11 @@ static void attach_binary(struct annotation *annotation, enum side side) {
 
 // A baseline that has only addresses means nothing without the very build that it was taken from.
 static bool can_place_base(const struct annotation *annotation, enum grain grain) {
-    const struct visits *visits = &annotation->visits[SIDE_BASE];
+    const struct place_costs *place_costs = &annotation->place_costs[SIDE_BASE];
     const struct binary *base = annotation->binaries[SIDE_BASE],
                         *current = annotation->binaries[SIDE_CURRENT];
-    if (annotation->lead == SIDE_BASE || !needs_binary(visits, grain) ||
-        (grain == BY_ADDRESS && !visits->list.items[0].sampled))
+    if (annotation->lead == SIDE_BASE || !needs_binary(place_costs, grain) ||
+        (grain == BY_ADDRESS && !place_costs->list.items[0].sampled))
         return true;
     if (!base)
         return grain == BY_LINE && !current;
@@ -95,46 +95,48 @@ static bool can_place_base(const struct annotation *annotation, enum grain grain
 }
 
 // Sampled code without symbols has no lines either, and may be most of a profile's stacks.
-static struct visits find_visits(const struct annotation *annotation, enum side side, enum grain grain) {
+static struct place_costs find_place_costs(const struct annotation *annotation, enum side side,
+                                           enum grain grain) {
     const struct costs *costs = annotation->analysis->costs[side];
     if (!costs)
-        return (struct visits){0};
+        return (struct place_costs){0};
     if (grain == BY_LINE && annotation_lacks_symbols(annotation, side))
-        return visits_unplaced(costs, annotation->function);
-    return code_cache_visits(annotation->code, side, annotation->function);
+        return place_costs_unplaced(costs, annotation->function);
+    return code_cache_place_costs(annotation->code, side, annotation->function);
 }
 
 void annotation_open(struct annotation *annotation, struct analysis *analysis, uint32_t function,
                      enum grain grain) {
     *annotation = (struct annotation){.analysis = analysis, .code = analysis->code, .function = function};
     for (enum side side = 0; side < SIDE_COUNT; side++)
-        annotation->visits[side] = find_visits(annotation, side, grain);
-    if (!annotation->visits[SIDE_CURRENT].list.count && annotation->visits[SIDE_BASE].list.count)
+        annotation->place_costs[side] = find_place_costs(annotation, side, grain);
+    if (!annotation->place_costs[SIDE_CURRENT].list.count && annotation->place_costs[SIDE_BASE].list.count)
         annotation->lead = SIDE_BASE;
     for (enum side side = 0; side < SIDE_COUNT; side++)
-        if (needs_binary(&annotation->visits[side], grain))
+        if (needs_binary(&annotation->place_costs[side], grain))
             attach_binary(annotation, side);
 
     if (!can_place_base(annotation, grain)) {
         annotation->base_unplaced = true;
-        visits_free(&annotation->visits[SIDE_BASE]);
+        place_costs_free(&annotation->place_costs[SIDE_BASE]);
         text_add(&annotation->doubts,
                  "the baseline's addresses are another build's, so only whole functions compare\n");
     }
     for (enum side side = 0; grain == BY_LINE && side < SIDE_COUNT; side++)
-        VEC_EACH (const struct visit, visit, &annotation->visits[side].list)
-            if (annotation->binaries[side] && lacks_line(visit))
-                binary_want_line(annotation->binaries[side], visit_address(visit));
+        VEC_EACH (const struct place_cost, placed, &annotation->place_costs[side].list)
+            if (annotation->binaries[side] && lacks_line(placed))
+                binary_want_line(annotation->binaries[side], place_cost_address(placed));
 }
 
 static void fill_lines(struct annotation *annotation, enum side side) {
     const struct binary *binary = annotation->binaries[side];
-    VEC_EACH (struct visit, visit, &annotation->visits[side].list) {
-        struct debug_line found =
-            binary && lacks_line(visit) ? binary_line(binary, visit_address(visit)) : (struct debug_line){0};
+    VEC_EACH (struct place_cost, placed, &annotation->place_costs[side].list) {
+        struct debug_line found = binary && lacks_line(placed)
+                                      ? binary_line(binary, place_cost_address(placed))
+                                      : (struct debug_line){0};
         if (found.file) {
-            visit->place.file = code_cache_file_id(annotation->code, found.file);
-            visit->place.line = found.line;
+            placed->place.file = code_cache_file_id(annotation->code, found.file);
+            placed->place.line = found.line;
         }
     }
 }
@@ -158,15 +160,15 @@ static string_id same_file(const struct annotation *annotation, const struct id_
 static void match_base_files(struct annotation *annotation) {
     struct id_map files = {0}, base_files = {0};
     id_vec matches = {0};
-    VEC_EACH (const struct visit, visit, &annotation->visits[annotation->lead].list)
-        id_map_intern(&files, visit->place.file);
-    VEC_EACH (struct visit, visit, &annotation->visits[SIDE_BASE].list) {
-        if (id_map_find(&files, visit->place.file) != NO_ID)
+    VEC_EACH (const struct place_cost, placed, &annotation->place_costs[annotation->lead].list)
+        id_map_intern(&files, placed->place.file);
+    VEC_EACH (struct place_cost, placed, &annotation->place_costs[SIDE_BASE].list) {
+        if (id_map_find(&files, placed->place.file) != NO_ID)
             continue;
-        uint32_t id = id_map_intern(&base_files, visit->place.file);
+        uint32_t id = id_map_intern(&base_files, placed->place.file);
         if (id == matches.count)
-            VEC_PUSH(&matches, same_file(annotation, &files, visit->place.file));
-        visit->place.file = matches.items[id];
+            VEC_PUSH(&matches, same_file(annotation, &files, placed->place.file));
+        placed->place.file = matches.items[id];
     }
     VEC_FREE(&matches);
     id_map_free(&base_files);
@@ -176,13 +178,13 @@ static void match_base_files(struct annotation *annotation) {
 typedef VEC(int64_t) line_vec;
 
 // In order, each once.
-static line_vec lines_in(const struct visits *visits, string_id file) {
+static line_vec lines_in(const struct place_costs *place_costs, string_id file) {
     line_vec lines = {0};
     struct id_map seen = {0};
-    VEC_EACH (const struct visit, visit, &visits->list)
-        if (visit->place.file == file && visit->place.line &&
-            id_map_intern(&seen, visit->place.line) == lines.count)
-            VEC_PUSH(&lines, visit->place.line);
+    VEC_EACH (const struct place_cost, placed, &place_costs->list)
+        if (placed->place.file == file && placed->place.line &&
+            id_map_intern(&seen, placed->place.line) == lines.count)
+            VEC_PUSH(&lines, placed->place.line);
     id_map_free(&seen);
     sort_by_key(lines.items, lines.count, sizeof *lines.items, 0);
     return lines;
@@ -202,7 +204,8 @@ static int64_t common_shift(const line_vec *from, const line_vec *to, size_t few
 // An edit above a function moves all its lines alike. One line alone proves that only where it is the
 // function's own place.
 static void shift_base_lines(struct annotation *annotation) {
-    struct visits *current = &annotation->visits[SIDE_CURRENT], *base = &annotation->visits[SIDE_BASE];
+    struct place_costs *current = &annotation->place_costs[SIDE_CURRENT],
+                       *base = &annotation->place_costs[SIDE_BASE];
     if (!current->list.count || !base->list.count)
         return;
     const struct function *function = &annotation->analysis->profile->functions.items[annotation->function];
@@ -210,9 +213,9 @@ static void shift_base_lines(struct annotation *annotation) {
     line_vec from = lines_in(base, file), to = lines_in(current, file);
     bool is_at_own_line = to.count && to.items[0] == function->line;
     int64_t shift = common_shift(&from, &to, is_at_own_line ? 1 : 2);
-    VEC_EACH (struct visit, visit, &base->list)
-        if (visit->place.file == file && visit->place.line)
-            visit->place.line = (uint32_t)(visit->place.line + shift);
+    VEC_EACH (struct place_cost, placed, &base->list)
+        if (placed->place.file == file && placed->place.line)
+            placed->place.line = (uint32_t)(placed->place.line + shift);
     annotation->base_shift += shift;
     VEC_FREE(&from);
     VEC_FREE(&to);
@@ -220,29 +223,32 @@ static void shift_base_lines(struct annotation *annotation) {
 
 // NO_ID wraps to 0, so that a place comes before its calls.
 static int by_place_then_callee(const void *left, const void *right, void *grain) {
-    const struct spot *a = left, *b = right;
+    const struct annotated_place *a = left, *b = right;
     int order = place_compare(&a->place, &b->place, *(enum grain *)grain);
     return order ? order : COMPARE(a->callee + 1, b->callee + 1);
 }
 
 static void add_side(struct annotation *annotation, enum side side, enum grain grain) {
-    site_vec sites = visits_sum(&annotation->visits[side], grain);
-    size_t known = annotation->spots.count, at = 0;
-    VEC_EACH (const struct site, site, &sites) {
-        struct spot fresh = {.place = site->place, .callee = site->callee, .recursive = site->recursive};
-        while (at < known && by_place_then_callee(&annotation->spots.items[at], &fresh, &grain) < 0)
+    place_sum_vec sums = place_costs_sum(&annotation->place_costs[side], grain);
+    size_t known = annotation->places.count, at = 0;
+    VEC_EACH (const struct place_sum, sum, &sums) {
+        struct annotated_place fresh = {
+            .place = sum->place, .callee = sum->callee, .recursive = sum->recursive};
+        while (at < known && by_place_then_callee(&annotation->places.items[at], &fresh, &grain) < 0)
             at++;
-        bool is_known = at < known && by_place_then_callee(&annotation->spots.items[at], &fresh, &grain) == 0;
+        bool is_known =
+            at < known && by_place_then_callee(&annotation->places.items[at], &fresh, &grain) == 0;
         if (!is_known)
-            VEC_PUSH(&annotation->spots, fresh);
-        struct spot *spot = is_known ? &annotation->spots.items[at] : VEC_LAST(&annotation->spots);
-        spot->self[side] = site->self;
-        spot->inclusive[side] = site->inclusive;
+            VEC_PUSH(&annotation->places, fresh);
+        struct annotated_place *annotated =
+            is_known ? &annotation->places.items[at] : VEC_LAST(&annotation->places);
+        annotated->self[side] = sum->self;
+        annotated->inclusive[side] = sum->inclusive;
         if (side == SIDE_CURRENT)
-            spot->calls = site->calls;
+            annotated->calls = sum->calls;
     }
-    VEC_SORT(&annotation->spots, by_place_then_callee, &grain);
-    VEC_FREE(&sites);
+    VEC_SORT(&annotation->places, by_place_then_callee, &grain);
+    VEC_FREE(&sums);
 }
 
 static int by_ends(const void *left, const void *right, void *grain) {
@@ -253,9 +259,9 @@ static int by_ends(const void *left, const void *right, void *grain) {
 }
 
 static void sum_jumps(struct annotation *annotation, enum grain grain) {
-    struct visits *visits = &annotation->visits[annotation->lead];
-    VEC_SORT(&visits->jumps, by_ends, &grain);
-    VEC_EACH (const struct jump_site, jump, &visits->jumps) {
+    struct place_costs *place_costs = &annotation->place_costs[annotation->lead];
+    VEC_SORT(&place_costs->jumps, by_ends, &grain);
+    VEC_EACH (const struct jump_site, jump, &place_costs->jumps) {
         if (grain == BY_LINE && jump->to_function == annotation->function &&
             !place_compare(&jump->from, &jump->to, grain))
             continue;
@@ -265,8 +271,8 @@ static void sum_jumps(struct annotation *annotation, enum grain grain) {
         }
         struct jump_site *sum = VEC_LAST(&annotation->jumps);
         sum->conditional |= jump->conditional;
-        checked_add(&sum->taken, jump->taken, &visits->overflowed);
-        checked_add(&sum->executed, jump->executed, &visits->overflowed);
+        checked_add(&sum->taken, jump->taken, &place_costs->overflowed);
+        checked_add(&sum->executed, jump->executed, &place_costs->overflowed);
     }
 }
 
@@ -282,7 +288,7 @@ void annotation_sum(struct annotation *annotation, enum grain grain) {
     bool overflowed = false;
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         add_side(annotation, side, grain);
-        overflowed |= annotation->visits[side].overflowed;
+        overflowed |= annotation->place_costs[side].overflowed;
     }
     if (overflowed)
         text_add(&annotation->doubts, "a sum left the 64-bit range, and is shown at that limit\n");
@@ -292,21 +298,22 @@ void annotation_sum(struct annotation *annotation, enum grain grain) {
 
 void annotation_free(struct annotation *annotation) {
     for (enum side side = 0; side < SIDE_COUNT; side++)
-        visits_free(&annotation->visits[side]);
+        place_costs_free(&annotation->place_costs[side]);
     text_free(&annotation->doubts);
     text_free(&annotation->binary_problem);
-    VEC_FREE(&annotation->spots);
+    VEC_FREE(&annotation->places);
     VEC_FREE(&annotation->jumps);
 }
 
-bool spot_has_cost(const struct spot *spot) {
+bool annotated_has_cost(const struct annotated_place *annotated) {
     for (enum side side = 0; side < SIDE_COUNT; side++)
-        if (spot->self[side] || spot->inclusive[side])
+        if (annotated->self[side] || annotated->inclusive[side])
             return true;
     return false;
 }
 
-int64_t spot_weight(const struct analysis *analysis, const struct spot *spot, bool inclusive) {
-    const int64_t *costs = inclusive ? spot->inclusive : spot->self;
+int64_t annotated_weight(const struct analysis *analysis, const struct annotated_place *annotated,
+                         bool inclusive) {
+    const int64_t *costs = inclusive ? annotated->inclusive : annotated->self;
     return checked_magnitude(analysis_change(analysis, costs[SIDE_CURRENT], costs[SIDE_BASE]));
 }

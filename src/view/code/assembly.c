@@ -7,33 +7,33 @@ enum { MIXED_INDENT = 2 };
 
 static int by_address(const void *left, const void *right, void *context) {
     (void)context;
-    return COMPARE(visit_address(left), visit_address(right));
+    return COMPARE(place_cost_address(left), place_cost_address(right));
 }
 
 static int by_falling_self(const void *left, const void *right, void *context) {
     (void)context;
-    return COMPARE(((const struct visit *)right)->self, ((const struct visit *)left)->self);
+    return COMPARE(((const struct place_cost *)right)->self, ((const struct place_cost *)left)->self);
 }
 
 // Nobody knows where the instruction before a return address starts, short of its function's bounds.
 static address_vec addresses_to_list(struct annotation *annotation, struct binary *binary) {
-    struct visits *visits = &annotation->visits[annotation->lead];
-    size_t count = visits->list.count;
+    struct place_costs *place_costs = &annotation->place_costs[annotation->lead];
+    size_t count = place_costs->list.count;
     // Code without symbols may be a whole program, so only what is around its hottest addresses is listed.
     if (annotation_lacks_symbols(annotation, annotation->lead)) {
-        VEC_SORT(&visits->list, by_falling_self, NULL);
+        VEC_SORT(&place_costs->list, by_falling_self, NULL);
         count = MIN(count, DISASSEMBLY_PIECES);
     }
-    sort_stable(visits->list.items, count, sizeof(struct visit), by_address, NULL);
+    sort_stable(place_costs->list.items, count, sizeof(struct place_cost), by_address, NULL);
     address_vec addresses = {0};
     const struct address_range *function = NULL;
-    for (const struct visit *visit = visits->list.items; count--; visit++) {
-        uint64_t address = visit_address(visit);
+    for (const struct place_cost *placed = place_costs->list.items; count--; placed++) {
+        uint64_t address = place_cost_address(placed);
         if (!address || (addresses.count && *VEC_LAST(&addresses) == address))
             continue;
-        if (visit->returns && (!function || address >= function->end))
+        if (placed->returns && (!function || address >= function->end))
             function = binary_function_at(binary, address);
-        if (function || !visit->returns)
+        if (function || !placed->returns)
             VEC_PUSH(&addresses, address);
     }
     return addresses;
@@ -41,28 +41,28 @@ static address_vec addresses_to_list(struct annotation *annotation, struct binar
 
 // In another build, most addresses fall inside instructions. A few do in the right one, where code jumps
 // over a prefix; and profilers that sample callers give the last byte of a call.
-static bool fits(const struct disassembly *disassembly, const struct visits *visits) {
+static bool fits(const struct disassembly *disassembly, const struct place_costs *place_costs) {
     size_t tried = 0, misfits = 0;
-    VEC_EACH (const struct visit, visit, &visits->list) {
-        uint64_t address = visit->place.address;
+    VEC_EACH (const struct place_cost, placed, &place_costs->list) {
+        uint64_t address = placed->place.address;
         const struct instruction *instruction = disassembly_find(disassembly, address);
         tried += instruction != NULL;
         misfits += instruction && instruction->address != address &&
-                   !(visit->sampled && instruction->end == address + 1);
+                   !(placed->sampled && instruction->end == address + 1);
     }
     return misfits * 10 <= tried;
 }
 
-static bool covers(const struct disassembly *disassembly, const struct visits *visits) {
-    VEC_EACH (const struct visit, visit, &visits->list)
-        if (visit->place.address && !disassembly_find(disassembly, visit_address(visit)))
+static bool covers(const struct disassembly *disassembly, const struct place_costs *place_costs) {
+    VEC_EACH (const struct place_cost, placed, &place_costs->list)
+        if (placed->place.address && !disassembly_find(disassembly, place_cost_address(placed)))
             return false;
     return true;
 }
 
 static void find_instructions(struct listing_builder *builder, struct disassembly *disassembly) {
     struct annotation *annotation = &builder->annotation;
-    struct visits *visits = &annotation->visits[annotation->lead];
+    struct place_costs *place_costs = &annotation->place_costs[annotation->lead];
     struct binary *binary = annotation->binaries[annotation->lead];
     if (!binary) {
         text_addf(&builder->note, "%s\n", text_string(&annotation->binary_problem));
@@ -78,49 +78,49 @@ static void find_instructions(struct listing_builder *builder, struct disassembl
         text_addf(&builder->note, "%s\n", text_string(&disassembly->problem));
     } else if (!disassembly->instructions.count) {
         text_addf(&builder->note, "no instructions were found at these addresses of %s\n", binary->path);
-    } else if (!covers(disassembly, visits) && fits(disassembly, visits)) {
+    } else if (!covers(disassembly, place_costs) && fits(disassembly, place_costs)) {
         text_add(&builder->note, "this code is scattered, so only some of it is disassembled\n");
     }
-    if (!fits(disassembly, visits)) {
+    if (!fits(disassembly, place_costs)) {
         text_addf(&builder->note, "%s is not the build that was profiled: its instructions start elsewhere\n",
                   binary->path);
         disassembly->instructions.count = 0;
     }
 }
 
-static uint64_t lowest_address(const struct visits *visits) {
+static uint64_t lowest_address(const struct place_costs *place_costs) {
     uint64_t lowest = UINT64_MAX;
-    VEC_EACH (const struct visit, visit, &visits->list)
-        if (visit->place.address)
-            lowest = MIN(lowest, visit->place.address);
+    VEC_EACH (const struct place_cost, placed, &place_costs->list)
+        if (placed->place.address)
+            lowest = MIN(lowest, placed->place.address);
     return lowest;
 }
 
 // Call graphs hold every instruction that ran, so their lowest address is where the function starts.
 static void align_base(struct listing_builder *builder) {
-    struct visits *base = &builder->annotation.visits[SIDE_BASE];
+    struct place_costs *base = &builder->annotation.place_costs[SIDE_BASE];
     if (builder->annotation.lead == SIDE_BASE || !base->list.count || base->list.items[0].sampled)
         return;
-    uint64_t shift = lowest_address(&builder->annotation.visits[SIDE_CURRENT]) - lowest_address(base);
-    VEC_EACH (struct visit, visit, &base->list)
-        if (visit->place.address)
-            visit->place.address += shift;
+    uint64_t shift = lowest_address(&builder->annotation.place_costs[SIDE_CURRENT]) - lowest_address(base);
+    VEC_EACH (struct place_cost, placed, &base->list)
+        if (placed->place.address)
+            placed->place.address += shift;
     text_add(&builder->note, "instructions are compared by their offset in the function\n");
 }
 
 static void move_to_instructions(struct annotation *annotation, const struct disassembly *disassembly) {
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        VEC_EACH (struct visit, visit, &annotation->visits[side].list) {
-            const struct instruction *instruction = disassembly_find(disassembly, visit_address(visit));
+        VEC_EACH (struct place_cost, placed, &annotation->place_costs[side].list) {
+            const struct instruction *instruction = disassembly_find(disassembly, place_cost_address(placed));
             if (instruction) {
-                visit->place.address = instruction->address;
-                visit->returns = false;
+                placed->place.address = instruction->address;
+                placed->returns = false;
             }
         }
     }
 }
 
-// Walks down the instructions and the spots together.
+// Walks down the instructions and the places together.
 struct walk {
     struct listing_builder *builder;
     const struct binary *binary;
@@ -138,19 +138,20 @@ static void add_line_above(struct walk *walk, struct place place) {
     walk->line = place;
     if (builder->listing->mode != LISTING_BOTH || !builder->listing->for_people)
         return;
-    struct entry *entry = listing_add_line(builder, spot_at(place), source);
+    struct entry *entry = listing_add_line(builder, annotated_at(place), source);
     entry->text += strspn(entry->text, " ");
     if (walk->path && (enters_file || !entry->text[0]))
         entry->remark = span_basename(span_of(walk->path)).data;
 }
 
-// Either of `instruction` and `spot` may be NULL.
+// Either of `instruction` and `annotated` may be NULL.
 static void add_instruction(struct walk *walk, const struct instruction *instruction,
-                            const struct spot *spot) {
+                            const struct annotated_place *annotated) {
     struct listing_builder *builder = walk->builder;
-    struct spot shown = spot ? *spot : spot_at((struct place){.address = instruction->address});
+    struct annotated_place shown =
+        annotated ? *annotated : annotated_at((struct place){.address = instruction->address});
     if (walk->end && shown.place.address > walk->end && builder->listing->for_people)
-        listing_add(builder, ENTRY_GAP, spot_at((struct place){0}), SPAN("..."));
+        listing_add(builder, ENTRY_GAP, annotated_at((struct place){0}), SPAN("..."));
     walk->end = instruction ? instruction->end : 0;
 
     struct debug_line found =
@@ -167,8 +168,8 @@ static void add_instruction(struct walk *walk, const struct instruction *instruc
     entry->indent = builder->listing->mode == LISTING_BOTH ? MIXED_INDENT : 0;
     entry->jumps = instruction && instruction->target;
     entry->to.address = instruction ? instruction->target : 0;
-    if (spot)
-        listing_add_exits(builder, spot);
+    if (annotated)
+        listing_add_exits(builder, annotated);
 }
 
 static void add_instructions(struct listing_builder *builder, const struct disassembly *disassembly) {
@@ -177,14 +178,14 @@ static void add_instructions(struct listing_builder *builder, const struct disas
         builder, .binary = disassembly->instructions.count ? annotation->binaries[annotation->lead] : NULL};
     const struct instruction *instructions = disassembly->instructions.items;
     size_t next = 0, count = disassembly->instructions.count;
-    VEC_EACH (const struct spot, spot, &annotation->spots) {
-        if (!listing_shows(builder, spot))
+    VEC_EACH (const struct annotated_place, annotated, &annotation->places) {
+        if (!listing_shows(builder, annotated))
             continue;
-        for (; next < count && instructions[next].address < spot->place.address; next++)
+        for (; next < count && instructions[next].address < annotated->place.address; next++)
             if (builder->listing->for_people)
                 add_instruction(&walk, &instructions[next], NULL);
-        bool is_listed = next < count && instructions[next].address == spot->place.address;
-        add_instruction(&walk, is_listed ? &instructions[next++] : NULL, spot);
+        bool is_listed = next < count && instructions[next].address == annotated->place.address;
+        add_instruction(&walk, is_listed ? &instructions[next++] : NULL, annotated);
     }
     for (; next < count && builder->listing->for_people; next++)
         add_instruction(&walk, &instructions[next], NULL);
@@ -203,11 +204,12 @@ static void find_lines(struct listing_builder *builder, const struct disassembly
 
 void listing_add_assembly(struct listing_builder *builder) {
     struct annotation *annotation = &builder->annotation;
-    const struct visits *visits = &annotation->visits[annotation->lead];
-    if (lowest_address(visits) == UINT64_MAX) {
-        text_add(&builder->note, visits->list.count ? "no addresses: record with valgrind --tool=callgrind "
-                                                      "--dump-instr=yes, or open perf.data itself\n"
-                                                    : "this function has no cost in the selection\n");
+    const struct place_costs *place_costs = &annotation->place_costs[annotation->lead];
+    if (lowest_address(place_costs) == UINT64_MAX) {
+        text_add(&builder->note, place_costs->list.count
+                                     ? "no addresses: record with valgrind --tool=callgrind "
+                                       "--dump-instr=yes, or open perf.data itself\n"
+                                     : "this function has no cost in the selection\n");
         return;
     }
     struct disassembly disassembly = {0};

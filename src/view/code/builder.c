@@ -11,10 +11,10 @@ static const char *keep(struct listing_builder *builder, struct span text) {
     return arena_copy(&builder->listing->texts, text);
 }
 
-struct entry *listing_add(struct listing_builder *builder, enum entry_kind kind, struct spot spot,
-                          struct span text) {
+struct entry *listing_add(struct listing_builder *builder, enum entry_kind kind,
+                          struct annotated_place annotated, struct span text) {
     VEC_PUSH(&builder->listing->entries,
-             (struct entry){kind, spot, keep(builder, text), .target = SIZE_MAX, .lane = -1});
+             (struct entry){kind, annotated, keep(builder, text), .target = SIZE_MAX, .lane = -1});
     return VEC_LAST(&builder->listing->entries);
 }
 
@@ -28,43 +28,46 @@ const char *listing_path(struct listing_builder *builder, string_id file, const 
     return file ? code_cache_file_name(builder->annotation.code, file) : NULL;
 }
 
-struct entry *listing_add_line(struct listing_builder *builder, struct spot spot, struct source *source) {
-    struct span text = source ? source_line(source, spot.place.line) : SPAN("");
+struct entry *listing_add_line(struct listing_builder *builder, struct annotated_place annotated,
+                               struct source *source) {
+    struct span text = source ? source_line(source, annotated.place.line) : SPAN("");
     if (builder->listing->for_people) {
         text_clear(&builder->scratch);
         source_add_expanded(&builder->scratch, text);
         text = text_span(&builder->scratch);
     }
-    struct entry *entry = listing_add(builder, ENTRY_LINE, spot, text);
-    entry->path = listing_path(builder, spot.place.file, source);
+    struct entry *entry = listing_add(builder, ENTRY_LINE, annotated, text);
+    entry->path = listing_path(builder, annotated.place.file, source);
     if (source && builder->query->interactive) {
         entry->language = source->language;
-        entry->syntax = source_syntax_at(source, spot.place.line);
+        entry->syntax = source_syntax_at(source, annotated.place.line);
     }
     return entry;
 }
 
-static const struct spot *end_of_calls(const struct annotation *annotation, const struct spot *place) {
-    const struct spot *end = place + 1;
-    while (end < annotation->spots.items + annotation->spots.count && end->callee != NO_ID)
+static const struct annotated_place *end_of_calls(const struct annotation *annotation,
+                                                  const struct annotated_place *place) {
+    const struct annotated_place *end = place + 1;
+    while (end < annotation->places.items + annotation->places.count && end->callee != NO_ID)
         end++;
     return end;
 }
 
-bool listing_shows(const struct listing_builder *builder, const struct spot *spot) {
-    if (spot->callee != NO_ID)
+bool listing_shows(const struct listing_builder *builder, const struct annotated_place *annotated) {
+    if (annotated->callee != NO_ID)
         return false;
-    bool calls = end_of_calls(&builder->annotation, spot) > spot + 1;
-    return spot_has_cost(spot) || builder->query->interactive || (builder->listing->for_people && calls);
+    bool calls = end_of_calls(&builder->annotation, annotated) > annotated + 1;
+    return annotated_has_cost(annotated) || builder->query->interactive ||
+           (builder->listing->for_people && calls);
 }
 
 // It stands under the line or instruction at `host`, and opens the same file.
-static struct entry *add_exit(struct listing_builder *builder, enum entry_kind kind, struct spot spot,
-                              size_t host) {
-    struct entry *entry = listing_add(builder, kind, spot, text_span(&builder->scratch));
+static struct entry *add_exit(struct listing_builder *builder, enum entry_kind kind,
+                              struct annotated_place annotated, size_t host) {
+    struct entry *entry = listing_add(builder, kind, annotated, text_span(&builder->scratch));
     const struct entry *above = &builder->listing->entries.items[host];
     entry->path = above->path;
-    entry->spot.place = above->spot.place;
+    entry->annotated.place = above->annotated.place;
     entry->indent = (uint8_t)(MIN(above->indent + strspn(above->text, " "), DEEPEST_INDENT) + EXIT_INDENT);
     return entry;
 }
@@ -72,12 +75,12 @@ static struct entry *add_exit(struct listing_builder *builder, enum entry_kind k
 static int by_falling_cost(const void *left, const void *right, void *context) {
     (void)context;
     const struct entry *a = left, *b = right;
-    return COMPARE(b->spot.inclusive[SIDE_CURRENT], a->spot.inclusive[SIDE_CURRENT]);
+    return COMPARE(b->annotated.inclusive[SIDE_CURRENT], a->annotated.inclusive[SIDE_CURRENT]);
 }
 
-static void add_calls(struct listing_builder *builder, const struct spot *place, size_t host) {
-    const struct spot *end = end_of_calls(&builder->annotation, place);
-    for (const struct spot *call = place + 1; call < end; call++) {
+static void add_calls(struct listing_builder *builder, const struct annotated_place *place, size_t host) {
+    const struct annotated_place *end = end_of_calls(&builder->annotation, place);
+    for (const struct annotated_place *call = place + 1; call < end; call++) {
         text_clear(&builder->scratch);
         if (call->calls > 0) {
             format_calls(&builder->scratch, call->calls);
@@ -130,7 +133,8 @@ static void add_jump(struct listing_builder *builder, const struct jump_site *ju
     describe_counts(&builder->scratch, jump);
     text_add(&builder->scratch, " to ");
     describe_target(builder, jump);
-    entry = add_exit(builder, ENTRY_JUMP, (struct spot){.callee = stays ? NO_ID : jump->to_function}, host);
+    entry = add_exit(builder, ENTRY_JUMP,
+                     (struct annotated_place){.callee = stays ? NO_ID : jump->to_function}, host);
     entry->jumps = stays;
     entry->to = jump->to;
 }
@@ -148,7 +152,7 @@ static size_t first_jump_from(const struct annotation *annotation, const struct 
     return low;
 }
 
-void listing_add_exits(struct listing_builder *builder, const struct spot *place) {
+void listing_add_exits(struct listing_builder *builder, const struct annotated_place *place) {
     if (!builder->listing->for_people)
         return;
     const struct annotation *annotation = &builder->annotation;

@@ -7,7 +7,7 @@ enum { MOST_HOMES = 8 };
 
 struct code_cache {
     const struct analysis *analysis;
-    struct site_index *indexes[SIDE_COUNT];
+    struct place_index *indexes[SIDE_COUNT];
     struct tools tools;
     struct strings file_names;
 
@@ -88,7 +88,7 @@ bool code_cache_work(struct code_cache *code) {
 
 void code_cache_forget_costs(struct code_cache *code) {
     for (int side = 0; code && side < SIDE_COUNT; side++) {
-        site_index_free(code->indexes[side]);
+        place_index_free(code->indexes[side]);
         code->indexes[side] = NULL;
     }
 }
@@ -107,11 +107,11 @@ struct tools *code_cache_tools(struct code_cache *code) {
     return &code->tools;
 }
 
-struct visits code_cache_visits(struct code_cache *code, enum side side, uint32_t function) {
+struct place_costs code_cache_place_costs(struct code_cache *code, enum side side, uint32_t function) {
     const struct costs *costs = code->analysis->costs[side];
     if (!code->indexes[side])
-        code->indexes[side] = site_index_new(costs, code->analysis->selection.cycles, NULL);
-    return visits_of(code->indexes[side], function);
+        code->indexes[side] = place_index_new(costs, code->analysis->selection.cycles, NULL);
+    return place_costs_of(code->indexes[side], function);
 }
 
 string_id code_cache_file_id(struct code_cache *code, const char *name) {

@@ -53,9 +53,10 @@ static void add_batch(struct hot_lines *lines, struct analysis *analysis, const 
         annotation_open(&annotations[i], analysis, batch[i].function, BY_LINE);
     for (size_t i = 0; i < size; i++) {
         annotation_sum(&annotations[i], BY_LINE);
-        VEC_EACH (const struct spot, spot, &annotations[i].spots) {
-            struct hot_line line = {batch[i].function, *spot, .weight = spot_weight(analysis, spot, false)};
-            if (line.weight && spot->place.line && !annotations[i].base_unplaced)
+        VEC_EACH (const struct annotated_place, annotated, &annotations[i].places) {
+            struct hot_line line = {batch[i].function, *annotated,
+                                    .weight = annotated_weight(analysis, annotated, false)};
+            if (line.weight && annotated->place.line && !annotations[i].base_unplaced)
                 VEC_PUSH(&lines->list, line);
         }
         add_doubts(lines, annotations[i].base_unplaced
@@ -68,7 +69,7 @@ static void add_batch(struct hot_lines *lines, struct analysis *analysis, const 
 
 static void add_text(struct hot_lines *lines, struct hot_line *line, const struct analysis *analysis) {
     struct code_cache *code = analysis->code;
-    struct place place = line->spot.place;
+    struct place place = line->annotated.place;
     const struct source *source = place.file ? code_cache_source(code, place.file) : NULL;
     struct text text = {0};
     if (source)

@@ -21,7 +21,7 @@ static void find_targets(struct listing *listing) {
     for (size_t i = 0; i < listing->entries.count; i++) {
         const struct entry *entry = &listing->entries.items[i];
         if (entry->kind == kind &&
-            id_map_intern(&places, key_of(listing, entry->spot.place)) == entries.count)
+            id_map_intern(&places, key_of(listing, entry->annotated.place)) == entries.count)
             VEC_PUSH(&entries, i);
     }
     VEC_EACH (struct entry, entry, &listing->entries) {

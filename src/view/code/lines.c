@@ -15,16 +15,17 @@ static struct cell line_cell(struct table *table, size_t item, int field, enum s
     case FIELD_FILE:
         return TEXT_CELL(line->file);
     case FIELD_LINE:
-        return INTEGER_CELL(line->spot.place.line);
+        return INTEGER_CELL(line->annotated.place.line);
     case FIELD_PLACE:
 
         text_addf(&table->scratch, "%s:%u", span_basename(span_of(line->file)).data,
-                  (unsigned)line->spot.place.line);
+                  (unsigned)line->annotated.place.line);
         return TEXT_CELL(text_string(&table->scratch));
     case FIELD_TEXT:
         return TEXT_CELL(line->text);
     default:
-        return INTEGER_CELL(field == FIELD_SELF ? line->spot.self[side] : line->spot.inclusive[side]);
+        return INTEGER_CELL(field == FIELD_SELF ? line->annotated.self[side]
+                                                : line->annotated.inclusive[side]);
     }
 }
 
@@ -32,7 +33,7 @@ static void describe_line(struct table *table, size_t item, struct row *row) {
     const struct hot_line *line = &((const struct hot_lines *)table->data)->list.items[item];
     row->function = line->function;
     row->file = line->path;
-    row->line = line->spot.place.line;
+    row->line = line->annotated.place.line;
 }
 
 static void free_lines(void *lines) {

@@ -8,7 +8,7 @@ static struct cell cost_cell(const struct table *table, const struct entry *entr
     const struct listing *listing = table->data;
     if (field == LISTING_SELF && entry->kind == ENTRY_CALL)
         return NO_CELL;
-    const int64_t *costs = field == LISTING_SELF ? entry->spot.self : entry->spot.inclusive;
+    const int64_t *costs = field == LISTING_SELF ? entry->annotated.self : entry->annotated.inclusive;
     // People read a column of costs faster without its zeros.
     bool is_blank = listing->for_people && !costs[SIDE_CURRENT] && !costs[SIDE_BASE] && !costs[side];
     return is_blank ? NO_CELL : INTEGER_CELL(costs[side]);
@@ -22,7 +22,7 @@ static const char *shown_text(struct table *table, const struct entry *entry) {
         text_add(text, "-> ");
     text_add(text, entry->text);
     if (entry->kind == ENTRY_CALL)
-        text_add(text, costs_function_name(table->analysis->costs[SIDE_CURRENT], entry->spot.callee));
+        text_add(text, costs_function_name(table->analysis->costs[SIDE_CURRENT], entry->annotated.callee));
     if (entry->remark)
         text_addf(text, "%s%s", text->length ? "  " : "", entry->remark);
     return listing->for_people ? text_string(text) : entry->text;
@@ -31,7 +31,7 @@ static const char *shown_text(struct table *table, const struct entry *entry) {
 static struct cell listing_cell(struct table *table, size_t item, int field, enum side side) {
     const struct listing *listing = table->data;
     const struct entry *entry = &listing->entries.items[item];
-    const struct place *place = &entry->spot.place;
+    const struct place *place = &entry->annotated.place;
     switch (field) {
     case LISTING_FILE:
         return TEXT_CELL(code_cache_file_name(table->analysis->code, place->file));
@@ -53,14 +53,14 @@ static struct cell listing_cell(struct table *table, size_t item, int field, enu
 static void describe_entry(struct table *table, size_t item, struct row *row) {
     const struct listing *listing = table->data;
     const struct entry *entry = &listing->entries.items[item];
-    row->function = entry->spot.callee != NO_ID ? entry->spot.callee : listing->function;
+    row->function = entry->annotated.callee != NO_ID ? entry->annotated.callee : listing->function;
     row->file = entry->path;
-    row->line = entry->spot.place.line;
+    row->line = entry->annotated.place.line;
     if (entry->kind == ENTRY_FILE)
         row->style = ROW_HEADING;
     else if (entry->kind == ENTRY_CALL || entry->kind == ENTRY_JUMP)
         row->style = ROW_CALL;
-    else if (!spot_has_cost(&entry->spot))
+    else if (!annotated_has_cost(&entry->annotated))
         row->style = ROW_DIM;
 }
 
@@ -101,9 +101,10 @@ static size_t own_entry_count(const struct analysis *analysis, const struct list
     bool has_lines = false;
     for (; count < listing->entries.count; count++) {
         const struct entry *entry = &listing->entries.items[count];
-        if (entry->kind == ENTRY_FILE && entry->spot.place.file != own_file)
+        if (entry->kind == ENTRY_FILE && entry->annotated.place.file != own_file)
             break;
-        has_lines |= entry->kind == ENTRY_LINE && entry->spot.place.line && spot_has_cost(&entry->spot);
+        has_lines |=
+            entry->kind == ENTRY_LINE && entry->annotated.place.line && annotated_has_cost(&entry->annotated);
     }
     return has_lines && listing->mode == LISTING_SOURCE ? count : listing->entries.count;
 }
@@ -115,10 +116,11 @@ static size_t hottest_entry(const struct analysis *analysis, const struct listin
     for (size_t i = 0, count = own_entry_count(analysis, listing); i < count; i++) {
         const struct entry *entry = &listing->entries.items[i];
         bool is_placed =
-            entry->kind == ENTRY_INSTRUCTION || (entry->kind == ENTRY_LINE && entry->spot.place.line);
+            entry->kind == ENTRY_INSTRUCTION || (entry->kind == ENTRY_LINE && entry->annotated.place.line);
         for (int inclusive = 0; is_placed && inclusive < 2; inclusive++) {
-            const int64_t *costs = inclusive ? entry->spot.inclusive : entry->spot.self;
-            int64_t weight = by_change ? spot_weight(analysis, &entry->spot, inclusive) : costs[SIDE_CURRENT];
+            const int64_t *costs = inclusive ? entry->annotated.inclusive : entry->annotated.self;
+            int64_t weight =
+                by_change ? annotated_weight(analysis, &entry->annotated, inclusive) : costs[SIDE_CURRENT];
             if (weight > heaviest[inclusive]) {
                 heaviest[inclusive] = weight;
                 hottest[inclusive] = i;
@@ -132,9 +134,9 @@ static bool adds_up(const struct annotation *annotation) {
     const struct costs *costs = annotation->analysis->costs[SIDE_CURRENT];
     int64_t sum = 0;
     bool overflowed = false;
-    VEC_EACH (const struct spot, spot, &annotation->spots)
-        if (spot->callee == NO_ID)
-            checked_add(&sum, spot->inclusive[SIDE_CURRENT], &overflowed);
+    VEC_EACH (const struct annotated_place, annotated, &annotation->places)
+        if (annotated->callee == NO_ID)
+            checked_add(&sum, annotated->inclusive[SIDE_CURRENT], &overflowed);
     return !overflowed && sum <= costs->functions[annotation->function].inclusive;
 }
 

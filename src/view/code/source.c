@@ -9,9 +9,9 @@ enum {
     SMALLEST_GAP = 4, // fewer lines than this are shown rather than left out
 };
 
-// The spots of one file.
+// The places of one file.
 struct chapter {
-    const struct spot *first, *end;
+    const struct annotated_place *first, *end;
     int64_t weight;
     bool is_own; // the function is defined here, rather than inlined from here
 };
@@ -29,13 +29,15 @@ static chapter_vec find_chapters(const struct listing_builder *builder) {
     string_id own_file = annotation->analysis->profile->functions.items[annotation->function].file;
     chapter_vec chapters = {0};
     bool overflowed = false;
-    VEC_EACH (const struct spot, spot, &annotation->spots) {
-        if (!listing_shows(builder, spot))
+    VEC_EACH (const struct annotated_place, annotated, &annotation->places) {
+        if (!listing_shows(builder, annotated))
             continue;
-        if (!chapters.count || VEC_LAST(&chapters)->first->place.file != spot->place.file)
-            VEC_PUSH(&chapters, (struct chapter){spot, .is_own = own_file && spot->place.file == own_file});
-        VEC_LAST(&chapters)->end = spot + 1;
-        checked_add(&VEC_LAST(&chapters)->weight, spot_weight(annotation->analysis, spot, true), &overflowed);
+        if (!chapters.count || VEC_LAST(&chapters)->first->place.file != annotated->place.file)
+            VEC_PUSH(&chapters,
+                     (struct chapter){annotated, .is_own = own_file && annotated->place.file == own_file});
+        VEC_LAST(&chapters)->end = annotated + 1;
+        checked_add(&VEC_LAST(&chapters)->weight, annotated_weight(annotation->analysis, annotated, true),
+                    &overflowed);
     }
     VEC_SORT(&chapters, own_then_costly, NULL);
     return chapters;
@@ -53,7 +55,7 @@ struct page {
 
 static void add_context(struct page *page, uint32_t last) {
     for (; page->next_line && page->next_line <= last; page->next_line++)
-        listing_add_line(page->builder, spot_at((struct place){page->file, page->next_line, 0}),
+        listing_add_line(page->builder, annotated_at((struct place){page->file, page->next_line, 0}),
                          page->source);
 }
 
@@ -69,7 +71,7 @@ static void lead_up_to(struct page *page, uint32_t line) {
     struct line_range context = context_of(page, line);
     add_context(page, MIN(page->last_wanted, line - 1));
     if (page->next_line && context.first >= page->next_line + SMALLEST_GAP)
-        listing_add(page->builder, ENTRY_GAP, spot_at((struct place){.file = page->file}), SPAN("..."));
+        listing_add(page->builder, ENTRY_GAP, annotated_at((struct place){.file = page->file}), SPAN("..."));
     if (!page->next_line || context.first >= page->next_line + SMALLEST_GAP)
         page->next_line = context.first;
     add_context(page, line - 1);
@@ -92,7 +94,8 @@ static void add_heading(struct page *page, const struct chapter *chapter, bool i
     if (!heading.length)
         text_add(&heading, path ? path : "(unknown file)");
     if (builder->listing->for_people && (!is_alone || (path && !builder->query->interactive)))
-        listing_add(builder, ENTRY_FILE, spot_at((struct place){.file = page->file}), text_span(&heading))
+        listing_add(builder, ENTRY_FILE, annotated_at((struct place){.file = page->file}),
+                    text_span(&heading))
             ->path = path;
     text_free(&heading);
 }
@@ -103,17 +106,17 @@ static void add_chapter(struct listing_builder *builder, const chapter_vec *chap
                         chapter->first->place.file, .is_header = index > 0 && chapters->items[0].is_own};
     add_heading(&page, chapter, index == 0, chapters->count == 1);
     bool for_people = builder->listing->for_people;
-    for (const struct spot *spot = chapter->first; spot < chapter->end; spot++) {
-        if (!listing_shows(builder, spot))
+    for (const struct annotated_place *annotated = chapter->first; annotated < chapter->end; annotated++) {
+        if (!listing_shows(builder, annotated))
             continue;
-        if (for_people && page.source && source_has_line(page.source, spot->place.line))
-            lead_up_to(&page, spot->place.line);
+        if (for_people && page.source && source_has_line(page.source, annotated->place.line))
+            lead_up_to(&page, annotated->place.line);
         else
             add_context(&page, page.last_wanted);
-        struct entry *entry = listing_add_line(builder, *spot, page.source);
-        if (for_people && !spot->place.line)
+        struct entry *entry = listing_add_line(builder, *annotated, page.source);
+        if (for_people && !annotated->place.line)
             entry->remark = "(no line)";
-        listing_add_exits(builder, spot);
+        listing_add_exits(builder, annotated);
     }
     add_context(&page, page.last_wanted);
 }
@@ -134,10 +137,10 @@ static bool add_compiled_file(struct listing_builder *builder) {
 
 static void explain_no_lines(struct listing_builder *builder) {
     const struct annotation *annotation = &builder->annotation;
-    const struct visits *visits = &annotation->visits[annotation->lead];
+    const struct place_costs *place_costs = &annotation->place_costs[annotation->lead];
     const struct binary *binary = annotation->binaries[annotation->lead];
     struct text *note = &builder->note;
-    if (!visits->list.count)
+    if (!place_costs->list.count)
         text_add(note, "this function has no cost in the selection");
     else if (annotation_lacks_symbols(annotation, annotation->lead))
         text_add(note,
@@ -160,8 +163,8 @@ static void explain_no_lines(struct listing_builder *builder) {
 void listing_add_source(struct listing_builder *builder) {
     annotation_sum(&builder->annotation, BY_LINE);
     bool has_lines = false;
-    VEC_EACH (const struct spot, spot, &builder->annotation.spots)
-        has_lines |= spot->place.line != 0;
+    VEC_EACH (const struct annotated_place, annotated, &builder->annotation.places)
+        has_lines |= annotated->place.line != 0;
     chapter_vec chapters = find_chapters(builder);
     for (size_t i = 0; i < chapters.count; i++)
         add_chapter(builder, &chapters, i);
@@ -174,6 +177,6 @@ void listing_add_source(struct listing_builder *builder) {
                   "the function seems to have moved, so the baseline's lines are shifted by %+lld\n",
                   (long long)builder->annotation.base_shift);
     else if (has_lines && !is_crowded && builder->annotation.lead == SIDE_CURRENT &&
-             builder->annotation.visits[SIDE_BASE].list.count)
+             builder->annotation.place_costs[SIDE_BASE].list.count)
         text_add(&builder->note, "lines are compared by number, so an edit above one shifts its base cost\n");
 }

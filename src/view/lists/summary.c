@@ -133,10 +133,10 @@ static void add_hottest_lines(struct page *page) {
             break;
         struct row row = function_row(line->function);
         row.file = line->path;
-        row.line = line->spot.place.line;
+        row.line = line->annotated.place.line;
         text_addf(&page->where, "%s:%u", span_basename(span_of(line->file)).data, row.line);
-        int64_t self = line->spot.self[SIDE_CURRENT];
-        int64_t change = analysis_change(analysis, self, line->spot.self[SIDE_BASE]);
+        int64_t self = line->annotated.self[SIDE_CURRENT];
+        int64_t change = analysis_change(analysis, self, line->annotated.self[SIDE_BASE]);
         add_row(page, row,
                 line->text[0] ? line->text
                               : costs_function_name(analysis->costs[SIDE_CURRENT], line->function),

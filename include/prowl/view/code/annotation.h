@@ -4,8 +4,8 @@
 
 #include "prowl/view/code/cache.h"
 
-// A `struct site` on all sides at once.
-struct spot {
+// A `struct place_sum` on all sides at once.
+struct annotated_place {
     struct place place;
     uint32_t callee; // NO_ID for the place as a whole, which comes before its calls
     int64_t self[SIDE_COUNT], inclusive[SIDE_COUNT], calls;
@@ -16,7 +16,7 @@ struct annotation {
     const struct analysis *analysis;
     struct code_cache *code;
     uint32_t function;
-    struct visits visits[SIDE_COUNT];
+    struct place_costs place_costs[SIDE_COUNT];
     struct binary *binaries[SIDE_COUNT]; // NULL unless one is needed, usable and fits the addresses
     enum side lead;                      // whose code is shown: the baseline's for a function that vanished
     bool base_unplaced;                  // the baseline's places can't be matched, so it has no costs here
@@ -25,7 +25,7 @@ struct annotation {
     struct text binary_problem;          // why the lead side has no binary
 
     // Filled by `annotation_sum`; both in order of place.
-    VEC(struct spot) spots;
+    VEC(struct annotated_place) places;
     VEC(struct jump_site) jumps;
 };
 
@@ -43,12 +43,13 @@ void describe_source_trouble(struct text *out, const struct analysis *analysis, 
                              const struct source *source, uint32_t last_line);
 
 // The address of a byte of the instruction that has the cost.
-static inline uint64_t visit_address(const struct visit *visit) {
-    return visit->place.address - (visit->returns && visit->place.address);
+static inline uint64_t place_cost_address(const struct place_cost *placed) {
+    return placed->place.address - (placed->returns && placed->place.address);
 }
 
-bool spot_has_cost(const struct spot *spot);
+bool annotated_has_cost(const struct annotated_place *annotated);
 // How much it stands out by self or by inclusive cost: the size of its change, if there is a baseline.
-int64_t spot_weight(const struct analysis *analysis, const struct spot *spot, bool inclusive);
+int64_t annotated_weight(const struct analysis *analysis, const struct annotated_place *annotated,
+                         bool inclusive);
 
 #endif

@@ -16,8 +16,8 @@ static inline enum grain listing_grain(const struct listing *listing) {
 }
 
 // A place without costs.
-static inline struct spot spot_at(struct place place) {
-    return (struct spot){.place = place, .callee = NO_ID};
+static inline struct annotated_place annotated_at(struct place place) {
+    return (struct annotated_place){.place = place, .callee = NO_ID};
 }
 
 void listing_add_source(struct listing_builder *builder);
@@ -28,15 +28,16 @@ void listing_link_jumps(struct listing *listing);
 void listing_abridge(struct table *table, size_t room);
 
 // An entry is valid until the next is added.
-struct entry *listing_add(struct listing_builder *builder, enum entry_kind kind, struct spot spot,
-                          struct span text);
+struct entry *listing_add(struct listing_builder *builder, enum entry_kind kind,
+                          struct annotated_place annotated, struct span text);
 // `source` may be NULL.
-struct entry *listing_add_line(struct listing_builder *builder, struct spot spot, struct source *source);
-// Adds the calls and jumps made from a place among the annotation's spots, whose entry is the last.
-void listing_add_exits(struct listing_builder *builder, const struct spot *place);
+struct entry *listing_add_line(struct listing_builder *builder, struct annotated_place annotated,
+                               struct source *source);
+// Adds the calls and jumps made from a place among the annotation's places, whose entry is the last.
+void listing_add_exits(struct listing_builder *builder, const struct annotated_place *place);
 
-// Whether one of the annotation's spots is a place that has a cost or, for people, makes a call or a jump.
-bool listing_shows(const struct listing_builder *builder, const struct spot *spot);
+// Whether one of the annotation's places is a place that has a cost or, for people, makes a call or a jump.
+bool listing_shows(const struct listing_builder *builder, const struct annotated_place *annotated);
 // NULL if the place has no line.
 struct source *listing_source_of(struct listing_builder *builder, struct place place);
 // The path to open for a file: where it was found, else as recorded. It lasts as long as the listing.

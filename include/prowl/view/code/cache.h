@@ -4,7 +4,7 @@
 
 #include "prowl/code/binary.h"
 #include "prowl/code/source.h"
-#include "prowl/model/costs/sites.h"
+#include "prowl/model/costs/place_costs.h"
 #include "prowl/view/analysis.h"
 
 // Call it for each new table. If the search paths or a binary have changed, the sources and binaries from
@@ -18,7 +18,7 @@ void code_cache_forget_costs(struct code_cache *code);
 void code_cache_free(struct code_cache *code);
 
 struct tools *code_cache_tools(struct code_cache *code);
-struct visits code_cache_visits(struct code_cache *code, enum side side, uint32_t function);
+struct place_costs code_cache_place_costs(struct code_cache *code, enum side side, uint32_t function);
 
 // File ids are the profile's string ids, continued for the files that only a binary names.
 string_id code_cache_file_id(struct code_cache *code, const char *name);

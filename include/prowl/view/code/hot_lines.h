@@ -7,10 +7,10 @@
 // A line counts apart in each function that it was compiled into.
 struct hot_line {
     uint32_t function;
-    struct spot spot; // the line's number, and its costs by side
-    const char *file; // as recorded; lasts as long as the analysis
-    char *path;       // where it was found, else as recorded
-    char *text;       // raw, without its indentation; empty if the file is missing
+    struct annotated_place annotated; // the line's number, and its costs by side
+    const char *file;                 // as recorded; lasts as long as the analysis
+    char *path;                       // where it was found, else as recorded
+    char *text;                       // raw, without its indentation; empty if the file is missing
     int64_t weight;
 };
 

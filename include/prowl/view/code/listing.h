@@ -33,10 +33,10 @@ enum gutter_flag { GUTTER_UP = 1, GUTTER_DOWN = 2, GUTTER_END = 4 };
 
 struct entry {
     enum entry_kind kind;
-    struct spot spot;   // its callee is also the function that a jump leaves for
-    const char *text;   // raw; a call's is followed by the callee's name
-    const char *remark; // after the text; may be NULL
-    const char *path;   // of its source: where that was found, else as recorded; may be NULL
+    struct annotated_place annotated; // its callee is also the function that a jump leaves for
+    const char *text;                 // raw; a call's is followed by the callee's name
+    const char *remark;               // after the text; may be NULL
+    const char *path;                 // of its source: where that was found, else as recorded; may be NULL
     const struct language *language;
     syntax_state syntax;
     uint8_t indent;

@@ -1,6 +1,6 @@
 // One function's costs by place: line and instruction, call site and jump. Computed when it is shown.
-#ifndef PROWL_MODEL_COSTS_SITES_H
-#define PROWL_MODEL_COSTS_SITES_H
+#ifndef PROWL_MODEL_COSTS_PLACE_COSTS_H
+#define PROWL_MODEL_COSTS_PLACE_COSTS_H
 
 #include "prowl/model/costs/costs.h"
 
@@ -19,49 +19,50 @@ struct jump_site {
 };
 
 // A cost at one place: the function's own, or that of a call made there.
-struct visit {
+struct place_cost {
     struct place place;
     uint32_t callee; // as shown; NO_ID for self cost, and for a call to a hidden function
     int64_t self, calls;
-    int64_t inclusive; // 0 if `sampled`: then it is in the passages, since they may overlap another visit's
-    uint32_t id;       // by which passages know it
+    int64_t inclusive; // 0 if `sampled`: then it is in the stack ranges, since they may overlap another place
+                       // cost's
+    uint32_t id;       // by which stack ranges know it
     bool sampled;      // from stacks, where an address starts out as an offset in the object's file
     bool returns;      // the address is that of the instruction after the call
     bool recursive;    // within a cycle, where its cost would count repeatedly and so is left out
 };
 
-// Stacks that pass through a visit. Stacks are numbered so that those inside a call are a run.
-struct passage {
+// Stacks that pass through a place cost. Stacks are numbered so that those inside a call are a run.
+struct stack_range {
     int64_t first_stack;
     int64_t cost;
     uint32_t end_stack;
-    uint32_t visit;
+    uint32_t placed;
 };
 
 // All that is known of one function. Places may be refined, say with lines for addresses, before summing.
-struct visits {
-    VEC(struct visit) list;
-    VEC(struct passage) passages; // by first stack
+struct place_costs {
+    VEC(struct place_cost) list;
+    VEC(struct stack_range) ranges; // by first stack
     VEC(struct jump_site) jumps;
     string_id object; // that the addresses are in
     int64_t ceiling;  // no inclusive cost is above this
     bool overflowed;
 };
 
-// Finds the visits of any function in time that follows their number. It lasts as long as its costs.
-struct site_index;
+// Finds the place costs of any function in time that follows their number. It lasts as long as its costs.
+struct place_index;
 struct graph_index;
 
 // Without `graphs`, which may be NULL, the call graphs are searched for each function.
-struct site_index *site_index_new(const struct costs *costs, bool collapse_cycles,
-                                  const struct graph_index *graphs);
-void site_index_free(struct site_index *index);
+struct place_index *place_index_new(const struct costs *costs, bool collapse_cycles,
+                                    const struct graph_index *graphs);
+void place_index_free(struct place_index *index);
 
 // `function` is as shown, so this takes in those merged with it and its counterpart in a baseline.
-struct visits visits_of(const struct site_index *index, uint32_t function);
-// The function's whole cost as one visit without a place, which takes no index.
-struct visits visits_unplaced(const struct costs *costs, uint32_t function);
-void visits_free(struct visits *visits);
+struct place_costs place_costs_of(const struct place_index *index, uint32_t function);
+// The function's whole cost as one place cost without a place, which takes no index.
+struct place_costs place_costs_unplaced(const struct costs *costs, uint32_t function);
+void place_costs_free(struct place_costs *place_costs);
 
 enum grain { BY_LINE, BY_ADDRESS };
 
@@ -69,16 +70,16 @@ enum grain { BY_LINE, BY_ADDRESS };
 int place_compare(const struct place *a, const struct place *b, enum grain grain);
 
 // The sum for a line or an instruction, or for its calls to one function. A stack counts once in each.
-struct site {
+struct place_sum {
     struct place place;
     uint32_t callee; // NO_ID for the place as a whole
     int64_t self, inclusive, calls;
     bool recursive;
 };
 
-typedef VEC(struct site) site_vec;
+typedef VEC(struct place_sum) place_sum_vec;
 
-// In order of place, each followed by its calls. Reorders the visits.
-site_vec visits_sum(struct visits *visits, enum grain grain);
+// In order of place, each followed by its calls. Reorders the place costs.
+place_sum_vec place_costs_sum(struct place_costs *place_costs, enum grain grain);
 
 #endif

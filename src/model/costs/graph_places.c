@@ -1,4 +1,4 @@
-#include "prowl/model/costs/graph_sites.h"
+#include "prowl/model/costs/graph_places.h"
 
 #include "prowl/model/graph.h"
 
@@ -24,7 +24,7 @@ static void add_site(const struct packed_cursor *record, enum packed_kind kind,
                           record->position.address};
     if (kind == PACKED_SELF) {
         int64_t self = graph_formula_apply(formula, record->values, record->count, &places->overflowed);
-        VEC_PUSH(&places->costs, (struct site_cost){place, self});
+        VEC_PUSH(&places->costs, (struct self_site){place, self});
     } else if (kind == PACKED_CALL) {
         int64_t cost =
             graph_formula_apply(formula, record->values + 1, record->count - 1, &places->overflowed);
@@ -34,8 +34,8 @@ static void add_site(const struct packed_cursor *record, enum packed_kind kind,
     }
 }
 
-void graph_add_sites(const struct profile *profile, uint32_t part, uint32_t function, uint32_t event,
-                     struct graph_places *places) {
+void graph_add_places(const struct profile *profile, uint32_t part, uint32_t function, uint32_t event,
+                      struct graph_places *places) {
     const struct graph *graph = profile->parts.items[part].graph;
     struct graph_formula formula;
     graph_formula_init(&formula, graph, &profile->events.list.items[event]);
@@ -105,8 +105,8 @@ void graph_index_free(struct graph_index *index) {
     free(index);
 }
 
-void graph_index_add_sites(const struct graph_index *index, uint32_t function, uint32_t event,
-                           struct graph_places *places) {
+void graph_index_add_places(const struct graph_index *index, uint32_t function, uint32_t event,
+                            struct graph_places *places) {
     for (uint32_t id = index->first_run[function]; id != NO_ID; id = index->runs.items[id].next) {
         const struct packed_run *run = &index->runs.items[id];
         struct graph_formula formula;

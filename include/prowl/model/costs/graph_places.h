@@ -1,10 +1,10 @@
 // What call graphs hold about one function, decoded by place.
-#ifndef PROWL_MODEL_COSTS_GRAPH_SITES_H
-#define PROWL_MODEL_COSTS_GRAPH_SITES_H
+#ifndef PROWL_MODEL_COSTS_GRAPH_PLACES_H
+#define PROWL_MODEL_COSTS_GRAPH_PLACES_H
 
-#include "prowl/model/costs/sites.h"
+#include "prowl/model/costs/place_costs.h"
 
-struct site_cost {
+struct self_site {
     struct place place;
     int64_t self;
 };
@@ -17,23 +17,23 @@ struct call_site {
 
 // Records as a part gives them: in any order, and a place may repeat.
 struct graph_places {
-    VEC(struct site_cost) costs;
+    VEC(struct self_site) costs;
     VEC(struct call_site) calls;
     VEC(struct jump_site) jumps;
     bool overflowed;
 };
 
 // Appends what the call graph of one part says about a recorded function, in one event.
-void graph_add_sites(const struct profile *profile, uint32_t part, uint32_t function, uint32_t event,
-                     struct graph_places *places);
+void graph_add_places(const struct profile *profile, uint32_t part, uint32_t function, uint32_t event,
+                      struct graph_places *places);
 
 // Where each function's records lie, for a caller that asks about them all. Making it reads every record
 // once.
 struct graph_index *graph_index_new(const struct profile *profile, const id_vec *parts);
 void graph_index_free(struct graph_index *index);
 
-// Like `graph_add_sites` for each of those parts, in time that follows the function's own records.
-void graph_index_add_sites(const struct graph_index *index, uint32_t function, uint32_t event,
-                           struct graph_places *places);
+// Like `graph_add_places` for each of those parts, in time that follows the function's own records.
+void graph_index_add_places(const struct graph_index *index, uint32_t function, uint32_t event,
+                            struct graph_places *places);
 
 #endif

@@ -1,10 +1,10 @@
-// Gathers the visits of a function from both call graphs and stacks. `sites.c` sums them.
-#include "prowl/model/costs/sites.h"
+// Gathers the place costs of a function from both call graphs and stacks. `place_sums.c` sums them.
+#include "prowl/model/costs/place_costs.h"
 
 #include "prowl/base/checked.h"
 #include "prowl/base/limits.h"
 #include "prowl/base/sort.h"
-#include "prowl/model/costs/graph_sites.h"
+#include "prowl/model/costs/graph_places.h"
 #include "prowl/model/graph.h"
 
 struct indexed_node {
@@ -20,10 +20,10 @@ struct indexed_function {
     uint32_t first_call; // nodes that it calls
 };
 
-struct site_index {
+struct place_index {
     const struct costs *costs;
     bool collapse_cycles, overflowed;
-    int64_t ceiling;            // as in `struct visits`
+    int64_t ceiling;            // as in `struct place_costs`
     struct indexed_node *nodes; // NULL without stacks
     struct indexed_function *functions;
     const struct graph_index *graphs;
@@ -35,7 +35,7 @@ static uint32_t shown_function(const struct costs *costs, uint32_t node) {
                               : costs_shown_as(costs, stacks_function(&costs->profile->stacks, node));
 }
 
-static void sum_subtrees(struct site_index *index) {
+static void sum_subtrees(struct place_index *index) {
     const struct stacks *stacks = &index->costs->profile->stacks;
     for (size_t id = stacks->nodes.count - 1; id > STACK_ROOT; id--) {
         struct indexed_node *node = &index->nodes[id],
@@ -48,7 +48,7 @@ static void sum_subtrees(struct site_index *index) {
     }
 }
 
-static void link_node(struct site_index *index, uint32_t id) {
+static void link_node(struct place_index *index, uint32_t id) {
     const struct costs *costs = index->costs;
     uint32_t parent = costs->profile->stacks.nodes.items[id].parent;
     struct indexed_node *node = &index->nodes[id];
@@ -68,7 +68,7 @@ static void link_node(struct site_index *index, uint32_t id) {
     }
 }
 
-static void link_merged(struct site_index *index) {
+static void link_merged(struct place_index *index) {
     size_t count = index->costs->profile->functions.count;
     index->first_merged = alloc_ids(count);
     index->next_merged = alloc_ids(count);
@@ -81,10 +81,10 @@ static void link_merged(struct site_index *index) {
     }
 }
 
-struct site_index *site_index_new(const struct costs *costs, bool collapse_cycles,
-                                  const struct graph_index *graphs) {
-    struct site_index *index = NEW(struct site_index);
-    *index = (struct site_index){
+struct place_index *place_index_new(const struct costs *costs, bool collapse_cycles,
+                                    const struct graph_index *graphs) {
+    struct place_index *index = NEW(struct place_index);
+    *index = (struct place_index){
         .costs = costs, .collapse_cycles = collapse_cycles, .ceiling = INT64_MAX, .graphs = graphs};
     if (costs->has_graph && collapse_cycles) {
         int64_t of_graphs = graph_ceiling(costs->profile, &costs->parts, costs->event);
@@ -103,7 +103,7 @@ struct site_index *site_index_new(const struct costs *costs, bool collapse_cycle
     return index;
 }
 
-void site_index_free(struct site_index *index) {
+void place_index_free(struct place_index *index) {
     if (!index)
         return;
     free(index->nodes);
@@ -114,28 +114,30 @@ void site_index_free(struct site_index *index) {
 }
 
 // Addresses in two objects can't be listed together, so the first object met is the one that keeps them.
-static struct place place_within(struct visits *visits, const struct function *function, struct place place) {
-    if (!visits->list.count)
-        visits->object = function->object;
-    if (function->object != visits->object)
+static struct place place_within(struct place_costs *place_costs, const struct function *function,
+                                 struct place place) {
+    if (!place_costs->list.count)
+        place_costs->object = function->object;
+    if (function->object != place_costs->object)
         place.address = 0;
     if (!place.file && !place.line)
         place.file = function->file;
     return place;
 }
 
-// Gathers the visits of stacks, one for each frame and callee.
+// Gathers the place costs of stacks, one for each frame and callee.
 struct gatherer {
     const struct profile *profile;
-    struct visits *visits;
+    struct place_costs *place_costs;
     size_t first; // in the list
     struct id_map known;
 };
 
-// The visit to the frame of `host` on the way to `node`, which is either the host itself or below it.
-static struct visit *stack_visit(struct gatherer *gatherer, uint32_t host, uint32_t node, uint32_t callee) {
+// The place cost to the frame of `host` on the way to `node`, which is either the host itself or below it.
+static struct place_cost *stack_place_cost(struct gatherer *gatherer, uint32_t host, uint32_t node,
+                                           uint32_t callee) {
     const struct stacks *stacks = &gatherer->profile->stacks;
-    struct visits *visits = gatherer->visits;
+    struct place_costs *place_costs = gatherer->place_costs;
     static const struct frame nowhere = {.function = FUNCTION_HIDDEN};
     uint32_t frame_id = host == STACK_ROOT ? LIMIT_IDS : stacks->nodes.items[host].frame;
     const struct frame *frame = host == STACK_ROOT ? &nowhere : &stacks->frames.items[frame_id];
@@ -143,131 +145,138 @@ static struct visit *stack_visit(struct gatherer *gatherer, uint32_t host, uint3
     bool returns =
         frame->address && frame->address != stacks->frames.items[stacks->nodes.items[node].frame].address;
     uint32_t id = id_map_intern(&gatherer->known, id_pair(frame_id * 2 + returns, callee));
-    if (gatherer->first + id == visits->list.count) {
-        struct place place = place_within(visits, &gatherer->profile->functions.items[frame->function],
+    if (gatherer->first + id == place_costs->list.count) {
+        struct place place = place_within(place_costs, &gatherer->profile->functions.items[frame->function],
                                           (struct place){frame->file, frame->line, frame->address});
-        VEC_PUSH(&visits->list, (struct visit){place, callee, .id = id, .sampled = true, .returns = returns});
+        VEC_PUSH(&place_costs->list,
+                 (struct place_cost){place, callee, .id = id, .sampled = true, .returns = returns});
     }
-    return &visits->list.items[gatherer->first + id];
+    return &place_costs->list.items[gatherer->first + id];
 }
 
 // Each node has two numbers, so that the call into it starts before its own self cost.
-static void add_stack_visits(const struct site_index *index, uint32_t function, struct visits *visits) {
+static void add_stack_costs(const struct place_index *index, uint32_t function,
+                            struct place_costs *place_costs) {
     const struct costs *costs = index->costs;
     const struct indexed_node *nodes = index->nodes;
-    struct gatherer gatherer = {costs->profile, visits, .first = visits->list.count};
+    struct gatherer gatherer = {costs->profile, place_costs, .first = place_costs->list.count};
     for (uint32_t id = index->functions[function].first_self; id != STACK_ROOT; id = nodes[id].next_self) {
         uint32_t host = shown_function(costs, id) == NO_ID ? nodes[id].caller : id;
         uint32_t first = 2 * nodes[id].number + 1;
-        struct visit *visit = stack_visit(&gatherer, host, id, NO_ID);
-        checked_add(&visit->self, costs->node_self[id], &visits->overflowed);
-        VEC_PUSH(&visits->passages, (struct passage){first, costs->node_self[id], first + 1, visit->id});
+        struct place_cost *placed = stack_place_cost(&gatherer, host, id, NO_ID);
+        checked_add(&placed->self, costs->node_self[id], &place_costs->overflowed);
+        VEC_PUSH(&place_costs->ranges,
+                 (struct stack_range){first, costs->node_self[id], first + 1, placed->id});
     }
     for (uint32_t id = index->functions[function].first_call; id != STACK_ROOT; id = nodes[id].next_call) {
         uint32_t first = 2 * nodes[id].number;
-        struct visit *visit = stack_visit(&gatherer, nodes[id].caller, id, shown_function(costs, id));
-        checked_add(&visit->calls, costs->node_calls[id], &visits->overflowed);
-        VEC_PUSH(&visits->passages,
-                 (struct passage){first, nodes[id].inclusive, first + 2 * nodes[id].size, visit->id});
+        struct place_cost *placed =
+            stack_place_cost(&gatherer, nodes[id].caller, id, shown_function(costs, id));
+        checked_add(&placed->calls, costs->node_calls[id], &place_costs->overflowed);
+        VEC_PUSH(&place_costs->ranges,
+                 (struct stack_range){first, nodes[id].inclusive, first + 2 * nodes[id].size, placed->id});
     }
-    VEC_SORT_BY(&visits->passages, struct passage, first_stack);
+    VEC_SORT_BY(&place_costs->ranges, struct stack_range, first_stack);
     id_map_free(&gatherer.known);
 }
 
-static bool is_recursive(const struct site_index *index, uint32_t caller, uint32_t callee) {
+static bool is_recursive(const struct place_index *index, uint32_t caller, uint32_t callee) {
     const struct function_cost *functions = index->costs->functions;
     return index->collapse_cycles && callee != NO_ID &&
            (caller == callee ||
             (functions[caller].cycle && functions[caller].cycle == functions[callee].cycle));
 }
 
-static void add_graph_visits(const struct site_index *index, uint32_t recorded, struct visits *visits) {
+static void add_graph_costs(const struct place_index *index, uint32_t recorded,
+                            struct place_costs *place_costs) {
     const struct costs *costs = index->costs;
     const struct function *function = &costs->profile->functions.items[recorded];
     struct graph_places places = {0};
     if (index->graphs) {
-        graph_index_add_sites(index->graphs, recorded, costs->event, &places);
+        graph_index_add_places(index->graphs, recorded, costs->event, &places);
     } else {
         VEC_EACH (const uint32_t, part, &costs->parts)
             if (costs->profile->parts.items[*part].graph)
-                graph_add_sites(costs->profile, *part, recorded, costs->event, &places);
+                graph_add_places(costs->profile, *part, recorded, costs->event, &places);
     }
 
-    VEC_EACH (const struct site_cost, cost, &places.costs) {
-        struct visit visit = {.place = place_within(visits, function, cost->place), .callee = NO_ID};
-        visit.self = visit.inclusive = cost->self;
-        VEC_PUSH(&visits->list, visit);
+    VEC_EACH (const struct self_site, cost, &places.costs) {
+        struct place_cost placed = {.place = place_within(place_costs, function, cost->place),
+                                    .callee = NO_ID};
+        placed.self = placed.inclusive = cost->self;
+        VEC_PUSH(&place_costs->list, placed);
     }
     VEC_EACH (const struct call_site, call, &places.calls) {
-        struct visit visit = {.place = place_within(visits, function, call->place), .calls = call->calls};
-        visit.callee = costs_shown_as(costs, call->callee);
-        visit.recursive = is_recursive(index, costs_shown_as(costs, recorded), visit.callee);
-        visit.inclusive = visit.recursive ? 0 : call->inclusive;
-        VEC_PUSH(&visits->list, visit);
+        struct place_cost placed = {.place = place_within(place_costs, function, call->place),
+                                    .calls = call->calls};
+        placed.callee = costs_shown_as(costs, call->callee);
+        placed.recursive = is_recursive(index, costs_shown_as(costs, recorded), placed.callee);
+        placed.inclusive = placed.recursive ? 0 : call->inclusive;
+        VEC_PUSH(&place_costs->list, placed);
     }
     VEC_EACH (struct jump_site, jump, &places.jumps) {
         if (jump->to_function != NO_ID)
             jump->to_function = costs_shown_as(costs, jump->to_function);
-        VEC_PUSH(&visits->jumps, *jump);
+        VEC_PUSH(&place_costs->jumps, *jump);
     }
-    visits->overflowed |= places.overflowed;
+    place_costs->overflowed |= places.overflowed;
     VEC_FREE(&places.costs);
     VEC_FREE(&places.calls);
     VEC_FREE(&places.jumps);
 }
 
-static bool calls_hidden(const struct visit *visit) {
-    return visit->callee == NO_ID && !visit->self && visit->inclusive;
+static bool calls_hidden(const struct place_cost *placed) {
+    return placed->callee == NO_ID && !placed->self && placed->inclusive;
 }
 
 // The self cost that a function took over from hidden ones goes to the places that call them.
-static void share_hidden_cost(struct visits *visits, int64_t self) {
+static void share_hidden_cost(struct place_costs *place_costs, int64_t self) {
     int64_t hidden = 0;
-    VEC_EACH (const struct visit, visit, &visits->list) {
-        checked_subtract(&self, visit->self, &visits->overflowed);
-        if (calls_hidden(visit))
-            checked_add(&hidden, visit->inclusive, &visits->overflowed);
+    VEC_EACH (const struct place_cost, placed, &place_costs->list) {
+        checked_subtract(&self, placed->self, &place_costs->overflowed);
+        if (calls_hidden(placed))
+            checked_add(&hidden, placed->inclusive, &place_costs->overflowed);
     }
-    VEC_EACH (struct visit, visit, &visits->list) {
-        if (!calls_hidden(visit))
+    VEC_EACH (struct place_cost, placed, &place_costs->list) {
+        if (!calls_hidden(placed))
             continue;
-        visit->self = checked_share(self, visit->inclusive, hidden);
-        checked_subtract(&self, visit->self, &visits->overflowed);
-        checked_subtract(&hidden, visit->inclusive, &visits->overflowed);
+        placed->self = checked_share(self, placed->inclusive, hidden);
+        checked_subtract(&self, placed->self, &place_costs->overflowed);
+        checked_subtract(&hidden, placed->inclusive, &place_costs->overflowed);
     }
     if (self)
-        VEC_PUSH(&visits->list, (struct visit){.callee = NO_ID, .self = self, .inclusive = self});
+        VEC_PUSH(&place_costs->list, (struct place_cost){.callee = NO_ID, .self = self, .inclusive = self});
 }
 
-struct visits visits_of(const struct site_index *index, uint32_t function) {
+struct place_costs place_costs_of(const struct place_index *index, uint32_t function) {
     const struct costs *costs = index->costs;
-    struct visits visits = {.ceiling = MAX(index->ceiling, costs->functions[function].inclusive),
-                            .overflowed = index->overflowed};
+    struct place_costs place_costs = {.ceiling = MAX(index->ceiling, costs->functions[function].inclusive),
+                                      .overflowed = index->overflowed};
     if (!costs->functions[function].present)
-        return visits;
+        return place_costs;
     if (index->first_merged)
         for (uint32_t id = index->first_merged[function]; id != NO_ID; id = index->next_merged[id])
-            add_graph_visits(index, id, &visits);
+            add_graph_costs(index, id, &place_costs);
     else if (costs->has_graph)
-        add_graph_visits(index, function, &visits);
+        add_graph_costs(index, function, &place_costs);
     if (index->nodes)
-        add_stack_visits(index, function, &visits);
+        add_stack_costs(index, function, &place_costs);
     if (costs->estimated)
-        share_hidden_cost(&visits, costs->functions[function].self);
-    return visits;
+        share_hidden_cost(&place_costs, costs->functions[function].self);
+    return place_costs;
 }
 
-struct visits visits_unplaced(const struct costs *costs, uint32_t function) {
+struct place_costs place_costs_unplaced(const struct costs *costs, uint32_t function) {
     const struct function_cost *cost = &costs->functions[function];
-    struct visits visits = {.ceiling = INT64_MAX};
+    struct place_costs place_costs = {.ceiling = INT64_MAX};
     if (cost->present)
-        VEC_PUSH(&visits.list,
-                 (struct visit){.callee = NO_ID, .self = cost->self, .inclusive = cost->inclusive});
-    return visits;
+        VEC_PUSH(&place_costs.list,
+                 (struct place_cost){.callee = NO_ID, .self = cost->self, .inclusive = cost->inclusive});
+    return place_costs;
 }
 
-void visits_free(struct visits *visits) {
-    VEC_FREE(&visits->passages);
-    VEC_FREE(&visits->list);
-    VEC_FREE(&visits->jumps);
+void place_costs_free(struct place_costs *place_costs) {
+    VEC_FREE(&place_costs->ranges);
+    VEC_FREE(&place_costs->list);
+    VEC_FREE(&place_costs->jumps);
 }
