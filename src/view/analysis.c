@@ -21,8 +21,8 @@ struct analysis *analysis_new(struct profile *profile, struct diagnostics *diagn
 static void free_costs(struct analysis *analysis) {
     code_cache_forget_costs(analysis->code);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        flows_free(analysis->flows[side]);
-        analysis->flows[side] = NULL;
+        call_dag_free(analysis->dag[side]);
+        analysis->dag[side] = NULL;
         costs_free(analysis->costs[side]);
         analysis->costs[side] = NULL;
     }
@@ -94,9 +94,9 @@ int64_t analysis_change(const struct analysis *analysis, int64_t cost, int64_t b
 
 struct paths analysis_paths(struct analysis *analysis, enum side side) {
     const struct costs *costs = analysis->costs[side];
-    if (costs && !analysis->flows[side] && flows_needed(costs))
-        analysis->flows[side] = flows_new(costs);
-    return (struct paths){costs, analysis->flows[side]};
+    if (costs && !analysis->dag[side] && call_dag_needed(costs))
+        analysis->dag[side] = call_dag_new(costs);
+    return (struct paths){costs, analysis->dag[side]};
 }
 
 struct call_tree *analysis_call_tree(struct analysis *analysis, enum direction direction, uint32_t top) {

@@ -1,7 +1,7 @@
 #include "prowl/view/views.h"
 
 #include "prowl/view/paths/views.h"
-#include "prowl/view/sheet.h"
+#include "prowl/view/stored_table.h"
 #include "prowl/view/timeline/views.h"
 
 static const struct view views[] = {
@@ -44,7 +44,7 @@ const struct view *view_find(const char *name) {
 struct table *view_build(const struct view *view, struct analysis *analysis, const struct query *query) {
     if (!view->needs_function || query->function != NO_ID)
         return view->build(analysis, query);
-    struct table *empty = sheet_new(analysis, NULL, 0);
+    struct table *empty = stored_table_new(analysis, NULL, 0);
     text_add(&empty->note, "No function has any cost.");
     return empty;
 }

@@ -140,7 +140,7 @@ static struct column_content count_slowly(const slice_vec *lane, struct window s
 TEST(indexed_columns_agree_with_a_plain_count_at_every_zoom) {
     struct trace trace = random_ranges(5000);
     const struct track *track = timeline_track(trace.timeline, 0);
-    struct digest_index index = {0};
+    struct range_index index = {0};
     for (int64_t step = 1; step < 300000; step *= 3) {
         struct time_scale scale = {step % 1000, step, 20};
         struct column_content columns[20];
@@ -152,7 +152,7 @@ TEST(indexed_columns_agree_with_a_plain_count_at_every_zoom) {
             assert_int_equal(columns[i].amount, expected.amount);
         }
     }
-    digest_index_free(&index);
+    range_index_free(&index);
     free_trace(&trace);
 }
 
@@ -201,7 +201,7 @@ TEST(a_function_runs_wherever_it_is_on_the_stack) {
 TEST(a_counter_holds_its_value_and_a_column_shows_its_peak) {
     struct counter_point points[] = {{10, 1}, {12, 9}, {14, 2}, {30, 5}};
     struct track track = {.kind = TRACK_COUNTER, .points = {points, COUNT_OF(points), 0}};
-    struct digest_index index = {0};
+    struct range_index index = {0};
     struct column_content columns[4];
     counter_columns(&track, &index, (struct time_scale){0, 10, 4}, columns);
     assert_int_equal(columns[0].main, SIZE_MAX);

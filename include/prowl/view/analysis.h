@@ -31,8 +31,8 @@ struct analysis {
     uint32_t second_event; // NO_ID for none
     bool scale_base;       // to the current total
 
-    struct costs *costs[SIDE_COUNT]; // NULL for a side not in use, and before the first update
-    struct flows *flows[SIDE_COUNT]; // NULL until `analysis_paths` needs them
+    struct costs *costs[SIDE_COUNT];  // NULL for a side not in use, and before the first update
+    struct call_dag *dag[SIDE_COUNT]; // NULL until `analysis_paths` needs it
 };
 
 // Takes over the profile and the diagnostics. Everything is selected; no costs are computed yet.

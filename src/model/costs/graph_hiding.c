@@ -1,7 +1,7 @@
 // Shares out what hidden functions cost among their callers, in proportion to what each caller's calls cost.
 // Hidden functions that call each other in a circle count as one, and callers are dealt with before callees,
 // so a share passes down any chain of hidden functions.
-#include "prowl/base/portions.h"
+#include "prowl/base/apportion.h"
 #include "prowl/base/sort.h"
 #include "prowl/model/costs/components.h"
 #include "prowl/model/costs/graph_costs.h"
@@ -94,21 +94,21 @@ static int64_t weigh(caller_vec *callers, bool *overflow) {
 
 static void share_self(struct costs *costs, const caller_vec *callers, int64_t all_weights,
                        uint32_t function) {
-    struct portions self = {.amount = costs->functions[function].self, .all_weights = all_weights};
+    struct apportionment self = {.amount = costs->functions[function].self, .all_weights = all_weights};
     costs->functions[function].self = 0;
     costs->estimated |= self.amount != 0;
     VEC_EACH (const struct caller, caller, callers)
-        checked_add(&costs->functions[caller->function].self, portions_take(&self, caller->weight),
+        checked_add(&costs->functions[caller->function].self, apportion(&self, caller->weight),
                     &costs->overflowed);
 }
 
 static void share_call(struct sharing *sharing, const caller_vec *callers, int64_t all_weights,
                        const struct edge_cost *call) {
-    struct portions cost = {.amount = call->inclusive, .all_weights = all_weights};
-    struct portions calls = {.amount = call->calls, .all_weights = all_weights};
+    struct apportionment cost = {.amount = call->inclusive, .all_weights = all_weights};
+    struct apportionment calls = {.amount = call->calls, .all_weights = all_weights};
     VEC_EACH (const struct caller, caller, callers) {
-        struct edge_cost share = {caller->function, call->callee, portions_take(&cost, caller->weight),
-                                  portions_take(&calls, caller->weight)};
+        struct edge_cost share = {caller->function, call->callee, apportion(&cost, caller->weight),
+                                  apportion(&calls, caller->weight)};
         if (share.inclusive || share.calls || caller == callers->items)
             pass_on(sharing, share);
     }

@@ -1,6 +1,6 @@
 #include "prowl/model/paths/reach.h"
 
-#include "prowl/base/portions.h"
+#include "prowl/base/apportion.h"
 
 // Counts a function once for each stack: only at nodes that are outside the last subtree counted for it.
 static void count_node(struct reach *reaches, uint32_t *counted_until, const struct tree_node *nodes,
@@ -48,14 +48,14 @@ static void reach_in_stacks(const struct costs *costs, uint32_t function, enum d
     free(by_node);
 }
 
-static void measure_distances(const struct flows *flows, uint32_t function, enum direction direction,
+static void measure_distances(const struct call_dag *dag, uint32_t function, enum direction direction,
                               struct reach *reaches) {
-    const struct costs *costs = flows->costs;
+    const struct costs *costs = dag->costs;
     const struct edge_index *index = edges_towards(costs, direction);
     id_vec queue = {0};
     VEC_PUSH(&queue, function);
     for (size_t next = 0; next < queue.count; next++) {
-        flows_prefetch(flows, queue.items[MIN(next + FLOW_LOOKAHEAD, queue.count - 1)], direction);
+        call_dag_prefetch(dag, queue.items[MIN(next + CALL_DAG_LOOKAHEAD, queue.count - 1)], direction);
         uint32_t from = queue.items[next], distance = reaches[from].distance + 1;
         for (uint32_t i = index->first[from]; i < index->first[from + 1]; i++) {
             uint32_t to = edge_far_end(&costs->edges.items[index->ids[i]], direction);
@@ -70,59 +70,59 @@ static void measure_distances(const struct flows *flows, uint32_t function, enum
 
 // Arrays by vertex keep a function's two vertices side by side.
 static size_t slot_of(uint32_t vertex) {
-    return (size_t)flow_function(vertex) * 2 + (vertex >= FLOW_DETOUR);
+    return (size_t)vertex_function(vertex) * 2 + (vertex >= VERTEX_DETOUR);
 }
 
 // A vertex comes after all that lead to it in that direction. Past the end, the last.
-static uint32_t vertex_in_turn(const struct flows *flows, size_t turn, enum direction direction) {
-    size_t last = flows->order.count - 1;
-    return flows->order.items[direction == TO_CALLERS ? MIN(turn, last) : last - MIN(turn, last)];
+static uint32_t vertex_in_turn(const struct call_dag *dag, size_t turn, enum direction direction) {
+    size_t last = dag->order.count - 1;
+    return dag->order.items[direction == TO_CALLERS ? MIN(turn, last) : last - MIN(turn, last)];
 }
 
 // By vertex: how much of what passes it passes a marked function too, there or earlier on the way.
-static int64_t *spread_from(const struct flows *flows, const bool *marked, enum direction direction) {
-    int64_t *shared = NEW_ARRAY(int64_t, 2 * flows->costs->profile->functions.count);
+static int64_t *spread_from(const struct call_dag *dag, const bool *marked, enum direction direction) {
+    int64_t *shared = NEW_ARRAY(int64_t, 2 * dag->costs->profile->functions.count);
     arc_vec arcs = {0};
-    for (size_t i = 0; i < flows->order.count; i++) {
-        uint32_t vertex = vertex_in_turn(flows, i, direction),
-                 soon = vertex_in_turn(flows, i + FLOW_LOOKAHEAD, direction);
+    for (size_t i = 0; i < dag->order.count; i++) {
+        uint32_t vertex = vertex_in_turn(dag, i, direction),
+                 soon = vertex_in_turn(dag, i + CALL_DAG_LOOKAHEAD, direction);
         if (shared[slot_of(soon)])
-            flows_prefetch(flows, flow_function(soon), direction);
-        if (marked[flow_function(vertex)])
-            shared[slot_of(vertex)] = flows_through(flows, vertex);
+            call_dag_prefetch(dag, vertex_function(soon), direction);
+        if (marked[vertex_function(vertex)])
+            shared[slot_of(vertex)] = call_dag_through(dag, vertex);
         if (!shared[slot_of(vertex)])
             continue;
-        struct portions portions = {.amount = shared[slot_of(vertex)],
-                                    .all_weights = flows_through(flows, vertex)};
-        flows_arcs(flows, vertex, direction, &arcs);
+        struct apportionment shares = {.amount = shared[slot_of(vertex)],
+                                       .all_weights = call_dag_through(dag, vertex)};
+        call_dag_arcs(dag, vertex, direction, &arcs);
         VEC_EACH (const struct arc, arc, &arcs) {
             int64_t *sum = &shared[slot_of(arc->vertex)];
-            *sum = saturated_sum(*sum, portions_take(&portions, arc->amount));
+            *sum = saturated_sum(*sum, apportion(&shares, arc->amount));
         }
     }
     VEC_FREE(&arcs);
     return shared;
 }
 
-static int64_t shared_self(const struct flows *flows, const int64_t *shared, uint32_t function) {
-    return checked_share(flows_self(flows, function), shared[slot_of(function)],
-                         flows_through(flows, function));
+static int64_t shared_self(const struct call_dag *dag, const int64_t *shared, uint32_t function) {
+    return checked_share(call_dag_self(dag, function), shared[slot_of(function)],
+                         call_dag_through(dag, function));
 }
 
-static void reach_in_flows(const struct flows *flows, uint32_t function, enum direction direction,
-                           struct reach *reaches) {
-    const struct costs *costs = flows->costs;
-    measure_distances(flows, function, direction, reaches);
-    // How much of a function's cost is under its own recursive calls can't be told from flows.
+static void reach_in_dag(const struct call_dag *dag, uint32_t function, enum direction direction,
+                         struct reach *reaches) {
+    const struct costs *costs = dag->costs;
+    measure_distances(dag, function, direction, reaches);
+    // How much of a function's cost is under its own recursive calls can't be told from the call DAG.
     reaches[function].distance = 0;
     bool *marked = NEW_ARRAY(bool, costs->profile->functions.count);
     marked[function] = true;
-    int64_t *shared = spread_from(flows, marked, direction);
+    int64_t *shared = spread_from(dag, marked, direction);
     for (uint32_t id = 0; id < costs->profile->functions.count; id++) {
         if (!reaches[id].distance)
             continue;
-        reaches[id].inclusive = saturated_sum(shared[slot_of(id)], shared[slot_of(id | FLOW_DETOUR)]);
-        reaches[id].self = direction == TO_CALLEES ? shared_self(flows, shared, id) : 0;
+        reaches[id].inclusive = saturated_sum(shared[slot_of(id)], shared[slot_of(id | VERTEX_DETOUR)]);
+        reaches[id].self = direction == TO_CALLEES ? shared_self(dag, shared, id) : 0;
     }
     free(shared);
     free(marked);
@@ -130,8 +130,8 @@ static void reach_in_flows(const struct flows *flows, uint32_t function, enum di
 
 struct reach *reach_compute(struct paths paths, uint32_t function, enum direction direction) {
     struct reach *reaches = NEW_ARRAY(struct reach, paths.costs->profile->functions.count);
-    if (paths.flows)
-        reach_in_flows(paths.flows, function, direction, reaches);
+    if (paths.dag)
+        reach_in_dag(paths.dag, function, direction, reaches);
     else
         reach_in_stacks(paths.costs, function, direction, reaches);
     return reaches;
@@ -140,10 +140,10 @@ struct reach *reach_compute(struct paths paths, uint32_t function, enum directio
 int64_t reach_cost_of_any(struct paths paths, const bool *marked) {
     const struct costs *costs = paths.costs;
     int64_t sum = 0;
-    if (paths.flows) {
-        int64_t *shared = spread_from(paths.flows, marked, TO_CALLEES);
+    if (paths.dag) {
+        int64_t *shared = spread_from(paths.dag, marked, TO_CALLEES);
         for (uint32_t id = 0; id < costs->profile->functions.count; id++)
-            sum = saturated_sum(sum, shared_self(paths.flows, shared, id));
+            sum = saturated_sum(sum, shared_self(paths.dag, shared, id));
         free(shared);
         return sum;
     }

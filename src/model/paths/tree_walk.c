@@ -52,15 +52,15 @@ static void costliest_stack(const struct costs *costs, uint32_t function, id_vec
         VEC_PUSH(path, nodes[best].function);
 }
 
-static void costliest_flow(const struct flows *flows, uint32_t function, enum direction direction,
+static void costliest_flow(const struct call_dag *dag, uint32_t function, enum direction direction,
                            id_vec *path) {
     arc_vec arcs = {0};
     for (uint32_t vertex = function; vertex != NO_ID;) {
-        VEC_PUSH(path, flow_function(vertex));
-        flows_arcs(flows, vertex, direction, &arcs);
+        VEC_PUSH(path, vertex_function(vertex));
+        call_dag_arcs(dag, vertex, direction, &arcs);
         int64_t most =
-            checked_magnitude(direction == TO_CALLERS ? flows->functions[flow_function(vertex)].rooted
-                                                      : flows_self(flows, vertex));
+            checked_magnitude(direction == TO_CALLERS ? dag->functions[vertex_function(vertex)].rooted
+                                                      : call_dag_self(dag, vertex));
         vertex = NO_ID;
         VEC_EACH (const struct arc, arc, &arcs)
             if (checked_magnitude(arc->amount) > most) {
@@ -96,8 +96,8 @@ uint32_t tree_find_function(struct call_tree *tree, uint32_t function) {
     id_vec path = {0};
     if (tree->direction == TO_CALLERS && side.costs->functions[function].self)
         VEC_PUSH(&path, function);
-    else if (side.flows)
-        costliest_flow(side.flows, function, tree->direction == TO_CALLEES ? TO_CALLERS : TO_CALLEES, &path);
+    else if (side.dag)
+        costliest_flow(side.dag, function, tree->direction == TO_CALLEES ? TO_CALLERS : TO_CALLEES, &path);
     else
         (tree->direction == TO_CALLEES ? costliest_stack : stack_to_self_cost)(side.costs, function, &path);
     id_vec_reverse(&path, 0);

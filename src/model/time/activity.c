@@ -9,7 +9,7 @@ struct source {
     const struct track *track;
     const struct series *series;
     uint32_t part, event; // NO_ID for a CPU
-    struct digest_index index;
+    struct range_index index;
 };
 
 // A source that counts in the selection.
@@ -68,7 +68,7 @@ void activity_free(struct activity *activity) {
     if (!activity)
         return;
     VEC_EACH (struct source, source, &activity->sources)
-        digest_index_free(&source->index);
+        range_index_free(&source->index);
     VEC_FREE(&activity->sources);
     VEC_FREE(&activity->contributions);
     VEC_FREE(&activity->threads);

@@ -38,20 +38,20 @@ static double mark_gravity(const void *context, size_t index) {
 }
 
 // Only a column's first and last slice can reach outside it.
-static struct digest digest_slices(struct digest_index *index, const struct sequence *lane,
-                                   struct index_range range, struct window span) {
-    struct digest digest = DIGEST_EMPTY;
+static struct range_summary summarise_slices(struct range_index *index, const struct sequence *lane,
+                                             struct index_range range, struct window span) {
+    struct range_summary summary = RANGE_SUMMARY_EMPTY;
     if (range.end - range.first > 1) {
-        digest = digest_of(index, lane, (struct index_range){range.first + 1, range.end - 1});
-        digest_add(&digest, range.end - 1, busy_time(lane->context, range.end - 1, span));
+        summary = range_summary_of(index, lane, (struct index_range){range.first + 1, range.end - 1});
+        range_summary_add(&summary, range.end - 1, busy_time(lane->context, range.end - 1, span));
     }
     if (range.end > range.first)
-        digest_add(&digest, range.first, busy_time(lane->context, range.first, span));
-    return digest;
+        range_summary_add(&summary, range.first, busy_time(lane->context, range.first, span));
+    return summary;
 }
 
 void lane_columns(const struct profile *profile, const struct track *track, size_t lane,
-                  struct digest_index *index, struct time_scale scale, struct column_content *columns) {
+                  struct range_index *index, struct time_scale scale, struct column_content *columns) {
     const slice_vec *slices = &track->lanes.items[lane];
     const string_id idle =
         track->kind == TRACK_STATE ? strings_find(&profile->strings, SPAN("sleeping")) : NO_ID;
@@ -61,10 +61,10 @@ void lane_columns(const struct profile *profile, const struct track *track, size
     for (int column = 0; column < scale.columns; column++) {
         struct window span = scale_span(scale, column);
         struct index_range range = lane_range(slices, span);
-        struct digest digest =
-            marks ? digest_of(index, &sequence, range) : digest_slices(index, &sequence, range, span);
+        struct range_summary summary = marks ? range_summary_of(index, &sequence, range)
+                                             : summarise_slices(index, &sequence, range, span);
         columns[column] =
-            (struct column_content){range.end - range.first, digest.peak_at, marks ? 0 : digest.sum};
+            (struct column_content){range.end - range.first, summary.peak_at, marks ? 0 : summary.sum};
     }
 }
 
@@ -74,14 +74,14 @@ static double sample_weight(const void *samples, size_t index) {
     return sample->node == STACK_ROOT ? 0 : (double)sample->weight;
 }
 
-void series_columns(const struct series *series, struct digest_index *index, struct time_scale scale,
+void series_columns(const struct series *series, struct range_index *index, struct time_scale scale,
                     struct column_content *columns) {
     const struct sequence weights = {sample_weight, series->samples.items, series->samples.count};
     struct index_range range = {.end = series_first_from(series, scale.from)};
     for (int column = 0; column < scale.columns; column++) {
         range = (struct index_range){range.end, series_first_from(series, scale_time(scale, column + 1))};
-        struct digest digest = digest_of(index, &weights, range);
-        columns[column] = (struct column_content){range.end - range.first, digest.peak_at, digest.sum};
+        struct range_summary summary = range_summary_of(index, &weights, range);
+        columns[column] = (struct column_content){range.end - range.first, summary.peak_at, summary.sum};
     }
 }
 
@@ -89,7 +89,7 @@ static double point_value(const void *points, size_t index) {
     return ((const struct counter_point *)points)[index].value;
 }
 
-void counter_columns(const struct track *track, struct digest_index *index, struct time_scale scale,
+void counter_columns(const struct track *track, struct range_index *index, struct time_scale scale,
                      struct column_content *columns) {
     const struct sequence values = {point_value, track->points.items, track->points.count};
     for (int column = 0; column < scale.columns; column++) {
@@ -97,7 +97,7 @@ void counter_columns(const struct track *track, struct digest_index *index, stru
         size_t count = range.end - range.first;
         if (!count && range.first > 0)
             range.first--;
-        struct digest digest = digest_of(index, &values, range);
-        columns[column] = (struct column_content){count, digest.peak_at, digest.peak};
+        struct range_summary summary = range_summary_of(index, &values, range);
+        columns[column] = (struct column_content){count, summary.peak_at, summary.peak};
     }
 }

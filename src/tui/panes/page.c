@@ -1,6 +1,6 @@
 // An overlay of text, wrapped to the screen.
 #include "prowl/tui/core.h"
-#include "prowl/view/sheet.h"
+#include "prowl/view/stored_table.h"
 
 enum { LABEL_WIDTH = 10 };
 
@@ -25,7 +25,7 @@ static void add_wrapped(struct table *table, struct span shown, size_t width, st
         text_clear(&line);
         text_add_repeated(&line, " ", indent);
         text_add_span(&line, take_wrapped_line(&shown, width - indent));
-        sheet_add(table, row, &TEXT_CELL(text_string(&line)));
+        stored_table_add(table, row, &TEXT_CELL(text_string(&line)));
         indent = hanging;
     } while (shown.length);
     text_free(&line);
@@ -34,7 +34,7 @@ static void add_wrapped(struct table *table, struct span shown, size_t width, st
 static void refresh(struct pane *pane, UNUSED unsigned changes) {
     static const struct column column = {"text", "", .type = COLUMN_TEXT};
     struct page *page = pane->state;
-    struct table *table = sheet_new(pane_analysis(pane), &column, 1);
+    struct table *table = stored_table_new(pane_analysis(pane), &column, 1);
     struct text shown = {0};
     page->width = pane->explorer->canvas.width;
     for (struct span rest = span_of(page->lines); rest.length;) {

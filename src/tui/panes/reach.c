@@ -37,7 +37,7 @@ static void describe_title(struct pane *pane, struct text *out) {
     if (pane->busy)
         return;
     format_count(out, (int64_t)list_count(&pane->list));
-    text_add(out, flows_needed(pane_costs(pane)) ? ", estimated" : "");
+    text_add(out, call_dag_needed(pane_costs(pane)) ? ", estimated" : "");
 }
 
 const struct pane_type all_callers_pane = {

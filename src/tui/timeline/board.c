@@ -8,8 +8,8 @@ enum {
 
 void board_free(struct board *board) {
     for (size_t i = 0; i < board_track_count(board); i++) {
-        VEC_EACH (struct digest_index, index, &board->tracks[i].indexes)
-            digest_index_free(index);
+        VEC_EACH (struct range_index, index, &board->tracks[i].indexes)
+            range_index_free(index);
         VEC_FREE(&board->tracks[i].indexes);
     }
     free(board->tracks);

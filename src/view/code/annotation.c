@@ -74,7 +74,7 @@ static void attach_binary(struct annotation *annotation, enum side side) {
         text_addf(&annotation->binary_problem,
                   "%s is not the build that was profiled: it has no code at these addresses", binary->path);
     else if (predates(annotation->analysis, side, binary->modified))
-        text_addf(&annotation->doubts, "%s is newer than the profile; if it was rebuilt, record again\n",
+        text_addf(&annotation->caveats, "%s is newer than the profile; if it was rebuilt, record again\n",
                   binary->path);
 }
 
@@ -119,7 +119,7 @@ void annotation_open(struct annotation *annotation, struct analysis *analysis, u
     if (!can_place_base(annotation, grain)) {
         annotation->base_unplaced = true;
         place_costs_free(&annotation->place_costs[SIDE_BASE]);
-        text_add(&annotation->doubts,
+        text_add(&annotation->caveats,
                  "the baseline's addresses are another build's, so only whole functions compare\n");
     }
     for (enum side side = 0; grain == BY_LINE && side < SIDE_COUNT; side++)
@@ -291,15 +291,15 @@ void annotation_sum(struct annotation *annotation, enum grain grain) {
         overflowed |= annotation->place_costs[side].overflowed;
     }
     if (overflowed)
-        text_add(&annotation->doubts, "a sum left the 64-bit range, and is shown at that limit\n");
+        text_add(&annotation->caveats, "a sum left the 64-bit range, and is shown at that limit\n");
     if (annotation->analysis->costs[SIDE_CURRENT]->estimated)
-        text_add(&annotation->doubts, "the self cost taken over from hidden functions is an estimate\n");
+        text_add(&annotation->caveats, "the self cost taken over from hidden functions is an estimate\n");
 }
 
 void annotation_free(struct annotation *annotation) {
     for (enum side side = 0; side < SIDE_COUNT; side++)
         place_costs_free(&annotation->place_costs[side]);
-    text_free(&annotation->doubts);
+    text_free(&annotation->caveats);
     text_free(&annotation->binary_problem);
     VEC_FREE(&annotation->places);
     VEC_FREE(&annotation->jumps);

@@ -6,7 +6,7 @@
 enum {
     FIRST_BATCH = 8, // functions whose lines are looked up together; each batch is larger
     LARGEST_BATCH = 2048,
-    LONGEST_DOUBTS = 300,
+    LONGEST_CAVEATS = 300,
 };
 
 struct candidate {
@@ -36,13 +36,13 @@ static int by_falling_weight(const void *left, const void *right, void *context)
     return COMPARE(((const struct hot_line *)right)->weight, ((const struct hot_line *)left)->weight);
 }
 
-// Many functions share a doubt, and a few doubts are warning enough.
-static void add_doubts(struct hot_lines *lines, struct span doubts) {
-    while (doubts.length && lines->doubts.length < LONGEST_DOUBTS) {
-        char *doubt = span_copy(span_take_line(&doubts));
-        if (!span_find(text_span(&lines->doubts), doubt))
-            text_addf(&lines->doubts, "%s\n", doubt);
-        free(doubt);
+// Many functions share a caveat, and a few caveats are warning enough.
+static void add_caveats(struct hot_lines *lines, struct span caveats) {
+    while (caveats.length && lines->caveats.length < LONGEST_CAVEATS) {
+        char *caveat = span_copy(span_take_line(&caveats));
+        if (!span_find(text_span(&lines->caveats), caveat))
+            text_addf(&lines->caveats, "%s\n", caveat);
+        free(caveat);
     }
 }
 
@@ -59,9 +59,10 @@ static void add_batch(struct hot_lines *lines, struct analysis *analysis, const 
             if (line.weight && annotated->place.line && !annotations[i].base_unplaced)
                 VEC_PUSH(&lines->list, line);
         }
-        add_doubts(lines, annotations[i].base_unplaced
-                              ? SPAN("the lines of a binary that was rebuilt after the baseline are left out")
-                              : text_span(&annotations[i].doubts));
+        add_caveats(lines,
+                    annotations[i].base_unplaced
+                        ? SPAN("the lines of a binary that was rebuilt after the baseline are left out")
+                        : text_span(&annotations[i].caveats));
         annotation_free(&annotations[i]);
     }
     free(annotations);
@@ -80,7 +81,7 @@ static void add_text(struct hot_lines *lines, struct hot_line *line, const struc
     text_clear(&text);
     if (source && !source->problem.length)
         describe_source_trouble(&text, analysis, SIDE_CURRENT, source, place.line);
-    add_doubts(lines, text_span(&text));
+    add_caveats(lines, text_span(&text));
     text_free(&text);
 }
 
@@ -111,5 +112,5 @@ void hot_lines_free(struct hot_lines *lines) {
         free(line->text);
     }
     VEC_FREE(&lines->list);
-    text_free(&lines->doubts);
+    text_free(&lines->caveats);
 }

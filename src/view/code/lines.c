@@ -60,8 +60,8 @@ struct table *lines_view(struct analysis *analysis, const struct query *query) {
     table_sort_by(table, query->sort, SORT_SELF);
     if (lines->list.count == LISTED_LINES)
         text_addf(&table->subject, "the hottest %d", LISTED_LINES);
-    text_add_span(&table->note, span_trim_end(text_span(&lines->doubts)));
-    if (!lines->list.count && !lines->doubts.length)
+    text_add_span(&table->note, span_trim_end(text_span(&lines->caveats)));
+    if (!lines->list.count && !lines->caveats.length)
         text_add(&table->note, analysis->costs[SIDE_BASE]
                                    ? "no line has changed its cost, or there is no line data"
                                    : "no line data: build with -g and record again");

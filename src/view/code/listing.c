@@ -154,7 +154,7 @@ static struct table *finish_table(struct listing_builder *builder) {
     if (!table->start_row)
         table->start_row = hottest_entry(analysis, listing, false);
     text_add(&table->subject, costs_function_name(analysis->costs[SIDE_CURRENT], listing->function));
-    text_add(&builder->note, text_string(&builder->annotation.doubts));
+    text_add(&builder->note, text_string(&builder->annotation.caveats));
     size_t room = builder->query->outline_rows;
     if (room && room < listing->entries.count) {
         listing_abridge(table, room);

@@ -1,5 +1,5 @@
 #include "prowl/model/costs/breakdown.h"
-#include "prowl/view/sheet.h"
+#include "prowl/view/stored_table.h"
 #include "prowl/view/views.h"
 
 struct table *events_view(struct analysis *analysis, const struct query *query) {
@@ -17,7 +17,7 @@ struct table *events_view(struct analysis *analysis, const struct query *query) 
         {selected ? "self" : NULL, NULL, .type = COLUMN_COST},
         {selected ? "inclusive" : NULL, NULL, .type = COLUMN_COST},
     };
-    struct table *table = sheet_new(analysis, columns, COUNT_OF(columns));
+    struct table *table = stored_table_new(analysis, columns, COUNT_OF(columns));
     struct breakdown breakdown;
     breakdown_init(&breakdown, costs, &analysis->selection, query->function);
     for (uint32_t id = 0; id < analysis->profile->events.list.count; id++) {
@@ -27,11 +27,11 @@ struct table *events_view(struct analysis *analysis, const struct query *query) 
         row.event = id;
         row.whole = cost.total;
         struct cell self = INTEGER_CELL(cost.self), inclusive = INTEGER_CELL(cost.inclusive);
-        sheet_add(table, row,
-                  (struct cell[]){TEXT_CELL(event->name), TEXT_CELL(event->description),
-                                  TEXT_CELL(event->unit), INTEGER_CELL(cost.total), self, inclusive,
-                                  TEXT_CELL(event->description),
-                                  TEXT_CELL(event->formula ? event->formula : ""), self, inclusive});
+        stored_table_add(table, row,
+                         (struct cell[]){TEXT_CELL(event->name), TEXT_CELL(event->description),
+                                         TEXT_CELL(event->unit), INTEGER_CELL(cost.total), self, inclusive,
+                                         TEXT_CELL(event->description),
+                                         TEXT_CELL(event->formula ? event->formula : ""), self, inclusive});
     }
     breakdown_free(&breakdown);
     if (overflow)

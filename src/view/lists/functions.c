@@ -23,7 +23,7 @@ struct function_list {
     size_t cycle_count;
     id_vec functions;
     enum grouping grouping;
-    struct durations *durations; // by function; NULL until a cell needs them
+    struct durations *durations; // by function; NULL until a cell needs it
 };
 
 static uint32_t cycle_of_item(const struct function_list *list, size_t item) {

@@ -1,6 +1,6 @@
 #include "prowl/base/checked.h"
 #include "prowl/model/costs/breakdown.h"
-#include "prowl/view/sheet.h"
+#include "prowl/view/stored_table.h"
 #include "prowl/view/views.h"
 
 static const char *part_name(const struct profile *profile, const struct part *part) {
@@ -10,7 +10,7 @@ static const char *part_name(const struct profile *profile, const struct part *p
         .data;
 }
 
-static struct table *new_parts_sheet(const struct analysis *analysis, bool selected) {
+static struct table *new_parts_table(const struct analysis *analysis, bool selected) {
     const struct profile *profile = analysis->profile;
     bool has_pids = false, has_tids = false, has_triggers = false;
     for (size_t id = 0; id < profile->own_part_count; id++) {
@@ -32,12 +32,12 @@ static struct table *new_parts_sheet(const struct analysis *analysis, bool selec
         {selected ? "function_inclusive" : NULL, selected ? "Incl" : NULL, COLUMN_COST,
          .sort = SORT_INCLUSIVE},
     };
-    return sheet_new(analysis, columns, COUNT_OF(columns));
+    return stored_table_new(analysis, columns, COUNT_OF(columns));
 }
 
 struct table *parts_view(struct analysis *analysis, const struct query *query) {
     const struct profile *profile = analysis->profile;
-    struct table *table = new_parts_sheet(analysis, query->function != NO_ID);
+    struct table *table = new_parts_table(analysis, query->function != NO_ID);
     struct breakdown breakdown;
     breakdown_init(&breakdown, analysis->costs[SIDE_CURRENT], &analysis->selection, query->function);
     bool overflow = false;
@@ -51,12 +51,13 @@ struct table *parts_view(struct analysis *analysis, const struct query *query) {
         struct row row = ROW_DEFAULT;
         row.part = id;
         row.style = active ? ROW_PLAIN : ROW_DIM;
-        sheet_add(table, row,
-                  (struct cell[]){INTEGER_CELL(active), INTEGER_CELL(id + 1),
-                                  TEXT_CELL(part_name(profile, part)), id_cell(part->pid), id_cell(part->tid),
-                                  TEXT_CELL(profile_string(profile, part->trigger)), INTEGER_CELL(cost.total),
-                                  INTEGER_CELL(active), TEXT_CELL(profile_string(profile, part->description)),
-                                  INTEGER_CELL(cost.self), INTEGER_CELL(cost.inclusive)});
+        stored_table_add(
+            table, row,
+            (struct cell[]){INTEGER_CELL(active), INTEGER_CELL(id + 1), TEXT_CELL(part_name(profile, part)),
+                            id_cell(part->pid), id_cell(part->tid),
+                            TEXT_CELL(profile_string(profile, part->trigger)), INTEGER_CELL(cost.total),
+                            INTEGER_CELL(active), TEXT_CELL(profile_string(profile, part->description)),
+                            INTEGER_CELL(cost.self), INTEGER_CELL(cost.inclusive)});
     }
     breakdown_free(&breakdown);
     if (overflow)

@@ -3,9 +3,9 @@
 #include "prowl/model/time/durations.h"
 #include "prowl/view/code/hot_lines.h"
 #include "prowl/view/format.h"
-#include "prowl/view/lists/doubts.h"
+#include "prowl/view/lists/caveats.h"
 #include "prowl/view/paths/views.h"
-#include "prowl/view/sheet.h"
+#include "prowl/view/stored_table.h"
 
 #include <inttypes.h>
 
@@ -18,7 +18,7 @@ struct page {
     struct table *table;
     const char *section, *title; // the title is NULL after the section's first row
     struct text where;           // for the next row
-    struct text line_doubts;
+    struct text line_caveats;
 };
 
 static void begin_section(struct page *page, const char *section, const char *title) {
@@ -28,9 +28,9 @@ static void begin_section(struct page *page, const char *section, const char *ti
 
 static void add_row(struct page *page, struct row row, const char *name, struct cell cost,
                     struct cell change) {
-    sheet_add(page->table, row,
-              (struct cell[]){TEXT_CELL(page->section), TEXT_CELL(page->title ? page->title : ""), cost,
-                              change, TEXT_CELL(name), TEXT_CELL(text_string(&page->where))});
+    stored_table_add(page->table, row,
+                     (struct cell[]){TEXT_CELL(page->section), TEXT_CELL(page->title ? page->title : ""),
+                                     cost, change, TEXT_CELL(name), TEXT_CELL(text_string(&page->where))});
     page->title = NULL;
     text_clear(&page->where);
 }
@@ -143,7 +143,7 @@ static void add_hottest_lines(struct page *page) {
                 INTEGER_CELL(self), analysis->costs[SIDE_BASE] ? INTEGER_CELL(change) : NO_CELL);
     }
     if (!page->title)
-        text_add(&page->line_doubts, text_string(&lines.doubts));
+        text_add(&page->line_caveats, text_string(&lines.caveats));
     hot_lines_free(&lines);
 }
 
@@ -171,20 +171,20 @@ static void add_longest_slices(struct page *page) {
 }
 
 // People get them as lines under the table, which no column cuts short.
-static void add_doubts(struct page *page, bool for_scripts) {
-    struct text doubts = {0};
-    doubts_add(&doubts, page->analysis);
-    text_add(&doubts, text_string(&page->line_doubts));
+static void add_caveats(struct page *page, bool for_scripts) {
+    struct text caveats = {0};
+    caveats_add(&caveats, page->analysis);
+    text_add(&caveats, text_string(&page->line_caveats));
     begin_section(page, "doubt", NULL);
-    for (struct span rest = text_span(&doubts); rest.length;) {
-        char *doubt = span_copy(span_take_line(&rest));
+    for (struct span rest = text_span(&caveats); rest.length;) {
+        char *caveat = span_copy(span_take_line(&rest));
         if (for_scripts)
-            add_row(page, ROW_DEFAULT, doubt, NO_CELL, NO_CELL);
+            add_row(page, ROW_DEFAULT, caveat, NO_CELL, NO_CELL);
         else
-            text_addf(&page->table->note, "! %s\n", doubt);
-        free(doubt);
+            text_addf(&page->table->note, "! %s\n", caveat);
+        free(caveat);
     }
-    text_free(&doubts);
+    text_free(&caveats);
 }
 
 struct table *summary_view(struct analysis *analysis, const struct query *query) {
@@ -198,7 +198,7 @@ struct table *summary_view(struct analysis *analysis, const struct query *query)
         {"name", "What", .type = COLUMN_NAME},
         {"where", "Where", .type = COLUMN_TEXT},
     };
-    struct page page = {analysis, .table = sheet_new(analysis, columns, COUNT_OF(columns))};
+    struct page page = {analysis, .table = stored_table_new(analysis, columns, COUNT_OF(columns))};
     page.table->fixed_order = true;
     struct query by_self = QUERY_DEFAULT;
     by_self.sort = SORT_SELF;
@@ -214,8 +214,8 @@ struct table *summary_view(struct analysis *analysis, const struct query *query)
     begin_section(&page, "part", analysis->costs[SIDE_CURRENT]->has_graph ? "Parts" : "Threads");
     add_top_rows(&page, parts_view(analysis, &by_self), 2, OTHER_ROWS);
     add_longest_slices(&page);
-    add_doubts(&page, query->for_scripts);
+    add_caveats(&page, query->for_scripts);
     text_free(&page.where);
-    text_free(&page.line_doubts);
+    text_free(&page.line_caveats);
     return page.table;
 }

@@ -1,4 +1,4 @@
-#include "prowl/view/sheet.h"
+#include "prowl/view/stored_table.h"
 #include "prowl/view/views.h"
 
 struct table *warnings_view(struct analysis *analysis, const struct query *query) {
@@ -9,12 +9,12 @@ struct table *warnings_view(struct analysis *analysis, const struct query *query
         {"line", "Line", .type = COLUMN_NUMBER},     {"count", "Times", .type = COLUMN_COUNT},
         {"message", "Message", .type = COLUMN_TEXT},
     };
-    struct table *table = sheet_new(analysis, columns, COUNT_OF(columns));
+    struct table *table = stored_table_new(analysis, columns, COUNT_OF(columns));
     VEC_EACH (const struct diagnostic, found, &analysis->diagnostics.list)
-        sheet_add(table, ROW_DEFAULT,
-                  (struct cell[]){TEXT_CELL(severities[found->severity]), TEXT_CELL(found->file),
-                                  found->line ? INTEGER_CELL((int64_t)found->line) : NO_CELL,
-                                  INTEGER_CELL((int64_t)found->count), TEXT_CELL(found->message)});
+        stored_table_add(table, ROW_DEFAULT,
+                         (struct cell[]){TEXT_CELL(severities[found->severity]), TEXT_CELL(found->file),
+                                         found->line ? INTEGER_CELL((int64_t)found->line) : NO_CELL,
+                                         INTEGER_CELL((int64_t)found->count), TEXT_CELL(found->message)});
     if (!table->item_count)
         text_add(&table->note, "The profile loaded without a warning.");
     return table;

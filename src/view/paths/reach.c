@@ -80,7 +80,7 @@ static struct table *build(struct analysis *analysis, const struct query *query,
         struct paths paths = analysis_paths(analysis, side);
         data->reaches[side] =
             side == SIDE_CURRENT || paths.costs ? reach_compute(paths, query->function, direction) : NULL;
-        estimated |= paths.flows != NULL;
+        estimated |= paths.dag != NULL;
     }
     list_functions(data, analysis->profile->functions.count);
 

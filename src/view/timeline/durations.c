@@ -1,5 +1,5 @@
 #include "prowl/model/time/durations.h"
-#include "prowl/view/sheet.h"
+#include "prowl/view/stored_table.h"
 #include "prowl/view/timeline/views.h"
 
 static void add_function(struct table *table, uint32_t id, const struct durations *durations) {
@@ -8,12 +8,13 @@ static void add_function(struct table *table, uint32_t id, const struct duration
     struct row row = function_row(id);
     row.timed = true;
     row.time = (struct window){durations->longest_start, durations->longest_start + durations->maximum};
-    sheet_add(table, row,
-              (struct cell[]){INTEGER_CELL((int64_t)durations->count), INTEGER_CELL(durations->minimum),
-                              INTEGER_CELL(durations->median), INTEGER_CELL(durations->mean),
-                              INTEGER_CELL(durations->maximum), INTEGER_CELL(durations->longest_start),
-                              TEXT_CELL(costs_function_name(costs, id)),
-                              TEXT_CELL(profile_string(costs->profile, function->file))});
+    stored_table_add(table, row,
+                     (struct cell[]){INTEGER_CELL((int64_t)durations->count),
+                                     INTEGER_CELL(durations->minimum), INTEGER_CELL(durations->median),
+                                     INTEGER_CELL(durations->mean), INTEGER_CELL(durations->maximum),
+                                     INTEGER_CELL(durations->longest_start),
+                                     TEXT_CELL(costs_function_name(costs, id)),
+                                     TEXT_CELL(profile_string(costs->profile, function->file))});
 }
 
 struct table *durations_view(struct analysis *analysis, const struct query *query) {
@@ -28,7 +29,7 @@ struct table *durations_view(struct analysis *analysis, const struct query *quer
         {"file", NULL, COLUMN_PATH, .sort = SORT_LOCATION},
     };
     const struct costs *costs = analysis->costs[SIDE_CURRENT];
-    struct table *table = sheet_new(analysis, columns, COUNT_OF(columns));
+    struct table *table = stored_table_new(analysis, columns, COUNT_OF(columns));
     if (!costs_have_ranges(costs)) {
         text_add(&table->note,
                  "No durations: only traces that record each call's start and end have them.\n");

@@ -1,4 +1,4 @@
-#include "prowl/view/sheet.h"
+#include "prowl/view/stored_table.h"
 #include "prowl/view/timeline/views.h"
 
 enum field { NAME, TID, RUNNING, RUNNABLE, SLEEPING, UNINTERRUPTIBLE, SWITCHES, FIELD_COUNT };
@@ -46,12 +46,12 @@ static void add_thread(struct table *table, const struct scheduled_thread *threa
         row.track = states->name;
     }
     if (row.track || cells[SWITCHES].integer)
-        sheet_add(table, row, cells);
+        stored_table_add(table, row, cells);
 }
 
 struct table *threads_view(struct analysis *analysis, const struct query *query) {
     const struct profile *profile = analysis->profile;
-    struct table *table = sheet_new(analysis, columns, COUNT_OF(columns));
+    struct table *table = stored_table_new(analysis, columns, COUNT_OF(columns));
     id_vec selected = selected_scheduled_threads(analysis->costs[SIDE_CURRENT]);
     VEC_EACH (const uint32_t, thread, &selected)
         add_thread(table, &profile->scheduled_threads.items[*thread], analysis->selection.window);

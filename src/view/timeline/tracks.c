@@ -1,6 +1,6 @@
 // The tracks view, and what the views of single tracks share.
 #include "prowl/model/time/activity.h"
-#include "prowl/view/sheet.h"
+#include "prowl/view/stored_table.h"
 #include "prowl/view/timeline/views.h"
 
 #include <ctype.h>
@@ -56,7 +56,7 @@ struct table *tracks_view(struct analysis *analysis, const struct query *query) 
         {"count", "Count", COLUMN_COUNT, .sort = SORT_CALLS},
     };
     struct timeline *timeline = timeline_new(analysis->costs[SIDE_CURRENT], TIMELINE_WITH_CHARTS);
-    struct table *table = sheet_new(analysis, columns, COUNT_OF(columns));
+    struct table *table = stored_table_new(analysis, columns, COUNT_OF(columns));
     VEC_EACH (const struct timeline_track, entry, &timeline->tracks) {
         size_t count = track_count_in(entry->track, analysis->selection.window);
         if (!count || !query_wants_track(query, entry))
@@ -64,9 +64,10 @@ struct table *tracks_view(struct analysis *analysis, const struct query *query) 
         struct row row = ROW_DEFAULT;
         row.part = entry->track->part;
         row.track = entry->track->name;
-        sheet_add(table, row,
-                  (struct cell[]){TEXT_CELL(entry->name), TEXT_CELL(track_kind_name(entry->track->kind)),
-                                  INTEGER_CELL((int64_t)count)});
+        stored_table_add(table, row,
+                         (struct cell[]){TEXT_CELL(entry->name),
+                                         TEXT_CELL(track_kind_name(entry->track->kind)),
+                                         INTEGER_CELL((int64_t)count)});
     }
     explain_timeline_table(analysis, table, timeline, query, "tracks");
     timeline_free(timeline);

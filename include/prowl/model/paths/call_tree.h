@@ -3,7 +3,7 @@
 #ifndef PROWL_MODEL_PATHS_CALL_TREE_H
 #define PROWL_MODEL_PATHS_CALL_TREE_H
 
-#include "prowl/model/paths/flows.h"
+#include "prowl/model/paths/call_dag.h"
 
 #define TREE_ROOT 0
 
@@ -19,13 +19,13 @@ struct call_node {
     uint32_t depth; // 0 at the root
     // Children are in a row, by falling `call_tree_weight`. `first_child` is 0 until the node is expanded.
     uint32_t first_child, child_count;
-    uint32_t first_strand, strand_count;
+    uint32_t first_origin, origin_count;
     struct path_cost cost[2]; // by profile side
 };
 
 // One of the places in the profile that a node's path stands for.
-struct strand;
-typedef VEC(struct strand) strand_vec;
+struct path_origin;
+typedef VEC(struct path_origin) origin_vec;
 
 struct call_tree {
     enum direction direction; // TO_CALLEES is top-down
@@ -35,7 +35,7 @@ struct call_tree {
     VEC(struct call_node) nodes; // ids last; pointers only until the next expansion
     uint64_t steps;              // taken by all expansions, for those who must bound their work
 
-    strand_vec strands, fresh;
+    origin_vec origins, fresh;
     arc_vec arcs;
 };
 

@@ -2,7 +2,7 @@
 #ifndef PROWL_MODEL_TIME_COLUMNS_H
 #define PROWL_MODEL_TIME_COLUMNS_H
 
-#include "prowl/model/time/digest.h"
+#include "prowl/model/time/range_summary.h"
 #include "prowl/model/time/timeline.h"
 
 // Whole nanoseconds to a column, so that panning shifts the picture and never changes it.
@@ -32,11 +32,11 @@ struct column_content {
 // Each of these fills `scale.columns` items. An index serves one lane, series or counter.
 
 void lane_columns(const struct profile *profile, const struct track *track, size_t lane,
-                  struct digest_index *index, struct time_scale scale, struct column_content *columns);
-void series_columns(const struct series *series, struct digest_index *index, struct time_scale scale,
+                  struct range_index *index, struct time_scale scale, struct column_content *columns);
+void series_columns(const struct series *series, struct range_index *index, struct time_scale scale,
                     struct column_content *columns);
 // A counter keeps its value until the next sample, so `main` may lie before the column.
-void counter_columns(const struct track *track, struct digest_index *index, struct time_scale scale,
+void counter_columns(const struct track *track, struct range_index *index, struct time_scale scale,
                      struct column_content *columns);
 
 #endif

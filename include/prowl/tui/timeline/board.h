@@ -9,8 +9,8 @@
 struct shown_track {
     bool folded;
     size_t first_row;
-    VEC(struct digest_index) indexes; // by lane, or one for a counter; none until drawn
-    bool measured;                    // a counter's range, which includes 0:
+    VEC(struct range_index) indexes; // by lane, or one for a counter; none until drawn
+    bool measured;                   // a counter's range, which includes 0:
     double lowest, highest;
 };
 

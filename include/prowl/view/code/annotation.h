@@ -21,7 +21,7 @@ struct annotation {
     enum side lead;                      // whose code is shown: the baseline's for a function that vanished
     bool base_unplaced;                  // the baseline's places can't be matched, so it has no costs here
     int64_t base_shift;                  // added to the baseline's lines, where the function has only moved
-    struct text doubts;                  // raw lines: what makes the result less than sure
+    struct text caveats;                 // raw lines: what makes the result less than sure
     struct text binary_problem;          // why the lead side has no binary
 
     // Filled by `annotation_sum`; both in order of place.

@@ -16,7 +16,7 @@ struct hot_line {
 
 struct hot_lines {
     VEC(struct hot_line) list;
-    struct text doubts; // raw lines: why some may be wrong or missing
+    struct text caveats; // raw lines: why some may be wrong or missing
 };
 
 // At most `count`, hottest first; none if the profile has no lines. It may wait for addr2line.

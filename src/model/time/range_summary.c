@@ -1,6 +1,6 @@
 // The index is a segment tree over blocks of items: with N blocks, block B is node N + B, and node I joins
 // nodes 2I and 2I + 1.
-#include "prowl/model/time/digest.h"
+#include "prowl/model/time/range_summary.h"
 
 #include "prowl/base/alloc.h"
 
@@ -8,7 +8,7 @@
 
 enum { BLOCK = 32 };
 
-static void join(struct digest *into, struct digest other) {
+static void join(struct range_summary *into, struct range_summary other) {
     if (other.peak_at == SIZE_MAX)
         return;
     into->sum += other.sum;
@@ -19,19 +19,19 @@ static void join(struct digest *into, struct digest other) {
     }
 }
 
-void digest_add(struct digest *digest, size_t item, double value) {
-    join(digest, (struct digest){value, value, item});
+void range_summary_add(struct range_summary *summary, size_t item, double value) {
+    join(summary, (struct range_summary){value, value, item});
 }
 
-static struct digest scan(const struct sequence *sequence, size_t first, size_t end) {
-    struct digest digest = DIGEST_EMPTY;
+static struct range_summary scan(const struct sequence *sequence, size_t first, size_t end) {
+    struct range_summary summary = RANGE_SUMMARY_EMPTY;
     for (size_t item = first; item < end; item++)
-        digest_add(&digest, item, sequence->value(sequence->context, item));
-    return digest;
+        range_summary_add(&summary, item, sequence->value(sequence->context, item));
+    return summary;
 }
 
-static struct digest *build_tree(const struct sequence *sequence, size_t blocks) {
-    struct digest *tree = NEW_ARRAY(struct digest, 2 * blocks);
+static struct range_summary *build_tree(const struct sequence *sequence, size_t blocks) {
+    struct range_summary *tree = NEW_ARRAY(struct range_summary, 2 * blocks);
     for (size_t block = 0; block < blocks; block++)
         tree[blocks + block] = scan(sequence, block * BLOCK, (block + 1) * BLOCK);
     for (size_t node = blocks - 1; node > 0; node--) {
@@ -41,26 +41,26 @@ static struct digest *build_tree(const struct sequence *sequence, size_t blocks)
     return tree;
 }
 
-struct digest digest_of(struct digest_index *index, const struct sequence *sequence,
-                        struct index_range range) {
+struct range_summary range_summary_of(struct range_index *index, const struct sequence *sequence,
+                                      struct index_range range) {
     size_t low = (range.first + BLOCK - 1) / BLOCK, high = range.end / BLOCK,
            blocks = sequence->count / BLOCK;
     if (low >= high)
         return scan(sequence, range.first, range.end);
     if (!index->tree)
         index->tree = build_tree(sequence, blocks);
-    struct digest digest = scan(sequence, range.first, low * BLOCK);
-    join(&digest, scan(sequence, high * BLOCK, range.end));
+    struct range_summary summary = scan(sequence, range.first, low * BLOCK);
+    join(&summary, scan(sequence, high * BLOCK, range.end));
     for (low += blocks, high += blocks; low < high; low /= 2, high /= 2) {
         if (low % 2)
-            join(&digest, index->tree[low++]);
+            join(&summary, index->tree[low++]);
         if (high % 2)
-            join(&digest, index->tree[--high]);
+            join(&summary, index->tree[--high]);
     }
-    return digest;
+    return summary;
 }
 
-void digest_index_free(struct digest_index *index) {
+void range_index_free(struct range_index *index) {
     free(index->tree);
     index->tree = NULL;
 }

@@ -1,4 +1,4 @@
-#include "prowl/view/lists/doubts.h"
+#include "prowl/view/lists/caveats.h"
 
 #include "prowl/base/visible.h"
 
@@ -61,7 +61,7 @@ static void add_few_samples(struct text *out, const struct analysis *analysis) {
                   samples, samples > 1 ? "s" : "");
 }
 
-void doubts_add(struct text *out, const struct analysis *analysis) {
+void caveats_add(struct text *out, const struct analysis *analysis) {
     add_warnings(out, &analysis->diagnostics);
     add_missing_symbols(out, analysis->costs[SIDE_CURRENT]);
     add_large_cycle(out, analysis->costs[SIDE_CURRENT]);

@@ -1,18 +1,18 @@
-// Call graphs hold no stacks, so paths through them are estimates. Flows are what those rest on: the call
+// Call graphs hold no stacks, so paths through them are estimates. They rest on the call DAG: the call
 // graph without its cycles, weighted so that all self cost flows down from the roots exactly once.
 //
 // Calls outside cycles keep their recorded cost. Inside a cycle, calls that lead back towards its head, the
 // member entered first, are dropped, and each member's cost is shared among its remaining callers. A call
 // into another member may cost more than then lies below that member; the excess takes a detour to the head.
-#ifndef PROWL_MODEL_PATHS_FLOWS_H
-#define PROWL_MODEL_PATHS_FLOWS_H
+#ifndef PROWL_MODEL_PATHS_CALL_DAG_H
+#define PROWL_MODEL_PATHS_CALL_DAG_H
 
 #include "prowl/model/costs/costs.h"
 
 enum direction { TO_CALLEES, TO_CALLERS };
 
 // A vertex is a function's id, with this bit set on a detour.
-#define FLOW_DETOUR (UINT32_C(1) << 31)
+#define VERTEX_DETOUR (UINT32_C(1) << 31)
 
 struct function_flow {
     int64_t through, detoured; // all that passes its plain vertex, and its detour
@@ -24,7 +24,7 @@ struct edge_flow {
     int64_t direct, detoured;
 };
 
-struct flows {
+struct call_dag {
     const struct costs *costs;
     struct function_flow *functions;
     struct edge_flow *edges;
@@ -34,7 +34,7 @@ struct flows {
 // What call paths are taken from.
 struct paths {
     const struct costs *costs;
-    const struct flows *flows; // NULL unless they are needed
+    const struct call_dag *dag; // NULL unless it is needed
 };
 
 struct arc {
@@ -45,25 +45,25 @@ struct arc {
 typedef VEC(struct arc) arc_vec;
 
 // Whether paths have to be estimated, because some of the cost has no stacks.
-bool flows_needed(const struct costs *costs);
+bool call_dag_needed(const struct costs *costs);
 
-struct flows *flows_new(const struct costs *costs);
-void flows_free(struct flows *flows);
+struct call_dag *call_dag_new(const struct costs *costs);
+void call_dag_free(struct call_dag *dag);
 
 // Replaces `arcs` with those that carry something out of, or into, the vertex.
-void flows_arcs(const struct flows *flows, uint32_t vertex, enum direction direction, arc_vec *arcs);
+void call_dag_arcs(const struct call_dag *dag, uint32_t vertex, enum direction direction, arc_vec *arcs);
 
-static inline uint32_t flow_function(uint32_t vertex) {
-    return vertex & ~FLOW_DETOUR;
+static inline uint32_t vertex_function(uint32_t vertex) {
+    return vertex & ~VERTEX_DETOUR;
 }
 
-static inline int64_t flows_through(const struct flows *flows, uint32_t vertex) {
-    const struct function_flow *flow = &flows->functions[flow_function(vertex)];
-    return vertex & FLOW_DETOUR ? flow->detoured : flow->through;
+static inline int64_t call_dag_through(const struct call_dag *dag, uint32_t vertex) {
+    const struct function_flow *flow = &dag->functions[vertex_function(vertex)];
+    return vertex & VERTEX_DETOUR ? flow->detoured : flow->through;
 }
 
-static inline int64_t flows_self(const struct flows *flows, uint32_t vertex) {
-    return vertex & FLOW_DETOUR ? 0 : flows->costs->functions[vertex].self;
+static inline int64_t call_dag_self(const struct call_dag *dag, uint32_t vertex) {
+    return vertex & VERTEX_DETOUR ? 0 : dag->costs->functions[vertex].self;
 }
 
 static inline const struct edge_index *edges_towards(const struct costs *costs, enum direction direction) {
@@ -71,15 +71,16 @@ static inline const struct edge_index *edges_towards(const struct costs *costs, 
 }
 
 // In a large graph a loop over functions mostly waits for memory, unless it asks this many turns ahead.
-#define FLOW_LOOKAHEAD 16
+#define CALL_DAG_LOOKAHEAD 16
 
-static inline void flows_prefetch(const struct flows *flows, uint32_t function, enum direction direction) {
-    const struct edge_index *index = edges_towards(flows->costs, direction);
-    __builtin_prefetch(&flows->functions[function]);
+static inline void call_dag_prefetch(const struct call_dag *dag, uint32_t function,
+                                     enum direction direction) {
+    const struct edge_index *index = edges_towards(dag->costs, direction);
+    __builtin_prefetch(&dag->functions[function]);
     if (index->first[function] == index->first[function + 1])
         return;
-    __builtin_prefetch(&flows->costs->edges.items[index->ids[index->first[function]]]);
-    __builtin_prefetch(&flows->edges[index->ids[index->first[function]]]);
+    __builtin_prefetch(&dag->costs->edges.items[index->ids[index->first[function]]]);
+    __builtin_prefetch(&dag->edges[index->ids[index->first[function]]]);
 }
 
 static inline uint32_t edge_far_end(const struct edge_cost *edge, enum direction direction) {

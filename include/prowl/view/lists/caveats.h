@@ -1,10 +1,10 @@
 // Reasons not to take the numbers at face value.
-#ifndef PROWL_VIEW_LISTS_DOUBTS_H
-#define PROWL_VIEW_LISTS_DOUBTS_H
+#ifndef PROWL_VIEW_LISTS_CAVEATS_H
+#define PROWL_VIEW_LISTS_CAVEATS_H
 
 #include "prowl/view/analysis.h"
 
 // Appends a raw line for each: a warning from loading, much cost without symbols, a large cycle, few samples.
-void doubts_add(struct text *out, const struct analysis *analysis);
+void caveats_add(struct text *out, const struct analysis *analysis);
 
 #endif
