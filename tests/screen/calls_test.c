@@ -147,11 +147,11 @@ TEST(costs_are_percentages_absolute_or_relative_to_the_parent) {
 TEST(a_selection_of_rows_shows_its_sum_and_can_be_copied) {
     struct screen *screen = SCREEN(80, 24, SITE);
     screen_keys(screen, "y");
-    assert_string_equal(screen->explorer->errands.copy, "render");
+    assert_string_equal(screen->explorer->effects.copy, "render");
     assert_contains(screen_keys(screen, "vj"), "2 selected: Self 700, 70.0%");
     screen_keys(screen, "y");
-    assert_contains(screen->explorer->errands.copy, "45.0%\t60.0%\t1\trender");
-    assert_contains(screen->explorer->errands.copy, "\n25.0%\t25.0%\t4\tallocate");
+    assert_contains(screen->explorer->effects.copy, "45.0%\t60.0%\t1\trender");
+    assert_contains(screen->explorer->effects.copy, "\n25.0%\t25.0%\t4\tallocate");
     screen_close(screen);
 }
 
@@ -201,19 +201,19 @@ TEST(details_and_help_open_over_the_panes_and_q_closes_them) {
     assert_contains(screen_keys(screen, "q?"), "Functions that call each other in a circle");
     assert_contains(screen_keys(screen, "&hottest<Enter>"), "gh");
     assert_contains(screen_keys(screen, "q"), "Functions 1/4");
-    assert_false(screen->explorer->errands.quit);
+    assert_false(screen->explorer->effects.quit);
     screen_keys(screen, "<Esc><Esc>");
-    assert_false(screen->explorer->errands.quit);
+    assert_false(screen->explorer->effects.quit);
     screen_keys(screen, "q");
-    assert_true(screen->explorer->errands.quit);
+    assert_true(screen->explorer->effects.quit);
     screen_close(screen);
 }
 
 TEST(the_editor_is_sent_to_the_hottest_line) {
     struct screen *screen = SCREEN(80, 24, SITE);
     screen_keys(screen, "o");
-    assert_string_equal(screen->explorer->errands.edit, "./tests/data/screen/site.c");
-    assert_int_equal(screen->explorer->errands.line, 13);
+    assert_string_equal(screen->explorer->effects.edit, "./tests/data/screen/site.c");
+    assert_int_equal(screen->explorer->effects.line, 13);
     screen_close(screen);
 }
 

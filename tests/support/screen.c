@@ -55,9 +55,9 @@ void screen_close(struct screen *screen) {
 
 void screen_press(struct screen *screen, struct keystroke stroke) {
     explorer_key(screen->explorer, stroke);
-    if (screen->explorer->errands.reload) {
+    if (screen->explorer->effects.reload) {
         struct query query;
-        screen->explorer->errands.reload = false;
+        screen->explorer->effects.reload = false;
         explorer_replace(screen->explorer, load(screen, &query));
     }
     draw(screen);

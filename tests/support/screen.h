@@ -4,7 +4,7 @@
 #define TESTS_SUPPORT_SCREEN_H
 
 #include "prowl/cli/explore.h"
-#include "prowl/tui/state.h"
+#include "prowl/tui/explorer.h"
 #include "support/run.h"
 
 struct screen {

@@ -3,7 +3,7 @@
 #define PROWL_CLI_EXPLORE_H
 
 #include "prowl/cli/options.h"
-#include "prowl/tui/explorer.h"
+#include "prowl/tui/loop.h"
 
 // What the explorer needs in order to load what the options name. It lasts as long as they do.
 struct exploration {

@@ -2,7 +2,7 @@
 #ifndef PROWL_TUI_CORE_H
 #define PROWL_TUI_CORE_H
 
-#include "prowl/tui/state.h"
+#include "prowl/tui/explorer.h"
 
 // The type of every action's own handler.
 typedef void action_handler(struct explorer *explorer, struct request request);
@@ -90,9 +90,9 @@ bool explorer_filter(struct explorer *explorer, enum filter_kind kind, const cha
                      struct text *error);
 action_handler filter_row, undo, toggle_cycles, toggle_percent, toggle_relative;
 
-// errands.c
+// effects.c
 
-action_handler run_errand, copy_row, edit_row;
+action_handler run_effect, copy_row, edit_row;
 
 // commands/
 

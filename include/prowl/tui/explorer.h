@@ -1,37 +1,123 @@
-// The explorer as a program starts it.
+// The explorer without a terminal: keystrokes go in, and a canvas comes out. What must happen outside is
+// left in `effects` for whoever runs it.
 #ifndef PROWL_TUI_EXPLORER_H
 #define PROWL_TUI_EXPLORER_H
 
-#include "prowl/base/progress.h"
-#include "prowl/view/format.h"
+#include "prowl/tui/draw/theme.h"
+#include "prowl/tui/input/prompt.h"
+#include "prowl/tui/loop.h"
+#include "prowl/tui/tabs.h"
 
-struct explorer_request {
-    // Loads the files and applies the command line's choices, which may change `query`. Returns an analysis
-    // with its costs computed, or NULL with the cause in `errors`. Runs on a thread of its own, again for
-    // each reload.
-    struct analysis *(*load)(void *context, struct progress *progress, struct query *query,
-                             struct diagnostics *errors);
-    // Changes when the files do. NULL if they can't be read again, as with standard input.
-    uint64_t (*fingerprint)(void *context);
-    void *context;
-
-    struct query query;
+struct settings {
     struct text_style style;
-    // What the command line has chosen stays, whatever the config file says.
-    bool costs_chosen, precision_chosen, event_chosen;
-    bool ascii, no_mouse, watch;
-    const char *config;  // the path of a file of commands; NULL for the usual one, "" for none
-    string_vec commands; // run once the profile is loaded
+    bool ascii, colour, mouse, strip, watch;
+    int escape_wait; // milliseconds
+    struct theme theme;
+    struct keymap keymap;
 };
 
-enum explorer_outcome {
-    EXPLORER_DONE,
-    EXPLORER_CANCELLED,   // or the terminal has gone; a load may still be running, so leave with `_exit`
-    EXPLORER_LOAD_FAILED, // see `errors`
-    EXPLORER_CANNOT_DRAW, // nothing was loaded: print a report instead
+enum divider { DIVIDER_NONE, DIVIDER_SIDE, DIVIDER_UPPER, DIVIDER_BOTTOM, DIVIDER_COUNT };
+
+struct tab_state {
+    struct pane *panes[SLOT_COUNT]; // opened on first use
+    enum slot focus;
+    bool zoomed;
+    int moved[DIVIDER_COUNT]; // how far the user has moved each, in cells
+    int at[DIVIDER_COUNT];    // where each was last drawn
 };
 
-// Returns with the terminal as it was found. If a signal ends the explorer, it ends the process too.
-enum explorer_outcome explorer_run(const struct explorer_request *request, struct diagnostics *errors);
+// Somewhere to come back to.
+struct waypoint {
+    bool valid;
+    uint32_t function, cycle;
+    enum grouping grouping;
+    char *group;
+    enum tab_id tab;
+    enum slot focus;
+    size_t row;
+};
+
+typedef VEC(struct waypoint) waypoint_vec;
+
+// Keys that don't yet make an action.
+struct pending_keys {
+    struct key_sequence sequence;
+    int count;
+    void (*wants_letter)(struct explorer *explorer, keycode letter);
+};
+
+// A search or filter that is being typed. It is applied once a frame, however many keys came.
+struct typed_search {
+    size_t origin; // the list's row when it began
+    bool behind;   // the line has changed since
+    bool failed;
+    struct text error;
+};
+
+struct pointer {
+    struct pane *held;    // gets the drag
+    enum divider divider; // or this does
+};
+
+struct effects {
+    bool quit, suspend, repaint, reload;
+    char *copy;    // text for the clipboard
+    char *edit;    // a file for the editor
+    uint32_t line; // in that file
+};
+
+struct explorer {
+    struct analysis *analysis;
+    struct query query;   // owns its group
+    bool function_chosen; // by the user; else the selection stays on the top row as costs change
+    struct selection applied;
+    VEC(struct selection) undo;
+    struct moment moment;
+    struct settings settings;
+    struct diagnostics config_problems;
+    bool confined; // refuses to write files or name programs, so that any keys at all can be tried
+
+    struct tab_state tabs[TAB_COUNT];
+    enum tab_id tab;
+    struct pane *strip;
+    bool strip_focused;
+    VEC(struct pane *) panes;    // all that are open, owned
+    VEC(struct pane *) overlays; // the last is on top
+    VEC(struct pane *) closed;   // overlays to free once their own code has returned
+
+    waypoint_vec back, forward;
+    struct waypoint marks['z' - 'a' + 1];
+
+    struct pending_keys pending;
+    struct pointer pointer;
+    struct prompt prompt;
+    struct typed_search typed;
+    struct text message;
+    style message_look;
+    struct text activity; // work in the background, for the status line
+    struct effects effects;
+
+    struct canvas canvas;
+    enum charset charset; // the best that the terminal has
+    int text_cursor;      // its column on the last row; -1 while no prompt is open
+};
+
+// Takes over the analysis, and runs the request's config file and commands.
+struct explorer *explorer_new(struct analysis *analysis, const struct query *query,
+                              const struct explorer_request *request, int width, int height);
+void explorer_free(struct explorer *explorer);
+
+void explorer_key(struct explorer *explorer, struct keystroke stroke);
+void explorer_draw(struct explorer *explorer, int width, int height);
+
+// Whether a pane waits for work in the background.
+bool explorer_is_busy(const struct explorer *explorer);
+// Checks on that work. True if the screen should be drawn again.
+bool explorer_poll(struct explorer *explorer);
+
+// Takes over a new load of the same files, and keeps the user's choices and place.
+void explorer_replace(struct explorer *explorer, struct analysis *fresh);
+
+PRINTF_LIKE(3) void explorer_say(struct explorer *explorer, style look, const char *format, ...);
 
 #endif

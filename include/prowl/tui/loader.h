@@ -2,7 +2,7 @@
 #ifndef PROWL_TUI_LOADER_H
 #define PROWL_TUI_LOADER_H
 
-#include "prowl/tui/explorer.h"
+#include "prowl/tui/loop.h"
 
 #include <pthread.h>
 

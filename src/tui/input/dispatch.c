@@ -103,5 +103,5 @@ void close_or_quit(struct explorer *explorer, UNUSED struct request request) {
     if (explorer->overlays.count || explorer->strip_focused)
         pane_leave(explorer_focused(explorer));
     else
-        explorer->errands.quit = true;
+        explorer->effects.quit = true;
 }

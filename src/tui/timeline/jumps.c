@@ -1,7 +1,7 @@
 #include "prowl/tui/timeline/timeline_pane.h"
 
-static struct board *board_of(const struct pane *pane) {
-    return &((struct timeline_pane *)pane->state)->board;
+static struct track_view *track_view_of(const struct pane *pane) {
+    return &((struct timeline_pane *)pane->state)->view;
 }
 
 struct slice_search *timeline_matches(struct pane *pane) {
@@ -13,14 +13,14 @@ struct slice_search *timeline_matches(struct pane *pane) {
         text_clear(&state->matched);
         text_add(&state->matched, pattern_source(pane->search));
     }
-    state->matches.timeline = state->board.timeline;
-    state->matches.skipped = state->board.hidden;
+    state->matches.timeline = state->view.timeline;
+    state->matches.skipped = state->view.hidden;
     state->matches.pattern = pane->search;
     return &state->matches;
 }
 
 static struct slice_search calls_of_function(const struct pane *pane) {
-    return (struct slice_search){board_of(pane)->timeline, .costs = pane_costs(pane),
+    return (struct slice_search){track_view_of(pane)->timeline, .costs = pane_costs(pane),
                                  .function = pane_query(pane)->function};
 }
 
@@ -28,7 +28,7 @@ static bool go_to_longest(struct pane *pane, struct slice_search *search) {
     struct slice_ref ref;
     bool found = slice_search_longest(search, pane_costs(pane)->window, &ref);
     if (found)
-        board_go_to_slice(board_of(pane), ref);
+        track_view_go_to_slice(track_view_of(pane), ref);
     return found;
 }
 
@@ -38,22 +38,22 @@ bool timeline_go_to_function(struct pane *pane) {
 }
 
 // Wraps around.
-static bool go_to_next(struct board *board, struct slice_search *search, bool backwards) {
-    struct slice_ref ref = board->cursor;
-    int64_t start = board_slice(board) ? board_slice(board)->start : board->viewport.cursor;
+static bool go_to_next(struct track_view *view, struct slice_search *search, bool backwards) {
+    struct slice_ref ref = view->cursor;
+    int64_t start = track_view_slice(view) ? track_view_slice(view)->start : view->viewport.cursor;
     if (!slice_search_next(search, start, &ref, backwards) &&
         !slice_search_next(search, backwards ? INT64_MAX : INT64_MIN, &ref, backwards))
         return false;
-    board_go_to_slice(board, ref);
+    track_view_go_to_slice(view, ref);
     return true;
 }
 
-static bool go_to_track(struct board *board, const struct pattern *pattern, enum search_move move) {
-    size_t count = board_track_count(board), step = move == SEARCH_PREVIOUS ? count - 1 : 1;
+static bool go_to_track(struct track_view *view, const struct pattern *pattern, enum search_move move) {
+    size_t count = track_view_track_count(view), step = move == SEARCH_PREVIOUS ? count - 1 : 1;
     for (size_t tried = 0; tried < count; tried++) {
-        size_t track = (board->cursor.track + (tried + (move != SEARCH_HERE)) * step) % count;
-        if (!board->hidden[track] && pattern_matches(pattern, board->timeline->tracks.items[track].name)) {
-            board_go_to_row(board, board->tracks[track].first_row);
+        size_t track = (view->cursor.track + (tried + (move != SEARCH_HERE)) * step) % count;
+        if (!view->hidden[track] && pattern_matches(pattern, view->timeline->tracks.items[track].name)) {
+            track_view_go_to_row(view, view->tracks[track].first_row);
             return true;
         }
     }
@@ -61,31 +61,31 @@ static bool go_to_track(struct board *board, const struct pattern *pattern, enum
 }
 
 bool timeline_search(struct pane *pane, enum search_move move) {
-    struct board *board = board_of(pane);
+    struct track_view *view = track_view_of(pane);
     struct slice_search *matches = timeline_matches(pane);
-    if (move == SEARCH_HERE && matches && board_slice(board) &&
-        slice_search_matches(matches, board_track(board), board_slice(board)))
+    if (move == SEARCH_HERE && matches && track_view_slice(view) &&
+        slice_search_matches(matches, track_view_track(view), track_view_slice(view)))
         return true;
     return matches &&
-           (go_to_next(board, matches, move == SEARCH_PREVIOUS) || go_to_track(board, pane->search, move));
+           (go_to_next(view, matches, move == SEARCH_PREVIOUS) || go_to_track(view, pane->search, move));
 }
 
 typedef bool slice_link(const struct timeline *timeline, struct slice_ref *ref);
 
-static bool follow_link(struct board *board, slice_link *link, int times) {
-    struct slice_ref ref = board->cursor;
+static bool follow_link(struct track_view *view, slice_link *link, int times) {
+    struct slice_ref ref = view->cursor;
     int followed = 0;
-    while (followed < times && board_slice(board) && link(board->timeline, &ref))
+    while (followed < times && track_view_slice(view) && link(view->timeline, &ref))
         followed++;
     if (followed)
-        board_go_to_slice(board, ref);
+        track_view_go_to_slice(view, ref);
     return followed;
 }
 
 static const char *step_to_call(struct pane *pane, struct request request) {
     struct slice_search calls = calls_of_function(pane);
     for (int i = 0; i < MIN(request.count, MOST_REPEATS); i++)
-        if (!go_to_next(board_of(pane), &calls, request.action == ACTION_PREVIOUS_COSTLY))
+        if (!go_to_next(track_view_of(pane), &calls, request.action == ACTION_PREVIOUS_COSTLY))
             return "the selected function has no call on these tracks";
     return "";
 }
@@ -98,32 +98,32 @@ static const char *go_to_longest_match(struct pane *pane) {
 
 // Returns why it failed, "" if it didn't, or NULL if the action is no jump.
 static const char *jump(struct pane *pane, struct request request) {
-    struct board *board = board_of(pane);
+    struct track_view *view = track_view_of(pane);
     switch (request.action) {
     case ACTION_NEXT_ITEM:
-        return board_step(board, request.count) ? "" : "nothing later on this row";
+        return track_view_step(view, request.count) ? "" : "nothing later on this row";
     case ACTION_PREVIOUS_ITEM:
     case ACTION_PREVIOUS_SLICE:
-        return board_step(board, -request.count) ? "" : "nothing earlier on this row";
+        return track_view_step(view, -request.count) ? "" : "nothing earlier on this row";
     case ACTION_NEXT_COSTLY:
     case ACTION_PREVIOUS_COSTLY:
         return step_to_call(pane, request);
     case ACTION_PARENT_SLICE:
-        return follow_link(board, slice_parent, request.count) ? "" : "no slice around this one";
+        return follow_link(view, slice_parent, request.count) ? "" : "no slice around this one";
     case ACTION_CHILD_SLICE:
-        return follow_link(board, slice_longest_child, request.count) ? "" : "no slice inside this one";
+        return follow_link(view, slice_longest_child, request.count) ? "" : "no slice inside this one";
     case ACTION_HOTTEST:
-        return follow_link(board, slice_longest_child, INT32_MAX) ? "" : "no slice inside this one";
+        return follow_link(view, slice_longest_child, INT32_MAX) ? "" : "no slice inside this one";
     case ACTION_LONGEST_CALL:
         return timeline_go_to_function(pane) ? "" : "the selected function has no call in the time window";
     case ACTION_LONGEST_MATCH:
         return go_to_longest_match(pane);
     case ACTION_OPEN:
-        if (follow_link(board, slice_counterpart, 1))
+        if (follow_link(view, slice_counterpart, 1))
             return "";
         // fall through
     case ACTION_TAKER:
-        return follow_link(board, slice_taker, 1) ? "" : "no thread is known to have taken the CPU here";
+        return follow_link(view, slice_taker, 1) ? "" : "no thread is known to have taken the CPU here";
     default:
         return NULL;
     }

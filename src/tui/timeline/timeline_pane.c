@@ -8,19 +8,19 @@ static void refresh(struct pane *pane, unsigned changes) {
     struct timeline_pane *state = pane->state;
     if (changes & CHANGE_PROFILE) {
         // A reload renumbers the functions, and is no reason to move.
-        bool first = !state->board.timeline;
+        bool first = !state->view.timeline;
         state->function = first ? NO_ID : pane_query(pane)->function;
         state->window = first ? WINDOW_ALL : state->window;
         slice_search_free(&state->matches);
-    } else if (!(changes & CHANGE_COSTS) || timeline_is_current(state->board.timeline, pane_costs(pane))) {
+    } else if (!(changes & CHANGE_COSTS) || timeline_is_current(state->view.timeline, pane_costs(pane))) {
         return;
     }
-    board_set_timeline(&state->board, timeline_new(pane_costs(pane), TIMELINE_WITH_CHARTS));
+    track_view_set_timeline(&state->view, timeline_new(pane_costs(pane), TIMELINE_WITH_CHARTS));
 }
 
 static void close_pane(struct pane *pane) {
     struct timeline_pane *state = pane->state;
-    board_free(&state->board);
+    track_view_free(&state->view);
     slice_search_free(&state->matches);
     text_free(&state->matched);
 }
@@ -28,7 +28,7 @@ static void close_pane(struct pane *pane) {
 // Makes the other panes follow the cursor.
 static void announce(struct pane *pane) {
     struct timeline_pane *state = pane->state;
-    struct row place = board_place(&state->board, pane_costs(pane));
+    struct row place = track_view_place(&state->view, pane_costs(pane));
     if (place.function != NO_ID && analysis_lists(pane_analysis(pane), place.function))
         pane_select(pane, place.function, 0);
     pane_point_at(pane, place);
@@ -40,20 +40,20 @@ static void announce(struct pane *pane) {
 // place that was pointed at is gone to. False without tracks.
 static bool catch_up(struct pane *pane) {
     struct timeline_pane *state = pane->state;
-    struct board *board = &state->board;
-    if (!board_track_count(board))
+    struct track_view *view = &state->view;
+    if (!track_view_track_count(view))
         return false;
     struct window window = pane_costs(pane)->window;
     if (!window_is_all(window) && (window.from != state->window.from || window.to != state->window.to)) {
-        viewport_fit(&board->viewport, window);
-        board_select_column(board);
+        viewport_fit(&view->viewport, window);
+        track_view_select_column(view);
     }
     struct moment moment = pane_moment(pane);
     uint32_t function = pane_query(pane)->function;
     bool pointed = moment.serial != state->moment;
     bool at_item = pointed && (moment.row.track || moment.row.function != NO_ID);
     if (pointed)
-        board_go_to_place(board, pane_costs(pane), moment.row);
+        track_view_go_to_place(view, pane_costs(pane), moment.row);
     if (function != state->function && !at_item)
         timeline_go_to_function(pane);
     state->window = window;
@@ -62,43 +62,43 @@ static bool catch_up(struct pane *pane) {
     return true;
 }
 
-static struct slice_info info_of(struct pane *pane, struct board *board) {
-    struct slice_info info = {board->timeline, board->cursor, .charset = pane_text_style(pane)->charset};
-    const struct slice *slice = board_slice(board);
-    const struct track *track = board_track(board);
-    if (track->kind == TRACK_THREAD && board->cursor.lane + 1 < track->lanes.count &&
+static struct slice_info info_of(struct pane *pane, struct track_view *view) {
+    struct slice_info info = {view->timeline, view->cursor, .charset = pane_text_style(pane)->charset};
+    const struct slice *slice = track_view_slice(view);
+    const struct track *track = track_view_track(view);
+    if (track->kind == TRACK_THREAD && view->cursor.lane + 1 < track->lanes.count &&
         slice->end > slice->start)
-        board_columns(board, board->cursor.track, board->cursor.lane + 1,
-                      (struct time_scale){slice->start, slice->end - slice->start, 1}, &info.children);
+        track_view_columns(view, view->cursor.track, view->cursor.lane + 1,
+                           (struct time_scale){slice->start, slice->end - slice->start, 1}, &info.children);
     return info;
 }
 
-static void describe_cursor(const struct board *board, struct text *out) {
-    if (board_track(board)->kind == TRACK_COUNTER) {
-        format_counter(out, board_track(board), board->viewport.cursor);
+static void describe_cursor(const struct track_view *view, struct text *out) {
+    if (track_view_track(view)->kind == TRACK_COUNTER) {
+        format_counter(out, track_view_track(view), view->viewport.cursor);
         text_add(out, "  ");
     }
     text_add(out, "at ");
-    format_instant(out, board->viewport.cursor);
+    format_instant(out, view->viewport.cursor);
 }
 
 // The name gives way to the figures, and both to a selection.
-static void draw_details(struct pane *pane, struct board *board, struct area row) {
-    const char *name = board->timeline->tracks.items[board->cursor.track].name, *detail = "";
+static void draw_details(struct pane *pane, struct track_view *view, struct area row) {
+    const char *name = view->timeline->tracks.items[view->cursor.track].name, *detail = "";
     struct text figures = {0};
-    if (board->viewport.selecting) {
-        struct window span = viewport_selection(&board->viewport);
+    if (view->viewport.selecting) {
+        struct window span = viewport_selection(&view->viewport);
         name = "Selection";
         format_time(&figures, span.to - span.from, row.canvas->charset);
         text_add(&figures, "  ");
         describe_span(&figures, span);
-    } else if (board_slice(board)) {
-        name = slice_name(board->timeline->profile, board_track(board), board_slice(board));
-        detail = slice_detail(board->timeline->profile, board_track(board), board_slice(board));
-        struct slice_info info = info_of(pane, board);
+    } else if (track_view_slice(view)) {
+        name = slice_name(view->timeline->profile, track_view_track(view), track_view_slice(view));
+        detail = slice_detail(view->timeline->profile, track_view_track(view), track_view_slice(view));
+        struct slice_info info = info_of(pane, view);
         describe_slice_briefly(&figures, &info);
     } else {
-        describe_cursor(board, &figures);
+        describe_cursor(view, &figures);
     }
     int room = MAX(row.width - text_columns(row, text_string(&figures)) - 3, row.width / 4);
     int x = draw_name(row, 1, 0, room, name, PAINT_PLAIN | STYLE_BOLD);
@@ -115,40 +115,40 @@ static const char *why_empty(const struct pane *pane) {
 }
 
 static void draw(struct pane *pane, struct area area) {
-    struct board *board = &((struct timeline_pane *)pane->state)->board;
+    struct track_view *view = &((struct timeline_pane *)pane->state)->view;
     int height = area.height < 4 ? area.height : area.height - 1;
-    board_lay_out(board, area.width, height);
+    track_view_lay_out(view, area.width, height);
     if (!catch_up(pane)) {
         draw_wrapped(area_part(area, 1, 0, area.width - 2, area.height), why_empty(pane), PAINT_DIM);
         return;
     }
-    const struct board_look look = {pane_costs(pane), pane_query(pane)->function, timeline_matches(pane),
-                                    pane->focused};
-    board_draw(board, area_part(area, 0, 0, area.width, height), &look);
+    const struct track_view_look look = {pane_costs(pane), pane_query(pane)->function, timeline_matches(pane),
+                                         pane->focused};
+    track_view_draw(view, area_part(area, 0, 0, area.width, height), &look);
     if (height < area.height)
-        draw_details(pane, board, area_row(area, height));
+        draw_details(pane, view, area_row(area, height));
 }
 
 // The selection, or else the slice; a moment or a mark stands for its column.
-static struct window chosen_span(const struct board *board) {
-    const struct slice *slice = board_slice(board);
-    if (board->viewport.selecting)
-        return viewport_selection(&board->viewport);
+static struct window chosen_span(const struct track_view *view) {
+    const struct slice *slice = track_view_slice(view);
+    if (view->viewport.selecting)
+        return viewport_selection(&view->viewport);
     return slice && slice->end > slice->start ? (struct window){slice->start, slice->end}
-                                              : viewport_cursor_span(&board->viewport);
+                                              : viewport_cursor_span(&view->viewport);
 }
 
 static void apply_window(struct pane *pane) {
     struct timeline_pane *state = pane->state;
-    state->window = chosen_span(&state->board);
-    state->board.viewport.selecting = false;
+    state->window = chosen_span(&state->view);
+    state->view.viewport.selecting = false;
     pane_set_window(pane, state->window);
     // The new costs may list the cursor's function where the old ones didn't.
     announce(pane);
 }
 
-static void open_function(struct pane *pane, struct board *board) {
-    uint32_t function = board_place(board, pane_costs(pane)).function;
+static void open_function(struct pane *pane, struct track_view *view) {
+    uint32_t function = track_view_place(view, pane_costs(pane)).function;
     if (function == NO_ID)
         pane_message(pane, "no function here");
     else if (!analysis_lists(pane_analysis(pane), function))
@@ -157,30 +157,30 @@ static void open_function(struct pane *pane, struct board *board) {
         pane_show_function(pane, function);
 }
 
-static void fit(struct pane *pane, struct board *board) {
-    const struct slice *slice = board_slice(board);
-    bool has_span = board->viewport.selecting || (slice && slice->end > slice->start);
-    viewport_toggle_fit(&board->viewport, has_span ? chosen_span(board) : pane_costs(pane)->window);
+static void fit(struct pane *pane, struct track_view *view) {
+    const struct slice *slice = track_view_slice(view);
+    bool has_span = view->viewport.selecting || (slice && slice->end > slice->start);
+    viewport_toggle_fit(&view->viewport, has_span ? chosen_span(view) : pane_costs(pane)->window);
 }
 
 static bool act(struct pane *pane, struct request request) {
-    struct board *board = &((struct timeline_pane *)pane->state)->board;
+    struct track_view *view = &((struct timeline_pane *)pane->state)->view;
     if (!catch_up(pane))
         return false;
     bool opens = request.action == ACTION_OPEN;
-    bool scheduled = board_track(board)->kind == TRACK_CPU || board_track(board)->kind == TRACK_STATE;
-    if (request.action == ACTION_SLICE_WINDOW || (opens && board->viewport.selecting))
+    bool scheduled = track_view_track(view)->kind == TRACK_CPU || track_view_track(view)->kind == TRACK_STATE;
+    if (request.action == ACTION_SLICE_WINDOW || (opens && view->viewport.selecting))
         apply_window(pane);
     else if (opens && !scheduled)
-        open_function(pane, board);
+        open_function(pane, view);
     else if (request.action == ACTION_FIT)
-        fit(pane, board);
+        fit(pane, view);
     else if (request.action == ACTION_DURATIONS)
         pane_show_view(pane, "durations");
-    else if (board_act(board, request) || timeline_jump(pane, request))
+    else if (track_view_act(view, request) || timeline_jump(pane, request))
         announce(pane);
     else
-        return selection_act(pane, &board->viewport, request);
+        return selection_act(pane, &view->viewport, request);
     return true;
 }
 
@@ -197,53 +197,53 @@ static void search_origin(struct pane *pane, bool go_back) {
     if (!catch_up(pane))
         return;
     if (go_back) {
-        board_go_to_place(&state->board, pane_costs(pane), state->origin);
+        track_view_go_to_place(&state->view, pane_costs(pane), state->origin);
         announce(pane);
     } else {
-        state->origin = board_place(&state->board, pane_costs(pane));
+        state->origin = track_view_place(&state->view, pane_costs(pane));
     }
 }
 
 // The wheel zooms over the plot, and scrolls over the names.
 static bool mouse(struct pane *pane, struct mouse event) {
-    struct board *board = &((struct timeline_pane *)pane->state)->board;
+    struct track_view *view = &((struct timeline_pane *)pane->state)->view;
     if (!catch_up(pane))
         return true;
-    event.x -= board->gutter;
+    event.x -= view->gutter;
     if (event.kind == MOUSE_DOUBLE)
         return act(pane, (struct request){event.x < 0 ? ACTION_TOGGLE : ACTION_OPEN, .count = 1});
     bool wheel = event.kind == MOUSE_WHEEL_UP || event.kind == MOUSE_WHEEL_DOWN;
     if (wheel && event.x < 0)
         return false;
-    if (event.kind == MOUSE_PRESS && event.y > 0 && event.y <= board->page)
-        board_go_to_row(board, board->top + (size_t)event.y - 1);
-    if ((event.x >= 0 || event.kind != MOUSE_PRESS) && viewport_mouse(&board->viewport, event)) {
+    if (event.kind == MOUSE_PRESS && event.y > 0 && event.y <= view->page)
+        track_view_go_to_row(view, view->top + (size_t)event.y - 1);
+    if ((event.x >= 0 || event.kind != MOUSE_PRESS) && viewport_mouse(&view->viewport, event)) {
         apply_window(pane);
         return true;
     }
-    board_select_column(board);
+    track_view_select_column(view);
     announce(pane);
     return true;
 }
 
 static struct row current(struct pane *pane) {
     struct timeline_pane *state = pane->state;
-    return catch_up(pane) ? board_place(&state->board, pane_costs(pane)) : ROW_DEFAULT;
+    return catch_up(pane) ? track_view_place(&state->view, pane_costs(pane)) : ROW_DEFAULT;
 }
 
 static void describe_title(struct pane *pane, struct text *out) {
-    const struct board *board = &((struct timeline_pane *)pane->state)->board;
+    const struct track_view *view = &((struct timeline_pane *)pane->state)->view;
     text_add(out, "Timeline");
     if (!catch_up(pane))
         return;
     size_t hidden = 0;
-    for (size_t i = 0; i < board_track_count(board); i++)
-        hidden += board->hidden[i];
-    text_addf(out, " %u/%zu  %s", board->cursor.track + 1, board_track_count(board),
-              board->timeline->tracks.items[board->cursor.track].name);
+    for (size_t i = 0; i < track_view_track_count(view); i++)
+        hidden += view->hidden[i];
+    text_addf(out, " %u/%zu  %s", view->cursor.track + 1, track_view_track_count(view),
+              view->timeline->tracks.items[view->cursor.track].name);
     if (hidden)
         text_addf(out, "  (%zu hidden)", hidden);
-    if (board->timeline->cut)
+    if (view->timeline->cut)
         text_add(out, "  (charts end early: choose fewer threads)");
     if (pane_analysis(pane)->selection.filters.count)
         text_add(out, "  (as recorded: no filters)");
@@ -258,17 +258,17 @@ static void describe_status(struct pane *pane, struct text *out) {
 }
 
 static void describe_details(struct pane *pane, struct text *out) {
-    struct board *board = &((struct timeline_pane *)pane->state)->board;
+    struct track_view *view = &((struct timeline_pane *)pane->state)->view;
     if (!catch_up(pane))
         return;
-    if (board_slice(board)) {
-        struct slice_info info = info_of(pane, board);
+    if (track_view_slice(view)) {
+        struct slice_info info = info_of(pane, view);
         describe_slice(out, &info);
         return;
     }
     struct text cursor = {0};
-    describe_cursor(board, &cursor);
-    page_add_field(out, "Track", board->timeline->tracks.items[board->cursor.track].name);
+    describe_cursor(view, &cursor);
+    page_add_field(out, "Track", view->timeline->tracks.items[view->cursor.track].name);
     page_add_field(out, "Cursor", text_string(&cursor));
     text_free(&cursor);
 }

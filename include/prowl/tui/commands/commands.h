@@ -3,7 +3,7 @@
 #ifndef PROWL_TUI_COMMANDS_COMMANDS_H
 #define PROWL_TUI_COMMANDS_COMMANDS_H
 
-#include "prowl/tui/state.h"
+#include "prowl/tui/explorer.h"
 
 struct completer;
 

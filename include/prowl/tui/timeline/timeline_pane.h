@@ -2,10 +2,10 @@
 #ifndef PROWL_TUI_TIMELINE_TIMELINE_PANE_H
 #define PROWL_TUI_TIMELINE_TIMELINE_PANE_H
 
-#include "prowl/tui/timeline/board.h"
+#include "prowl/tui/timeline/track_view.h"
 
 struct timeline_pane {
-    struct board board;
+    struct track_view view;
 
     // What the rest of the explorer had chosen when the cursor last followed it.
     uint32_t function;

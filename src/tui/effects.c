@@ -4,12 +4,12 @@
 // Terminals drop longer clipboard requests.
 enum { MOST_COPIED_BYTES = 70000 };
 
-void run_errand(struct explorer *explorer, struct request request) {
-    struct errands *errands = &explorer->errands;
-    errands->quit |= request.action == ACTION_QUIT;
-    errands->suspend |= request.action == ACTION_SUSPEND;
-    errands->repaint |= request.action == ACTION_REDRAW;
-    errands->reload |= request.action == ACTION_RELOAD;
+void run_effect(struct explorer *explorer, struct request request) {
+    struct effects *effects = &explorer->effects;
+    effects->quit |= request.action == ACTION_QUIT;
+    effects->suspend |= request.action == ACTION_SUSPEND;
+    effects->repaint |= request.action == ACTION_REDRAW;
+    effects->reload |= request.action == ACTION_RELOAD;
 }
 
 static size_t add_selected_rows(struct pane *pane, struct text *out) {
@@ -57,8 +57,8 @@ void copy_row(struct explorer *explorer, UNUSED struct request request) {
     } else {
         explorer_say(explorer, PAINT_ERROR, "nothing here to copy");
     }
-    free(explorer->errands.copy);
-    explorer->errands.copy = copied.length ? text_release(&copied) : NULL;
+    free(explorer->effects.copy);
+    explorer->effects.copy = copied.length ? text_release(&copied) : NULL;
     text_free(&copied);
 }
 
@@ -94,7 +94,7 @@ void edit_row(struct explorer *explorer, UNUSED struct request request) {
     // Editors read "+" as the start of an option too.
     struct text argument = {0};
     text_addf(&argument, "%s%s", path[0] == '/' ? "" : "./", path);
-    free(explorer->errands.edit);
-    explorer->errands.edit = text_release(&argument);
-    explorer->errands.line = MAX(row.line, 1);
+    free(explorer->effects.edit);
+    explorer->effects.edit = text_release(&argument);
+    explorer->effects.line = MAX(row.line, 1);
 }

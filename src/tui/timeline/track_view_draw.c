@@ -1,11 +1,11 @@
 #include "prowl/model/time/mark_level.h"
-#include "prowl/tui/timeline/board.h"
 #include "prowl/tui/timeline/slice_text.h"
+#include "prowl/tui/timeline/track_view.h"
 #include "prowl/view/shorten.h"
 
 // One row of slices being drawn.
 struct lane_painter {
-    const struct board_look *look;
+    const struct track_view_look *look;
     const struct track *track;
     const slice_vec *lane;
     const struct column_content *columns;
@@ -39,7 +39,7 @@ static style slice_style(const struct lane_painter *painter, const struct slice 
 }
 
 static style slice_emphasis(const struct lane_painter *painter, const struct slice *slice) {
-    const struct board_look *look = painter->look;
+    const struct track_view_look *look = painter->look;
     if (look->search && slice_search_matches(look->search, painter->track, slice))
         return STYLE_MATCH;
     bool selected =
@@ -123,15 +123,15 @@ static void measure_counter(const struct track *track, struct shown_track *shown
 }
 
 // The plot keeps one scale, that of the whole track, so that panning doesn't change its shape.
-static void draw_counter(struct board *board, size_t index, struct area plot,
+static void draw_counter(struct track_view *view, size_t index, struct area plot,
                          struct column_content *columns) {
-    const struct timeline_track *entry = &board->timeline->tracks.items[index];
-    struct shown_track *shown = &board->tracks[index];
+    const struct timeline_track *entry = &view->timeline->tracks.items[index];
+    struct shown_track *shown = &view->tracks[index];
     if (!shown->measured)
         measure_counter(entry->track, shown);
-    struct time_scale scale = board->viewport.scale;
-    board_columns(board, index, 0, scale, columns);
-    int last = MIN(scale_column(scale, board->viewport.duration), scale.columns - 1);
+    struct time_scale scale = view->viewport.scale;
+    track_view_columns(view, index, 0, scale, columns);
+    int last = MIN(scale_column(scale, view->viewport.duration), scale.columns - 1);
     // The top eighth of a row stays free, to part the plot from the one above.
     double full = (shown->highest - shown->lowest) / (1 - 1.0 / (GLYPH_STEPS * plot.height));
     for (int x = 0; x <= last; x++)
@@ -140,9 +140,9 @@ static void draw_counter(struct board *board, size_t index, struct area plot,
 }
 
 // Returns the columns left for the name on that row.
-static int draw_counter_value(const struct board *board, size_t index, struct area row) {
+static int draw_counter_value(const struct track_view *view, size_t index, struct area row) {
     struct text text = {0};
-    format_counter(&text, timeline_track(board->timeline, index), board->viewport.cursor);
+    format_counter(&text, timeline_track(view->timeline, index), view->viewport.cursor);
     int x = 0;
     if (text_columns(row, text_string(&text)) <= row.width)
         x = draw_right(row, row.width, 0, text_string(&text), PAINT_ACCENT) - 1;
@@ -150,19 +150,19 @@ static int draw_counter_value(const struct board *board, size_t index, struct ar
     return x;
 }
 
-static void draw_track_name(const struct board *board, size_t index, struct area names, bool focused) {
-    const struct timeline_track *entry = &board->timeline->tracks.items[index];
-    bool counter = entry->track->kind == TRACK_COUNTER, current = index == board->cursor.track;
+static void draw_track_name(const struct track_view *view, size_t index, struct area names, bool focused) {
+    const struct timeline_track *entry = &view->timeline->tracks.items[index];
+    bool counter = entry->track->kind == TRACK_COUNTER, current = index == view->cursor.track;
     int room = names.width;
     if (counter) {
-        int left = draw_counter_value(board, index, area_row(names, names.height - 1));
+        int left = draw_counter_value(view, index, area_row(names, names.height - 1));
         room = names.height == 1 ? left : room;
     }
     const struct glyphs *glyphs = area_glyphs(names);
-    if (board->tracks[index].first_row < board->top)
+    if (view->tracks[index].first_row < view->top)
         draw_text(names, 0, 0, glyphs->up, PAINT_DIM);
     else if (counter || entry->track->lanes.count > 1)
-        draw_text(names, 0, 0, board->tracks[index].folded ? glyphs->folded : glyphs->unfolded, PAINT_DIM);
+        draw_text(names, 0, 0, view->tracks[index].folded ? glyphs->folded : glyphs->unfolded, PAINT_DIM);
     // States are plain to see, so that word is the first to go.
     struct span name = span_of(entry->name);
     if (entry->track->kind == TRACK_STATE && (int)name.length >= room && span_ends_with(name, " state"))
@@ -174,16 +174,16 @@ static void draw_track_name(const struct board *board, size_t index, struct area
 }
 
 // `first` is the first of the track's rows that is in view.
-static void draw_track(struct board *board, size_t index, size_t first, struct area plot,
-                       const struct board_look *look) {
-    const struct track *track = timeline_track(board->timeline, index);
-    struct time_scale scale = board->viewport.scale;
+static void draw_track(struct track_view *view, size_t index, size_t first, struct area plot,
+                       const struct track_view_look *look) {
+    const struct track *track = timeline_track(view->timeline, index);
+    struct time_scale scale = view->viewport.scale;
     struct column_content *columns = NEW_ARRAY(struct column_content, (size_t)scale.columns);
     if (track->kind == TRACK_COUNTER)
-        draw_counter(board, index, plot, columns);
+        draw_counter(view, index, plot, columns);
     for (int y = 0; track->kind != TRACK_COUNTER && y < plot.height; y++) {
         size_t lane = first + (size_t)y;
-        board_columns(board, index, lane, scale, columns);
+        track_view_columns(view, index, lane, scale, columns);
         const struct lane_painter painter = {look,    track, &track->lanes.items[lane],
                                              columns, scale, area_row(plot, y)};
         for (int x = 0; x < scale.columns;)
@@ -192,52 +192,53 @@ static void draw_track(struct board *board, size_t index, size_t first, struct a
     free(columns);
 }
 
-static void draw_cursor(const struct board *board, struct area plot, bool focused) {
-    const struct viewport *viewport = &board->viewport;
+static void draw_cursor(const struct track_view *view, struct area plot, bool focused) {
+    const struct viewport *viewport = &view->viewport;
     struct area column = area_part(plot, viewport_cursor_column(viewport), 0, 1, plot.height);
     draw_cursor_line(column);
     if (viewport->selecting)
         draw_emphasis(area_of_span(plot, viewport->scale, viewport_selection(viewport)), STYLE_VISUAL);
-    int y = (int)(board_cursor_row(board) - board->top);
-    const struct slice *slice = board_slice(board);
+    int y = (int)(track_view_cursor_row(view) - view->top);
+    const struct slice *slice = track_view_slice(view);
     draw_emphasis(
         slice ? area_of_span(area_row(plot, y), viewport->scale, (struct window){slice->start, slice->end})
               : area_row(column, y),
         focused ? STYLE_CURSOR : STYLE_CHOSEN);
 }
 
-static void scroll_to_cursor(struct board *board) {
-    size_t page = (size_t)board->page, row = board_cursor_row(board), rows = board_row_count(board);
-    size_t end = board_track(board)->kind == TRACK_COUNTER ? board->tracks[board->cursor.track + 1].first_row
-                                                           : row + 1;
-    bool jumped = row + 2 < board->top || row > board->top + page + 1;
+static void scroll_to_cursor(struct track_view *view) {
+    size_t page = (size_t)view->page, row = track_view_cursor_row(view), rows = track_view_row_count(view);
+    size_t end = track_view_track(view)->kind == TRACK_COUNTER
+                     ? view->tracks[view->cursor.track + 1].first_row
+                     : row + 1;
+    bool jumped = row + 2 < view->top || row > view->top + page + 1;
     if (jumped)
-        board->top = row - MIN(row, page / 2);
-    board->top = MIN(MAX(board->top + page, end), MAX(rows, page)) - page;
-    board->top = MIN(board->top, row);
+        view->top = row - MIN(row, page / 2);
+    view->top = MIN(MAX(view->top + page, end), MAX(rows, page)) - page;
+    view->top = MIN(view->top, row);
 }
 
-void board_lay_out(struct board *board, int width, int height) {
-    board->gutter = width < 30 ? 0 : CLAMP(board->longest_name + 2, 13, MAX(width * 4 / 15, 13));
-    board->page = MAX(height - 1, 1);
-    viewport_lay_out(&board->viewport, board->viewport.duration, width - board->gutter);
+void track_view_lay_out(struct track_view *view, int width, int height) {
+    view->gutter = width < 30 ? 0 : CLAMP(view->longest_name + 2, 13, MAX(width * 4 / 15, 13));
+    view->page = MAX(height - 1, 1);
+    viewport_lay_out(&view->viewport, view->viewport.duration, width - view->gutter);
 }
 
-void board_draw(struct board *board, struct area area, const struct board_look *look) {
-    board_count_rows(board);
-    scroll_to_cursor(board);
-    draw_step(area_part(area, 1, 0, board->gutter - 2, 1), &board->viewport);
-    draw_axis(area_part(area, board->gutter, 0, area.width, 1), &board->viewport, look->costs->window, true);
-    struct area names = area_part(area, 0, 1, board->gutter - 1, area.height);
-    struct area plot = area_part(area, board->gutter, 1, area.width, area.height);
-    size_t end = MIN(board->top + (size_t)plot.height, board_row_count(board));
-    for (size_t row = board->top; row < end;) {
-        size_t track = board_track_at(board, row), next = MIN(board->tracks[track + 1].first_row, end);
-        int y = (int)(row - board->top), height = (int)(next - row);
-        draw_track_name(board, track, area_part(names, 0, y, names.width, height), look->focused);
-        draw_track(board, track, row - board->tracks[track].first_row,
+void track_view_draw(struct track_view *view, struct area area, const struct track_view_look *look) {
+    track_view_count_rows(view);
+    scroll_to_cursor(view);
+    draw_step(area_part(area, 1, 0, view->gutter - 2, 1), &view->viewport);
+    draw_axis(area_part(area, view->gutter, 0, area.width, 1), &view->viewport, look->costs->window, true);
+    struct area names = area_part(area, 0, 1, view->gutter - 1, area.height);
+    struct area plot = area_part(area, view->gutter, 1, area.width, area.height);
+    size_t end = MIN(view->top + (size_t)plot.height, track_view_row_count(view));
+    for (size_t row = view->top; row < end;) {
+        size_t track = track_view_track_at(view, row), next = MIN(view->tracks[track + 1].first_row, end);
+        int y = (int)(row - view->top), height = (int)(next - row);
+        draw_track_name(view, track, area_part(names, 0, y, names.width, height), look->focused);
+        draw_track(view, track, row - view->tracks[track].first_row,
                    area_part(plot, 0, y, plot.width, height), look);
         row = next;
     }
-    draw_cursor(board, area_part(plot, 0, 0, plot.width, (int)(end - board->top)), look->focused);
+    draw_cursor(view, area_part(plot, 0, 0, plot.width, (int)(end - view->top)), look->focused);
 }
