@@ -27,9 +27,9 @@ later: $(FIRST_GOALS)
 
 else
 
-LIBRARIES := ncursesw termkey libarchive zlib expat yajl libprotobuf-c
+LIBRARIES := ncursesw termkey libarchive zlib libzstd liblzma expat yajl libprotobuf-c libpcre2-8 libelf libdw
 LIBRARY_CFLAGS := $(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null)
-LDLIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null) -lm
+LDLIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null) -liberty -lm
 
 # SANITIZE=address,undefined or SANITIZE=thread; give each its own BUILD.
 SANITIZER_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
@@ -39,7 +39,7 @@ PREPROCESS = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPROWL_VERSION='"$(V
 COMPILE = $(CC) $(PREPROCESS) -pthread $(SANITIZER_FLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) -pthread $(SANITIZER_FLAGS) $(CFLAGS) $(LDFLAGS)
 
-LAYERS := base model read code view report tui cli
+LAYERS := base model symbols read code view report tui cli
 SOURCES := $(sort $(wildcard $(foreach layer,$(LAYERS),src/$(layer)/*.c src/$(layer)/*/*.c)))
 PROTOS := $(wildcard src/read/*/*.proto)
 GENERATED := $(patsubst %.proto,$(BUILD)/generated/%.pb-c.c,$(notdir $(PROTOS)))
