@@ -1,5 +1,6 @@
 #include "prowl/base/fatal.h"
 
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -9,6 +10,14 @@ static void (*_Atomic registered_cleanup)(void);
 
 void fatal_set_cleanup(void (*cleanup)(void)) {
     registered_cleanup = cleanup;
+}
+
+void fatal_prepare_thread(void) {
+    static _Thread_local char bytes[32 << 10];
+    stack_t old;
+    // A sanitizer sets one of its own, and unmaps it later.
+    if (sigaltstack(NULL, &old) == 0 && old.ss_flags & SS_DISABLE)
+        sigaltstack(&(stack_t){.ss_sp = bytes, .ss_size = sizeof bytes}, NULL);
 }
 
 void fatal(const char *format, ...) {

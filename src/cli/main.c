@@ -1,3 +1,4 @@
+#include "prowl/base/parallel.h"
 #include "prowl/cli/explore.h"
 #include "prowl/cli/messages.h"
 #include "prowl/cli/options.h"
@@ -63,6 +64,7 @@ int main(int count, char **arguments) {
     int status = STATUS_USAGE;
     if (options_parse(&options, count, arguments, &error)) {
         options.report.style.charset = options.ascii ? CHARSET_ASCII : charset;
+        parallel_limit(options.jobs);
         status = run_traced(&options);
     } else {
         text_add(&error, "; see prowl --help");

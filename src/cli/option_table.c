@@ -41,7 +41,7 @@ static bool parse_precision(struct options *options, const char *argument, struc
 static bool parse_jobs(struct options *options, const char *argument, struct text *error) {
     int64_t jobs = 0;
     bool valid = choose_number(span_of(argument), MOST_JOBS, &jobs, error);
-    options->load.tuning.threads = (unsigned)jobs;
+    options->jobs = (unsigned)jobs;
     return valid;
 }
 
@@ -138,7 +138,7 @@ static const struct option_row rows[] = {
     {"watch", 0, NULL, "reload when the files change or dumps appear", FLAG(watch)},
     {"no-mouse", 0, NULL, "leave the mouse to the terminal", FLAG(no_mouse)},
     HEADING("Other"),
-    {"jobs", 'j', "N", "threads for loading; 0 for all cores", PARSER(parse_jobs)},
+    {"jobs", 'j', "N", "working threads; 0 for all cores", PARSER(parse_jobs)},
     {"help", 'h', NULL, "show this help", FLAG(help)},
     {"version", 'V', NULL, "show the version", FLAG(version)},
 };

@@ -4,8 +4,6 @@
 #include "prowl/sections.h"
 
 #include <pthread.h>
-#include <sched.h>
-#include <unistd.h>
 
 // A piece and what is made of it should stay in a core's own cache.
 #define PIECE_BYTES ((size_t)256 << 10)
@@ -180,16 +178,6 @@ static void work_on_threads(struct pipeline *pipeline, size_t count) {
         pthread_join(threads[--started], NULL);
 }
 
-static size_t usable_cores(void) {
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return (size_t)CPU_COUNT(&allowed);
-#endif
-    long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return (size_t)MAX(online, 1);
-}
-
 static void pipeline_free(struct pipeline *pipeline) {
     for (size_t i = 0; i < pipeline->slot_count; i++) {
         struct slot *slot = &pipeline->slots[i];
@@ -205,7 +193,7 @@ static void pipeline_free(struct pipeline *pipeline) {
 }
 
 void pieces_read(struct reader *reader, const struct piece_format *format, void *context) {
-    size_t threads = reader->tuning.threads ? reader->tuning.threads : usable_cores();
+    size_t threads = reader->tuning.threads ? reader->tuning.threads : parallel_threads();
     threads = MIN(threads, MOST_THREADS);
     struct pipeline pipeline = {
         .reader = reader,

@@ -130,7 +130,7 @@ static void sort_texts(struct table *table, struct keyed_item *items) {
         VEC_PUSH(&smaller->ties, *tie);
         smaller->size += tie->count;
     }
-    parallel_pair((struct job){break_ties, &first}, (struct job){break_ties, &second}, second.size);
+    parallel_pair((struct task){break_ties, &first}, (struct task){break_ties, &second}, second.size);
     VEC_FREE(&ties);
     arena_free(&copies);
     free(rest);

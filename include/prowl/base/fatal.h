@@ -9,5 +9,7 @@ PRINTF_LIKE(1) _Noreturn void fatal(const char *format, ...);
 
 // Sets what `fatal` runs first, or NULL. The explorer restores the terminal there.
 void fatal_set_cleanup(void (*cleanup)(void));
+// Gives the calling thread a stack for signals, so that one which has overflowed its own can still clean up.
+void fatal_prepare_thread(void);
 
 #endif

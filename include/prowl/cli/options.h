@@ -15,6 +15,7 @@ struct options {
     const char *event, *second_event, *function, *parts, *threads, *range, *output, *config;
     struct query query;
     struct report_request report; // its view is NULL unless a report was asked for
+    unsigned jobs;
     bool format_given, limit_given, cost_style_given, precision_given;
     bool no_cycles, hide_kernel, fold_recursion, merge_templates, scale_base;
     bool ascii, no_mouse, watch, force, help, version;

@@ -2,7 +2,7 @@
 #ifndef PROWL_CLI_PROGRESS_BAR_H
 #define PROWL_CLI_PROGRESS_BAR_H
 
-#include "prowl/base/progress.h"
+#include "prowl/base/jobs.h"
 
 struct progress_bar;
 

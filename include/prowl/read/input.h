@@ -4,7 +4,7 @@
 #define PROWL_READ_INPUT_H
 
 #include "prowl/base/diagnostics.h"
-#include "prowl/base/progress.h"
+#include "prowl/base/jobs.h"
 #include "prowl/base/vec.h"
 
 // How much `input_head` shows.

@@ -28,6 +28,8 @@ struct format {
     bool (*recognise)(struct span head);
     // Adds all that is readable to the profile, warning about the rest.
     void (*read)(struct reader *reader);
+    // For a format that ordinary text may resemble: a stricter test, for a file that nobody named.
+    bool (*is_likely)(struct span head);
 };
 
 // The first format in the table that recognises `head`, or NULL.

@@ -2,7 +2,7 @@
 #ifndef PROWL_TUI_LOOP_H
 #define PROWL_TUI_LOOP_H
 
-#include "prowl/base/progress.h"
+#include "prowl/base/jobs.h"
 #include "prowl/view/format.h"
 
 struct explorer_request {

@@ -129,6 +129,6 @@ static void index_incoming(void *context) {
 }
 
 void costs_index_edges(struct costs *costs) {
-    parallel_pair((struct job){index_outgoing, costs}, (struct job){index_incoming, costs},
+    parallel_pair((struct task){index_outgoing, costs}, (struct task){index_incoming, costs},
                   costs->edges.count);
 }

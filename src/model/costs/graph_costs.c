@@ -82,7 +82,7 @@ static void add_part(struct costs *costs, const struct part *part) {
     VEC_EACH (const struct packed_batch, batch, &part->graph->batches)
         owners += batch->owners.count;
     struct part_job calls = {costs, part, &formula, false}, self = calls;
-    parallel_pair((struct job){add_calls, &calls}, (struct job){add_self_costs, &self}, owners);
+    parallel_pair((struct task){add_calls, &calls}, (struct task){add_self_costs, &self}, owners);
     costs->overflowed |= calls.overflowed || self.overflowed;
 }
 

@@ -50,8 +50,9 @@ int signals_catch(const struct rescue *rescue) {
     for (size_t i = 0; i < COUNT_OF(deadly); i++) {
         sigaction(deadly[i], NULL, &caught.old_deadly[i]);
         if (caught.old_deadly[i].sa_handler != SIG_IGN)
-            sigaction(deadly[i], &(struct sigaction){.sa_handler = die}, NULL);
+            sigaction(deadly[i], &(struct sigaction){.sa_handler = die, .sa_flags = SA_ONSTACK}, NULL);
     }
+    fatal_prepare_thread();
     fatal_set_cleanup(rescue_terminal);
     return caught.pipe[0];
 }
