@@ -40,6 +40,7 @@ void profile_free(struct profile *profile) {
     VEC_FREE(&profile->recordings);
     VEC_FREE(&profile->parts);
     stacks_free(&profile->stacks);
+    strings_free(&profile->labels.packed);
     VEC_FREE(&profile->tracks);
     VEC_FREE(&profile->runs);
     VEC_FREE(&profile->scheduled_threads);

@@ -33,6 +33,5 @@ const struct format *format_recognise(struct span head) {
 
 const struct format *format_guess(struct span head) {
     const struct format *format = format_recognise(head);
-    // "JOBS = 4" is a folded stack too.
-    return format == &folded_format && !span_find(head, ";") ? NULL : format;
+    return format && format->is_likely && !format->is_likely(head) ? NULL : format;
 }

@@ -2,7 +2,6 @@
 
 #include "prowl/read/lines.h"
 #include "prowl/read/locate.h"
-#include "prowl/read/samples/formats.h"
 #include "prowl/sections.h"
 
 #include <errno.h>
@@ -46,7 +45,7 @@ static int line_after_stray_text(struct span head) {
     for (int line = 2; line <= MOST_STRAY_LINES && head.length; line++) {
         span_take_line(&head);
         const struct format *format = format_recognise(head);
-        if (format && format != &folded_format) // which the end of any text may resemble
+        if (format && !format->is_likely) // else the end of any text may resemble it
             return line;
     }
     return 0;

@@ -39,7 +39,7 @@ static void add_sample(struct trace *trace, int64_t time, const char *stack, uin
         struct frame frame = {function_named(trace, *stack), .line = line};
         node = stacks_push(&trace->profile->stacks, node, stacks_frame(&trace->profile->stacks, frame));
     }
-    profile_add_sample(trace->profile, 0, 0, (struct sample){time, 1, node});
+    profile_add_sample(trace->profile, 0, 0, (struct sample){time, 1, .node = node});
 }
 
 static void finish_trace(struct trace *trace, int64_t end) {

@@ -5,6 +5,7 @@
 #define PROWL_MODEL_PROFILE_H
 
 #include "prowl/model/events.h"
+#include "prowl/model/labels.h"
 #include "prowl/model/stacks.h"
 #include "prowl/model/track.h"
 
@@ -74,6 +75,7 @@ struct profile {
     VEC(struct part) parts;
     size_t own_part_count; // the parts after these are the baseline's; set by `profile_finish`
     struct stacks stacks;
+    struct label_sets labels;
     VEC(struct track) tracks;
     VEC(struct run) runs;
     VEC(struct scheduled_thread) scheduled_threads;

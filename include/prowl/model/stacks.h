@@ -38,6 +38,7 @@ struct sample {
     int64_t time; // meaningful in a timed part
     int64_t weight;
     uint32_t node;
+    uint32_t labels; // a set of the profile's
 };
 
 // One recorded event's samples in one part, in time order once loading has ended.

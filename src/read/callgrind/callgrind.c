@@ -150,4 +150,4 @@ static void read_callgrind(struct reader *reader) {
     VEC_FREE(&loading.resolved);
 }
 
-const struct format callgrind_format = {"callgrind", recognise, read_callgrind};
+const struct format callgrind_format = {"callgrind", .recognise = recognise, .read = read_callgrind};

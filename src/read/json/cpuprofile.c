@@ -219,10 +219,10 @@ static void add_samples(struct cpuprofile *file) {
             continue;
         }
         uint32_t stack = stack_of(file, node);
-        profile_add_sample(profile, part, count, (struct sample){times[i], 1, stack});
+        profile_add_sample(profile, part, count, (struct sample){times[i], 1, .node = stack});
         if (timed)
             profile_add_sample(profile, part, time,
-                               (struct sample){times[i], times[MIN(i + 1, last)] - times[i], stack});
+                               (struct sample){times[i], times[MIN(i + 1, last)] - times[i], .node = stack});
     }
     if (reader->refused)
         return;
@@ -248,4 +248,4 @@ static bool recognise(struct span head) {
     return json_dialect_of(head) == DIALECT_CPUPROFILE;
 }
 
-const struct format cpuprofile_format = {"V8 cpuprofile", recognise, read_cpuprofile};
+const struct format cpuprofile_format = {"V8 cpuprofile", .recognise = recognise, .read = read_cpuprofile};

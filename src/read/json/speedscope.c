@@ -122,4 +122,4 @@ static bool recognise(struct span head) {
     return json_dialect_of(head) == DIALECT_SPEEDSCOPE;
 }
 
-const struct format speedscope_format = {"speedscope", recognise, read_speedscope};
+const struct format speedscope_format = {"speedscope", .recognise = recognise, .read = read_speedscope};

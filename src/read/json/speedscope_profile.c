@@ -192,7 +192,7 @@ static int64_t add_sampled(struct profile_entry *entry, int64_t time) {
             reader_warn(reader, entry->line, "a sample's weight is missing or out of range; taken as 0");
             weight = 0;
         }
-        add_sample(entry, (struct sample){time, weight, *stack}, true);
+        add_sample(entry, (struct sample){time, weight, .node = *stack}, true);
         time += entry->unit->is_time ? weight : 0;
     }
     if (span_trim(weights).length)
@@ -213,7 +213,7 @@ static int64_t add_evented(struct profile_entry *entry, int64_t time) {
             at = time;
         }
         if (at > time && !is_first)
-            add_sample(entry, (struct sample){time, at - time, open}, true);
+            add_sample(entry, (struct sample){time, at - time, .node = open}, true);
         time = at;
         open = *stack;
     }

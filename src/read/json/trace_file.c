@@ -212,4 +212,5 @@ static bool recognise(struct span head) {
     return json_dialect_of(head) == DIALECT_TRACE_EVENT;
 }
 
-const struct format trace_event_format = {"trace-event JSON", recognise, read_trace_file};
+const struct format trace_event_format = {"trace-event JSON", .recognise = recognise,
+                                          .read = read_trace_file};

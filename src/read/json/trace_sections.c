@@ -53,12 +53,14 @@ static void charge_lane(const struct charger *charger, const slice_vec *lane, co
         int64_t self = section->end - section->start;
         for (; next < inner->count && inner->items[next].start < section->end; next++)
             self -= inner->items[next].end - inner->items[next].start;
-        charge(charger, (struct sample){section->start, charger->overhead.inside, section->label}, &self);
+        charge(charger, (struct sample){section->start, charger->overhead.inside, .node = section->label},
+               &self);
         // At the child's end, so that a window that is exactly the child holds none of its parent's share.
         for (size_t child = first; child < next; child++)
-            charge(charger,
-                   (struct sample){inner->items[child].end, charger->overhead.outside, section->label},
-                   &self);
+            charge(
+                charger,
+                (struct sample){inner->items[child].end, charger->overhead.outside, .node = section->label},
+                &self);
     }
 }
 

@@ -66,9 +66,10 @@ static void charge_allocations(struct qml_trace *trace, const struct track *runn
         uint32_t node = stack_at(&cursor, change->time);
         if (node == STACK_ROOT)
             continue;
-        profile_add_sample(trace->profile, trace->part, allocations, (struct sample){change->time, 1, node});
+        profile_add_sample(trace->profile, trace->part, allocations,
+                           (struct sample){change->time, 1, .node = node});
         profile_add_sample(trace->profile, trace->part, memory,
-                           (struct sample){change->time, change->amount, node});
+                           (struct sample){change->time, change->amount, .node = node});
     }
     free(cursor.at);
 }

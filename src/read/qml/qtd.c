@@ -169,4 +169,4 @@ static bool recognise_qtd(struct span head) {
            (span_find(head, "traceStart") || span_find(head, "<eventData"));
 }
 
-const struct format qtd_format = {"qtd", recognise_qtd, read_qtd};
+const struct format qtd_format = {"qtd", .recognise = recognise_qtd, .read = read_qtd};

@@ -266,4 +266,4 @@ static bool recognise_qzt(struct span head) {
     return span_equals((struct span){head.data, MIN(head.length, SIGNATURE.length)}, SIGNATURE);
 }
 
-const struct format qzt_format = {"qzt", recognise_qzt, read_qzt};
+const struct format qzt_format = {"qzt", .recognise = recognise_qzt, .read = read_qzt};

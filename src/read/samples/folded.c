@@ -147,4 +147,10 @@ static void read_folded(struct reader *reader) {
     VEC_FREE(&folded.sum_of_node);
 }
 
-const struct format folded_format = {"folded stacks", recognise, read_folded};
+// "JOBS = 4" is a folded stack too.
+static bool is_likely(struct span head) {
+    return span_find(head, ";") != NULL;
+}
+
+const struct format folded_format = {"folded stacks", .recognise = recognise, .read = read_folded,
+                                     .is_likely = is_likely};

@@ -102,4 +102,5 @@ static void read_perf_data(struct reader *reader) {
     close(file);
 }
 
-const struct format perf_data_format = {"perf.data", perf_file_recognise, read_perf_data};
+const struct format perf_data_format = {"perf.data", .recognise = perf_file_recognise,
+                                        .read = read_perf_data};

@@ -113,7 +113,7 @@ static void add_sample(struct perf_script *script) {
     uint32_t part = sampling_thread(sampling, sample->tid, sample->pid, text_span(&sample->command));
     uint32_t node = sampling_stack(sampling, frames->items, frames->count);
     sampling_add(sampling, part, event,
-                 (struct sample){sample->time, sample->period < 0 ? 1 : sample->period, node});
+                 (struct sample){sample->time, sample->period < 0 ? 1 : sample->period, .node = node});
 }
 
 static void close_sample(struct perf_script *script) {
@@ -362,4 +362,4 @@ static void read_perf_script(struct reader *reader) {
                     lost);
 }
 
-const struct format perf_script_format = {"perf script", recognise, read_perf_script};
+const struct format perf_script_format = {"perf script", .recognise = recognise, .read = read_perf_script};

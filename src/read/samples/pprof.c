@@ -310,4 +310,4 @@ static void read_pprof(struct reader *reader) {
     VEC_FREE(&bytes);
 }
 
-const struct format pprof_format = {"pprof", recognise, read_pprof};
+const struct format pprof_format = {"pprof", .recognise = recognise, .read = read_pprof};

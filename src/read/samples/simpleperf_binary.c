@@ -173,7 +173,8 @@ static void add_samples(struct simpleperf *state) {
             reader_warn(sampling->reader, 0,
                         "a sample's event is never listed; it counts only in \"samples\"");
         extent_include(&sampling->extent, sample->time);
-        sampling_add(sampling, sample->part, event, (struct sample){sample->time, sample->weight, node});
+        sampling_add(sampling, sample->part, event,
+                     (struct sample){sample->time, sample->weight, .node = node});
     }
 }
 
@@ -206,4 +207,5 @@ static void read_simpleperf(struct reader *reader) {
     simpleperf_free(&state);
 }
 
-const struct format simpleperf_binary_format = {"simpleperf", recognise, read_simpleperf};
+const struct format simpleperf_binary_format = {"simpleperf", .recognise = recognise,
+                                                .read = read_simpleperf};

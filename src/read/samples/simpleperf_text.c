@@ -45,7 +45,7 @@ static void close_sample(struct simpleperf_text *state) {
     uint32_t part = sampling_thread(sampling, sample->tid, -1, text_span(&state->thread_name));
     uint32_t node = sampling_stack(sampling, state->frames.items, state->frames.count);
     extent_include(&sampling->extent, sample->time);
-    sampling_add(sampling, part, sample->event, (struct sample){sample->time, sample->weight, node});
+    sampling_add(sampling, part, sample->event, (struct sample){sample->time, sample->weight, .node = node});
 }
 
 static void open_block(struct simpleperf_text *state, struct span line) {
@@ -140,4 +140,5 @@ static void read_simpleperf_text(struct reader *reader) {
     VEC_FREE(&state.frames);
 }
 
-const struct format simpleperf_text_format = {"simpleperf text", recognise, read_simpleperf_text};
+const struct format simpleperf_text_format = {"simpleperf text", .recognise = recognise,
+                                              .read = read_simpleperf_text};

@@ -143,4 +143,4 @@ static bool recognise(struct span head) {
     return false;
 }
 
-const struct format ftrace_format = {"ftrace", recognise, read_ftrace};
+const struct format ftrace_format = {"ftrace", .recognise = recognise, .read = read_ftrace};

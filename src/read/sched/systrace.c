@@ -81,4 +81,4 @@ static bool recognise(struct span head) {
                              span_find(head, "linuxPerfData"));
 }
 
-const struct format systrace_format = {"systrace", recognise, read_systrace};
+const struct format systrace_format = {"systrace", .recognise = recognise, .read = read_systrace};
