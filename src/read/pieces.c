@@ -1,6 +1,7 @@
 #include "prowl/read/pieces.h"
 
 #include "prowl/base/limits.h"
+#include "prowl/base/parallel.h"
 #include "prowl/sections.h"
 
 #include <pthread.h>
