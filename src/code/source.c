@@ -1,7 +1,7 @@
 #include "prowl/code/source.h"
 
 #include "prowl/base/visible.h"
-#include "prowl/code/regular_file.h"
+#include "prowl/symbols/regular_file.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 // Finding and reading source files.
-#include "prowl/code/regular_file.h"
 #include "prowl/code/source.h"
+#include "prowl/symbols/regular_file.h"
 #include "support/run.h"
 #include "support/test.h"
 

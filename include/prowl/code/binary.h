@@ -3,8 +3,8 @@
 #define PROWL_CODE_BINARY_H
 
 #include "prowl/code/elf.h"
-#include "prowl/code/finder.h"
 #include "prowl/code/tools.h"
+#include "prowl/symbols/finder.h"
 
 struct debug_line {
     const char *file; // NULL if unknown

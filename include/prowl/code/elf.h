@@ -3,7 +3,7 @@
 #define PROWL_CODE_ELF_H
 
 #include "prowl/base/vec.h"
-#include "prowl/code/regular_file.h"
+#include "prowl/symbols/regular_file.h"
 
 struct address_range {
     uint64_t start, end;

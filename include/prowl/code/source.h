@@ -2,8 +2,8 @@
 #ifndef PROWL_CODE_SOURCE_H
 #define PROWL_CODE_SOURCE_H
 
-#include "prowl/code/finder.h"
 #include "prowl/code/syntax.h"
+#include "prowl/symbols/finder.h"
 
 struct source {
     char *path;          // where it was found; NULL if it wasn't

@@ -1,6 +1,6 @@
-#include "prowl/code/finder.h"
+#include "prowl/symbols/finder.h"
 
-#include "prowl/code/regular_file.h"
+#include "prowl/symbols/regular_file.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -8,6 +8,21 @@
 
 // Directory entries that the walk reads below each root: a few milliseconds' worth.
 enum { WALK_ENTRIES = 5000 };
+// Each file tried costs a lookup under every one of these.
+enum { MOST_HOMES = 8 };
+
+void finder_add_home(struct finder *finder, struct span profile_path) {
+    if (!finder->homes.count)
+        VEC_PUSH(&finder->homes, alloc_string("."));
+    const char *slash = span_find_last(profile_path, '/');
+    if (!slash || finder->homes.count == MOST_HOMES)
+        return;
+    struct span directory = span_between(profile_path.data, MAX(slash, profile_path.data + 1));
+    VEC_EACH (char *const, home, &finder->homes)
+        if (span_is(directory, *home))
+            return;
+    VEC_PUSH(&finder->homes, span_copy(directory));
+}
 
 static void join(struct text *path, struct span directory, struct span name) {
     text_clear(path);

@@ -1,4 +1,4 @@
-#include "prowl/code/regular_file.h"
+#include "prowl/symbols/regular_file.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,0 +1,42 @@
+// Finds the files that a profile names, on a machine where they may have moved.
+#ifndef PROWL_SYMBOLS_FINDER_H
+#define PROWL_SYMBOLS_FINDER_H
+
+#include "prowl/base/strings.h"
+#include "prowl/base/text.h"
+
+// Where sources, binaries and the programs that read binaries are. It outlives every analysis.
+struct code_paths {
+    string_vec directories;
+    string_vec mappings; // each "OLD=NEW"
+    char *symfs;         // a root that is searched first for binaries and debug files; may be NULL
+    char *objdump;       // a program and its arguments; NULL for the default
+};
+
+// The files below a directory, as far as a short walk gets.
+struct file_index {
+    struct arena bytes;
+    VEC(struct span) paths;
+    struct hash_index by_name;
+};
+
+// Start one with `paths`, and "." and the profile's directories in `homes`.
+struct finder {
+    const struct code_paths *paths;
+    string_vec homes;
+    VEC(struct file_index) indexes; // of each of those directories, once one is needed
+};
+
+// Adds the directory that holds a profile to `homes`, and "." before the first.
+void finder_add_home(struct finder *finder, struct span profile_path);
+
+enum search_depth { SEARCH_SUFFIXES, SEARCH_SUBDIRECTORIES };
+
+// The path of a regular file, to be freed; or NULL, and `tried` gets the places that were looked at.
+char *finder_locate(struct finder *finder, const char *recorded, enum search_depth depth, struct text *tried);
+void finder_free(struct finder *finder);
+
+// How many whole components two paths share at their ends.
+size_t path_shared_components(struct span a, struct span b);
+
+#endif
