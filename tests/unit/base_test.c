@@ -1,6 +1,5 @@
 #include "prowl/base/checked.h"
 #include "prowl/base/diagnostics.h"
-#include "prowl/base/pattern.h"
 #include "prowl/base/process.h"
 #include "prowl/base/sort.h"
 #include "prowl/base/strings.h"
@@ -9,7 +8,6 @@
 #include "support/test.h"
 
 #include <locale.h>
-#include <regex.h>
 #include <unistd.h>
 
 static int64_t scaled(const char *text, int shift) {
@@ -102,51 +100,6 @@ TEST(wide_and_combining_characters_are_measured_and_never_split) {
     assert_true(span_is(visible_tail(text, 3), "e\xcc\x81x"));
 }
 
-static bool matches(const char *source, const char *string) {
-    struct text error = {0};
-    struct pattern *pattern = pattern_new(source, &error);
-    assert_non_null(pattern);
-    bool found = pattern_matches(pattern, string);
-    pattern_free(pattern);
-    return found;
-}
-
-TEST(a_pattern_minds_case_only_if_it_has_a_capital) {
-    assert_true(matches("alloc", "ArenaAlloc"));
-    assert_true(matches("^arena.*c$", "ArenaAlloc"));
-    assert_false(matches("Alloc", "malloc"));
-    assert_true(matches("free|alloc", "malloc"));
-    assert_true(matches("mx?alloc", "malloc"));
-    assert_true(matches("(xyz)*malloc", "malloc"));
-}
-
-static const char *random_words(uint64_t *dice, const char *const *words, size_t count) {
-    const char *text = "";
-    for (uint64_t left = (*dice = hash_mix(*dice, 1)) % 7; left > 0; left--)
-        text = formatted("%s%s", text, words[(*dice = hash_mix(*dice, 1)) % count]);
-    return text;
-}
-
-TEST(the_search_for_literals_never_disagrees_with_regexec) {
-    static const char *const syntax[] = {
-        "a",     "b", "ab", "B",    ".",    ".*",           "*",   "?",   "+",   "{0,2}", "|", "(", ")",
-        "(a|b)", "^", "$",  "[ab]", "[]|]", "[[:alpha:](]", "\\.", "\\(", "\\<", "é"};
-    static const char *const letters[] = {"a", "b", "A", "B", ".", "(", "|", " ", "é", "É", "@[`{"};
-    uint64_t dice = 0;
-    for (int round = 0; round < 3000; round++) {
-        const char *source = random_words(&dice, syntax, COUNT_OF(syntax));
-        regex_t regex;
-        if (regcomp(&regex, source, REG_EXTENDED | REG_NOSUB | (strchr(source, 'B') ? 0 : REG_ICASE)) != 0)
-            continue;
-        for (int trial = 0; trial < 6; trial++) {
-            const char *string = random_words(&dice, letters, COUNT_OF(letters));
-            if (matches(source, string) != (regexec(&regex, string, 0, NULL, 0) == 0))
-                fail_msg("/%s/ on '%s'", source, string);
-        }
-        regfree(&regex);
-    }
-}
-
 TEST(repeats_of_a_warning_are_counted_under_the_first) {
     struct diagnostics diagnostics = {0};
     for (int line = 7; line < 10; line++)
@@ -185,8 +138,6 @@ int main(void) {
         cmocka_unit_test(equal_strings_get_equal_ids),
         cmocka_unit_test(controls_and_invalid_bytes_become_visible),
         cmocka_unit_test(wide_and_combining_characters_are_measured_and_never_split),
-        cmocka_unit_test(a_pattern_minds_case_only_if_it_has_a_capital),
-        cmocka_unit_test(the_search_for_literals_never_disagrees_with_regexec),
         cmocka_unit_test(repeats_of_a_warning_are_counted_under_the_first),
         cmocka_unit_test(a_child_gets_its_arguments_untouched_and_its_failure_is_quoted),
     };

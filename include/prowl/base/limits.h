@@ -19,6 +19,9 @@
 // Compressed input may unpack to the allowance plus the ratio times the bytes read so far.
 #define LIMIT_UNPACKED_ALLOWANCE (UINT64_C(256) << 20)
 #define LIMIT_UNPACKED_RATIO 1000
+// Steps and memory for matching a regular expression at one place in a string.
+#define LIMIT_MATCH_STEPS 2000000
+#define LIMIT_MATCH_KIB (64 << 10)
 // Nanoseconds either side of zero, so that the difference of two times never overflows.
 #define LIMIT_TIME (INT64_MAX / 2)
 
