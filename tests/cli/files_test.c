@@ -1,9 +1,13 @@
 // Which files a command line stands for, and what is said about those that can't be read.
+#include "prowl/report/save.h"
 #include "support/run.h"
 #include "support/test.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static const char *dump(int pid, int part, int cost) {
     return formatted("# callgrind format\npid: %d\npart: %d\nevents: Ir\nfn=work\n1 %d\n", pid, part, cost);
@@ -178,6 +182,25 @@ TEST(an_export_keeps_the_unit_of_its_original) {
     assert_string_equal(PROWL("--report=functions", "--base", dump, trace).err, "");
 }
 
+TEST(an_export_that_is_killed_leaves_nothing_behind) {
+    const char *folder = scratch_path("killed/");
+    struct profile *profile = profile_new();
+    struct saved_file file;
+    struct text error = {0};
+    pid_t child = fork();
+    if (child == 0) {
+        if (save_begin(&file, formatted("%sout", folder), false, profile, &error))
+            (void)(fputs("half", file.stream), fflush(file.stream), raise(SIGKILL));
+        _exit(1);
+    }
+    int status;
+    assert_true(waitpid(child, &status, 0) == child && WIFSIGNALED(status));
+    assert_true(save_begin(&file, formatted("%sout", folder), false, profile, &error));
+    save_abandon(&file);
+    assert_string_equal(output_of(RUN("ls", "-A", folder)), "");
+    profile_free(profile);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_no_name_the_newest_profile_opens_with_all_its_dumps),
@@ -195,6 +218,7 @@ int main(void) {
         cmocka_unit_test(each_of_several_files_keeps_its_own_clock_and_warnings),
         cmocka_unit_test(an_event_in_two_units_is_never_summed_silently),
         cmocka_unit_test(an_export_keeps_the_unit_of_its_original),
+        cmocka_unit_test(an_export_that_is_killed_leaves_nothing_behind),
     };
     return cmocka_run_group_tests(tests, record_two_runs, NULL);
 }

@@ -1,4 +1,5 @@
-// Writes a file so that it appears whole or not at all.
+// Writes a file so that it appears whole or not at all. Until then it has no name, so nothing is left of it
+// however the process ends.
 #ifndef PROWL_REPORT_SAVE_H
 #define PROWL_REPORT_SAVE_H
 
@@ -8,7 +9,10 @@
 
 struct saved_file {
     FILE *stream;
-    char *path, *temporary;
+    char *path;
+    struct text temporary; // its name on the way to replacing a file
+    struct text current;   // how it is reached until then
+    int guard;             // closing it, as exiting does, removes `temporary`; mostly -1
     bool force;
 };
 
@@ -18,5 +22,7 @@ bool save_begin(struct saved_file *file, const char *path, bool force, const str
 
 // Closes the stream and puts the file in place, or leaves nothing behind.
 bool save_commit(struct saved_file *file, struct text *error);
+// Closes the stream and leaves nothing behind.
+void save_abandon(struct saved_file *file);
 
 #endif
