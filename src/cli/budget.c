@@ -4,7 +4,7 @@
 #include "prowl/base/sort.h"
 #include "prowl/cli/messages.h"
 #include "prowl/cli/options.h"
-#include "prowl/view/choices.h"
+#include "prowl/view/query_words.h"
 
 #include <math.h>
 
@@ -31,36 +31,35 @@ bool budget_is_valid(const char *budget, struct text *error) {
     return parse(budget, &parsed) || text_fail(error, "'%s' is not a budget; write 5%% or NAME=5%%", budget);
 }
 
-static void add_growth(struct text *out, const struct analysis *analysis, int64_t base, int64_t current,
+static void add_growth(struct text *out, const struct result *result, int64_t base, int64_t current,
                        const struct text_style *style) {
     text_add(out, "from ");
-    format_cost(out, base, analysis_event(analysis), style->charset);
+    format_cost(out, base, result_event(result), style->charset);
     text_add(out, " to ");
-    format_cost(out, current, analysis_event(analysis), style->charset);
+    format_cost(out, current, result_event(result), style->charset);
     if (base)
         text_addf(out, " (%+.*f%%)", style->precision + 1,
                   100 * ((double)current - (double)base) / fabs((double)base));
 }
 
-static int check(struct budget budget, struct analysis *analysis, const struct text_style *style,
+static int check(struct budget budget, struct result *result, const struct text_style *style,
                  struct text *message) {
-    const struct costs *costs = analysis->costs[SIDE_CURRENT], *base_costs = analysis->costs[SIDE_BASE];
+    const struct costs *costs = result->costs[SIDE_CURRENT], *base_costs = result->costs[SIDE_BASE];
     struct query query = QUERY_DEFAULT;
     char *name = span_copy(budget.name);
-    bool found = !name[0] || choose_function(analysis, &query, name, message);
+    bool found = !name[0] || choose_function(result, &query, name, message);
     free(name);
     if (!found)
         return STATUS_USAGE;
     bool is_total = query.function == NO_ID;
     int64_t current = is_total ? costs->total : costs->functions[query.function].inclusive;
-    int64_t base = analysis_scaled_base(analysis, is_total ? base_costs->total
-                                                           : base_costs->functions[query.function].inclusive);
+    int64_t base = result_scaled_base(result, is_total ? base_costs->total
+                                                       : base_costs->functions[query.function].inclusive);
     if (((long double)current - base) * MILLION <= (long double)checked_magnitude(base) * budget.millionths)
         return STATUS_DONE;
-    text_addf(message, "over the budget of %s: %s of %s grew ", budget.percent,
-              analysis_event(analysis)->name,
+    text_addf(message, "over the budget of %s: %s of %s grew ", budget.percent, result_event(result)->name,
               is_total ? "the whole profile" : costs_function_name(costs, query.function));
-    add_growth(message, analysis, base, current, style);
+    add_growth(message, result, base, current, style);
     return STATUS_OVER_BUDGET;
 }
 
@@ -69,14 +68,14 @@ struct grower {
     uint32_t function;
 };
 
-static void name_growers(const struct analysis *analysis, const struct text_style *style) {
-    const struct costs *costs = analysis->costs[SIDE_CURRENT];
+static void name_growers(const struct result *result, const struct text_style *style) {
+    const struct costs *costs = result->costs[SIDE_CURRENT];
     VEC(struct grower) growers = {0};
-    for (uint32_t id = 0; id < analysis->profile->functions.count; id++) {
-        int64_t base = analysis->costs[SIDE_BASE]->functions[id].self;
-        int64_t growth = analysis_change(analysis, costs->functions[id].self, base);
+    for (uint32_t id = 0; id < result->profile->functions.count; id++) {
+        int64_t base = result->costs[SIDE_BASE]->functions[id].self;
+        int64_t growth = result_change(result, costs->functions[id].self, base);
         if (growth > 0)
-            VEC_PUSH(&growers, (struct grower){-growth, analysis_scaled_base(analysis, base), id});
+            VEC_PUSH(&growers, (struct grower){-growth, result_scaled_base(result, base), id});
     }
     VEC_SORT_BY(&growers, struct grower, negated_growth);
     struct text line = {0};
@@ -84,28 +83,28 @@ static void name_growers(const struct analysis *analysis, const struct text_styl
         const struct grower *grower = &growers.items[i];
         text_clear(&line);
         text_addf(&line, "  %s: self cost grew ", costs_function_name(costs, grower->function));
-        add_growth(&line, analysis, grower->base, costs->functions[grower->function].self, style);
+        add_growth(&line, result, grower->base, costs->functions[grower->function].self, style);
         say(line.data, style->charset);
     }
     text_free(&line);
     VEC_FREE(&growers);
 }
 
-int budgets_check(const string_vec *budgets, struct analysis *analysis, const struct text_style *style) {
+int budgets_check(const string_vec *budgets, struct result *result, const struct text_style *style) {
     int status = STATUS_DONE;
     struct text message = {0};
     for (size_t i = 0; i < budgets->count && status != STATUS_USAGE; i++) {
         struct budget budget;
         parse(budgets->items[i], &budget);
         text_clear(&message);
-        int outcome = check(budget, analysis, style, &message);
+        int outcome = check(budget, result, style, &message);
         if (outcome != STATUS_DONE) {
             say(message.data, style->charset);
             status = outcome;
         }
     }
     if (status == STATUS_OVER_BUDGET)
-        name_growers(analysis, style);
+        name_growers(result, style);
     text_free(&message);
     return status;
 }

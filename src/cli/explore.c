@@ -11,15 +11,15 @@
 // What a shell reports for a program that Ctrl-C has ended.
 enum { STATUS_CANCELLED = 128 + SIGINT };
 
-static struct analysis *load(void *context, struct progress *progress, struct query *query,
-                             struct diagnostics *errors) {
+static struct result *load(void *context, struct progress *progress, struct query *query,
+                           struct diagnostics *errors) {
     struct exploration *exploration = context;
     struct opened opened = open_profile(exploration->options, errors, progress);
     exploration->status = opened.status;
     *query = opened.query;
     // A reload keeps whatever is selected by then, and the function named at first may have gone.
     exploration->options->function = NULL;
-    return opened.analysis;
+    return opened.result;
 }
 
 static uint64_t fingerprint(void *context) {

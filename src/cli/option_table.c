@@ -1,7 +1,7 @@
 // Every option, with its help and its effect.
 #include "prowl/cli/budget.h"
 #include "prowl/cli/options.h"
-#include "prowl/view/choices.h"
+#include "prowl/view/query_words.h"
 
 enum { MOST_JOBS = 256 };
 

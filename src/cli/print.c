@@ -29,14 +29,14 @@ static bool write_report(const struct options *options, const struct report_requ
                          struct opened *opened, struct text *error) {
     PROWL_SECTION("report");
     if (!options->output) {
-        report_write(stdout, opened->analysis, &opened->query, request);
+        report_write(stdout, opened->result, &opened->query, request);
         return (fflush(stdout) == 0 && !ferror(stdout)) ||
                text_fail(error, "can't write the report: %s", strerror(errno));
     }
     struct saved_file file;
-    if (!save_begin(&file, options->output, options->force, opened->analysis->profile, error))
+    if (!save_begin(&file, options->output, options->force, opened->result->profile, error))
         return false;
-    report_write(file.stream, opened->analysis, &opened->query, request);
+    report_write(file.stream, opened->result, &opened->query, request);
     return save_commit(&file, error);
 }
 
@@ -55,22 +55,22 @@ int print_report(struct options *options) {
     struct progress_bar *bar = progress_bar_start(&progress);
     struct opened opened = open_profile(options, &diagnostics, &progress);
     progress_bar_stop(bar);
-    if (!opened.analysis) {
+    if (!opened.result) {
         say_diagnostics(&diagnostics, style->charset);
         diagnostics_free(&diagnostics);
         return opened.status;
     }
     // Said first, so that a reader who closes the pipe early is still warned.
-    say_diagnostics(&opened.analysis->diagnostics, style->charset);
-    size_t said = opened.analysis->diagnostics.list.count;
+    say_diagnostics(&opened.result->diagnostics, style->charset);
+    size_t said = opened.result->diagnostics.list.count;
     struct text error = {0};
     int status = STATUS_BAD_INPUT;
     if (write_report(options, &request, &opened, &error))
-        status = budgets_check(&options->budgets, opened.analysis, style);
+        status = budgets_check(&options->budgets, opened.result, style);
     else
         say(error.data, style->charset);
-    say_diagnostics_from(&opened.analysis->diagnostics, said, style->charset);
+    say_diagnostics_from(&opened.result->diagnostics, said, style->charset);
     text_free(&error);
-    analysis_free(opened.analysis);
+    result_free(opened.result);
     return status;
 }

@@ -148,8 +148,8 @@ static void write_block(struct dump *dump, uint32_t function) {
     dump->entries.count = dump->costs.count = 0;
 }
 
-static void add_column(struct dump *dump, const struct analysis *analysis, uint32_t event) {
-    struct costs *costs = costs_compute(dump->profile, &analysis->selection, event, PROFILE_OWN);
+static void add_column(struct dump *dump, const struct result *result, uint32_t event) {
+    struct costs *costs = costs_compute(dump->profile, &result->selection, event, PROFILE_OWN);
     VEC_PUSH(&dump->columns, (struct column_source){costs, place_index_new(costs, false, dump->graphs)});
 }
 
@@ -196,18 +196,18 @@ static void write_header(struct dump *dump) {
     write_totals(dump, "summary:");
 }
 
-void write_callgrind(FILE *out, struct analysis *analysis, const struct query *query,
+void write_callgrind(FILE *out, struct result *result, const struct query *query,
                      const struct report_request *request) {
     (void)query, (void)request;
-    const struct profile *profile = analysis->profile;
+    const struct profile *profile = result->profile;
     struct dump dump = {out, profile, .files_named = NEW_ARRAY(bool, strings_count(&profile->strings)),
                         .objects_named = NEW_ARRAY(bool, strings_count(&profile->strings)),
                         .functions_named = NEW_ARRAY(bool, profile->functions.count)};
-    dump.graphs = graph_index_new(profile, &analysis->costs[SIDE_CURRENT]->parts);
-    add_column(&dump, analysis, analysis->event);
+    dump.graphs = graph_index_new(profile, &result->costs[SIDE_CURRENT]->parts);
+    add_column(&dump, result, result->event);
     for (uint32_t event = 0; event < profile->events.list.count; event++)
-        if (event != analysis->event && !profile->events.list.items[event].formula)
-            add_column(&dump, analysis, event);
+        if (event != result->event && !profile->events.list.items[event].formula)
+            add_column(&dump, result, event);
     write_header(&dump);
     for (uint32_t function = 0; function < profile->functions.count && !ferror(out); function++)
         write_block(&dump, function);

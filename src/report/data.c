@@ -107,18 +107,17 @@ static void put_rows(struct json *json, FILE *out, struct table *table, size_t r
 }
 
 void write_json(FILE *out, struct table *table, size_t rows, const char *view) {
-    const struct analysis *analysis = table->analysis;
-    const struct costs *base = analysis->costs[SIDE_BASE];
+    const struct result *result = table->result;
+    const struct costs *base = result->costs[SIDE_BASE];
     struct json json = {.generator = yajl_gen_alloc(NULL)};
     yajl_gen_config(json.generator, yajl_gen_print_callback, print_json, out);
     yajl_gen_map_open(json.generator);
     put_member(&json, "view", TEXT_CELL(view), COLUMN_TEXT);
-    put_member(&json, "event", TEXT_CELL(analysis_event(analysis)->name), COLUMN_TEXT);
-    put_member(&json, "unit", TEXT_CELL(analysis_event(analysis)->unit), COLUMN_TEXT);
-    put_member(&json, "total", INTEGER_CELL(analysis->costs[SIDE_CURRENT]->total), COLUMN_COST);
+    put_member(&json, "event", TEXT_CELL(result_event(result)->name), COLUMN_TEXT);
+    put_member(&json, "unit", TEXT_CELL(result_event(result)->unit), COLUMN_TEXT);
+    put_member(&json, "total", INTEGER_CELL(result->costs[SIDE_CURRENT]->total), COLUMN_COST);
     if (base)
-        put_member(&json, "base_total", INTEGER_CELL(analysis_scaled_base(analysis, base->total)),
-                   COLUMN_COST);
+        put_member(&json, "base_total", INTEGER_CELL(result_scaled_base(result, base->total)), COLUMN_COST);
     put_string(&json, "rows");
     put_rows(&json, out, table, rows);
     yajl_gen_map_close(json.generator);

@@ -11,7 +11,7 @@ enum { USUAL_FUNCTIONS = 80, NAME_COLUMNS = 60 };
 
 struct drawing {
     FILE *out;
-    const struct analysis *analysis;
+    const struct result *result;
     const struct text_style *style;
     struct id_map drawn; // functions, numbered as their nodes are
     struct text label;
@@ -22,26 +22,24 @@ struct candidate {
     uint32_t function;
 };
 
-static int64_t weight_of(const struct analysis *analysis, uint32_t function) {
-    const struct costs *base = analysis->costs[SIDE_BASE];
-    return MAX(checked_magnitude(analysis->costs[SIDE_CURRENT]->functions[function].inclusive),
-               base ? checked_magnitude(analysis_scaled_base(analysis, base->functions[function].inclusive))
-                    : 0);
+static int64_t weight_of(const struct result *result, uint32_t function) {
+    const struct costs *base = result->costs[SIDE_BASE];
+    return MAX(checked_magnitude(result->costs[SIDE_CURRENT]->functions[function].inclusive),
+               base ? checked_magnitude(result_scaled_base(result, base->functions[function].inclusive)) : 0);
 }
 
 // Around a selected function, its callers and callees are ranked by the cost that they share with it.
-static void choose_functions(struct drawing *drawing, struct analysis *analysis, uint32_t selected,
-                             size_t most) {
+static void choose_functions(struct drawing *drawing, struct result *result, uint32_t selected, size_t most) {
     struct reach *above = NULL, *below = NULL;
     if (selected != NO_ID) {
-        above = reach_compute(analysis_paths(analysis, SIDE_CURRENT), selected, TO_CALLERS);
-        below = reach_compute(analysis_paths(analysis, SIDE_CURRENT), selected, TO_CALLEES);
+        above = reach_compute(result_paths(result, SIDE_CURRENT), selected, TO_CALLERS);
+        below = reach_compute(result_paths(result, SIDE_CURRENT), selected, TO_CALLEES);
         id_map_add(&drawing->drawn, selected);
     }
     VEC(struct candidate) candidates = {0};
-    for (uint32_t id = 0; id < analysis->profile->functions.count; id++) {
-        if (!above && analysis_lists(analysis, id))
-            VEC_PUSH(&candidates, (struct candidate){-weight_of(analysis, id), id});
+    for (uint32_t id = 0; id < result->profile->functions.count; id++) {
+        if (!above && result_lists(result, id))
+            VEC_PUSH(&candidates, (struct candidate){-weight_of(result, id), id});
         else if (above && (above[id].distance || below[id].distance))
             VEC_PUSH(&candidates, (struct candidate){-MAX(checked_magnitude(above[id].inclusive),
                                                           checked_magnitude(below[id].inclusive)),
@@ -82,8 +80,8 @@ static double share_of(int64_t cost, int64_t whole) {
 }
 
 static void write_node(struct drawing *drawing, uint32_t node, bool selected) {
-    const struct analysis *analysis = drawing->analysis;
-    const struct costs *costs = analysis->costs[SIDE_CURRENT], *base = analysis->costs[SIDE_BASE];
+    const struct result *result = drawing->result;
+    const struct costs *costs = result->costs[SIDE_CURRENT], *base = result->costs[SIDE_BASE];
     uint32_t function = (uint32_t)drawing->drawn.keys[node];
     const struct function_cost *cost = &costs->functions[function];
     struct text *label = &drawing->label;
@@ -91,16 +89,16 @@ static void write_node(struct drawing *drawing, uint32_t node, bool selected) {
     if (cost->cycle)
         text_addf(label, " <cycle %u>", cost->cycle);
     text_add(label, "\n");
-    format_figure(label, analysis, cost->inclusive, drawing->style);
+    format_figure(label, result, cost->inclusive, drawing->style);
     text_add(label, ", self ");
-    format_figure(label, analysis, cost->self, drawing->style);
+    format_figure(label, result, cost->self, drawing->style);
     add_calls(drawing, cost->calls);
     int64_t heat = cost->self;
     if (base) {
-        heat = analysis_change(analysis, cost->inclusive, base->functions[function].inclusive);
+        heat = result_change(result, cost->inclusive, base->functions[function].inclusive);
         text_add(label, "\n");
-        format_change(label, analysis, heat, drawing->style);
-        text_addf(label, " %s", function_status(analysis, function));
+        format_change(label, result, heat, drawing->style);
+        text_addf(label, " %s", function_status(result, function));
     }
     fprintf(drawing->out, "  f%u [", node);
     write_label(drawing);
@@ -116,7 +114,7 @@ static bool counts_nested_cost(const struct costs *costs, const struct edge_cost
 }
 
 static void write_edges(struct drawing *drawing, uint32_t node) {
-    const struct costs *costs = drawing->analysis->costs[SIDE_CURRENT];
+    const struct costs *costs = drawing->result->costs[SIDE_CURRENT];
     uint32_t function = (uint32_t)drawing->drawn.keys[node];
     for (uint32_t i = costs->outgoing.first[function]; i < costs->outgoing.first[function + 1]; i++) {
         const struct edge_cost *edge = &costs->edges.items[costs->outgoing.ids[i]];
@@ -127,7 +125,7 @@ static void write_edges(struct drawing *drawing, uint32_t node) {
         if (nested)
             text_add(&drawing->label, "recursive");
         else
-            format_figure(&drawing->label, drawing->analysis, edge->inclusive, drawing->style);
+            format_figure(&drawing->label, drawing->result, edge->inclusive, drawing->style);
         add_calls(drawing, edge->calls);
         fprintf(drawing->out, "  f%u -> f%u [", node, callee);
         write_label(drawing);
@@ -136,18 +134,18 @@ static void write_edges(struct drawing *drawing, uint32_t node) {
     }
 }
 
-void write_dot(FILE *out, struct analysis *analysis, const struct query *query,
+void write_dot(FILE *out, struct result *result, const struct query *query,
                const struct report_request *request) {
-    struct drawing drawing = {.out = out, .analysis = analysis, .style = &request->style};
-    choose_functions(&drawing, analysis, query->function, request->limit ? request->limit : USUAL_FUNCTIONS);
+    struct drawing drawing = {.out = out, .result = result, .style = &request->style};
+    choose_functions(&drawing, result, query->function, request->limit ? request->limit : USUAL_FUNCTIONS);
     size_t listed = 0;
-    for (uint32_t id = 0; id < analysis->profile->functions.count; id++)
-        listed += analysis_lists(analysis, id);
+    for (uint32_t id = 0; id < result->profile->functions.count; id++)
+        listed += result_lists(result, id);
 
     struct text title = {0};
-    format_totals(&title, analysis, drawing.style);
+    format_totals(&title, result, drawing.style);
     text_addf(&title, "  %zu of %zu functions  ", drawing.drawn.count, listed);
-    analysis_describe_selection(analysis, &title);
+    result_describe_selection(result, &title);
     visible_add(&drawing.label, span_trim_end(text_span(&title)), drawing.style->charset);
     fputs("digraph calls {\n  graph [fontname=sans, labelloc=t, ", out);
     write_label(&drawing);

@@ -4,11 +4,11 @@
 
 #include <inttypes.h>
 
-void write_folded(FILE *out, struct analysis *analysis, const struct query *query,
+void write_folded(FILE *out, struct result *result, const struct query *query,
                   const struct report_request *request) {
     struct query asked = *query;
     asked.for_scripts = true;
-    struct table *table = folded_view(analysis, &asked);
+    struct table *table = folded_view(result, &asked);
     size_t rows = request->limit ? MIN(request->limit, table->rows.count) : table->rows.count;
     size_t name = table_find_column(table, COLUMN_PATH), self = table_find_column(table, COLUMN_COST);
     struct text line = {0};
@@ -19,7 +19,7 @@ void write_folded(FILE *out, struct analysis *analysis, const struct query *quer
         text_add(&line, span_skip(&stack, "#") ? "\\x23" : "");
         visible_add(&line, stack, CHARSET_UTF8);
         // Two counts make a differential flame graph.
-        if (analysis->costs[SIDE_BASE])
+        if (result->costs[SIDE_BASE])
             text_addf(&line, " %" PRId64, table_cell(table, row, self + 1).integer);
         fprintf(out, "%s %" PRId64 "\n", line.data, table_cell(table, row, self).integer);
     }

@@ -38,7 +38,7 @@ void report_write_table(FILE *out, struct table *table, const struct report_requ
         write_text(out, table, rows, request);
 }
 
-void report_write(FILE *out, struct analysis *analysis, const struct query *query,
+void report_write(FILE *out, struct result *result, const struct query *query,
                   const struct report_request *request) {
     const struct view *view = view_find(request->view);
     const struct exporter *exporter = export_find(request->view);
@@ -47,12 +47,12 @@ void report_write(FILE *out, struct analysis *analysis, const struct query *quer
     asked.for_scripts = request->format != REPORT_TEXT;
     asked.outline_rows = asked.for_scripts ? 0 : request->limit;
     if (exporter && (!view || request->format == REPORT_TEXT)) {
-        exporter->write(out, analysis, &asked, request);
+        exporter->write(out, result, &asked, request);
         return;
     }
     if (view->needs_function && asked.function == NO_ID)
-        asked.function = analysis_costliest(analysis);
-    struct table *table = view_build(view, analysis, &asked);
+        asked.function = result_costliest(result);
+    struct table *table = view_build(view, result, &asked);
     report_write_table(out, table, request);
     table_free(table);
 }

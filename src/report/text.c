@@ -123,9 +123,9 @@ static void write_heading(FILE *out, const struct table *table, const struct rep
     if (table->subject.length)
         text_addf(&heading, " of %s", table->subject.data);
     text_add(&heading, "  ");
-    format_totals(&heading, table->analysis, &request->style);
+    format_totals(&heading, table->result, &request->style);
     text_add(&heading, "  ");
-    analysis_describe_selection(table->analysis, &heading);
+    result_describe_selection(table->result, &heading);
     visible_add(&shown, span_trim_end(text_span(&heading)), request->style.charset);
     fprintf(out, "%s\n\n", shown.data);
     text_free(&heading);

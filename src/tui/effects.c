@@ -73,8 +73,8 @@ static struct row row_to_edit(struct explorer *explorer) {
         if (pane_current(source).file)
             return pane_current(source);
     }
-    const struct function *function = &explorer->analysis->profile->functions.items[row.function];
-    row.file = function->file ? profile_string(explorer->analysis->profile, function->file) : NULL;
+    const struct function *function = &explorer->result->profile->functions.items[row.function];
+    row.file = function->file ? profile_string(explorer->result->profile, function->file) : NULL;
     row.line = function->line;
     return row;
 }
@@ -85,7 +85,7 @@ void edit_row(struct explorer *explorer, UNUSED struct request request) {
         explorer_say(explorer, PAINT_ERROR, "no source file is known for this row");
         return;
     }
-    struct code_cache *code = code_cache_begin(explorer->analysis, false);
+    struct code_cache *code = code_cache_begin(explorer->result, false);
     const char *path = code_cache_source(code, code_cache_file_id(code, row.file))->path;
     if (!path) {
         explorer_say(explorer, PAINT_ERROR, "can't find %s; try :source-dir or :map-path", row.file);

@@ -1,21 +1,21 @@
 #include "prowl/tui/commands/commands.h"
 #include "prowl/tui/core.h"
-#include "prowl/view/choices.h"
+#include "prowl/view/query_words.h"
 
 enum { USUAL_ESCAPE_WAIT = 50 };
 
 // The command line has the last word over the config file.
 static void configure(struct explorer *explorer, const struct explorer_request *request) {
     struct settings *settings = &explorer->settings;
-    uint32_t event = explorer->analysis->event;
+    uint32_t event = explorer->result->event;
     config_run(explorer, request->config);
-    config_add_problems(explorer, &explorer->analysis->diagnostics);
+    config_add_problems(explorer, &explorer->result->diagnostics);
     if (request->costs_chosen)
         settings->style.costs = request->style.costs;
     if (request->precision_chosen)
         settings->style.precision = request->style.precision;
-    if (request->event_chosen && explorer->analysis->event != event) {
-        explorer->analysis->event = event;
+    if (request->event_chosen && explorer->result->event != event) {
+        explorer->result->event = event;
         explorer_recost(explorer);
     }
     settings->ascii |= request->ascii;
@@ -26,7 +26,7 @@ static void configure(struct explorer *explorer, const struct explorer_request *
 
 static void mention_diagnostics(struct explorer *explorer) {
     const struct diagnostic *gravest = NULL;
-    VEC_EACH (const struct diagnostic, diagnostic, &explorer->analysis->diagnostics.list)
+    VEC_EACH (const struct diagnostic, diagnostic, &explorer->result->diagnostics.list)
         if ((!gravest || diagnostic->severity > gravest->severity) && !config_is_excused(diagnostic))
             gravest = diagnostic;
     text_clear(&explorer->message);
@@ -47,10 +47,10 @@ static bool has_only_tracks(const struct profile *profile) {
     return profile->tracks.count;
 }
 
-struct explorer *explorer_new(struct analysis *analysis, const struct query *query,
+struct explorer *explorer_new(struct result *result, const struct query *query,
                               const struct explorer_request *request, int width, int height) {
     struct explorer *explorer = NEW(struct explorer);
-    explorer->analysis = analysis;
+    explorer->result = result;
     explorer->query = *query;
     explorer->query.group = query->group ? alloc_string(query->group) : NULL;
     explorer->query.interactive = true;
@@ -63,12 +63,12 @@ struct explorer *explorer_new(struct analysis *analysis, const struct query *que
                                            .mouse = true,
                                            .strip = true,
                                            .escape_wait = USUAL_ESCAPE_WAIT};
-    if (has_only_tracks(analysis->profile))
+    if (has_only_tracks(result->profile))
         explorer->tab = TAB_TIMELINE;
     for (enum tab_id tab = 0; tab < TAB_COUNT; tab++)
         explorer->tabs[tab].focus = tab_at(tab)->focus;
     keymap_init(&explorer->settings.keymap);
-    selection_copy(&explorer->applied, &analysis->selection);
+    selection_copy(&explorer->applied, &result->selection);
 
     configure(explorer, request);
     mention_diagnostics(explorer);
@@ -97,7 +97,7 @@ void explorer_free(struct explorer *explorer) {
     free(explorer->effects.copy);
     free(explorer->effects.edit);
     free((char *)explorer->query.group);
-    analysis_free(explorer->analysis);
+    result_free(explorer->result);
     free(explorer);
 }
 
@@ -122,7 +122,7 @@ bool explorer_poll(struct explorer *explorer) {
 
 // Panes get a chance to find their place, and lists keep their row if the function is still there.
 static void refresh_for_profile(struct explorer *explorer, bool same_function) {
-    if (explorer->strip && explorer->strip->type != tab_strip(explorer->analysis->profile)) {
+    if (explorer->strip && explorer->strip->type != tab_strip(explorer->result->profile)) {
         explorer_close_pane(explorer, explorer->strip);
         explorer_free_closed(explorer);
         explorer->strip = NULL;
@@ -141,25 +141,25 @@ static void refresh_for_profile(struct explorer *explorer, bool same_function) {
     }
 }
 
-void explorer_replace(struct explorer *explorer, struct analysis *fresh) {
-    struct analysis *old = explorer->analysis;
+void explorer_replace(struct explorer *explorer, struct result *fresh) {
+    struct result *old = explorer->result;
     struct query *query = &explorer->query;
     choices_carry_over(fresh, old);
-    analysis_update(fresh);
+    result_update(fresh);
     config_add_problems(explorer, &fresh->diagnostics);
     waypoints_carry_over(explorer, fresh);
     query->function = choices_same_function(fresh, old, query->function);
     // Until one is picked, the selection goes to whichever function is now on top.
     bool same_function = query->function != NO_ID && explorer->function_chosen;
 
-    explorer->analysis = fresh;
+    explorer->result = fresh;
     explorer->moment = (struct moment){.row = ROW_DEFAULT};
     explorer_forget_undo(explorer);
     selection_free(&explorer->applied);
     selection_copy(&explorer->applied, &fresh->selection);
     explorer_check_function(explorer);
     refresh_for_profile(explorer, same_function);
-    analysis_free(old);
+    result_free(old);
 
     mention_diagnostics(explorer);
     if (!diagnostics_have(&fresh->diagnostics, SEVERITY_WARNING))

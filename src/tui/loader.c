@@ -13,7 +13,7 @@ enum { STACK_BYTES = 8 << 20 };
 static void *load(void *argument) {
     struct loader *loader = argument;
     const struct explorer_request *request = loader->request;
-    loader->analysis = request->load(request->context, &loader->progress, &loader->query, &loader->errors);
+    loader->result = request->load(request->context, &loader->progress, &loader->query, &loader->errors);
     close(loader->done_writer);
     return NULL;
 }
@@ -44,7 +44,7 @@ void loader_finish(struct loader *loader) {
 }
 
 void loader_free(struct loader *loader) {
-    analysis_free(loader->analysis);
+    result_free(loader->result);
     diagnostics_free(&loader->errors);
     free(loader);
 }

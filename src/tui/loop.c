@@ -170,9 +170,9 @@ static bool await_first_load(struct loop *loop) {
 static void finish_reload(struct loop *loop) {
     struct loader *loader = loop->loader;
     loader_finish(loader);
-    if (loader->analysis) {
-        explorer_replace(loop->explorer, loader->analysis);
-        loader->analysis = NULL;
+    if (loader->result) {
+        explorer_replace(loop->explorer, loader->result);
+        loader->result = NULL;
     } else if (loader->errors.list.count) {
         struct text cause = {0};
         diagnostic_describe(VEC_LAST(&loader->errors.list), &cause);
@@ -258,9 +258,9 @@ static void explore(struct loop *loop) {
     struct explorer_request request = *loop->request;
     if (loop->terminal.plain_font)
         request.style.charset = CHARSET_ASCII;
-    loop->explorer = explorer_new(loop->loader->analysis, &loop->loader->query, &request,
-                                  loop->terminal.width, loop->terminal.height);
-    loop->loader->analysis = NULL;
+    loop->explorer = explorer_new(loop->loader->result, &loop->loader->query, &request, loop->terminal.width,
+                                  loop->terminal.height);
+    loop->loader->result = NULL;
     loader_free(loop->loader);
     loop->loader = NULL;
     loop->explorer->settings.watch &= request.fingerprint != NULL;
@@ -279,7 +279,7 @@ enum explorer_outcome explorer_run(const struct explorer_request *request, struc
     enum explorer_outcome outcome = EXPLORER_CANCELLED;
     if (await_first_load(&loop)) {
         loader_finish(loop.loader);
-        outcome = loop.loader->analysis ? EXPLORER_DONE : EXPLORER_LOAD_FAILED;
+        outcome = loop.loader->result ? EXPLORER_DONE : EXPLORER_LOAD_FAILED;
         diagnostics_merge(errors, &loop.loader->errors, 0);
     }
     if (outcome == EXPLORER_DONE)

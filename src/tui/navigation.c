@@ -1,5 +1,5 @@
 #include "prowl/tui/core.h"
-#include "prowl/view/choices.h"
+#include "prowl/view/query_words.h"
 #include "prowl/view/views.h"
 
 void explorer_select(struct explorer *explorer, uint32_t function, uint32_t cycle, const struct pane *by) {
@@ -70,17 +70,17 @@ void waypoints_free(struct explorer *explorer) {
         free(explorer->marks[i].group);
 }
 
-static void carry_over(struct waypoint *waypoints, size_t count, const struct analysis *fresh,
-                       const struct analysis *old) {
+static void carry_over(struct waypoint *waypoints, size_t count, const struct result *fresh,
+                       const struct result *old) {
     for (size_t i = 0; i < count; i++)
         if (waypoints[i].valid)
             waypoints[i].function = choices_same_function(fresh, old, waypoints[i].function);
 }
 
-void waypoints_carry_over(struct explorer *explorer, const struct analysis *fresh) {
-    carry_over(explorer->back.items, explorer->back.count, fresh, explorer->analysis);
-    carry_over(explorer->forward.items, explorer->forward.count, fresh, explorer->analysis);
-    carry_over(explorer->marks, COUNT_OF(explorer->marks), fresh, explorer->analysis);
+void waypoints_carry_over(struct explorer *explorer, const struct result *fresh) {
+    carry_over(explorer->back.items, explorer->back.count, fresh, explorer->result);
+    carry_over(explorer->forward.items, explorer->forward.count, fresh, explorer->result);
+    carry_over(explorer->marks, COUNT_OF(explorer->marks), fresh, explorer->result);
 }
 
 void retrace(struct explorer *explorer, struct request request) {
@@ -196,7 +196,7 @@ void open_row(struct explorer *explorer, UNUSED struct request request) {
 // One step for each key, so that the user sees the path and can go back along it.
 void follow_hottest(struct explorer *explorer, struct request request) {
     for (int i = 0; i < MIN(request.count, MOST_REPEATS) && explorer->query.function != NO_ID; i++) {
-        const struct costs *costs = explorer->analysis->costs[SIDE_CURRENT];
+        const struct costs *costs = explorer->result->costs[SIDE_CURRENT];
         uint32_t caller = explorer->query.function;
         const struct edge_cost *hottest = NULL;
         for (uint32_t at = costs->outgoing.first[caller]; at < costs->outgoing.first[caller + 1]; at++) {
@@ -221,7 +221,7 @@ void source_mode(struct explorer *explorer, struct request request) {
 
 void next_grouping(struct explorer *explorer, UNUSED struct request request) {
     enum grouping next = explorer->query.grouping == GROUP_CYCLE ? GROUP_NONE : explorer->query.grouping + 1;
-    if (next == GROUP_CYCLE && !explorer->analysis->costs[SIDE_CURRENT]->cycles.count)
+    if (next == GROUP_CYCLE && !explorer->result->costs[SIDE_CURRENT]->cycles.count)
         next = GROUP_NONE;
     explorer_set_group(explorer, next, NULL);
     explorer_show_tab(explorer, TAB_CALLS);

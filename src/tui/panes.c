@@ -48,7 +48,7 @@ static void ensure_function(struct explorer *explorer) {
         return;
     refresh(explorer_pane(explorer, TAB_CALLS, SLOT_MAIN));
     if (explorer->query.function == NO_ID)
-        explorer->query.function = analysis_costliest(explorer->analysis);
+        explorer->query.function = result_costliest(explorer->result);
 }
 
 void explorer_prepare(struct pane *pane) {
@@ -132,8 +132,8 @@ void pane_notice_move(struct pane *pane, struct bookmark before) {
         pane->type->moved(pane);
 }
 
-struct analysis *pane_analysis(const struct pane *pane) {
-    return pane->explorer->analysis;
+struct result *pane_result(const struct pane *pane) {
+    return pane->explorer->result;
 }
 
 const struct query *pane_query(const struct pane *pane) {

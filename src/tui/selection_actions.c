@@ -1,13 +1,13 @@
 #include "prowl/tui/core.h"
-#include "prowl/view/choices.h"
+#include "prowl/view/query_words.h"
 
 void explorer_check_function(struct explorer *explorer) {
     struct query *query = &explorer->query;
-    const struct costs *costs = explorer->analysis->costs[SIDE_CURRENT];
+    const struct costs *costs = explorer->result->costs[SIDE_CURRENT];
     if (query->function != NO_ID)
         query->function = costs_shown_as(costs, query->function);
     if (!explorer->function_chosen || query->function == NO_ID ||
-        !analysis_lists(explorer->analysis, query->function)) {
+        !result_lists(explorer->result, query->function)) {
         query->function = NO_ID;
         explorer->function_chosen = false;
         explorer_announce(explorer, CHANGE_FUNCTION, NULL);
@@ -17,15 +17,15 @@ void explorer_check_function(struct explorer *explorer) {
 }
 
 static void apply(struct explorer *explorer) {
-    analysis_update(explorer->analysis);
+    result_update(explorer->result);
     explorer_announce(explorer, CHANGE_COSTS, NULL);
     explorer_check_function(explorer);
 }
 
 void explorer_recost(struct explorer *explorer) {
-    if (!selections_equal(&explorer->applied, &explorer->analysis->selection)) {
+    if (!selections_equal(&explorer->applied, &explorer->result->selection)) {
         VEC_PUSH(&explorer->undo, explorer->applied);
-        selection_copy(&explorer->applied, &explorer->analysis->selection);
+        selection_copy(&explorer->applied, &explorer->result->selection);
     }
     apply(explorer);
 }
@@ -37,21 +37,21 @@ void explorer_forget_undo(struct explorer *explorer) {
 }
 
 // What was chosen before the explorer started has no history: it is taken away, a filter at a time.
-static void widen(struct analysis *analysis) {
-    if (selection_drop_filter(&analysis->selection))
+static void widen(struct result *result) {
+    if (selection_drop_filter(&result->selection))
         return;
-    selection_free(&analysis->selection);
-    selection_init(&analysis->selection, analysis->profile);
+    selection_free(&result->selection);
+    selection_init(&result->selection, result->profile);
 }
 
 void undo(struct explorer *explorer, struct request request) {
-    struct selection *selection = &explorer->analysis->selection;
+    struct selection *selection = &explorer->result->selection;
     for (int i = 0; i < MIN(request.count, MOST_REPEATS); i++) {
         if (explorer->undo.count) {
             selection_free(selection);
             *selection = explorer->undo.items[--explorer->undo.count];
         } else {
-            widen(explorer->analysis);
+            widen(explorer->result);
         }
     }
     if (selections_equal(&explorer->applied, selection))
@@ -69,9 +69,9 @@ bool explorer_filter(struct explorer *explorer, enum filter_kind kind, const cha
         if (row.function == NO_ID || row.cycle)
             return text_fail(error, "the cursor is not on a function; name one, as in :%s malloc",
                              filter_kind_name(kind));
-        pattern_add_exact(&exact, costs_function_name(explorer->analysis->costs[SIDE_CURRENT], row.function));
+        pattern_add_exact(&exact, costs_function_name(explorer->result->costs[SIDE_CURRENT], row.function));
     }
-    bool done = choose_filter(explorer->analysis, kind, *pattern ? pattern : exact.data, error);
+    bool done = choose_filter(explorer->result, kind, *pattern ? pattern : exact.data, error);
     text_free(&exact);
     if (done)
         explorer_recost(explorer);
@@ -89,18 +89,18 @@ void filter_row(struct explorer *explorer, struct request request) {
 }
 
 void toggle_cycles(struct explorer *explorer, UNUSED struct request request) {
-    if (!explorer->analysis->costs[SIDE_CURRENT]->has_graph) {
+    if (!explorer->result->costs[SIDE_CURRENT]->has_graph) {
         explorer_say(explorer, PAINT_PLAIN,
                      "stacks need no cycles; :set fold-recursion folds direct recursion");
         return;
     }
-    explorer->analysis->selection.cycles ^= true;
+    explorer->result->selection.cycles ^= true;
     explorer_recost(explorer);
 }
 
 void toggle_percent(struct explorer *explorer, UNUSED struct request request) {
     struct text_style *numbers = &explorer->settings.style;
-    if (numbers->costs == COST_ABSOLUTE && explorer->analysis->costs[SIDE_BASE])
+    if (numbers->costs == COST_ABSOLUTE && explorer->result->costs[SIDE_BASE])
         numbers->costs = COST_BOTH;
     else
         numbers->costs = numbers->costs == COST_PERCENT ? COST_ABSOLUTE : COST_PERCENT;
@@ -118,13 +118,13 @@ void toggle_relative(struct explorer *explorer, UNUSED struct request request) {
 }
 
 void pane_set_window(struct pane *pane, struct window window) {
-    pane_analysis(pane)->selection.window = window;
+    pane_result(pane)->selection.window = window;
     explorer_recost(pane->explorer);
 }
 
 void pane_set_parts(struct pane *pane, const bool *active) {
-    struct analysis *analysis = pane_analysis(pane);
-    for (size_t i = 0; i < analysis->profile->own_part_count; i++)
-        analysis->selection.active.items[i] = active[i];
+    struct result *result = pane_result(pane);
+    for (size_t i = 0; i < result->profile->own_part_count; i++)
+        result->selection.active.items[i] = active[i];
     explorer_recost(pane->explorer);
 }

@@ -1,12 +1,12 @@
 // Keeps the user's choices across a reload, in which every id may change.
-#include "prowl/view/choices.h"
+#include "prowl/view/query_words.h"
 
 static uint64_t part_identity(const struct part *part) {
     return hash_mix(hash_mix(hash_mix(0, (uint64_t)part->pid), (uint64_t)part->tid), (uint64_t)part->number);
 }
 
 // New parts stay active.
-static void carry_parts(struct analysis *fresh, const struct analysis *old) {
+static void carry_parts(struct result *fresh, const struct result *old) {
     const struct profile *before = old->profile, *after = fresh->profile;
     struct id_map active = {0}, inactive = {0};
     for (size_t part = 0; part < before->own_part_count; part++)
@@ -24,7 +24,7 @@ static void carry_parts(struct analysis *fresh, const struct analysis *old) {
     id_map_free(&inactive);
 }
 
-static void carry_events(struct analysis *fresh, const struct analysis *old, struct text *ignored) {
+static void carry_events(struct result *fresh, const struct result *old, struct text *ignored) {
     const struct event *events = old->profile->events.list.items;
     struct text definition = {0};
     VEC_EACH (const struct event, event, &old->profile->events.list) {
@@ -39,7 +39,7 @@ static void carry_events(struct analysis *fresh, const struct analysis *old, str
     choose_second_event(fresh, old->second_event == NO_ID ? "" : events[old->second_event].name, ignored);
 }
 
-void choices_carry_over(struct analysis *fresh, const struct analysis *old) {
+void choices_carry_over(struct result *fresh, const struct result *old) {
     struct text ignored = {0};
     carry_events(fresh, old, &ignored);
     carry_parts(fresh, old);
@@ -56,7 +56,7 @@ void choices_carry_over(struct analysis *fresh, const struct analysis *old) {
     text_free(&ignored);
 }
 
-uint32_t choices_same_function(const struct analysis *fresh, const struct analysis *old, uint32_t function) {
+uint32_t choices_same_function(const struct result *fresh, const struct result *old, uint32_t function) {
     if (function == NO_ID || function == FUNCTION_HIDDEN)
         return function;
     const struct strings *before = &old->profile->strings, *after = &fresh->profile->strings;

@@ -3,22 +3,22 @@
 
 #include <math.h>
 
-void format_figure(struct text *out, const struct analysis *analysis, int64_t cost,
+void format_figure(struct text *out, const struct result *result, int64_t cost,
                    const struct text_style *style) {
     if (style->costs != COST_PERCENT)
-        format_cost(out, cost, analysis_event(analysis), style->charset);
+        format_cost(out, cost, result_event(result), style->charset);
     text_add(out, style->costs == COST_BOTH ? " " : "");
     if (style->costs != COST_ABSOLUTE)
-        format_percent(out, cost, analysis->costs[SIDE_CURRENT]->total, style->precision);
+        format_percent(out, cost, result->costs[SIDE_CURRENT]->total, style->precision);
 }
 
-void format_change(struct text *out, const struct analysis *analysis, int64_t change,
+void format_change(struct text *out, const struct result *result, int64_t change,
                    const struct text_style *style) {
-    int64_t whole = analysis_scaled_base(analysis, analysis->costs[SIDE_BASE]->total);
+    int64_t whole = result_scaled_base(result, result->costs[SIDE_BASE]->total);
     bool absolute = style->costs != COST_PERCENT || !whole || !change;
     if (absolute) {
         text_add(out, change > 0 ? "+" : "");
-        format_cost(out, change, analysis_event(analysis), style->charset);
+        format_cost(out, change, result_event(result), style->charset);
     }
     if (style->costs != COST_ABSOLUTE && whole && change) {
         text_add(out, absolute ? " " : "");
@@ -26,18 +26,18 @@ void format_change(struct text *out, const struct analysis *analysis, int64_t ch
     }
 }
 
-void format_totals(struct text *out, const struct analysis *analysis, const struct text_style *style) {
-    const struct costs *costs = analysis->costs[SIDE_CURRENT];
-    text_addf(out, "%s ", analysis_event(analysis)->name);
-    format_cost(out, costs->total, analysis_event(analysis), style->charset);
-    if (analysis->costs[SIDE_BASE]) {
-        int64_t base = analysis->costs[SIDE_BASE]->total;
+void format_totals(struct text *out, const struct result *result, const struct text_style *style) {
+    const struct costs *costs = result->costs[SIDE_CURRENT];
+    text_addf(out, "%s ", result_event(result)->name);
+    format_cost(out, costs->total, result_event(result), style->charset);
+    if (result->costs[SIDE_BASE]) {
+        int64_t base = result->costs[SIDE_BASE]->total;
         text_add(out, ", base ");
-        format_cost(out, base, analysis_event(analysis), style->charset);
+        format_cost(out, base, result_event(result), style->charset);
         if (base)
             text_addf(out, " (%+.*f%%)", style->precision,
                       100 * ((double)costs->total - (double)base) / fabs((double)base));
     }
-    if (costs->parts.count < analysis->profile->own_part_count)
-        text_addf(out, "  parts %zu/%zu", costs->parts.count, analysis->profile->own_part_count);
+    if (costs->parts.count < result->profile->own_part_count)
+        text_addf(out, "  parts %zu/%zu", costs->parts.count, result->profile->own_part_count);
 }

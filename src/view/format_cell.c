@@ -7,15 +7,15 @@
 // A change is a share of the baseline's whole.
 static int64_t whole_of(struct table *table, size_t row, const struct column *column) {
     if (column->change || column->side == SIDE_BASE)
-        return analysis_scaled_base(table->analysis, table->whole[SIDE_BASE]);
+        return result_scaled_base(table->result, table->whole[SIDE_BASE]);
     int64_t own = column->side == SIDE_CURRENT ? table_row(table, row).whole : 0;
     return own ? own : table->whole[column->side];
 }
 
 static const struct event *event_of(struct table *table, size_t row, const struct column *column) {
-    const struct analysis *analysis = table->analysis;
-    uint32_t event = column->side == SIDE_SECOND ? analysis->second_event : table_row(table, row).event;
-    return &analysis->profile->events.list.items[event == NO_ID ? analysis->event : event];
+    const struct result *result = table->result;
+    uint32_t event = column->side == SIDE_SECOND ? result->second_event : table_row(table, row).event;
+    return &result->profile->events.list.items[event == NO_ID ? result->event : event];
 }
 
 static void format_cost_cell(struct text *out, struct table *table, size_t row, size_t index, int64_t cost,
@@ -23,7 +23,7 @@ static void format_cost_cell(struct text *out, struct table *table, size_t row, 
     const struct column *column = &table->columns.items[index];
     enum cost_style costs = column->type == COLUMN_AMOUNT ? COST_ABSOLUTE : style->costs;
     // Six columns of two figures each would leave no room for names.
-    if (costs == COST_BOTH && table->analysis->costs[SIDE_BASE] && !column->change)
+    if (costs == COST_BOTH && table->result->costs[SIDE_BASE] && !column->change)
         costs = COST_ABSOLUTE;
     if (costs != COST_PERCENT) {
         text_add(out, column->change && cost > 0 ? "+" : "");
@@ -75,9 +75,9 @@ void format_cell(struct text *out, struct table *table, size_t row, size_t colum
 
 void format_title(struct text *out, const struct table *table, size_t column, enum charset charset) {
     const struct column *titled = &table->columns.items[column];
-    const struct analysis *analysis = table->analysis;
+    const struct result *result = table->result;
     if (titled->side == SIDE_SECOND) {
-        visible_add(out, span_of(analysis->profile->events.list.items[analysis->second_event].name), charset);
+        visible_add(out, span_of(result->profile->events.list.items[result->second_event].name), charset);
         return;
     }
     struct span title = span_of(titled->title ? titled->title : "");

@@ -11,7 +11,7 @@ void function_columns_add_keys(struct table *table) {
 }
 
 void function_columns_add_titles(struct table *table) {
-    const struct short_paths *paths = &table->analysis->short_paths;
+    const struct short_paths *paths = &table->result->short_paths;
     table_add_column(table, (struct column){NULL, "Function", COLUMN_NAME, FIELD_LABEL, .sort = SORT_NAME});
     if (paths->has_files)
         table_add_column(table, (struct column){NULL, "File", COLUMN_PATH, FIELD_SHORT_FILE, SORT_LOCATION,
@@ -21,18 +21,18 @@ void function_columns_add_titles(struct table *table) {
                                                 SORT_LOCATION, .optional = true});
 }
 
-const char *function_status(const struct analysis *analysis, uint32_t function) {
-    const struct costs *base = analysis->costs[SIDE_BASE];
+const char *function_status(const struct result *result, uint32_t function) {
+    const struct costs *base = result->costs[SIDE_BASE];
     if (!base ||
-        base->functions[function].present == analysis->costs[SIDE_CURRENT]->functions[function].present)
+        base->functions[function].present == result->costs[SIDE_CURRENT]->functions[function].present)
         return "";
     return base->functions[function].present ? "gone" : "new";
 }
 
 static const char *label(struct table *table, uint32_t function) {
-    const struct costs *costs = table->analysis->costs[SIDE_CURRENT];
+    const struct costs *costs = table->result->costs[SIDE_CURRENT];
     const char *name = costs_function_name(costs, function),
-               *status = function_status(table->analysis, function);
+               *status = function_status(table->result, function);
     uint32_t cycle = costs->functions[function].cycle;
     if (name[0] && !cycle && !status[0])
         return name;
@@ -45,7 +45,7 @@ static const char *label(struct table *table, uint32_t function) {
 }
 
 static const char *short_file(struct table *table, const struct function *function) {
-    const char *file = short_path(&table->analysis->short_paths, function->file);
+    const char *file = short_path(&table->result->short_paths, function->file);
     if (!function->line || !file[0])
         return file;
     text_addf(&table->scratch, "%s:%u", file, function->line);
@@ -53,21 +53,21 @@ static const char *short_file(struct table *table, const struct function *functi
 }
 
 struct cell function_cell(struct table *table, uint32_t function, int field) {
-    const struct analysis *analysis = table->analysis;
-    const struct function *symbol = &analysis->profile->functions.items[function];
+    const struct result *result = table->result;
+    const struct function *symbol = &result->profile->functions.items[function];
     switch (field) {
     case FIELD_NAME:
-        return TEXT_CELL(costs_function_name(analysis->costs[SIDE_CURRENT], function));
+        return TEXT_CELL(costs_function_name(result->costs[SIDE_CURRENT], function));
     case FIELD_FILE:
-        return TEXT_CELL(profile_string(analysis->profile, symbol->file));
+        return TEXT_CELL(profile_string(result->profile, symbol->file));
     case FIELD_OBJECT:
-        return TEXT_CELL(profile_string(analysis->profile, symbol->object));
+        return TEXT_CELL(profile_string(result->profile, symbol->object));
     case FIELD_LABEL:
         return TEXT_CELL(label(table, function));
     case FIELD_SHORT_FILE:
         return TEXT_CELL(short_file(table, symbol));
     default:
-        return TEXT_CELL(short_path(&analysis->short_paths, symbol->object));
+        return TEXT_CELL(short_path(&result->short_paths, symbol->object));
     }
 }
 

@@ -28,12 +28,12 @@ static void stored_free(void *data) {
     free(stored);
 }
 
-struct table *stored_table_new(const struct analysis *analysis, const struct column *columns,
+struct table *stored_table_new(const struct result *result, const struct column *columns,
                                size_t column_count) {
     static const struct table_source source = {stored_cell, stored_describe, stored_free};
     struct stored *stored = NEW(struct stored);
     stored->width = column_count;
-    struct table *table = table_new(analysis, &source, stored, 0);
+    struct table *table = table_new(result, &source, stored, 0);
     for (size_t i = 0; i < column_count; i++) {
         struct column column = columns[i];
         column.field = (int)i;

@@ -2,19 +2,16 @@
 
 #include "prowl/base/checked.h"
 
-struct table *table_new(const struct analysis *analysis, const struct table_source *source, void *data,
+struct table *table_new(const struct result *result, const struct table_source *source, void *data,
                         size_t item_count) {
     struct table *table = NEW(struct table);
-    *table = (struct table){.analysis = analysis,
-                            .source = source,
-                            .data = data,
-                            .item_count = item_count,
-                            .sort_column = SIZE_MAX};
+    *table = (struct table){
+        .result = result, .source = source, .data = data, .item_count = item_count, .sort_column = SIZE_MAX};
     VEC_RESERVE(&table->rows, item_count);
     for (size_t item = 0; item < item_count; item++)
         table->rows.items[table->rows.count++] = (uint32_t)item;
     for (enum side side = 0; side < SIDE_COUNT; side++)
-        table->whole[side] = analysis->costs[side] ? analysis->costs[side]->total : 0;
+        table->whole[side] = result->costs[side] ? result->costs[side]->total : 0;
     return table;
 }
 
@@ -38,7 +35,7 @@ void table_add_cost(struct table *table, struct column column) {
     struct column other = column;
     other.main = false;
     other.sort = SORT_DEFAULT;
-    if (table->analysis->costs[SIDE_BASE]) {
+    if (table->result->costs[SIDE_BASE]) {
         struct column change = column, base = other;
         change.change = true;
         base.side = SIDE_BASE;
@@ -51,7 +48,7 @@ void table_add_cost(struct table *table, struct column column) {
     } else {
         table_add_column(table, column);
     }
-    if (table->analysis->costs[SIDE_SECOND]) {
+    if (table->result->costs[SIDE_SECOND]) {
         other.side = SIDE_SECOND;
         other.optional = !column.main;
         add_variant(table, other, is_self ? "second_self" : "second_inclusive", column.title);
@@ -60,8 +57,8 @@ void table_add_cost(struct table *table, struct column column) {
 
 void table_relate_to(struct table *table, uint32_t function, uint32_t cycle) {
     for (enum side side = 0; side < SIDE_COUNT; side++)
-        if (table->analysis->costs[side])
-            table->whole[side] = cost_of_row(table->analysis->costs[side], function, cycle)->inclusive;
+        if (table->result->costs[side])
+            table->whole[side] = cost_of_row(table->result->costs[side], function, cycle)->inclusive;
 }
 
 void table_free(struct table *table) {
@@ -80,7 +77,7 @@ void table_free(struct table *table) {
 static struct cell side_cell(struct table *table, size_t item, int field, enum side side) {
     struct cell cell = table->source->cell(table, item, field, side);
     if (side == SIDE_BASE && cell.kind == CELL_INTEGER)
-        cell.integer = analysis_scaled_base(table->analysis, cell.integer);
+        cell.integer = result_scaled_base(table->result, cell.integer);
     return cell;
 }
 

@@ -41,10 +41,10 @@ const struct view *view_find(const char *name) {
     return NULL;
 }
 
-struct table *view_build(const struct view *view, struct analysis *analysis, const struct query *query) {
+struct table *view_build(const struct view *view, struct result *result, const struct query *query) {
     if (!view->needs_function || query->function != NO_ID)
-        return view->build(analysis, query);
-    struct table *empty = stored_table_new(analysis, NULL, 0);
+        return view->build(result, query);
+    struct table *empty = stored_table_new(result, NULL, 0);
     text_add(&empty->note, "No function has any cost.");
     return empty;
 }

@@ -1,7 +1,7 @@
 // Loads arbitrary bytes and writes every report of what loaded. FUZZ_FORMAT keeps a run to one reader.
 #include "prowl/read/load.h"
 #include "prowl/report/writers.h"
-#include "prowl/view/choices.h"
+#include "prowl/view/query_words.h"
 #include "prowl/view/views.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -19,21 +19,21 @@ static bool is_wanted(struct span bytes) {
 }
 
 // The input's hash picks the choices, so that a finding repeats from its file alone.
-static void choose(struct analysis *analysis, uint64_t dice) {
+static void choose(struct result *result, uint64_t dice) {
     struct text ignored = {0};
-    analysis->event = (uint32_t)((dice >> 32) % analysis->profile->events.list.count);
-    analysis->selection.cycles = dice & 1;
-    analysis->selection.fold_recursion = dice & 2;
-    analysis->selection.merge_templates = (dice & 12) == 0;
+    result->event = (uint32_t)((dice >> 32) % result->profile->events.list.count);
+    result->selection.cycles = dice & 1;
+    result->selection.fold_recursion = dice & 2;
+    result->selection.merge_templates = (dice & 12) == 0;
     if ((dice & 48) == 0)
-        choose_filter(analysis, (enum filter_kind)((dice >> 8) % 3), "a", &ignored);
+        choose_filter(result, (enum filter_kind)((dice >> 8) % 3), "a", &ignored);
     if ((dice & 192) == 0)
-        choose_range(analysis, "2us..5ms", &ignored);
+        choose_range(result, "2us..5ms", &ignored);
     text_free(&ignored);
-    analysis_update(analysis);
+    result_update(result);
 }
 
-static void write_reports(struct analysis *analysis, uint64_t dice) {
+static void write_reports(struct result *result, uint64_t dice) {
     FILE *out = fopen("/dev/null", "we");
     struct query query = QUERY_DEFAULT;
     query.grouping = (enum grouping)((dice >> 16) % (GROUP_CYCLE + 1));
@@ -42,11 +42,11 @@ static void write_reports(struct analysis *analysis, uint64_t dice) {
         NULL, (enum report_format)((dice >> 24) % 3), ROWS, WIDTH, {COST_BOTH, 1, CHARSET_UTF8}};
     for (size_t i = 0; view_at(i); i++) {
         request.view = view_at(i)->name;
-        report_write(out, analysis, &query, &request);
+        report_write(out, result, &query, &request);
     }
     for (size_t i = 0; export_at(i); i++) {
         request.view = export_at(i)->name;
-        report_write(out, analysis, &query, &request);
+        report_write(out, result, &query, &request);
     }
     fclose(out);
 }
@@ -61,10 +61,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         load_bytes(bytes, (struct read_tuning){1, dice >> 63 ? PIECE_BYTES : 0}, &diagnostics);
     if (profile) {
         struct code_paths paths = {0};
-        struct analysis *analysis = analysis_new(profile, &diagnostics, &paths);
-        choose(analysis, dice);
-        write_reports(analysis, dice);
-        analysis_free(analysis);
+        struct result *result = result_new(profile, &diagnostics, &paths);
+        choose(result, dice);
+        write_reports(result, dice);
+        result_free(result);
     }
     diagnostics_free(&diagnostics);
     return 0;

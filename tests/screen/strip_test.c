@@ -49,12 +49,12 @@ TEST(dragging_makes_a_window_and_a_click_does_not) {
     struct screen *screen = SCREEN(WIDTH, 24, frames_trace());
     screen_mouse(screen, MOUSE_PRESS, GUTTER + 3, LOAD);
     screen_mouse(screen, MOUSE_RELEASE, GUTTER + 3, LOAD);
-    assert_true(window_is_all(screen->explorer->analysis->selection.window));
+    assert_true(window_is_all(screen->explorer->result->selection.window));
     screen_mouse(screen, MOUSE_PRESS, GUTTER + 9, LOAD);
     screen_mouse(screen, MOUSE_DRAG, 0, 10);
     screen_mouse(screen, MOUSE_RELEASE, 0, 10);
-    assert_int_equal(screen->explorer->analysis->selection.window.from, 0);
-    assert_int_equal(screen->explorer->analysis->selection.window.to, 200000000);
+    assert_int_equal(screen->explorer->result->selection.window.from, 0);
+    assert_int_equal(screen->explorer->result->selection.window.to, 200000000);
     screen_close(screen);
 }
 

@@ -59,7 +59,7 @@ TEST(the_selected_function_carries_to_the_calls_tab_and_back) {
 
 TEST(a_slice_or_a_selection_becomes_the_window) {
     struct screen *screen = open_timeline(frames_trace());
-    const struct window *window = &screen->explorer->analysis->selection.window;
+    const struct window *window = &screen->explorer->result->selection.window;
     screen_keys(screen, "gjgw");
     assert_int_equal(window->from, 520000000);
     assert_int_equal(window->to, 700000000);
@@ -159,8 +159,8 @@ TEST(the_mouse_picks_a_slice_and_drags_a_window) {
     assert_contains(after(screen, ""), "paint  90.0 ms");
     screen_mouse(screen, MOUSE_DRAG, GUTTER + 39, FIRST_TRACK + 1);
     screen_mouse(screen, MOUSE_RELEASE, GUTTER + 39, FIRST_TRACK + 1);
-    assert_int_equal(screen->explorer->analysis->selection.window.from, 720000000);
-    assert_int_equal(screen->explorer->analysis->selection.window.to, 800000000);
+    assert_int_equal(screen->explorer->result->selection.window.from, 720000000);
+    assert_int_equal(screen->explorer->result->selection.window.to, 800000000);
     screen_close(screen);
 }
 

@@ -6,14 +6,14 @@
 #include <locale.h>
 #include <unistd.h>
 
-static struct analysis *load(struct screen *screen, struct query *query) {
+static struct result *load(struct screen *screen, struct query *query) {
     struct explorer_request request = exploration_request(&screen->exploration);
     struct diagnostics errors = {0};
-    struct analysis *analysis = request.load(request.context, NULL, query, &errors);
-    if (!analysis)
+    struct result *result = request.load(request.context, NULL, query, &errors);
+    if (!result)
         fatal("can't load: %s", errors.list.count ? VEC_LAST(&errors.list)->message : "");
     diagnostics_free(&errors);
-    return analysis;
+    return result;
 }
 
 static void draw(struct screen *screen) {
@@ -37,10 +37,10 @@ struct screen *screen_open(int width, int height, const char *const *arguments) 
     screen->exploration.options = &screen->options;
 
     struct query query;
-    struct analysis *analysis = load(screen, &query);
+    struct result *result = load(screen, &query);
     struct explorer_request request = exploration_request(&screen->exploration);
     request.config = request.config ? request.config : "";
-    screen->explorer = explorer_new(analysis, &query, &request, width, height);
+    screen->explorer = explorer_new(result, &query, &request, width, height);
     draw(screen);
     return screen;
 }

@@ -23,12 +23,12 @@ static struct profile *load_chain(struct diagnostics *diagnostics) {
 TEST(a_long_chain_has_its_costs_and_sorts_by_name) {
     struct diagnostics diagnostics = {0};
     struct code_paths paths = {0};
-    struct analysis *analysis = analysis_new(load_chain(&diagnostics), &diagnostics, &paths);
-    analysis_update(analysis);
-    const struct costs *costs = analysis->costs[SIDE_CURRENT];
+    struct result *result = result_new(load_chain(&diagnostics), &diagnostics, &paths);
+    result_update(result);
+    const struct costs *costs = result->costs[SIDE_CURRENT];
     struct query query = QUERY_DEFAULT;
     query.sort = SORT_NAME;
-    struct table *table = functions_view(analysis, &query);
+    struct table *table = functions_view(result, &query);
     assert_int_equal(table->rows.count, FUNCTIONS);
     const char *previous = "";
     for (size_t row = 0; row < table->rows.count; row++) {
@@ -42,7 +42,7 @@ TEST(a_long_chain_has_its_costs_and_sorts_by_name) {
         previous = name;
     }
     table_free(table);
-    analysis_free(analysis);
+    result_free(result);
 }
 
 int main(void) {

@@ -2,7 +2,7 @@
 #include "prowl/model/costs/breakdown.h"
 #include "prowl/read/load.h"
 #include "prowl/report/report.h"
-#include "prowl/view/choices.h"
+#include "prowl/view/query_words.h"
 #include "support/run.h"
 #include "support/test.h"
 
@@ -51,28 +51,28 @@ static int gather_samples(void **state) {
 }
 
 // NULL if it is refused, which must come with a cause.
-static struct analysis *try_open(struct span bytes) {
+static struct result *try_open(struct span bytes) {
     struct diagnostics diagnostics = {0};
     struct profile *profile = load_bytes(bytes, (struct read_tuning){0}, &diagnostics);
     assert_int_equal(!profile, diagnostics_have(&diagnostics, SEVERITY_ERROR));
-    struct analysis *analysis = profile ? analysis_new(profile, &diagnostics, &no_paths) : NULL;
-    if (analysis)
-        analysis_update(analysis);
+    struct result *result = profile ? result_new(profile, &diagnostics, &no_paths) : NULL;
+    if (result)
+        result_update(result);
     diagnostics_free(&diagnostics);
-    return analysis;
+    return result;
 }
 
-static void for_each_profile(void (*check)(struct analysis *analysis)) {
+static void for_each_profile(void (*check)(struct result *result)) {
     VEC_EACH (const struct span, sample, &samples) {
-        struct analysis *analysis = try_open(*sample);
-        assert_non_null(analysis);
-        check(analysis);
-        analysis_free(analysis);
+        struct result *result = try_open(*sample);
+        assert_non_null(result);
+        check(result);
+        result_free(result);
     }
 }
 
-static struct costs *costs_now(const struct analysis *analysis) {
-    return costs_compute(analysis->profile, &analysis->selection, analysis->event, PROFILE_OWN);
+static struct costs *costs_now(const struct result *result) {
+    return costs_compute(result->profile, &result->selection, result->event, PROFILE_OWN);
 }
 
 static int64_t self_sum(const struct costs *costs) {
@@ -82,10 +82,10 @@ static int64_t self_sum(const struct costs *costs) {
     return sum;
 }
 
-static void check_self_sums(struct analysis *analysis) {
-    for (analysis->event = 0; analysis->event < analysis->profile->events.list.count; analysis->event++) {
-        analysis_update(analysis);
-        assert_int_equal(self_sum(analysis->costs[SIDE_CURRENT]), analysis->costs[SIDE_CURRENT]->total);
+static void check_self_sums(struct result *result) {
+    for (result->event = 0; result->event < result->profile->events.list.count; result->event++) {
+        result_update(result);
+        assert_int_equal(self_sum(result->costs[SIDE_CURRENT]), result->costs[SIDE_CURRENT]->total);
     }
 }
 
@@ -93,12 +93,12 @@ TEST(self_costs_sum_to_the_total_in_every_event) {
     for_each_profile(check_self_sums);
 }
 
-static void check_reshaping(struct analysis *analysis) {
+static void check_reshaping(struct result *result) {
     struct text error = {0};
-    assert_true(choose_filter(analysis, FILTER_HIDE, "[a-e13]$", &error));
-    analysis->selection.merge_templates = analysis->selection.fold_recursion = true;
-    struct costs *reshaped = costs_now(analysis);
-    assert_int_equal(self_sum(reshaped), analysis->costs[SIDE_CURRENT]->total);
+    assert_true(choose_filter(result, FILTER_HIDE, "[a-e13]$", &error));
+    result->selection.merge_templates = result->selection.fold_recursion = true;
+    struct costs *reshaped = costs_now(result);
+    assert_int_equal(self_sum(reshaped), result->costs[SIDE_CURRENT]->total);
     costs_free(reshaped);
 }
 
@@ -106,9 +106,9 @@ TEST(hiding_merging_and_folding_keep_the_total) {
     for_each_profile(check_reshaping);
 }
 
-static void check_bounds(struct analysis *analysis) {
-    const struct costs *costs = analysis->costs[SIDE_CURRENT];
-    for (size_t id = 0; id < analysis->profile->functions.count; id++)
+static void check_bounds(struct result *result) {
+    const struct costs *costs = result->costs[SIDE_CURRENT];
+    for (size_t id = 0; id < result->profile->functions.count; id++)
         assert_in_range(costs->functions[id].inclusive, costs->functions[id].self, costs->total);
 }
 
@@ -128,27 +128,27 @@ static void assert_halves_add_up(const struct costs *whole, struct costs *first,
     costs_free(second);
 }
 
-static void check_parts(struct analysis *analysis) {
+static void check_parts(struct result *result) {
     struct costs *halves[2];
     for (size_t half = 0; half < 2; half++) {
-        for (size_t part = 0; part < analysis->selection.active.count; part++)
-            analysis->selection.active.items[part] = part % 2 == half;
-        halves[half] = costs_now(analysis);
+        for (size_t part = 0; part < result->selection.active.count; part++)
+            result->selection.active.items[part] = part % 2 == half;
+        halves[half] = costs_now(result);
     }
-    assert_halves_add_up(analysis->costs[SIDE_CURRENT], halves[0], halves[1]);
+    assert_halves_add_up(result->costs[SIDE_CURRENT], halves[0], halves[1]);
 }
 
 TEST(parts_add_up) {
     for_each_profile(check_parts);
 }
 
-static void check_windows(struct analysis *analysis) {
-    for (int64_t fifth = 0; analysis->profile->duration && fifth <= 5; fifth++) {
-        int64_t border = analysis->profile->duration * fifth / 5;
-        analysis->selection.window = (struct window){INT64_MIN, border};
-        struct costs *before = costs_now(analysis);
-        analysis->selection.window = (struct window){border, INT64_MAX};
-        assert_halves_add_up(analysis->costs[SIDE_CURRENT], before, costs_now(analysis));
+static void check_windows(struct result *result) {
+    for (int64_t fifth = 0; result->profile->duration && fifth <= 5; fifth++) {
+        int64_t border = result->profile->duration * fifth / 5;
+        result->selection.window = (struct window){INT64_MIN, border};
+        struct costs *before = costs_now(result);
+        result->selection.window = (struct window){border, INT64_MAX};
+        assert_halves_add_up(result->costs[SIDE_CURRENT], before, costs_now(result));
     }
 }
 
@@ -156,17 +156,17 @@ TEST(adjoining_windows_add_up) {
     for_each_profile(check_windows);
 }
 
-static void check_breakdown(struct analysis *analysis) {
+static void check_breakdown(struct result *result) {
     struct text ignored = {0};
-    choose_filter(analysis, FILTER_IGNORE, "f2|r$", &ignored);
+    choose_filter(result, FILTER_IGNORE, "f2|r$", &ignored);
     text_free(&ignored);
-    analysis_update(analysis);
-    const struct costs *costs = analysis->costs[SIDE_CURRENT];
-    for (uint32_t id = 0; id < analysis->profile->functions.count; id += 1 + id / 4) {
+    result_update(result);
+    const struct costs *costs = result->costs[SIDE_CURRENT];
+    for (uint32_t id = 0; id < result->profile->functions.count; id += 1 + id / 4) {
         struct breakdown breakdown;
         bool overflow = false;
-        breakdown_init(&breakdown, costs, &analysis->selection, id);
-        struct breakdown_cost cost = breakdown_of(&breakdown, analysis->event, NO_ID, &overflow);
+        breakdown_init(&breakdown, costs, &result->selection, id);
+        struct breakdown_cost cost = breakdown_of(&breakdown, result->event, NO_ID, &overflow);
         assert_int_equal(cost.total, costs->total);
         assert_int_equal(cost.self, costs->functions[id].self);
         assert_int_equal(cost.inclusive, costs->functions[id].inclusive);
@@ -179,15 +179,15 @@ TEST(a_breakdown_agrees_with_the_function_list) {
 }
 
 // Of every function with self cost: the sum of hashes of its file, object and cost, and its name's start.
-static uint64_t self_digest(const struct analysis *analysis) {
-    const struct profile *profile = analysis->profile;
+static uint64_t self_digest(const struct result *result) {
+    const struct profile *profile = result->profile;
     uint64_t digest = 0;
     for (size_t id = 0; id < profile->functions.count; id++) {
         const struct function *function = &profile->functions.items[id];
         struct span name = strings_span(&profile->strings, function->name);
         uint64_t hash = hash_mix(hash_span(span_take_word(&name)),
                                  hash_span(strings_span(&profile->strings, function->file)));
-        int64_t self = analysis->costs[SIDE_CURRENT]->functions[id].self;
+        int64_t self = result->costs[SIDE_CURRENT]->functions[id].self;
         digest += self
                       ? hash_mix(hash_mix(hash, hash_span(strings_span(&profile->strings, function->object))),
                                  (uint64_t)self)
@@ -196,17 +196,17 @@ static uint64_t self_digest(const struct analysis *analysis) {
     return digest;
 }
 
-static void check_round_trip(struct analysis *analysis) {
+static void check_round_trip(struct result *result) {
     char *bytes = NULL;
     size_t length = 0;
     FILE *out = open_memstream(&bytes, &length);
-    report_write(out, analysis, &QUERY_DEFAULT, &(struct report_request){.view = "callgrind"});
+    report_write(out, result, &QUERY_DEFAULT, &(struct report_request){.view = "callgrind"});
     fclose(out);
-    struct analysis *imported = try_open((struct span){bytes, length});
+    struct result *imported = try_open((struct span){bytes, length});
     assert_non_null(imported);
     assert_false(diagnostics_have(&imported->diagnostics, SEVERITY_WARNING));
-    assert_int_equal(self_digest(imported), self_digest(analysis));
-    analysis_free(imported);
+    assert_int_equal(self_digest(imported), self_digest(result));
+    result_free(imported);
     free(bytes);
 }
 
@@ -216,12 +216,12 @@ TEST(export_then_import_changes_no_self_cost) {
 
 static void check_cuts(struct span sample, bool compressed) {
     for (size_t cut = 1; cut < CUTS; cut++) {
-        struct analysis *analysis = try_open((struct span){sample.data, sample.length * cut / CUTS});
-        if (!analysis)
+        struct result *result = try_open((struct span){sample.data, sample.length * cut / CUTS});
+        if (!result)
             continue;
-        assert_int_equal(self_sum(analysis->costs[SIDE_CURRENT]), analysis->costs[SIDE_CURRENT]->total);
-        assert_true(!compressed || diagnostics_have(&analysis->diagnostics, SEVERITY_WARNING));
-        analysis_free(analysis);
+        assert_int_equal(self_sum(result->costs[SIDE_CURRENT]), result->costs[SIDE_CURRENT]->total);
+        assert_true(!compressed || diagnostics_have(&result->diagnostics, SEVERITY_WARNING));
+        result_free(result);
     }
 }
 

@@ -5,9 +5,9 @@
 #include "prowl/cli/options.h"
 
 struct opened {
-    struct analysis *analysis; // with its costs; NULL on failure
-    struct query query;        // the options' own, with --function resolved
-    int status;                // the exit status of a failure
+    struct result *result; // with its costs; NULL on failure
+    struct query query;    // the options' own, with --function resolved
+    int status;            // the exit status of a failure
 };
 
 // On failure `diagnostics` holds an error, unless the load was cancelled. `progress` may be NULL.

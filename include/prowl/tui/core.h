@@ -72,7 +72,7 @@ void explorer_depart(struct explorer *explorer);
 // Copies `group`, which may be NULL.
 void explorer_set_group(struct explorer *explorer, enum grouping grouping, const char *group);
 // Makes history and marks fit a reloaded profile.
-void waypoints_carry_over(struct explorer *explorer, const struct analysis *fresh);
+void waypoints_carry_over(struct explorer *explorer, const struct result *fresh);
 void waypoints_free(struct explorer *explorer);
 action_handler open_row, retrace, set_mark, go_to_mark, next_grouping, follow_hottest, source_mode;
 

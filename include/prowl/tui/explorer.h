@@ -67,7 +67,7 @@ struct effects {
 };
 
 struct explorer {
-    struct analysis *analysis;
+    struct result *result;
     struct query query;   // owns its group
     bool function_chosen; // by the user; else the selection stays on the top row as costs change
     struct selection applied;
@@ -102,8 +102,8 @@ struct explorer {
     int text_cursor;      // its column on the last row; -1 while no prompt is open
 };
 
-// Takes over the analysis, and runs the request's config file and commands.
-struct explorer *explorer_new(struct analysis *analysis, const struct query *query,
+// Takes over the result, and runs the request's config file and commands.
+struct explorer *explorer_new(struct result *result, const struct query *query,
                               const struct explorer_request *request, int width, int height);
 void explorer_free(struct explorer *explorer);
 
@@ -116,7 +116,7 @@ bool explorer_is_busy(const struct explorer *explorer);
 bool explorer_poll(struct explorer *explorer);
 
 // Takes over a new load of the same files, and keeps the user's choices and place.
-void explorer_replace(struct explorer *explorer, struct analysis *fresh);
+void explorer_replace(struct explorer *explorer, struct result *fresh);
 
 PRINTF_LIKE(3) void explorer_say(struct explorer *explorer, style look, const char *format, ...);
 

@@ -12,7 +12,7 @@
 
 // What has happened since a pane was last refreshed. Each of the first two comes with all below it.
 enum change {
-    // The first refresh, or a reload. The old analysis is freed once this refresh returns.
+    // The first refresh, or a reload. The old result is freed once this refresh returns.
     CHANGE_PROFILE = 1 << 0,
     // A new event or selection. The old costs are gone: free tables built on them without reading them.
     CHANGE_COSTS = 1 << 1,
@@ -91,7 +91,7 @@ struct pane {
 
 enum tab_id { TAB_CALLS, TAB_TREE, TAB_FLAME, TAB_TIMELINE, TAB_GRAPH, TAB_SUMMARY, TAB_COUNT };
 
-struct analysis *pane_analysis(const struct pane *pane);
+struct result *pane_result(const struct pane *pane);
 // Its function is NO_ID only while the selection has no functions.
 const struct query *pane_query(const struct pane *pane);
 // Whether the user picked the selected function, or it is merely the costliest.
@@ -99,7 +99,7 @@ bool pane_function_is_chosen(const struct pane *pane);
 const struct text_style *pane_text_style(const struct pane *pane);
 
 static inline const struct costs *pane_costs(const struct pane *pane) {
-    return pane_analysis(pane)->costs[SIDE_CURRENT];
+    return pane_result(pane)->costs[SIDE_CURRENT];
 }
 
 // The cursor of `pane` is now on this function: the other panes follow. `cycle` is mostly 0.

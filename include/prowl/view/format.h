@@ -43,14 +43,14 @@ void format_progress(struct text *out, uint64_t done, uint64_t total, int64_t el
                      size_t width);
 
 // A cost of the shown event as the style asks: a share of the total, an amount or both.
-void format_figure(struct text *out, const struct analysis *analysis, int64_t cost,
+void format_figure(struct text *out, const struct result *result, int64_t cost,
                    const struct text_style *style);
 
 // Likewise for a change, which has a sign and is a share of the baseline's total.
-void format_change(struct text *out, const struct analysis *analysis, int64_t change,
+void format_change(struct text *out, const struct result *result, int64_t change,
                    const struct text_style *style);
 // "Ir 3,312,926", with the baseline's total when comparing and the active parts if some are off; raw.
-void format_totals(struct text *out, const struct analysis *analysis, const struct text_style *style);
+void format_totals(struct text *out, const struct result *result, const struct text_style *style);
 
 // A whole cell, not indented or shortened.
 void format_cell(struct text *out, struct table *table, size_t row, size_t column,

@@ -23,7 +23,7 @@ void function_columns_add_titles(struct table *table);
 struct cell function_cell(struct table *table, uint32_t function, int field);
 
 // "new" or "gone" if the function is on one side of a comparison only; else "".
-const char *function_status(const struct analysis *analysis, uint32_t function);
+const char *function_status(const struct result *result, uint32_t function);
 
 // Appends "<cycle 1> expression, term, factor and 2 more", raw.
 void cycle_add_label(struct text *out, const struct costs *costs, uint32_t cycle);

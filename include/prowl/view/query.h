@@ -2,7 +2,7 @@
 #ifndef PROWL_VIEW_QUERY_H
 #define PROWL_VIEW_QUERY_H
 
-#include "prowl/view/analysis.h"
+#include "prowl/view/result.h"
 
 enum sort_key { SORT_DEFAULT, SORT_SELF, SORT_INCLUSIVE, SORT_CALLS, SORT_NAME, SORT_LOCATION };
 

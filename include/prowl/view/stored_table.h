@@ -5,7 +5,7 @@
 #include "prowl/view/table.h"
 
 // Sets each column's `field` to its index, which is that of its cells in `stored_table_add`.
-struct table *stored_table_new(const struct analysis *analysis, const struct column *columns,
+struct table *stored_table_new(const struct result *result, const struct column *columns,
                                size_t column_count);
 
 // Copies one cell per column, and their text.

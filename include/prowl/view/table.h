@@ -1,5 +1,5 @@
 // A view's answer: columns and rows. Reports write it and panes draw it, so they can't disagree.
-// Cells are made on demand. A table lasts until its analysis is next updated.
+// Cells are made on demand. A table lasts until its result is next updated.
 #ifndef PROWL_VIEW_TABLE_H
 #define PROWL_VIEW_TABLE_H
 
@@ -112,7 +112,7 @@ struct table_source {
 };
 
 struct table {
-    const struct analysis *analysis;
+    const struct result *result;
     const struct table_source *source;
     void *data; // the view's
     VEC(struct column) columns;
@@ -130,7 +130,7 @@ struct table {
 
 // Building
 
-struct table *table_new(const struct analysis *analysis, const struct table_source *source, void *data,
+struct table *table_new(const struct result *result, const struct table_source *source, void *data,
                         size_t item_count);
 void table_add_column(struct table *table, struct column column);
 void table_add_columns(struct table *table, const struct column *columns, size_t count);

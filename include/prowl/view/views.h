@@ -8,7 +8,7 @@ struct view {
     const char *name; // as in --report=NAME
     const char *help;
     bool needs_function; // `query->function` is then never NO_ID
-    struct table *(*build)(struct analysis *analysis, const struct query *query);
+    struct table *(*build)(struct result *result, const struct query *query);
 };
 
 // NULL if there is none of that name.
@@ -19,20 +19,20 @@ bool view_needs_places(const struct view *view);
 const struct view *view_at(size_t index);
 
 // Also takes a query without a function: a view that needs one is then empty, and says why.
-struct table *view_build(const struct view *view, struct analysis *analysis, const struct query *query);
+struct table *view_build(const struct view *view, struct result *result, const struct query *query);
 
-struct table *functions_view(struct analysis *analysis, const struct query *query);
-struct table *callers_view(struct analysis *analysis, const struct query *query);
-struct table *callees_view(struct analysis *analysis, const struct query *query);
-struct table *source_view(struct analysis *analysis, const struct query *query);
-struct table *asm_view(struct analysis *analysis, const struct query *query);
-struct table *mixed_view(struct analysis *analysis, const struct query *query);
-struct table *lines_view(struct analysis *analysis, const struct query *query);
-struct table *groups_view(struct analysis *analysis, const struct query *query);
+struct table *functions_view(struct result *result, const struct query *query);
+struct table *callers_view(struct result *result, const struct query *query);
+struct table *callees_view(struct result *result, const struct query *query);
+struct table *source_view(struct result *result, const struct query *query);
+struct table *asm_view(struct result *result, const struct query *query);
+struct table *mixed_view(struct result *result, const struct query *query);
+struct table *lines_view(struct result *result, const struct query *query);
+struct table *groups_view(struct result *result, const struct query *query);
 // With a function selected, these two also show its cost in each event, or each part.
-struct table *events_view(struct analysis *analysis, const struct query *query);
-struct table *parts_view(struct analysis *analysis, const struct query *query);
-struct table *summary_view(struct analysis *analysis, const struct query *query);
-struct table *warnings_view(struct analysis *analysis, const struct query *query);
+struct table *events_view(struct result *result, const struct query *query);
+struct table *parts_view(struct result *result, const struct query *query);
+struct table *summary_view(struct result *result, const struct query *query);
+struct table *warnings_view(struct result *result, const struct query *query);
 
 #endif

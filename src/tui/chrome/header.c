@@ -29,23 +29,23 @@ enum tab_id header_tab_at(struct explorer *explorer, int x) {
 }
 
 static void describe_total(const struct explorer *explorer, struct text *out) {
-    const struct analysis *analysis = explorer->analysis;
+    const struct result *result = explorer->result;
     const struct text_style *numbers = &explorer->settings.style;
-    const struct costs *costs = analysis->costs[SIDE_CURRENT];
-    const struct event *event = analysis_event(analysis);
+    const struct costs *costs = result->costs[SIDE_CURRENT];
+    const struct event *event = result_event(result);
     text_addf(out, "%s ", event->name);
     format_cost(out, costs->total, event, numbers->charset);
     if (costs->overflowed)
         text_add(out, " (overflowed)");
-    if (!analysis->costs[SIDE_BASE])
+    if (!result->costs[SIDE_BASE])
         return;
-    int64_t base = analysis->costs[SIDE_BASE]->total, change = analysis_change(analysis, costs->total, base);
+    int64_t base = result->costs[SIDE_BASE]->total, change = result_change(result, costs->total, base);
     text_add(out, " ");
     if (change)
-        format_change_percent(out, change, analysis_scaled_base(analysis, base), numbers->precision);
+        format_change_percent(out, change, result_scaled_base(result, base), numbers->precision);
     else
         format_percent(out, 0, base, numbers->precision);
-    text_add(out, analysis->scale_base ? " on scaled base" : " on base");
+    text_add(out, result->scale_base ? " on scaled base" : " on base");
 }
 
 static void describe_files(const struct profile *profile, struct text *out) {
@@ -66,7 +66,7 @@ void header_draw(struct explorer *explorer, struct area line) {
     line = area_part(line, 0, 0, tab_column(explorer, 0) - GAP, 1);
 
     struct text files = {0}, total = {0}, shown = {0};
-    describe_files(explorer->analysis->profile, &files);
+    describe_files(explorer->result->profile, &files);
     describe_total(explorer, &total);
     int x = 1, room = line.width - x - text_columns(line, text_string(&total)) - GAP;
     if (room >= text_columns(line, text_string(&files)) + (int)strlen("prowl") + GAP)

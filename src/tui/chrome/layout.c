@@ -75,7 +75,7 @@ static int strip_height(struct explorer *explorer) {
     if (!explorer->settings.strip || tab_at(explorer->tab)->hides_strip)
         return 0;
     if (!explorer->strip)
-        explorer->strip = explorer_open_pane(explorer, tab_strip(explorer->analysis->profile));
+        explorer->strip = explorer_open_pane(explorer, tab_strip(explorer->result->profile));
     return wanted_height(explorer->strip);
 }
 

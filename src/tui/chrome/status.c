@@ -5,7 +5,7 @@ enum { GAP = 2 };
 
 void describe_function_name(const struct explorer *explorer, uint32_t function, uint32_t cycle,
                             struct text *out) {
-    const struct costs *costs = explorer->analysis->costs[SIDE_CURRENT];
+    const struct costs *costs = explorer->result->costs[SIDE_CURRENT];
     if (cycle)
         text_addf(out, "<cycle %u>", cycle);
     else if (function != NO_ID)
@@ -14,7 +14,7 @@ void describe_function_name(const struct explorer *explorer, uint32_t function, 
 
 static void describe_place(const struct explorer *explorer, struct row row, const char *separator,
                            struct text *out) {
-    const struct profile *profile = explorer->analysis->profile;
+    const struct profile *profile = explorer->result->profile;
     if (row.function == NO_ID || row.cycle)
         return;
     const struct function *function = &profile->functions.items[row.function];
@@ -84,11 +84,11 @@ static void add_key(const struct explorer *explorer, enum action action, const c
 
 // Appends, to an empty text, all that makes the numbers other than the whole profile's.
 static void describe_conditions(const struct explorer *explorer, struct text *out) {
-    const struct analysis *analysis = explorer->analysis;
-    analysis_describe_selection(analysis, out);
-    size_t active = 0, all = analysis->profile->own_part_count;
+    const struct result *result = explorer->result;
+    result_describe_selection(result, out);
+    size_t active = 0, all = result->profile->own_part_count;
     for (size_t part = 0; part < all; part++)
-        active += analysis->selection.active.items[part];
+        active += result->selection.active.items[part];
     if (active < all) {
         add_item(out, "");
         text_addf(out, "parts %zu/%zu", active, all);
@@ -98,7 +98,7 @@ static void describe_conditions(const struct explorer *explorer, struct text *ou
     if (explorer->query.relative)
         add_item(out, "% of parent");
     size_t warnings = 0;
-    VEC_EACH (const struct diagnostic, diagnostic, &analysis->diagnostics.list)
+    VEC_EACH (const struct diagnostic, diagnostic, &result->diagnostics.list)
         warnings += diagnostic->severity != SEVERITY_NOTE;
     if (warnings) {
         add_item(out, "");

@@ -1,7 +1,7 @@
 #include "prowl/tui/commands/commands.h"
 
 #include "prowl/tui/core.h"
-#include "prowl/view/choices.h"
+#include "prowl/view/query_words.h"
 #include "prowl/view/views.h"
 
 #include <strings.h>
@@ -13,19 +13,19 @@ static bool recost_if(bool chosen, struct explorer *explorer) {
 }
 
 static bool run_event(struct explorer *explorer, const char *name, struct text *error) {
-    return recost_if(choose_event(explorer->analysis, name, error), explorer);
+    return recost_if(choose_event(explorer->result, name, error), explorer);
 }
 
 static bool run_second(struct explorer *explorer, const char *name, struct text *error) {
-    return recost_if(choose_second_event(explorer->analysis, name, error), explorer);
+    return recost_if(choose_second_event(explorer->result, name, error), explorer);
 }
 
 static bool run_define(struct explorer *explorer, const char *definition, struct text *error) {
-    struct analysis *analysis = explorer->analysis;
-    if (!choose_definition(analysis, definition, error))
+    struct result *result = explorer->result;
+    if (!choose_definition(result, definition, error))
         return false;
     // A config file may define many, and none can change the costs of a recorded event.
-    if (analysis_event(analysis)->formula || analysis->second_event != NO_ID)
+    if (result_event(result)->formula || result->second_event != NO_ID)
         explorer_recost(explorer);
     else
         explorer_announce(explorer, CHANGE_COSTS, NULL);
@@ -36,15 +36,15 @@ static bool run_define(struct explorer *explorer, const char *definition, struct
 static bool run_parts(struct explorer *explorer, const char *rows, struct text *error) {
     if (!*rows)
         show_parts(explorer, (struct request){ACTION_PICK_PARTS, 1, false});
-    return !*rows || recost_if(choose_parts(explorer->analysis, rows, error), explorer);
+    return !*rows || recost_if(choose_parts(explorer->result, rows, error), explorer);
 }
 
 static bool run_thread(struct explorer *explorer, const char *tids, struct text *error) {
-    return recost_if(choose_threads(explorer->analysis, tids, error), explorer);
+    return recost_if(choose_threads(explorer->result, tids, error), explorer);
 }
 
 static bool run_range(struct explorer *explorer, const char *range, struct text *error) {
-    return recost_if(choose_range(explorer->analysis, *range ? range : "..", error), explorer);
+    return recost_if(choose_range(explorer->result, *range ? range : "..", error), explorer);
 }
 
 static bool run_focus(struct explorer *explorer, const char *pattern, struct text *error) {
@@ -60,14 +60,14 @@ static bool run_hide(struct explorer *explorer, const char *pattern, struct text
 }
 
 static bool run_reset(struct explorer *explorer, UNUSED const char *nothing, UNUSED struct text *error) {
-    selection_free(&explorer->analysis->selection);
-    selection_init(&explorer->analysis->selection, explorer->analysis->profile);
+    selection_free(&explorer->result->selection);
+    selection_init(&explorer->result->selection, explorer->result->profile);
     return recost_if(true, explorer);
 }
 
 static bool run_function(struct explorer *explorer, const char *name, struct text *error) {
     struct query query = explorer->query;
-    if (!choose_function(explorer->analysis, &query, name, error))
+    if (!choose_function(explorer->result, &query, name, error))
         return false;
     explorer_depart(explorer);
     explorer_select(explorer, query.function, query.cycle, NULL);
@@ -113,7 +113,7 @@ char *expand_home(const char *path) {
 }
 
 static bool run_source_dir(struct explorer *explorer, const char *directory, UNUSED struct text *error) {
-    VEC_PUSH(&explorer->analysis->code_paths->directories, expand_home(directory));
+    VEC_PUSH(&explorer->result->code_paths->directories, expand_home(directory));
     explorer_announce(explorer, CHANGE_COSTS, NULL);
     return true;
 }
@@ -126,7 +126,7 @@ static bool run_map_path(struct explorer *explorer, const char *mapping, struct 
     char *target = expand_home(equals + 1);
     text_addf(&expanded, "%.*s=%s", (int)(equals - mapping), mapping, target);
     free(target);
-    VEC_PUSH(&explorer->analysis->code_paths->mappings, text_release(&expanded));
+    VEC_PUSH(&explorer->result->code_paths->mappings, text_release(&expanded));
     explorer_announce(explorer, CHANGE_COSTS, NULL);
     return true;
 }

@@ -39,16 +39,16 @@ static void sort_words(string_vec *words) {
 }
 
 void complete_event(struct completer *completer) {
-    VEC_EACH (const struct event, event, &completer->explorer->analysis->profile->events.list)
+    VEC_EACH (const struct event, event, &completer->explorer->result->profile->events.list)
         offer(completer, event->name);
 }
 
 void complete_function_name(struct completer *completer) {
-    const struct analysis *analysis = completer->explorer->analysis;
+    const struct result *result = completer->explorer->result;
     completer->word = completer->arguments;
-    for (uint32_t id = 0; id < analysis->profile->functions.count; id++)
-        if (analysis_lists(analysis, id))
-            offer(completer, costs_function_name(analysis->costs[SIDE_CURRENT], id));
+    for (uint32_t id = 0; id < result->profile->functions.count; id++)
+        if (result_lists(result, id))
+            offer(completer, costs_function_name(result->costs[SIDE_CURRENT], id));
     sort_words(completer->words);
 }
 

@@ -1,6 +1,6 @@
 #include "prowl/tui/commands/commands.h"
 #include "prowl/tui/core.h"
-#include "prowl/view/choices.h"
+#include "prowl/view/query_words.h"
 
 enum { LONGEST_ESCAPE_WAIT = 5000 };
 
@@ -50,14 +50,14 @@ const struct setting_info *setting_at(size_t index) {
 
 // NULL for a setting that takes a value.
 static bool *switch_of(struct explorer *explorer, enum setting setting) {
-    struct selection *selection = &explorer->analysis->selection;
+    struct selection *selection = &explorer->result->selection;
     bool *const switches[SETTING_COUNT] = {
         [SETTING_RELATIVE] = &explorer->query.relative,
         [SETTING_CYCLES] = &selection->cycles,
         [SETTING_HIDE_KERNEL] = &selection->hide_kernel,
         [SETTING_FOLD_RECURSION] = &selection->fold_recursion,
         [SETTING_MERGE_TEMPLATES] = &selection->merge_templates,
-        [SETTING_SCALE_BASE] = &explorer->analysis->scale_base,
+        [SETTING_SCALE_BASE] = &explorer->result->scale_base,
         [SETTING_STRIP] = &explorer->settings.strip,
         [SETTING_ASCII] = &explorer->settings.ascii,
         [SETTING_COLOUR] = &explorer->settings.colour,
@@ -94,7 +94,7 @@ static bool set_costs(struct explorer *explorer, struct span value, struct text 
 static bool set_objdump(struct explorer *explorer, struct span value, struct text *error) {
     if (explorer->confined)
         return text_fail(error, "programs can't be named here");
-    char **objdump = &explorer->analysis->code_paths->objdump;
+    char **objdump = &explorer->result->code_paths->objdump;
     explorer_announce(explorer, CHANGE_COSTS, NULL);
     free(*objdump);
     *objdump = value.length ? span_copy(value) : NULL;
@@ -144,7 +144,7 @@ static bool change_one(struct explorer *explorer, struct span word, struct text 
 
 static void describe_setting(struct explorer *explorer, enum setting setting, struct text *out) {
     const bool *on = switch_of(explorer, setting);
-    const char *objdump = explorer->analysis->code_paths->objdump;
+    const char *objdump = explorer->result->code_paths->objdump;
     text_addf(out, "%s%s", on && !*on ? "no" : "", settings[setting].name);
     if (setting == SETTING_COSTS)
         text_addf(out, "=%s", cost_styles[explorer->settings.style.costs]);

@@ -24,7 +24,7 @@ static void write_pane(FILE *out, struct explorer *explorer, const char *extensi
         .view = pane_view_name(pane), .format = format_for(extension), .style = explorer->settings.style};
     if (report_is_export(extension)) {
         request.view = extension;
-        report_write(out, explorer->analysis, &explorer->query, &request);
+        report_write(out, explorer->result, &explorer->query, &request);
     } else if (pane->list.table) {
         report_write_table(out, pane->list.table, &request);
     } else {
@@ -41,7 +41,7 @@ bool explorer_write(struct explorer *explorer, const char *name, bool force, str
                          "this pane is a picture, and has no rows to write; try a name ending in .txt");
     char *path = expand_home(name);
     struct saved_file file;
-    bool done = save_begin(&file, path, force, explorer->analysis->profile, error);
+    bool done = save_begin(&file, path, force, explorer->result->profile, error);
     if (done) {
         write_pane(file.stream, explorer, extension);
         done = save_commit(&file, error);

@@ -61,7 +61,7 @@ static void shorten_label(struct row_label *label, const char *other, enum chars
 }
 
 static void tell_apart(const struct list_page *page, struct row_label *label, const struct row_label *twin) {
-    const struct costs *costs = page->list->table->analysis->costs[SIDE_CURRENT];
+    const struct costs *costs = page->list->table->result->costs[SIDE_CURRENT];
     bool namesakes =
         strcmp(label->name, twin->name) == 0 && label->function != NO_ID && twin->function != NO_ID;
     const char *owner = namesakes ? costs_function_name(costs, label->function) : NULL;
@@ -70,8 +70,7 @@ static void tell_apart(const struct list_page *page, struct row_label *label, co
         shorten_name(&label->tag, owner, (size_t)label->width / 2, page->style->charset);
     } else if (owner) {
         struct text difference = {0};
-        describe_difference(page->list->table->analysis->profile, label->function, twin->function,
-                            &difference);
+        describe_difference(page->list->table->result->profile, label->function, twin->function, &difference);
         shorten_path(&label->tag, text_string(&difference), (size_t)label->width / 2, page->style->charset);
         text_free(&difference);
     }

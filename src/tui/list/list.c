@@ -112,15 +112,15 @@ void list_describe_selection(struct list *list, const struct text_style *text_st
         if (cell.kind == CELL_INTEGER && !row.cycle)
             checked_add(&sum, cell.integer, &overflow);
     }
-    const struct analysis *analysis = table->analysis;
+    const struct result *result = table->result;
     bool is_change = table->columns.items[column].change;
     text_add(out, ": ");
     format_title(out, table, column, text_style->charset);
     text_addf(out, " %s%s", overflow ? "overflows " : "", is_change && sum > 0 ? "+" : "");
-    format_cost(out, sum, analysis_event(analysis), text_style->charset);
+    format_cost(out, sum, result_event(result), text_style->charset);
     text_add(out, ", ");
     if (is_change)
-        format_change_percent(out, sum, analysis_scaled_base(analysis, table->whole[SIDE_BASE]),
+        format_change_percent(out, sum, result_scaled_base(result, table->whole[SIDE_BASE]),
                               text_style->precision);
     else
         format_percent(out, sum, table->whole[SIDE_CURRENT], text_style->precision);

@@ -4,7 +4,7 @@
 #include "prowl/view/function_columns.h"
 
 struct details {
-    const struct analysis *analysis;
+    const struct result *result;
     struct text_style numbers;
     struct text page, value;
 };
@@ -16,11 +16,11 @@ static void add_value(struct details *details, const char *label) {
 }
 
 static void add_amount(struct details *details, enum side side, int64_t cost) {
-    const struct analysis *analysis = details->analysis;
-    const struct costs *costs = analysis->costs[side];
-    const struct event *event = &analysis->profile->events.list.items[costs->event];
+    const struct result *result = details->result;
+    const struct costs *costs = result->costs[side];
+    const struct event *event = &result->profile->events.list.items[costs->event];
     text_addf(&details->value, "%s ", side == SIDE_BASE ? "base" : event->name);
-    format_cost(&details->value, side == SIDE_BASE ? analysis_scaled_base(analysis, cost) : cost, event,
+    format_cost(&details->value, side == SIDE_BASE ? result_scaled_base(result, cost) : cost, event,
                 details->numbers.charset);
     text_add(&details->value, " (");
     format_percent(&details->value, cost, costs->total, details->numbers.precision);
@@ -29,7 +29,7 @@ static void add_amount(struct details *details, enum side side, int64_t cost) {
 
 static void add_cost(struct details *details, struct row row, bool inclusive) {
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        const struct costs *costs = details->analysis->costs[side];
+        const struct costs *costs = details->result->costs[side];
         if (!costs)
             continue;
         text_add(&details->value, side == SIDE_CURRENT ? "" : ", ");
@@ -40,21 +40,20 @@ static void add_cost(struct details *details, struct row row, bool inclusive) {
 }
 
 static void add_identity(struct details *details, uint32_t id) {
-    const struct profile *profile = details->analysis->profile;
+    const struct profile *profile = details->result->profile;
     const struct function *function = &profile->functions.items[id];
-    page_add_field(&details->page, "Function",
-                   costs_function_name(details->analysis->costs[SIDE_CURRENT], id));
+    page_add_field(&details->page, "Function", costs_function_name(details->result->costs[SIDE_CURRENT], id));
     text_add(&details->value, profile_string(profile, function->file));
     if (function->line)
         text_addf(&details->value, ":%u", function->line);
     add_value(details, "File");
     page_add_field(&details->page, "Object", profile_string(profile, function->object));
-    if (details->analysis->costs[SIDE_BASE])
-        page_add_field(&details->page, "Compared", function_status(details->analysis, id));
+    if (details->result->costs[SIDE_BASE])
+        page_add_field(&details->page, "Compared", function_status(details->result, id));
 }
 
 static void add_function(struct details *details, struct row row) {
-    const struct costs *costs = details->analysis->costs[SIDE_CURRENT];
+    const struct costs *costs = details->result->costs[SIDE_CURRENT];
     if (!row.cycle)
         add_identity(details, row.function);
     if (costs->functions[row.function].cycle)
@@ -87,7 +86,7 @@ static void add_cells(struct details *details, struct list *list, bool only_numb
 }
 
 static void add_part(struct details *details, uint32_t id) {
-    const struct profile *profile = details->analysis->profile;
+    const struct profile *profile = details->result->profile;
     const struct part *part = &profile->parts.items[id];
     const struct recording *recording = &profile->recordings.items[part->recording];
     page_add_field(&details->page, "File", profile_string(profile, recording->path));
@@ -101,7 +100,7 @@ static void add_part(struct details *details, uint32_t id) {
 void show_details(struct explorer *explorer, UNUSED struct request request) {
     struct pane *pane = explorer_focused(explorer);
     struct row row = pane_current(pane);
-    struct details details = {.analysis = explorer->analysis, .numbers = explorer->settings.style};
+    struct details details = {.result = explorer->result, .numbers = explorer->settings.style};
     details.numbers.costs = COST_BOTH;
     if (pane->type->describe_details)
         pane->type->describe_details(pane, &details.page);

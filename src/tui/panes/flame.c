@@ -285,8 +285,8 @@ static void describe_title(struct pane *pane, struct text *out) {
     if (state->zoom == TREE_ROOT)
         return;
     text_add(out, "  zoomed to ");
-    format_figure(out, pane_analysis(pane),
-                  call_tree_cost(state->picture.cursor.tree, state->zoom)->inclusive, pane_text_style(pane));
+    format_figure(out, pane_result(pane), call_tree_cost(state->picture.cursor.tree, state->zoom)->inclusive,
+                  pane_text_style(pane));
 }
 
 static void describe_details(struct pane *pane, struct text *out) {

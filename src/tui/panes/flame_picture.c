@@ -9,11 +9,11 @@ int flame_picture_rows(int height) {
     return height - (height >= LEAST_HEIGHT_FOR_FOOTER ? FOOTER_ROWS : 0);
 }
 
-static style box_style(struct flame_picture *picture, const struct analysis *analysis, uint32_t node) {
+static style box_style(struct flame_picture *picture, const struct result *result, uint32_t node) {
     const struct call_tree *tree = picture->cursor.tree;
-    if (analysis->costs[SIDE_BASE])
+    if (result->costs[SIDE_BASE])
         return path_change_style(tree, node);
-    return function_style(&picture->colours, analysis->profile, call_tree_node(tree, node)->function);
+    return function_style(&picture->colours, result->profile, call_tree_node(tree, node)->function);
 }
 
 static void draw_box(struct flame_picture *picture, struct pane *pane, const struct flame_box *box,
@@ -27,7 +27,7 @@ static void draw_box(struct flame_picture *picture, struct pane *pane, const str
     bool matched = matches && matches[call_tree_node(tree, box->node)->function];
     bool outside = box->depth < picture->zoom_depth;
     style look =
-        outside || (matches && !matched) ? PAINT_DIM : box_style(picture, pane_analysis(pane), box->node);
+        outside || (matches && !matched) ? PAINT_DIM : box_style(picture, pane_result(pane), box->node);
     // Without colours, filling every box would leave nothing to tell the cursor and the matches by.
     bool outlined = !area.canvas->coloured;
     look |= (outlined ? 0 : STYLE_FILLED) | (matched ? STYLE_MATCH : 0);
@@ -45,16 +45,16 @@ static void draw_box(struct flame_picture *picture, struct pane *pane, const str
 }
 
 // What a colour stands for; "" if it stands for nothing more than the name.
-static const char *colour_meaning(const struct analysis *analysis, uint32_t id) {
+static const char *colour_meaning(const struct result *result, uint32_t id) {
     static const char *const kinds[] = {
         [FUNCTION_PAINTING] = "painting", [FUNCTION_COMPILING] = "compiling",
         [FUNCTION_CREATING] = "creating", [FUNCTION_BINDING] = "binding",
         [FUNCTION_SIGNAL] = "signal",     [FUNCTION_JAVASCRIPT] = "JavaScript",
     };
-    const struct function *function = &analysis->profile->functions.items[id];
+    const struct function *function = &result->profile->functions.items[id];
     if (kinds[function->kind])
         return kinds[function->kind];
-    return short_path(&analysis->short_paths, function->object ? function->object : function->file);
+    return short_path(&result->short_paths, function->object ? function->object : function->file);
 }
 
 static int draw_key(struct area line, int x, const char *meaning, style look) {
@@ -64,18 +64,17 @@ static int draw_key(struct area line, int x, const char *meaning, style look) {
     return draw_name(line, x + 1, 0, LEGEND_NAME, meaning, PAINT_DIM) + 2;
 }
 
-static void draw_colour_legend(struct flame_picture *picture, const struct analysis *analysis,
-                               struct area line) {
+static void draw_colour_legend(struct flame_picture *picture, const struct result *result, struct area line) {
     struct strings seen = {0};
     int x = 1;
     VEC_EACH (const struct flame_box, box, &picture->flame.boxes) {
         if (box->node == NO_ID || box->depth <= picture->top || box->depth < picture->zoom_depth)
             continue;
         uint32_t function = call_tree_node(picture->cursor.tree, box->node)->function;
-        const char *meaning = colour_meaning(analysis, function);
+        const char *meaning = colour_meaning(result, function);
         size_t known = strings_count(&seen);
         if (strings_intern(&seen, span_of(meaning)) == known)
-            x = draw_key(line, x, meaning, box_style(picture, analysis, box->node));
+            x = draw_key(line, x, meaning, box_style(picture, result, box->node));
     }
     strings_free(&seen);
 }
@@ -104,13 +103,13 @@ static void draw_change_legend(const struct flame_picture *picture, struct pane 
 }
 
 static void draw_footer(struct flame_picture *picture, struct pane *pane, struct area footer, bool goes_on) {
-    const struct analysis *analysis = pane_analysis(pane);
+    const struct result *result = pane_result(pane);
     const struct glyphs *glyphs = area_glyphs(footer);
     struct area legend = area_row(footer, 0), line = area_row(footer, 1);
-    if (analysis->costs[SIDE_BASE])
+    if (result->costs[SIDE_BASE])
         draw_change_legend(picture, pane, legend);
     else if (footer.canvas->coloured && !pane->search)
-        draw_colour_legend(picture, analysis, legend);
+        draw_colour_legend(picture, result, legend);
 
     struct text text = {0};
     if (picture->top)

@@ -29,7 +29,7 @@ static uint32_t costliest_member(struct pane *pane) {
     struct text scratch = {0};
     uint32_t best = NO_ID;
     for (uint32_t id = 0; id < costs->profile->functions.count; id++)
-        if (analysis_lists(pane_analysis(pane), id) &&
+        if (result_lists(pane_result(pane), id) &&
             (best == NO_ID || costs->functions[id].self > costs->functions[best].self) &&
             span_is(group_of(costs, id, pane_query(pane)->grouping, &scratch), name))
             best = id;
@@ -52,7 +52,7 @@ static void build(struct pane *pane) {
     functions->shows_groups = query->grouping != GROUP_NONE && !query->group;
     list_set_table(&pane->list, NULL, LIST_KEEP);
     list_set_table(&pane->list,
-                   (functions->shows_groups ? groups_view : functions_view)(pane_analysis(pane), query),
+                   (functions->shows_groups ? groups_view : functions_view)(pane_result(pane), query),
                    LIST_KEEP);
 }
 

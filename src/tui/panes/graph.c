@@ -25,7 +25,7 @@ static void centre_on(struct pane *pane, uint32_t function) {
     if (function == NO_ID)
         call_graph_free(&state->graph);
     else
-        call_graph_centre(&state->graph, pane_analysis(pane), function);
+        call_graph_centre(&state->graph, pane_result(pane), function);
 }
 
 static void refresh(struct pane *pane, unsigned changes) {

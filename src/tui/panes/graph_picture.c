@@ -39,17 +39,17 @@ static void draw_arrow(struct area area, const struct graph_box *caller, const s
 
 // Returns its colour.
 static style add_figure(struct text *out, struct pane *pane, const struct graph_call *call) {
-    const struct analysis *analysis = pane_analysis(pane);
+    const struct result *result = pane_result(pane);
     if (call->recursive) {
         text_add(out, "recursive");
         return PAINT_DIM;
     }
-    if (!analysis->costs[SIDE_BASE]) {
-        format_figure(out, analysis, call->cost, pane_text_style(pane));
-        return heat_style((double)call->cost / (double)MAX(analysis->costs[SIDE_CURRENT]->total, 1));
+    if (!result->costs[SIDE_BASE]) {
+        format_figure(out, result, call->cost, pane_text_style(pane));
+        return heat_style((double)call->cost / (double)MAX(result->costs[SIDE_CURRENT]->total, 1));
     }
     add_brief_change(pane, call->change, out);
-    const char *status = function_status(analysis, call->function);
+    const char *status = function_status(result, call->function);
     text_addf(out, "%s%s", status[0] ? " " : "", status);
     return change_style((double)call->change);
 }
@@ -81,9 +81,9 @@ static void draw_framed(struct pane *pane, struct area area, const struct graph_
     draw_function(pane, area_part(inside, 0, 1, inside.width - 1, 1), 1, box);
     text_clear(&text);
     if (!box->place.distance) {
-        const struct analysis *analysis = pane_analysis(pane);
+        const struct result *result = pane_result(pane);
         text_add(&text, "self ");
-        format_figure(&text, analysis, analysis->costs[SIDE_CURRENT]->functions[box->call.function].self,
+        format_figure(&text, result, result->costs[SIDE_CURRENT]->functions[box->call.function].self,
                       pane_text_style(pane));
     } else if (box->unshown) {
         text_addf(&text, "%zu more %s%s", box->unshown,

@@ -34,7 +34,7 @@ static void add_wrapped(struct table *table, struct span shown, size_t width, st
 static void refresh(struct pane *pane, UNUSED unsigned changes) {
     static const struct column column = {"text", "", .type = COLUMN_TEXT};
     struct page *page = pane->state;
-    struct table *table = stored_table_new(pane_analysis(pane), &column, 1);
+    struct table *table = stored_table_new(pane_result(pane), &column, 1);
     struct text shown = {0};
     page->width = pane->explorer->canvas.width;
     for (struct span rest = span_of(page->lines); rest.length;) {

@@ -64,15 +64,15 @@ static void add_calls(struct text *out, const struct call_tree *tree, uint32_t n
 void add_brief_change(struct pane *pane, int64_t change, struct text *out) {
     struct text_style brief = *pane_text_style(pane);
     brief.costs = brief.costs == COST_BOTH ? COST_PERCENT : brief.costs;
-    format_change(out, pane_analysis(pane), change, &brief);
+    format_change(out, pane_result(pane), change, &brief);
 }
 
 // The most telling figure, which comes before the end of a name.
 static void add_main_figure(struct pane *pane, const struct call_tree *tree, uint32_t node,
                             struct text *out) {
-    const struct analysis *analysis = pane_analysis(pane);
-    if (!analysis->costs[SIDE_BASE]) {
-        format_figure(out, analysis, call_tree_cost(tree, node)->inclusive, pane_text_style(pane));
+    const struct result *result = pane_result(pane);
+    if (!result->costs[SIDE_BASE]) {
+        format_figure(out, result, call_tree_cost(tree, node)->inclusive, pane_text_style(pane));
     } else if (call_tree_change(tree, node)) {
         add_brief_change(pane, call_tree_change(tree, node), out);
         if (path_status(tree, node)[0])
@@ -82,17 +82,17 @@ static void add_main_figure(struct pane *pane, const struct call_tree *tree, uin
 
 int draw_path_label(struct pane *pane, struct area area, const struct call_tree *tree, uint32_t node,
                     style look) {
-    const struct analysis *analysis = pane_analysis(pane);
+    const struct result *result = pane_result(pane);
     if (area.width < LEAST_LABEL)
         return 0;
     struct text name = {0}, figures = {0}, shown = {0};
     add_main_figure(pane, tree, node, &figures);
     int room = area.width - text_columns(area, text_string(&figures)) - 1;
-    bool keeps_figure = analysis->costs[SIDE_BASE] && figures.length && room >= LEAST_NAME;
+    bool keeps_figure = result->costs[SIDE_BASE] && figures.length && room >= LEAST_NAME;
     room = keeps_figure ? room : area.width;
     size_t main_length = figures.length;
     add_calls(&figures, tree, node);
-    add_brief_name(&name, analysis->costs[SIDE_CURRENT], call_tree_node(tree, node)->function,
+    add_brief_name(&name, result->costs[SIDE_CURRENT], call_tree_node(tree, node)->function,
                    area.width - text_columns(area, text_string(&figures)) - 1, room);
     // The start of a name says more than a few letters from each end.
     (room < SHORT_NAME ? shorten_text : shorten_name)(&shown, text_string(&name), (size_t)room,
@@ -110,21 +110,21 @@ int draw_path_label(struct pane *pane, struct area area, const struct call_tree 
 }
 
 void describe_path_costs(struct pane *pane, const struct call_tree *tree, uint32_t node, struct text *out) {
-    const struct analysis *analysis = pane_analysis(pane);
+    const struct result *result = pane_result(pane);
     const struct path_cost *cost = call_tree_node(tree, node)->cost;
     struct text_style both = *pane_text_style(pane);
     both.costs = COST_BOTH;
-    format_figure(out, analysis, cost->inclusive, &both);
-    if (analysis->costs[SIDE_BASE]) {
+    format_figure(out, result, cost->inclusive, &both);
+    if (result->costs[SIDE_BASE]) {
         text_add(out, "  base ");
-        format_cost(out, analysis_scaled_base(analysis, cost[PROFILE_BASELINE].inclusive),
-                    analysis_event(analysis), both.charset);
+        format_cost(out, result_scaled_base(result, cost[PROFILE_BASELINE].inclusive), result_event(result),
+                    both.charset);
         text_add(out, "  ");
-        format_change(out, analysis, call_tree_change(tree, node), &both);
+        format_change(out, result, call_tree_change(tree, node), &both);
         text_addf(out, "%s%s", path_status(tree, node)[0] ? " " : "", path_status(tree, node));
     } else if (tree->direction == TO_CALLEES) {
         text_add(out, "  self ");
-        format_figure(out, analysis, cost->self, pane_text_style(pane));
+        format_figure(out, result, cost->self, pane_text_style(pane));
     }
     add_calls(out, tree, node);
 }

@@ -1,17 +1,17 @@
 // The overlays in which parts and events are chosen.
 #include "prowl/tui/core.h"
-#include "prowl/view/choices.h"
+#include "prowl/view/query_words.h"
 #include "prowl/view/views.h"
 
 static void refresh_parts(struct pane *pane, unsigned changes) {
-    list_set_table(&pane->list, parts_view(pane_analysis(pane), pane_query(pane)),
+    list_set_table(&pane->list, parts_view(pane_result(pane), pane_query(pane)),
                    changes & CHANGE_PROFILE ? LIST_START : LIST_KEEP);
 }
 
 static void change_parts(struct pane *pane, enum action action) {
-    struct analysis *analysis = pane_analysis(pane);
-    bool *active = analysis->selection.active.items;
-    for (size_t part = 0; action != ACTION_TOGGLE && part < analysis->profile->own_part_count; part++)
+    struct result *result = pane_result(pane);
+    bool *active = result->selection.active.items;
+    for (size_t part = 0; action != ACTION_TOGGLE && part < result->profile->own_part_count; part++)
         active[part] = action == ACTION_INVERT ? !active[part] : action == ACTION_ALL_PARTS;
     size_t first, last;
     list_selection(&pane->list, &first, &last);
@@ -59,21 +59,21 @@ struct events_picker {
 };
 
 static void refresh_events(struct pane *pane, unsigned changes) {
-    list_set_table(&pane->list, events_view(pane_analysis(pane), pane_query(pane)),
+    list_set_table(&pane->list, events_view(pane_result(pane), pane_query(pane)),
                    changes & CHANGE_PROFILE ? LIST_START : LIST_KEEP);
 }
 
 // Picking the second event again, or the first as the second, leaves one. Picking the second swaps them.
 static void pick_event(struct pane *pane, uint32_t event, bool second) {
-    struct analysis *analysis = pane_analysis(pane);
-    uint32_t first = analysis->event;
+    struct result *result = pane_result(pane);
+    uint32_t first = result->event;
     struct text error = {0};
     if (second)
-        analysis->second_event = event == analysis->second_event || event == first ? NO_ID : event;
-    else if (!choose_event(analysis, analysis->profile->events.list.items[event].name, &error))
+        result->second_event = event == result->second_event || event == first ? NO_ID : event;
+    else if (!choose_event(result, result->profile->events.list.items[event].name, &error))
         explorer_say(pane->explorer, PAINT_ERROR, "%s", error.data);
-    else if (event == analysis->second_event)
-        analysis->second_event = first;
+    else if (event == result->second_event)
+        result->second_event = first;
     text_free(&error);
     pane_leave(pane);
     explorer_recost(pane->explorer);
@@ -98,7 +98,7 @@ static bool act_on_events(struct pane *pane, struct request request) {
     else if (request.action == ACTION_PICK_EVENT)
         pane_leave(pane);
     else if (event != NO_ID && request.action == ACTION_CHANGE_EVENT)
-        change_event(pane, &pane_analysis(pane)->profile->events.list.items[event]);
+        change_event(pane, &pane_result(pane)->profile->events.list.items[event]);
     else if (event != NO_ID && (request.action == ACTION_OPEN || request.action == ACTION_PICK_SECOND))
         pick_event(pane, event, picker->second || request.action == ACTION_PICK_SECOND);
     else

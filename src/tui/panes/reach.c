@@ -7,17 +7,16 @@ enum { MANY_FUNCTIONS = 20000 };
 
 static bool poll(struct pane *pane) {
     const struct query *query = pane_query(pane);
-    struct table *(*view)(struct analysis *, const struct query *) =
+    struct table *(*view)(struct result *, const struct query *) =
         pane->type == &all_callers_pane ? all_callers_view : all_callees_view;
-    list_set_table(&pane->list, query->function == NO_ID ? NULL : view(pane_analysis(pane), query),
-                   LIST_START);
+    list_set_table(&pane->list, query->function == NO_ID ? NULL : view(pane_result(pane), query), LIST_START);
     pane->busy = false;
     return true;
 }
 
 static void refresh(struct pane *pane, unsigned changes) {
     pane->busy = changes == CHANGE_FUNCTION && !pane->focused &&
-                 pane_analysis(pane)->profile->functions.count >= MANY_FUNCTIONS;
+                 pane_result(pane)->profile->functions.count >= MANY_FUNCTIONS;
     if (pane->busy)
         list_set_table(&pane->list, NULL, LIST_START);
     else

@@ -74,7 +74,7 @@ static void build(struct pane *pane, enum list_place place) {
     struct source_state *state = pane->state;
     struct query query = {state->function, .relative = pane_query(pane)->relative, .interactive = true};
     struct table *table =
-        query.function == NO_ID ? NULL : listing_view(pane_analysis(pane), &query, state->mode, false);
+        query.function == NO_ID ? NULL : listing_view(pane_result(pane), &query, state->mode, false);
     list_set_table(&pane->list, table, state->has_moved ? place : LIST_START);
     if (table && state->has_moved)
         list_move_to(&pane->list, find_position(pane, &state->position));
@@ -101,7 +101,7 @@ static bool poll(struct pane *pane) {
         state->polls++;
         return false;
     }
-    if (!code_cache_work(pane_analysis(pane)->code))
+    if (!code_cache_work(pane_result(pane)->code))
         return false;
     bool was_selecting = pane->list.visual;
     size_t old_count = list_count(&pane->list);
@@ -131,7 +131,7 @@ static void follow(struct pane *pane) {
         pane_message(pane, "no call or jump to follow here");
     } else if (callee == listing->function) {
         pane_message(pane, "it calls itself here");
-    } else if (callee != NO_ID && !analysis_lists(pane_analysis(pane), callee)) {
+    } else if (callee != NO_ID && !result_lists(pane_result(pane), callee)) {
         pane_message(pane, "that function has no cost in the selection");
     } else if (callee != NO_ID) {
         pane_follow(pane, callee, 0);
@@ -180,7 +180,7 @@ static void describe_status(struct pane *pane, struct text *out) {
     if (!pane->list.visual || !list_count(&pane->list))
         return;
     const struct listing *listing = listing_of(pane);
-    const struct analysis *analysis = pane_analysis(pane);
+    const struct result *result = pane_result(pane);
     size_t first, last;
     list_selection(&pane->list, &first, &last);
     list_describe_selection(&pane->list, pane_text_style(pane), out);
@@ -197,7 +197,7 @@ static void describe_status(struct pane *pane, struct text *out) {
         return;
     const struct text_style *text_style = pane_text_style(pane);
     text_add(out, "; Incl ");
-    format_cost(out, inclusive, analysis_event(analysis), text_style->charset);
+    format_cost(out, inclusive, result_event(result), text_style->charset);
     text_add(out, ", ");
     format_percent(out, inclusive, pane->list.table->whole[SIDE_CURRENT], text_style->precision);
 }

@@ -54,7 +54,7 @@ static int draw_exit(struct area cell, int x, const struct table *table, const s
     x = draw_text(cell, x + 1, 0, entry->text, look);
     if (entry->kind != ENTRY_CALL)
         return x;
-    const char *name = costs_function_name(table->analysis->costs[SIDE_CURRENT], entry->annotated.callee);
+    const char *name = costs_function_name(table->result->costs[SIDE_CURRENT], entry->annotated.callee);
     int room = cell.width - x - (entry->remark ? (int)strlen(entry->remark) + 2 : 0);
     return shift ? draw_text(cell, x, 0, name, look)
                  : draw_name(cell, x, 0, MAX(room, NARROWEST_NAME), name, look);

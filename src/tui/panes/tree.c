@@ -42,7 +42,7 @@ static void show(struct pane *pane) {
         VEC_PUSH(&rows, (struct tree_row){.node = node, .indent = call_tree_node(tree, node)->depth - 1});
         VEC_PUSH(&state->shown, node);
     }
-    list_set_table(&pane->list, tree_table(pane_analysis(pane), tree, rows, pane_query(pane)), LIST_KEEP);
+    list_set_table(&pane->list, tree_table(pane_result(pane), tree, rows, pane_query(pane)), LIST_KEEP);
     for (size_t row = 0; row < list_count(&pane->list); row++)
         if (node_on_row(pane, row) == state->cursor.node)
             list_move_to(&pane->list, row);

@@ -25,7 +25,7 @@ static void rebuild(struct tree_cursor *cursor, struct pane *pane, bool keep_pat
     if (keep_path)
         tree_path(cursor->tree, cursor->node, &path);
     tree_cursor_free(cursor);
-    cursor->tree = analysis_call_tree(pane_analysis(pane), cursor->direction, NO_ID);
+    cursor->tree = result_call_tree(pane_result(pane), cursor->direction, NO_ID);
     cursor->node = cursor->origin = tree_follow_path(cursor->tree, &path);
     VEC_FREE(&path);
 }
@@ -78,14 +78,14 @@ const bool *tree_cursor_matches(struct tree_cursor *cursor, struct pane *pane) {
         return NULL;
     if (cursor->searched && strcmp(cursor->searched, pattern_source(pane->search)) == 0)
         return cursor->matches;
-    const struct analysis *analysis = pane_analysis(pane);
+    const struct result *result = pane_result(pane);
     forget_search(cursor);
     cursor->searched = alloc_string(pattern_source(pane->search));
-    cursor->matches = NEW_ARRAY(bool, analysis->profile->functions.count);
-    for (uint32_t id = 0; id < analysis->profile->functions.count; id++)
+    cursor->matches = NEW_ARRAY(bool, result->profile->functions.count);
+    for (uint32_t id = 0; id < result->profile->functions.count; id++)
         cursor->matches[id] =
-            analysis_lists(analysis, id) &&
-            pattern_matches(pane->search, costs_function_name(analysis->costs[SIDE_CURRENT], id));
+            result_lists(result, id) &&
+            pattern_matches(pane->search, costs_function_name(result->costs[SIDE_CURRENT], id));
     cursor->matched_cost = reach_cost_of_any(cursor->tree->sides[PROFILE_OWN], cursor->matches);
     return cursor->matches;
 }
@@ -132,11 +132,11 @@ void tree_cursor_describe_tree(struct tree_cursor *cursor, struct pane *pane, st
     if (!tree_cursor_matches(cursor, pane))
         return;
     text_addf(out, "  /%s matches ", cursor->searched);
-    format_figure(out, pane_analysis(pane), cursor->matched_cost, pane_text_style(pane));
+    format_figure(out, pane_result(pane), cursor->matched_cost, pane_text_style(pane));
 }
 
 void tree_cursor_describe_path(const struct tree_cursor *cursor, struct pane *pane, struct text *out) {
-    const struct analysis *analysis = pane_analysis(pane);
+    const struct result *result = pane_result(pane);
     text_add(out,
              cursor->direction == TO_CALLEES ? "This call and its callers" : "This caller and its callees");
     text_add(out, cursor->tree->estimated ? ", estimated in proportion since there are no stacks:\n" : ":\n");
@@ -145,10 +145,10 @@ void tree_cursor_describe_path(const struct tree_cursor *cursor, struct pane *pa
     for (int line = 0; id != TREE_ROOT && line < MOST_PATH_LINES; line++) {
         const struct call_node *node = call_tree_node(cursor->tree, id);
         text_clear(&figure);
-        format_figure(&figure, analysis, node->cost[PROFILE_OWN].inclusive, pane_text_style(pane));
+        format_figure(&figure, result, node->cost[PROFILE_OWN].inclusive, pane_text_style(pane));
         text_add_repeated(out, " ", 10 - MIN(visible_width(text_span(&figure)), 8));
         text_addf(out, "%s  %s\n", figure.data,
-                  costs_function_name(analysis->costs[SIDE_CURRENT], node->function));
+                  costs_function_name(result->costs[SIDE_CURRENT], node->function));
         id = node->parent;
     }
     if (id != TREE_ROOT)

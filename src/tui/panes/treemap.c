@@ -18,7 +18,7 @@ static void refresh(struct pane *pane, UNUSED unsigned changes) {
     struct treemap_pane *state = pane->state;
     uint32_t function = pane_query(pane)->function;
     call_tree_free(state->tree);
-    state->tree = function == NO_ID ? NULL : analysis_call_tree(pane_analysis(pane), TO_CALLEES, function);
+    state->tree = function == NO_ID ? NULL : result_call_tree(pane_result(pane), TO_CALLEES, function);
     state->top = state->tree ? call_tree_child(state->tree, TREE_ROOT, function) : NO_ID;
     state->cursor = NO_ID;
 }
@@ -46,11 +46,11 @@ static size_t lay_out(struct treemap_pane *state) {
 // By name, so that neighbours from one object differ.
 static style tile_style(struct pane *pane, uint32_t node) {
     const struct treemap_pane *state = pane->state;
-    const struct analysis *analysis = pane_analysis(pane);
-    if (analysis->costs[SIDE_BASE])
+    const struct result *result = pane_result(pane);
+    if (result->costs[SIDE_BASE])
         return path_change_style(state->tree, node);
     return palette_style(
-        costs_function_name(analysis->costs[SIDE_CURRENT], call_tree_node(state->tree, node)->function));
+        costs_function_name(result->costs[SIDE_CURRENT], call_tree_node(state->tree, node)->function));
 }
 
 static void draw_edges(struct area area, style look) {
@@ -65,8 +65,7 @@ static void draw_self(struct pane *pane, struct area area, uint32_t node, style 
     const struct treemap_pane *state = pane->state;
     struct text label = {0};
     text_add(&label, "(self) ");
-    format_figure(&label, pane_analysis(pane), call_tree_cost(state->tree, node)->self,
-                  pane_text_style(pane));
+    format_figure(&label, pane_result(pane), call_tree_cost(state->tree, node)->self, pane_text_style(pane));
     if (text_columns(area, label.data) >= area.width)
         text_truncate(&label, area.width > (int)strlen("(self)") ? strlen("(self)") : 0);
     draw_edges(area, look);

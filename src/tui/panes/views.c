@@ -6,7 +6,7 @@
 
 static void show(struct pane *pane, const struct view *view, unsigned changes) {
     if (changes & CHANGE_QUERY || view->needs_function)
-        list_set_table(&pane->list, view_build(view, pane_analysis(pane), pane_query(pane)),
+        list_set_table(&pane->list, view_build(view, pane_result(pane), pane_query(pane)),
                        changes & CHANGE_FUNCTION ? LIST_START : LIST_KEEP);
 }
 
@@ -91,7 +91,7 @@ void pane_show_view(struct pane *pane, const char *view_name) {
 
 void show_warnings(struct explorer *explorer, UNUSED struct request request) {
     struct text page = {0};
-    VEC_EACH (const struct diagnostic, diagnostic, &explorer->analysis->diagnostics.list) {
+    VEC_EACH (const struct diagnostic, diagnostic, &explorer->result->diagnostics.list) {
         struct text line = {0};
         diagnostic_describe(diagnostic, &line);
         page_add_field(&page, diagnostic->severity == SEVERITY_NOTE ? "Note" : "Warning", line.data);

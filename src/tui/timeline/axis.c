@@ -190,7 +190,7 @@ bool selection_act(struct pane *pane, struct viewport *viewport, struct request 
         viewport->selecting = false;
     else if (request.action == ACTION_VISUAL)
         viewport_select(viewport);
-    else if (!pane->search && !window_is_all(pane_analysis(pane)->selection.window))
+    else if (!pane->search && !window_is_all(pane_result(pane)->selection.window))
         pane_set_window(pane, WINDOW_ALL);
     else
         return false;

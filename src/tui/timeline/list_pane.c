@@ -14,12 +14,12 @@ static void fill(struct pane *pane, enum list_place place) {
     struct query query = QUERY_DEFAULT;
     query.interactive = true;
     list_set_table(&pane->list,
-                   (state->shows_threads ? threads_view : messages_view)(pane_analysis(pane), &query), place);
+                   (state->shows_threads ? threads_view : messages_view)(pane_result(pane), &query), place);
 }
 
 static void refresh(struct pane *pane, unsigned changes) {
     struct timeline_list *state = pane->state;
-    const struct profile *profile = pane_analysis(pane)->profile;
+    const struct profile *profile = pane_result(pane)->profile;
     if (changes & CHANGE_PROFILE) {
         *state = (struct timeline_list){0};
         VEC_EACH (const struct track, track, &profile->tracks) {

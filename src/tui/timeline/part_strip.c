@@ -21,8 +21,8 @@ static void refresh(struct pane *pane, unsigned changes) {
     struct part_strip *strip = pane->state;
     if (!(changes & CHANGE_COSTS))
         return;
-    const struct analysis *analysis = pane_analysis(pane);
-    size_t count = analysis->profile->own_part_count;
+    const struct result *result = pane_result(pane);
+    size_t count = result->profile->own_part_count;
     VEC_RESIZE(&strip->costs, count);
     VEC_RESIZE(&strip->extents, count);
     if (count < 2)
@@ -31,8 +31,7 @@ static void refresh(struct pane *pane, unsigned changes) {
     int64_t magnitude = 0;
     strip->total = 0;
     for (uint32_t part = 0; part < count; part++) {
-        strip->costs.items[part] =
-            costs_of_part(analysis->profile, part, analysis->event, WINDOW_ALL, &overflow);
+        strip->costs.items[part] = costs_of_part(result->profile, part, result->event, WINDOW_ALL, &overflow);
         checked_add(&strip->total, strip->costs.items[part], &overflow);
         checked_add(&magnitude, checked_magnitude(strip->costs.items[part]), &overflow);
     }
@@ -80,8 +79,8 @@ static struct area area_of_parts(const struct part_strip *strip, struct area plo
     return area_part(plot, first, 0, MAX(end - first, 1), 1);
 }
 
-static void draw_part(const struct analysis *analysis, size_t part, struct area box, struct text *label) {
-    bool active = analysis->selection.active.items[part];
+static void draw_part(const struct result *result, size_t part, struct area box, struct text *label) {
+    bool active = result->selection.active.items[part];
     style paint = active ? PAINT_PALETTE + (style)(part % PALETTE_SIZE) : PAINT_DIM;
     if (active)
         draw_box(box, "", paint, BOX_START | BOX_END);
@@ -90,7 +89,7 @@ static void draw_part(const struct analysis *analysis, size_t part, struct area 
     // The number comes first and must stay whole, so the label is cut at its end.
     struct area inside = area_part(box, 1, 0, box.width - (box.canvas->coloured ? 1 : 2), 1);
     text_clear(label);
-    name_part(analysis->profile, part, label);
+    name_part(result->profile, part, label);
     if ((int)strcspn(text_string(label), " ") <= inside.width)
         draw_text(inside, 0, 0, text_string(label),
                   active && box.canvas->coloured ? paint | STYLE_FILLED : paint);
@@ -109,7 +108,7 @@ static void draw(struct pane *pane, struct area area) {
     for (int x = 0; x <= MIN(scale_column(viewport->scale, viewport->duration), plot.width - 1);) {
         size_t part = part_at(strip, scale_time(viewport->scale, x + 1) - 1);
         struct area box = area_of_parts(strip, plot, (struct index_range){part, part + 1});
-        draw_part(pane_analysis(pane), part, box, &label);
+        draw_part(pane_result(pane), part, box, &label);
         x = MAX(x + 1, box.x - plot.x + box.width);
     }
     text_free(&label);
@@ -129,7 +128,7 @@ static void change_parts(struct pane *pane, struct part_strip *strip, enum part_
     bool *active = NEW_ARRAY(bool, strip->extents.count);
     for (size_t part = 0; part < strip->extents.count; part++) {
         enum part_change change = part >= range.first && part < range.end ? chosen : others;
-        bool was = pane_analysis(pane)->selection.active.items[part];
+        bool was = pane_result(pane)->selection.active.items[part];
         active[part] = change == KEEP ? was : change == FLIP ? !was : change == ACTIVATE;
     }
     strip->viewport.selecting = false;
@@ -214,7 +213,7 @@ static void describe_status(struct pane *pane, struct text *out) {
     struct part_strip *strip = pane->state;
     if (strip->extents.count < 2)
         return;
-    const struct analysis *analysis = pane_analysis(pane);
+    const struct result *result = pane_result(pane);
     struct index_range range = chosen_parts(strip);
     int64_t cost = 0;
     bool overflow = false;
@@ -225,8 +224,8 @@ static void describe_status(struct pane *pane, struct text *out) {
         text_addf(out, " in parts %zu-%zu", range.first + 1, range.end);
         return;
     }
-    text_add(out, analysis->selection.active.items[range.first] ? " in part " : " in inactive part ");
-    name_part(analysis->profile, range.first, out);
+    text_add(out, result->selection.active.items[range.first] ? " in part " : " in inactive part ");
+    name_part(result->profile, range.first, out);
 }
 
 const struct pane_type part_strip_pane = {

@@ -130,7 +130,7 @@ static void point_at_cursor(struct pane *pane, struct time_strip *strip) {
 
 // Hiding only moves cost between functions, so it leaves the load true.
 static bool drops_stacks(const struct pane *pane) {
-    VEC_EACH (const struct filter, filter, &pane_analysis(pane)->selection.filters)
+    VEC_EACH (const struct filter, filter, &pane_result(pane)->selection.filters)
         if (filter->kind != FILTER_HIDE)
             return true;
     return false;

@@ -29,7 +29,7 @@ static void close_pane(struct pane *pane) {
 static void announce(struct pane *pane) {
     struct timeline_pane *state = pane->state;
     struct row place = track_view_place(&state->view, pane_costs(pane));
-    if (place.function != NO_ID && analysis_lists(pane_analysis(pane), place.function))
+    if (place.function != NO_ID && result_lists(pane_result(pane), place.function))
         pane_select(pane, place.function, 0);
     pane_point_at(pane, place);
     state->function = pane_query(pane)->function;
@@ -151,7 +151,7 @@ static void open_function(struct pane *pane, struct track_view *view) {
     uint32_t function = track_view_place(view, pane_costs(pane)).function;
     if (function == NO_ID)
         pane_message(pane, "no function here");
-    else if (!analysis_lists(pane_analysis(pane), function))
+    else if (!result_lists(pane_result(pane), function))
         pane_message(pane, "this call is outside the time window or the filters");
     else
         pane_show_function(pane, function);
@@ -245,7 +245,7 @@ static void describe_title(struct pane *pane, struct text *out) {
         text_addf(out, "  (%zu hidden)", hidden);
     if (view->timeline->cut)
         text_add(out, "  (charts end early: choose fewer threads)");
-    if (pane_analysis(pane)->selection.filters.count)
+    if (pane_result(pane)->selection.filters.count)
         text_add(out, "  (as recorded: no filters)");
 }
 

@@ -48,8 +48,7 @@ static struct ranked *rank(const struct table *table, bool inclusive, size_t *co
     for (size_t i = 0; i < listing->entries.count; i++) {
         const struct annotated_place *annotated = &listing->entries.items[i].annotated;
         if (annotated_has_cost(annotated))
-            ranking[(*count)++] =
-                (struct ranked){-annotated_weight(table->analysis, annotated, inclusive), i};
+            ranking[(*count)++] = (struct ranked){-annotated_weight(table->result, annotated, inclusive), i};
     }
     sort_by_key(ranking, *count, sizeof *ranking, offsetof(struct ranked, negated_weight));
     return ranking;

@@ -3,8 +3,8 @@
 #include "prowl/base/checked.h"
 #include "prowl/base/sort.h"
 
-static bool predates(const struct analysis *analysis, enum side side, int64_t modified) {
-    const struct profile *profile = analysis->profile;
+static bool predates(const struct result *result, enum side side, int64_t modified) {
+    const struct profile *profile = result->profile;
     VEC_EACH (const struct recording, recording, &profile->recordings)
         if (recording->baseline == (side == SIDE_BASE) && recording->modified &&
             recording->modified < modified)
@@ -12,21 +12,21 @@ static bool predates(const struct analysis *analysis, enum side side, int64_t mo
     return false;
 }
 
-void describe_source_trouble(struct text *out, const struct analysis *analysis, enum side side,
+void describe_source_trouble(struct text *out, const struct result *result, enum side side,
                              const struct source *source, uint32_t last_line) {
     if (source->problem.length)
         text_add(out, text_string(&source->problem));
     else if (!source_has_line(source, last_line))
         text_addf(out, "%s ends before line %u, so it is not the version that was profiled", source->path,
                   (unsigned)last_line);
-    else if (predates(analysis, side, source->modified))
+    else if (predates(result, side, source->modified))
         text_addf(out, "%s is newer than the profile; its lines may have moved", source->path);
 }
 
 bool annotation_lacks_symbols(const struct annotation *annotation, enum side side) {
-    const struct analysis *analysis = annotation->analysis;
-    return !analysis->costs[side]->has_graph &&
-           analysis->profile->functions.items[annotation->function].kind == FUNCTION_UNRESOLVED;
+    const struct result *result = annotation->result;
+    return !result->costs[side]->has_graph &&
+           result->profile->functions.items[annotation->function].kind == FUNCTION_UNRESOLVED;
 }
 
 // Valgrind has read the debug information already: where it found no file, there is none to find.
@@ -73,7 +73,7 @@ static void attach_binary(struct annotation *annotation, enum side side) {
     else if (!annotation->binaries[side])
         text_addf(&annotation->binary_problem,
                   "%s is not the build that was profiled: it has no code at these addresses", binary->path);
-    else if (predates(annotation->analysis, side, binary->modified))
+    else if (predates(annotation->result, side, binary->modified))
         text_addf(&annotation->caveats, "%s is newer than the profile; if it was rebuilt, record again\n",
                   binary->path);
 }
@@ -90,14 +90,14 @@ static bool can_place_base(const struct annotation *annotation, enum grain grain
         return grain == BY_LINE && !current;
     if (base != current)
         return grain == BY_LINE;
-    return !predates(annotation->analysis, SIDE_BASE, base->modified) ||
-           predates(annotation->analysis, SIDE_CURRENT, base->modified);
+    return !predates(annotation->result, SIDE_BASE, base->modified) ||
+           predates(annotation->result, SIDE_CURRENT, base->modified);
 }
 
 // Sampled code without symbols has no lines either, and may be most of a profile's stacks.
 static struct place_costs find_place_costs(const struct annotation *annotation, enum side side,
                                            enum grain grain) {
-    const struct costs *costs = annotation->analysis->costs[side];
+    const struct costs *costs = annotation->result->costs[side];
     if (!costs)
         return (struct place_costs){0};
     if (grain == BY_LINE && annotation_lacks_symbols(annotation, side))
@@ -105,9 +105,9 @@ static struct place_costs find_place_costs(const struct annotation *annotation, 
     return code_cache_place_costs(annotation->code, side, annotation->function);
 }
 
-void annotation_open(struct annotation *annotation, struct analysis *analysis, uint32_t function,
+void annotation_open(struct annotation *annotation, struct result *result, uint32_t function,
                      enum grain grain) {
-    *annotation = (struct annotation){.analysis = analysis, .code = analysis->code, .function = function};
+    *annotation = (struct annotation){.result = result, .code = result->code, .function = function};
     for (enum side side = 0; side < SIDE_COUNT; side++)
         annotation->place_costs[side] = find_place_costs(annotation, side, grain);
     if (!annotation->place_costs[SIDE_CURRENT].list.count && annotation->place_costs[SIDE_BASE].list.count)
@@ -208,7 +208,7 @@ static void shift_base_lines(struct annotation *annotation) {
                        *base = &annotation->place_costs[SIDE_BASE];
     if (!current->list.count || !base->list.count)
         return;
-    const struct function *function = &annotation->analysis->profile->functions.items[annotation->function];
+    const struct function *function = &annotation->result->profile->functions.items[annotation->function];
     string_id file = function->file ? function->file : current->list.items[0].place.file;
     line_vec from = lines_in(base, file), to = lines_in(current, file);
     bool is_at_own_line = to.count && to.items[0] == function->line;
@@ -292,7 +292,7 @@ void annotation_sum(struct annotation *annotation, enum grain grain) {
     }
     if (overflowed)
         text_add(&annotation->caveats, "a sum left the 64-bit range, and is shown at that limit\n");
-    if (annotation->analysis->costs[SIDE_CURRENT]->estimated)
+    if (annotation->result->costs[SIDE_CURRENT]->estimated)
         text_add(&annotation->caveats, "the self cost taken over from hidden functions is an estimate\n");
 }
 
@@ -312,8 +312,8 @@ bool annotated_has_cost(const struct annotated_place *annotated) {
     return false;
 }
 
-int64_t annotated_weight(const struct analysis *analysis, const struct annotated_place *annotated,
+int64_t annotated_weight(const struct result *result, const struct annotated_place *annotated,
                          bool inclusive) {
     const int64_t *costs = inclusive ? annotated->inclusive : annotated->self;
-    return checked_magnitude(analysis_change(analysis, costs[SIDE_CURRENT], costs[SIDE_BASE]));
+    return checked_magnitude(result_change(result, costs[SIDE_CURRENT], costs[SIDE_BASE]));
 }

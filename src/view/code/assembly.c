@@ -70,7 +70,7 @@ static void find_instructions(struct listing_builder *builder, struct disassembl
     }
     struct tools *tools = code_cache_tools(annotation->code);
     address_vec addresses = addresses_to_list(annotation, binary);
-    disassemble(disassembly, binary, tools, annotation->analysis->code_paths->objdump, &addresses);
+    disassemble(disassembly, binary, tools, annotation->result->code_paths->objdump, &addresses);
     VEC_FREE(&addresses);
     if (tools->deferred) {
         text_add(&builder->note, "disassembling...\n");

@@ -107,7 +107,7 @@ static void describe_target(struct listing_builder *builder, const struct jump_s
     if (jump->to_function == NO_ID)
         text_add(out, "a hidden function");
     else if (jump->to_function != annotation->function)
-        text_add(out, costs_function_name(annotation->analysis->costs[SIDE_CURRENT], jump->to_function));
+        text_add(out, costs_function_name(annotation->result->costs[SIDE_CURRENT], jump->to_function));
     else if (listing_grain(builder->listing) == BY_ADDRESS)
         text_addf(out, "0x%" PRIx64, jump->to.address);
     else if (jump->to.file == jump->from.file)

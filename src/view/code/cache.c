@@ -6,7 +6,7 @@
 enum { MOST_HOMES = 8 };
 
 struct code_cache {
-    const struct analysis *analysis;
+    const struct result *result;
     struct place_index *indexes[SIDE_COUNT];
     struct tools tools;
     struct strings file_names;
@@ -36,11 +36,11 @@ static void add_home(string_vec *homes, struct span directory) {
         VEC_PUSH(homes, span_copy(directory));
 }
 
-static void start_finder(struct finder *finder, const struct analysis *analysis) {
-    *finder = (struct finder){.paths = analysis->code_paths};
+static void start_finder(struct finder *finder, const struct result *result) {
+    *finder = (struct finder){.paths = result->code_paths};
     add_home(&finder->homes, SPAN("."));
-    VEC_EACH (const struct recording, recording, &analysis->profile->recordings) {
-        struct span path = strings_span(&analysis->profile->strings, recording->path);
+    VEC_EACH (const struct recording, recording, &result->profile->recordings) {
+        struct span path = strings_span(&result->profile->strings, recording->path);
         const char *slash = span_find_last(path, '/');
         if (slash && !recording->baseline)
             add_home(&finder->homes, span_between(path.data, MAX(slash, path.data + 1)));
@@ -66,16 +66,16 @@ static bool was_rebuilt(const struct code_cache *code) {
     return false;
 }
 
-struct code_cache *code_cache_begin(struct analysis *analysis, bool wait) {
-    if (!analysis->code)
-        analysis->code = NEW(struct code_cache);
-    struct code_cache *code = analysis->code;
-    uint64_t paths_hash = hash_paths(analysis->code_paths);
-    if (!code->analysis || code->paths_hash != paths_hash || was_rebuilt(code)) {
+struct code_cache *code_cache_begin(struct result *result, bool wait) {
+    if (!result->code)
+        result->code = NEW(struct code_cache);
+    struct code_cache *code = result->code;
+    uint64_t paths_hash = hash_paths(result->code_paths);
+    if (!code->result || code->paths_hash != paths_hash || was_rebuilt(code)) {
         forget_files(code);
-        start_finder(&code->finder, analysis);
+        start_finder(&code->finder, result);
     }
-    code->analysis = analysis;
+    code->result = result;
     code->paths_hash = paths_hash;
     code->tools.deferring = !wait;
     code->tools.deferred = false;
@@ -108,14 +108,14 @@ struct tools *code_cache_tools(struct code_cache *code) {
 }
 
 struct place_costs code_cache_place_costs(struct code_cache *code, enum side side, uint32_t function) {
-    const struct costs *costs = code->analysis->costs[side];
+    const struct costs *costs = code->result->costs[side];
     if (!code->indexes[side])
-        code->indexes[side] = place_index_new(costs, code->analysis->selection.cycles, NULL);
+        code->indexes[side] = place_index_new(costs, code->result->selection.cycles, NULL);
     return place_costs_of(code->indexes[side], function);
 }
 
 string_id code_cache_file_id(struct code_cache *code, const char *name) {
-    const struct strings *recorded = &code->analysis->profile->strings;
+    const struct strings *recorded = &code->result->profile->strings;
     string_id id = strings_find(recorded, span_of(name));
     if (id != NO_ID)
         return id;
@@ -123,7 +123,7 @@ string_id code_cache_file_id(struct code_cache *code, const char *name) {
 }
 
 const char *code_cache_file_name(const struct code_cache *code, string_id file) {
-    const struct strings *recorded = &code->analysis->profile->strings;
+    const struct strings *recorded = &code->result->profile->strings;
     string_id count = (string_id)strings_count(recorded);
     return file < count ? strings_get(recorded, file) : strings_get(&code->file_names, file - count);
 }
@@ -142,8 +142,7 @@ struct source *code_cache_source(struct code_cache *code, string_id file) {
 struct binary *code_cache_binary(struct code_cache *code, string_id object) {
     uint32_t id = id_map_intern(&code->objects, object);
     if (id == code->binaries.count)
-        VEC_PUSH(&code->binaries,
-                 binary_load(&code->finder, profile_string(code->analysis->profile, object)));
+        VEC_PUSH(&code->binaries, binary_load(&code->finder, profile_string(code->result->profile, object)));
     return code->binaries.items[id];
 }
 

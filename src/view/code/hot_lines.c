@@ -17,14 +17,14 @@ struct candidate {
 typedef VEC(struct candidate) candidate_vec;
 
 // Call graphs give a function a file whenever it has lines, which spares reading all the others.
-static candidate_vec find_candidates(const struct analysis *analysis) {
-    const struct costs *costs = analysis->costs[SIDE_CURRENT], *base = analysis->costs[SIDE_BASE];
+static candidate_vec find_candidates(const struct result *result) {
+    const struct costs *costs = result->costs[SIDE_CURRENT], *base = result->costs[SIDE_BASE];
     candidate_vec candidates = {0};
-    for (uint32_t id = 0; id < analysis->profile->functions.count; id++) {
+    for (uint32_t id = 0; id < result->profile->functions.count; id++) {
         int64_t bound = checked_magnitude(costs->functions[id].self);
         if (base)
-            bound = MAX(bound, checked_magnitude(analysis_scaled_base(analysis, base->functions[id].self)));
-        if (bound && (costs->has_stacks || analysis->profile->functions.items[id].file))
+            bound = MAX(bound, checked_magnitude(result_scaled_base(result, base->functions[id].self)));
+        if (bound && (costs->has_stacks || result->profile->functions.items[id].file))
             VEC_PUSH(&candidates, (struct candidate){-bound, id});
     }
     VEC_SORT_BY(&candidates, struct candidate, negated_bound);
@@ -46,16 +46,16 @@ static void add_caveats(struct hot_lines *lines, struct span caveats) {
     }
 }
 
-static void add_batch(struct hot_lines *lines, struct analysis *analysis, const struct candidate *batch,
+static void add_batch(struct hot_lines *lines, struct result *result, const struct candidate *batch,
                       size_t size) {
     struct annotation *annotations = NEW_ARRAY(struct annotation, size);
     for (size_t i = 0; i < size; i++)
-        annotation_open(&annotations[i], analysis, batch[i].function, BY_LINE);
+        annotation_open(&annotations[i], result, batch[i].function, BY_LINE);
     for (size_t i = 0; i < size; i++) {
         annotation_sum(&annotations[i], BY_LINE);
         VEC_EACH (const struct annotated_place, annotated, &annotations[i].places) {
             struct hot_line line = {batch[i].function, *annotated,
-                                    .weight = annotated_weight(analysis, annotated, false)};
+                                    .weight = annotated_weight(result, annotated, false)};
             if (line.weight && annotated->place.line && !annotations[i].base_unplaced)
                 VEC_PUSH(&lines->list, line);
         }
@@ -68,8 +68,8 @@ static void add_batch(struct hot_lines *lines, struct analysis *analysis, const 
     free(annotations);
 }
 
-static void add_text(struct hot_lines *lines, struct hot_line *line, const struct analysis *analysis) {
-    struct code_cache *code = analysis->code;
+static void add_text(struct hot_lines *lines, struct hot_line *line, const struct result *result) {
+    struct code_cache *code = result->code;
     struct place place = line->annotated.place;
     const struct source *source = place.file ? code_cache_source(code, place.file) : NULL;
     struct text text = {0};
@@ -80,14 +80,14 @@ static void add_text(struct hot_lines *lines, struct hot_line *line, const struc
     line->text = span_copy(text_span(&text));
     text_clear(&text);
     if (source && !source->problem.length)
-        describe_source_trouble(&text, analysis, SIDE_CURRENT, source, place.line);
+        describe_source_trouble(&text, result, SIDE_CURRENT, source, place.line);
     add_caveats(lines, text_span(&text));
     text_free(&text);
 }
 
-struct hot_lines hot_lines_find(struct analysis *analysis, size_t count) {
-    code_cache_begin(analysis, true);
-    candidate_vec candidates = find_candidates(analysis);
+struct hot_lines hot_lines_find(struct result *result, size_t count) {
+    code_cache_begin(result, true);
+    candidate_vec candidates = find_candidates(result);
     struct hot_lines lines = {0};
     for (size_t next = 0, size = FIRST_BATCH; count; size = MIN(size * 4, LARGEST_BATCH)) {
         int64_t to_beat = lines.list.count == count ? VEC_LAST(&lines.list)->weight : 0;
@@ -96,12 +96,12 @@ struct hot_lines hot_lines_find(struct analysis *analysis, size_t count) {
             next++;
         if (next == first)
             break;
-        add_batch(&lines, analysis, candidates.items + first, next - first);
+        add_batch(&lines, result, candidates.items + first, next - first);
         VEC_SORT(&lines.list, by_falling_weight, NULL);
         lines.list.count = MIN(lines.list.count, count);
     }
     VEC_EACH (struct hot_line, line, &lines.list)
-        add_text(&lines, line, analysis);
+        add_text(&lines, line, result);
     VEC_FREE(&candidates);
     return lines;
 }

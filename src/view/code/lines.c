@@ -11,7 +11,7 @@ static struct cell line_cell(struct table *table, size_t item, int field, enum s
     const struct hot_line *line = &((const struct hot_lines *)table->data)->list.items[item];
     switch (field) {
     case FIELD_NAME:
-        return TEXT_CELL(costs_function_name(table->analysis->costs[SIDE_CURRENT], line->function));
+        return TEXT_CELL(costs_function_name(table->result->costs[SIDE_CURRENT], line->function));
     case FIELD_FILE:
         return TEXT_CELL(line->file);
     case FIELD_LINE:
@@ -41,7 +41,7 @@ static void free_lines(void *lines) {
     free(lines);
 }
 
-struct table *lines_view(struct analysis *analysis, const struct query *query) {
+struct table *lines_view(struct result *result, const struct query *query) {
     static const struct table_source source = {line_cell, describe_line, free_lines};
     static const struct column columns[] = {
         {"name", "Function", COLUMN_NAME, FIELD_NAME, .sort = SORT_NAME},
@@ -51,8 +51,8 @@ struct table *lines_view(struct analysis *analysis, const struct query *query) {
         {"text", "Source", COLUMN_TEXT, .field = FIELD_TEXT},
     };
     struct hot_lines *lines = NEW(struct hot_lines);
-    *lines = hot_lines_find(analysis, LISTED_LINES);
-    struct table *table = table_new(analysis, &source, lines, lines->list.count);
+    *lines = hot_lines_find(result, LISTED_LINES);
+    struct table *table = table_new(result, &source, lines, lines->list.count);
     table_add_cost(table, (struct column){"self", "Self", COLUMN_COST, FIELD_SELF, SORT_SELF, .main = true});
     table_add_cost(table, (struct column){"inclusive", "Incl", COLUMN_COST, FIELD_INCLUSIVE, SORT_INCLUSIVE,
                                           .optional = true});
@@ -62,9 +62,9 @@ struct table *lines_view(struct analysis *analysis, const struct query *query) {
         text_addf(&table->subject, "the hottest %d", LISTED_LINES);
     text_add_span(&table->note, span_trim_end(text_span(&lines->caveats)));
     if (!lines->list.count && !lines->caveats.length)
-        text_add(&table->note, analysis->costs[SIDE_BASE]
+        text_add(&table->note, result->costs[SIDE_BASE]
                                    ? "no line has changed its cost, or there is no line data"
                                    : "no line data: build with -g and record again");
-    pass_note_to_scripts(analysis, query, table);
+    pass_note_to_scripts(result, query, table);
     return table;
 }

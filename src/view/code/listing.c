@@ -22,7 +22,7 @@ static const char *shown_text(struct table *table, const struct entry *entry) {
         text_add(text, "-> ");
     text_add(text, entry->text);
     if (entry->kind == ENTRY_CALL)
-        text_add(text, costs_function_name(table->analysis->costs[SIDE_CURRENT], entry->annotated.callee));
+        text_add(text, costs_function_name(table->result->costs[SIDE_CURRENT], entry->annotated.callee));
     if (entry->remark)
         text_addf(text, "%s%s", text->length ? "  " : "", entry->remark);
     return listing->for_people ? text_string(text) : entry->text;
@@ -34,7 +34,7 @@ static struct cell listing_cell(struct table *table, size_t item, int field, enu
     const struct place *place = &entry->annotated.place;
     switch (field) {
     case LISTING_FILE:
-        return TEXT_CELL(code_cache_file_name(table->analysis->code, place->file));
+        return TEXT_CELL(code_cache_file_name(table->result->code, place->file));
     case LISTING_LINE:
         return entry->kind == ENTRY_LINE && (place->line || !listing->for_people) ? INTEGER_CELL(place->line)
                                                                                   : NO_CELL;
@@ -81,7 +81,7 @@ static void add_columns(struct table *table, const struct listing_builder *build
         builder->annotation.base_unplaced ? table_add_column : table_add_cost;
     add_cost(table, (struct column){"self", "Self", COLUMN_COST, LISTING_SELF, SORT_SELF, .main = true});
     add_cost(table, (struct column){"inclusive", "Incl", COLUMN_COST, LISTING_INCLUSIVE, SORT_INCLUSIVE,
-                                    .optional = table->analysis->costs[SIDE_BASE] != NULL});
+                                    .optional = table->result->costs[SIDE_BASE] != NULL});
     if (by_line)
         table_add_column(table, (struct column){"file", NULL, COLUMN_PATH, .field = LISTING_FILE});
     if (mode != LISTING_ASSEMBLY)
@@ -95,8 +95,8 @@ static void add_columns(struct table *table, const struct listing_builder *build
 }
 
 // Optimised C++ has most of its cost in code inlined from headers, but its author looks for their own lines.
-static size_t own_entry_count(const struct analysis *analysis, const struct listing *listing) {
-    string_id own_file = analysis->profile->functions.items[listing->function].file;
+static size_t own_entry_count(const struct result *result, const struct listing *listing) {
+    string_id own_file = result->profile->functions.items[listing->function].file;
     size_t count = 0;
     bool has_lines = false;
     for (; count < listing->entries.count; count++) {
@@ -110,17 +110,17 @@ static size_t own_entry_count(const struct analysis *analysis, const struct list
 }
 
 // In a function that does next to nothing itself, the place to look at is its costliest call.
-static size_t hottest_entry(const struct analysis *analysis, const struct listing *listing, bool by_change) {
+static size_t hottest_entry(const struct result *result, const struct listing *listing, bool by_change) {
     size_t hottest[2] = {0};
     int64_t heaviest[2] = {0};
-    for (size_t i = 0, count = own_entry_count(analysis, listing); i < count; i++) {
+    for (size_t i = 0, count = own_entry_count(result, listing); i < count; i++) {
         const struct entry *entry = &listing->entries.items[i];
         bool is_placed =
             entry->kind == ENTRY_INSTRUCTION || (entry->kind == ENTRY_LINE && entry->annotated.place.line);
         for (int inclusive = 0; is_placed && inclusive < 2; inclusive++) {
             const int64_t *costs = inclusive ? entry->annotated.inclusive : entry->annotated.self;
             int64_t weight =
-                by_change ? annotated_weight(analysis, &entry->annotated, inclusive) : costs[SIDE_CURRENT];
+                by_change ? annotated_weight(result, &entry->annotated, inclusive) : costs[SIDE_CURRENT];
             if (weight > heaviest[inclusive]) {
                 heaviest[inclusive] = weight;
                 hottest[inclusive] = i;
@@ -131,7 +131,7 @@ static size_t hottest_entry(const struct analysis *analysis, const struct listin
 }
 
 static bool adds_up(const struct annotation *annotation) {
-    const struct costs *costs = annotation->analysis->costs[SIDE_CURRENT];
+    const struct costs *costs = annotation->result->costs[SIDE_CURRENT];
     int64_t sum = 0;
     bool overflowed = false;
     VEC_EACH (const struct annotated_place, annotated, &annotation->places)
@@ -141,19 +141,19 @@ static bool adds_up(const struct annotation *annotation) {
 }
 
 static struct table *finish_table(struct listing_builder *builder) {
-    const struct analysis *analysis = builder->annotation.analysis;
+    const struct result *result = builder->annotation.result;
     struct listing *listing = builder->listing;
-    struct table *table = table_new(analysis, &listing_source, listing, listing->entries.count);
+    struct table *table = table_new(result, &listing_source, listing, listing->entries.count);
     add_columns(table, builder);
     if (builder->query->relative)
         table_relate_to(table, listing->function, 0);
     table->fixed_order = listing->for_people;
     if (!listing->for_people && builder->query->sort != SORT_DEFAULT)
         table_sort_by(table, builder->query->sort, SORT_DEFAULT);
-    table->start_row = hottest_entry(analysis, listing, true);
+    table->start_row = hottest_entry(result, listing, true);
     if (!table->start_row)
-        table->start_row = hottest_entry(analysis, listing, false);
-    text_add(&table->subject, costs_function_name(analysis->costs[SIDE_CURRENT], listing->function));
+        table->start_row = hottest_entry(result, listing, false);
+    text_add(&table->subject, costs_function_name(result->costs[SIDE_CURRENT], listing->function));
     text_add(&builder->note, text_string(&builder->annotation.caveats));
     size_t room = builder->query->outline_rows;
     if (room && room < listing->entries.count) {
@@ -164,24 +164,24 @@ static struct table *finish_table(struct listing_builder *builder) {
     return table;
 }
 
-void pass_note_to_scripts(struct analysis *analysis, const struct query *query, const struct table *table) {
+void pass_note_to_scripts(struct result *result, const struct query *query, const struct table *table) {
     struct text joined = {0};
     for (struct span rest = text_span(&table->note); query->for_scripts && rest.length;) {
         text_add(&joined, joined.length ? ". Also, " : "");
         text_add_span(&joined, span_take_line(&rest));
     }
     if (joined.length)
-        diagnostics_add(&analysis->diagnostics, SEVERITY_NOTE, "", 0, "%s", joined.data);
+        diagnostics_add(&result->diagnostics, SEVERITY_NOTE, "", 0, "%s", joined.data);
     text_free(&joined);
 }
 
-struct table *listing_view(struct analysis *analysis, const struct query *query, enum listing_mode mode,
+struct table *listing_view(struct result *result, const struct query *query, enum listing_mode mode,
                            bool wait) {
-    struct code_cache *code = code_cache_begin(analysis, wait);
+    struct code_cache *code = code_cache_begin(result, wait);
     struct listing *listing = NEW(struct listing);
     *listing = (struct listing){mode, query->function, .for_people = !query->for_scripts};
     struct listing_builder builder = {.listing = listing, .query = query};
-    annotation_open(&builder.annotation, analysis, query->function, listing_grain(listing));
+    annotation_open(&builder.annotation, result, query->function, listing_grain(listing));
     if (mode == LISTING_SOURCE)
         listing_add_source(&builder);
     else
@@ -191,21 +191,21 @@ struct table *listing_view(struct analysis *analysis, const struct query *query,
     listing->pending = code_cache_tools(code)->deferred;
 
     struct table *table = finish_table(&builder);
-    pass_note_to_scripts(analysis, query, table);
+    pass_note_to_scripts(result, query, table);
     annotation_free(&builder.annotation);
     text_free(&builder.note);
     text_free(&builder.scratch);
     return table;
 }
 
-struct table *source_view(struct analysis *analysis, const struct query *query) {
-    return listing_view(analysis, query, LISTING_SOURCE, true);
+struct table *source_view(struct result *result, const struct query *query) {
+    return listing_view(result, query, LISTING_SOURCE, true);
 }
 
-struct table *asm_view(struct analysis *analysis, const struct query *query) {
-    return listing_view(analysis, query, LISTING_ASSEMBLY, true);
+struct table *asm_view(struct result *result, const struct query *query) {
+    return listing_view(result, query, LISTING_ASSEMBLY, true);
 }
 
-struct table *mixed_view(struct analysis *analysis, const struct query *query) {
-    return listing_view(analysis, query, LISTING_BOTH, true);
+struct table *mixed_view(struct result *result, const struct query *query) {
+    return listing_view(result, query, LISTING_BOTH, true);
 }

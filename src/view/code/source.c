@@ -26,7 +26,7 @@ static int own_then_costly(const void *left, const void *right, void *context) {
 
 static chapter_vec find_chapters(const struct listing_builder *builder) {
     const struct annotation *annotation = &builder->annotation;
-    string_id own_file = annotation->analysis->profile->functions.items[annotation->function].file;
+    string_id own_file = annotation->result->profile->functions.items[annotation->function].file;
     chapter_vec chapters = {0};
     bool overflowed = false;
     VEC_EACH (const struct annotated_place, annotated, &annotation->places) {
@@ -36,7 +36,7 @@ static chapter_vec find_chapters(const struct listing_builder *builder) {
             VEC_PUSH(&chapters,
                      (struct chapter){annotated, .is_own = own_file && annotated->place.file == own_file});
         VEC_LAST(&chapters)->end = annotated + 1;
-        checked_add(&VEC_LAST(&chapters)->weight, annotated_weight(annotation->analysis, annotated, true),
+        checked_add(&VEC_LAST(&chapters)->weight, annotated_weight(annotation->result, annotated, true),
                     &overflowed);
     }
     VEC_SORT(&chapters, own_then_costly, NULL);
@@ -85,8 +85,8 @@ static void add_heading(struct page *page, const struct chapter *chapter, bool i
     const char *path = listing_path(builder, page->file, page->source);
     struct text heading = {0};
     if (page->source)
-        describe_source_trouble(&heading, builder->annotation.analysis, builder->annotation.lead,
-                                page->source, chapter->end[-1].place.line);
+        describe_source_trouble(&heading, builder->annotation.result, builder->annotation.lead, page->source,
+                                chapter->end[-1].place.line);
     if (heading.length && is_first)
         text_addf(&builder->note, "%s\n", text_string(&heading));
     if (is_first)
@@ -124,7 +124,7 @@ static void add_chapter(struct listing_builder *builder, const chapter_vec *chap
 // Compiling has no line of its own, but the file that was compiled is worth seeing.
 static bool add_compiled_file(struct listing_builder *builder) {
     const struct annotation *annotation = &builder->annotation;
-    const struct function *function = &annotation->analysis->profile->functions.items[annotation->function];
+    const struct function *function = &annotation->result->profile->functions.items[annotation->function];
     if (function->kind != FUNCTION_COMPILING || !function->file || !builder->query->interactive)
         return false;
     struct page page = {builder, code_cache_source(annotation->code, function->file), function->file,
@@ -153,7 +153,7 @@ static void explain_no_lines(struct listing_builder *builder) {
         text_addf(note, "no line data: %s", text_string(&binary->line_problem));
     else if (binary)
         text_addf(note, "no line data in %s: build it with -g, or install its debug package", binary->path);
-    else if (annotation->analysis->costs[annotation->lead]->has_graph)
+    else if (annotation->result->costs[annotation->lead]->has_graph)
         text_add(note, "no line data: build with -g, or install the debug package, and record again");
     else
         text_add(note, "no line data: the profile names only functions here");

@@ -16,10 +16,10 @@ struct neighbours {
     VEC(struct neighbour) list;
 };
 
-static void add_edges(struct neighbours *neighbours, const struct analysis *analysis, enum side side,
+static void add_edges(struct neighbours *neighbours, const struct result *result, enum side side,
                       uint32_t function, uint32_t cycle) {
-    const struct costs *costs = analysis->costs[side];
-    const struct function_cost *current = analysis->costs[SIDE_CURRENT]->functions;
+    const struct costs *costs = result->costs[side];
+    const struct function_cost *current = result->costs[SIDE_CURRENT]->functions;
     const struct edge_index *index = neighbours->are_callers ? &costs->incoming : &costs->outgoing;
     bool overflow = false; // then the cycle's own sum has overflowed too, which is reported
     for (uint32_t i = index->first[function]; i < index->first[function + 1]; i++) {
@@ -35,7 +35,7 @@ static void add_edges(struct neighbours *neighbours, const struct analysis *anal
         checked_add(&neighbour->inclusive[side], edge->inclusive, &overflow);
         checked_add(&neighbour->calls, side == SIDE_CURRENT ? edge->calls : 0, &overflow);
         neighbour->nested =
-            costs->has_graph && analysis->selection.cycles &&
+            costs->has_graph && result->selection.cycles &&
             (other == function || (current[other].cycle && current[other].cycle == current[function].cycle));
     }
 }
@@ -47,7 +47,7 @@ static struct cell neighbour_cell(struct table *table, size_t item, int field, e
         return neighbour->nested && neighbours->for_people ? NO_CELL
                                                            : INTEGER_CELL(neighbour->inclusive[side]);
     if (field == FIELD_CALLS)
-        return table->analysis->costs[SIDE_CURRENT]->counts_calls ? INTEGER_CELL(neighbour->calls) : NO_CELL;
+        return table->result->costs[SIDE_CURRENT]->counts_calls ? INTEGER_CELL(neighbour->calls) : NO_CELL;
     return function_cell(table, (uint32_t)neighbours->functions.keys[item], field);
 }
 
@@ -64,7 +64,7 @@ static void neighbours_free(void *data) {
 }
 
 static void explain(struct table *table, const struct neighbours *neighbours) {
-    if (!table->analysis->costs[SIDE_CURRENT]->edges.count && !table->item_count)
+    if (!table->result->costs[SIDE_CURRENT]->edges.count && !table->item_count)
         text_add(&table->note, "No calls were recorded: use callgrind, or perf record -g.");
     else if (!table->item_count)
         text_add(&table->note, neighbours->are_callers ? "No callers: this is a root." : "It calls nothing.");
@@ -75,20 +75,19 @@ static void explain(struct table *table, const struct neighbours *neighbours) {
         text_add(&table->note, "Recursive calls show no cost, since it would count nested time again.");
 }
 
-static struct table *neighbours_view(struct analysis *analysis, const struct query *query, bool are_callers) {
+static struct table *neighbours_view(struct result *result, const struct query *query, bool are_callers) {
     static const struct table_source source = {neighbour_cell, neighbour_describe, neighbours_free};
-    const struct costs *costs = analysis->costs[SIDE_CURRENT];
+    const struct costs *costs = result->costs[SIDE_CURRENT];
     struct neighbours *neighbours = NEW(struct neighbours);
     *neighbours = (struct neighbours){.are_callers = are_callers, .for_people = !query->for_scripts};
     const id_vec *members = query->cycle ? &costs->cycles.items[query->cycle - 1].members : NULL;
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        bool in_use = side == SIDE_CURRENT || analysis->costs[side];
+        bool in_use = side == SIDE_CURRENT || result->costs[side];
         for (size_t i = 0; in_use && i < (members ? members->count : 1); i++)
-            add_edges(neighbours, analysis, side, members ? members->items[i] : query->function,
-                      query->cycle);
+            add_edges(neighbours, result, side, members ? members->items[i] : query->function, query->cycle);
     }
 
-    struct table *table = table_new(analysis, &source, neighbours, neighbours->list.count);
+    struct table *table = table_new(result, &source, neighbours, neighbours->list.count);
     function_columns_add_keys(table);
     table_add_cost(table, (struct column){"inclusive", "Incl", COLUMN_COST, FIELD_INCLUSIVE, SORT_INCLUSIVE,
                                           .main = true});
@@ -106,10 +105,10 @@ static struct table *neighbours_view(struct analysis *analysis, const struct que
     return table;
 }
 
-struct table *callers_view(struct analysis *analysis, const struct query *query) {
-    return neighbours_view(analysis, query, true);
+struct table *callers_view(struct result *result, const struct query *query) {
+    return neighbours_view(result, query, true);
 }
 
-struct table *callees_view(struct analysis *analysis, const struct query *query) {
-    return neighbours_view(analysis, query, false);
+struct table *callees_view(struct result *result, const struct query *query) {
+    return neighbours_view(result, query, false);
 }

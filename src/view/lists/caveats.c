@@ -47,8 +47,8 @@ static void add_large_cycle(struct text *out, const struct costs *costs) {
                   100 * share, largest->members.count);
 }
 
-static void add_few_samples(struct text *out, const struct analysis *analysis) {
-    const struct costs *costs = analysis->costs[SIDE_CURRENT];
+static void add_few_samples(struct text *out, const struct result *result) {
+    const struct costs *costs = result->costs[SIDE_CURRENT];
     uint32_t event = events_find(&costs->profile->events, SPAN("samples"));
     if (event == NO_ID || costs->counts_calls)
         return;
@@ -61,9 +61,9 @@ static void add_few_samples(struct text *out, const struct analysis *analysis) {
                   samples, samples > 1 ? "s" : "");
 }
 
-void caveats_add(struct text *out, const struct analysis *analysis) {
-    add_warnings(out, &analysis->diagnostics);
-    add_missing_symbols(out, analysis->costs[SIDE_CURRENT]);
-    add_large_cycle(out, analysis->costs[SIDE_CURRENT]);
-    add_few_samples(out, analysis);
+void caveats_add(struct text *out, const struct result *result) {
+    add_warnings(out, &result->diagnostics);
+    add_missing_symbols(out, result->costs[SIDE_CURRENT]);
+    add_large_cycle(out, result->costs[SIDE_CURRENT]);
+    add_few_samples(out, result);
 }

@@ -2,8 +2,8 @@
 #include "prowl/view/stored_table.h"
 #include "prowl/view/views.h"
 
-struct table *events_view(struct analysis *analysis, const struct query *query) {
-    const struct costs *costs = analysis->costs[SIDE_CURRENT];
+struct table *events_view(struct result *result, const struct query *query) {
+    const struct costs *costs = result->costs[SIDE_CURRENT];
     bool selected = query->function != NO_ID, overflow = false;
     const struct column columns[] = {
         {"name", "Event", COLUMN_TEXT, .sort = SORT_NAME},
@@ -17,11 +17,11 @@ struct table *events_view(struct analysis *analysis, const struct query *query) 
         {selected ? "self" : NULL, NULL, .type = COLUMN_COST},
         {selected ? "inclusive" : NULL, NULL, .type = COLUMN_COST},
     };
-    struct table *table = stored_table_new(analysis, columns, COUNT_OF(columns));
+    struct table *table = stored_table_new(result, columns, COUNT_OF(columns));
     struct breakdown breakdown;
-    breakdown_init(&breakdown, costs, &analysis->selection, query->function);
-    for (uint32_t id = 0; id < analysis->profile->events.list.count; id++) {
-        const struct event *event = &analysis->profile->events.list.items[id];
+    breakdown_init(&breakdown, costs, &result->selection, query->function);
+    for (uint32_t id = 0; id < result->profile->events.list.count; id++) {
+        const struct event *event = &result->profile->events.list.items[id];
         struct breakdown_cost cost = breakdown_of(&breakdown, id, NO_ID, &overflow);
         struct row row = ROW_DEFAULT;
         row.event = id;
@@ -35,9 +35,9 @@ struct table *events_view(struct analysis *analysis, const struct query *query) 
     }
     breakdown_free(&breakdown);
     if (overflow)
-        analysis_warn_of_overflow(analysis);
+        result_warn_of_overflow(result);
     if (selected)
         text_add(&table->subject, costs_function_name(costs, query->function));
-    table->start_row = analysis->event;
+    table->start_row = result->event;
     return table;
 }

@@ -34,20 +34,20 @@ static uint32_t cycle_of_item(const struct function_list *list, size_t item) {
 static uint32_t function_of_item(const struct table *table, size_t item) {
     const struct function_list *list = table->data;
     if (item < list->cycle_count)
-        return table->analysis->costs[SIDE_CURRENT]->cycles.items[item].members.items[0];
+        return table->result->costs[SIDE_CURRENT]->cycles.items[item].members.items[0];
     return list->functions.items[item - list->cycle_count];
 }
 
 static struct cell cycle_name_cell(struct table *table, uint32_t cycle, int field) {
     if (field == FIELD_LABEL)
-        cycle_add_label(&table->scratch, table->analysis->costs[SIDE_CURRENT], cycle);
+        cycle_add_label(&table->scratch, table->result->costs[SIDE_CURRENT], cycle);
     else if (field == FIELD_NAME)
         text_addf(&table->scratch, "<cycle %u>", cycle);
     return TEXT_CELL(text_string(&table->scratch));
 }
 
 static struct cell group_name_cell(struct table *table, uint32_t function, enum grouping grouping) {
-    struct span name = group_of(table->analysis->costs[SIDE_CURRENT], function, grouping, &table->scratch);
+    struct span name = group_of(table->result->costs[SIDE_CURRENT], function, grouping, &table->scratch);
     if (grouping != GROUP_CYCLE)
         text_add_span(&table->scratch, name);
     return TEXT_CELL(text_string(&table->scratch));
@@ -56,7 +56,7 @@ static struct cell group_name_cell(struct table *table, uint32_t function, enum 
 static struct cell duration_cell(struct table *table, uint32_t function, int field) {
     struct function_list *list = table->data;
     if (!list->durations)
-        list->durations = durations_of_all(table->analysis->costs[SIDE_CURRENT]);
+        list->durations = durations_of_all(table->result->costs[SIDE_CURRENT]);
     const struct durations *of = &list->durations[function];
     const int64_t times[] = {of->minimum, of->median, of->mean, of->maximum};
     return of->count ? INTEGER_CELL(times[field - FIELD_MINIMUM]) : NO_CELL;
@@ -64,7 +64,7 @@ static struct cell duration_cell(struct table *table, uint32_t function, int fie
 
 static struct cell list_cell(struct table *table, size_t item, int field, enum side side) {
     const struct function_list *list = table->data;
-    const struct costs *costs = table->analysis->costs[side];
+    const struct costs *costs = table->result->costs[side];
     uint32_t cycle = cycle_of_item(list, item), function = function_of_item(table, item);
     const struct function_cost *cost = cost_of_row(costs, function, cycle);
     switch (field) {
@@ -77,7 +77,7 @@ static struct cell list_cell(struct table *table, size_t item, int field, enum s
     case FIELD_CYCLE:
         return INTEGER_CELL(costs->functions[function].cycle);
     case FIELD_STATUS:
-        return TEXT_CELL(function_status(table->analysis, function));
+        return TEXT_CELL(function_status(table->result, function));
     case FIELD_MINIMUM:
     case FIELD_MEDIAN:
     case FIELD_MEAN:
@@ -108,15 +108,15 @@ static int compare_inclusive(const void *a, const void *b, void *costs) {
     return COMPARE(cost[*(const uint32_t *)b].inclusive, cost[*(const uint32_t *)a].inclusive);
 }
 
-static struct function_list *list_functions(const struct analysis *analysis, const struct query *query) {
-    const struct costs *costs = analysis->costs[SIDE_CURRENT];
+static struct function_list *list_functions(const struct result *result, const struct query *query) {
+    const struct costs *costs = result->costs[SIDE_CURRENT];
     struct function_list *list = NEW(struct function_list);
     list->grouping = query->grouping;
     // Cycles of two different runs have no common identity to compare by.
-    list->cycle_count = query->group || analysis->costs[SIDE_BASE] ? 0 : costs->cycles.count;
+    list->cycle_count = query->group || result->costs[SIDE_BASE] ? 0 : costs->cycles.count;
     struct text scratch = {0};
-    for (uint32_t id = 0; id < analysis->profile->functions.count; id++)
-        if (analysis_lists(analysis, id) &&
+    for (uint32_t id = 0; id < result->profile->functions.count; id++)
+        if (result_lists(result, id) &&
             (!query->group || span_is(group_of(costs, id, query->grouping, &scratch), query->group)))
             VEC_PUSH(&list->functions, id);
     text_free(&scratch);
@@ -130,28 +130,28 @@ static void make_relative_to_group(struct table *table, const struct function_li
     bool overflow = false; // then the total has overflowed too, which is reported
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         table->whole[side] = 0;
-        for (size_t i = 0; table->analysis->costs[side] && i < list->functions.count; i++)
+        for (size_t i = 0; table->result->costs[side] && i < list->functions.count; i++)
             checked_add(&table->whole[side],
-                        table->analysis->costs[side]->functions[list->functions.items[i]].self, &overflow);
+                        table->result->costs[side]->functions[list->functions.items[i]].self, &overflow);
     }
 }
 
 static void add_columns(struct table *table, const struct query *query) {
-    const struct analysis *analysis = table->analysis;
+    const struct result *result = table->result;
     function_columns_add_keys(table);
     table_add_cost(table, (struct column){"self", "Self", COLUMN_COST, FIELD_SELF, SORT_SELF, .main = true});
     table_add_cost(
         table, (struct column){"inclusive", "Incl", COLUMN_COST, FIELD_INCLUSIVE, .sort = SORT_INCLUSIVE});
     table_add_column(table,
-                     (struct column){"calls", analysis->costs[SIDE_CURRENT]->counts_calls ? "Calls" : NULL,
+                     (struct column){"calls", result->costs[SIDE_CURRENT]->counts_calls ? "Calls" : NULL,
                                      COLUMN_COUNT, FIELD_CALLS, SORT_CALLS, .optional = true});
     table_add_column(table, (struct column){"cycle", NULL, COLUMN_NUMBER, .field = FIELD_CYCLE});
-    if (analysis->costs[SIDE_BASE])
+    if (result->costs[SIDE_BASE])
         table_add_column(table, (struct column){"status", NULL, COLUMN_TEXT, .field = FIELD_STATUS});
     if (query->grouping != GROUP_NONE)
         table_add_column(table, (struct column){"group", NULL, COLUMN_TEXT, .field = FIELD_GROUP});
     static const char *const duration_keys[] = {"min", "median", "mean", "max"};
-    if (costs_have_ranges(analysis->costs[SIDE_CURRENT]))
+    if (costs_have_ranges(result->costs[SIDE_CURRENT]))
         for (int field = FIELD_MINIMUM; field <= FIELD_MAXIMUM; field++)
             table_add_column(table, (struct column){duration_keys[field - FIELD_MINIMUM], NULL, COLUMN_TIME,
                                                     .field = field});
@@ -159,23 +159,23 @@ static void add_columns(struct table *table, const struct query *query) {
 }
 
 static void explain_emptiness(struct table *table) {
-    const struct analysis *analysis = table->analysis;
-    if (analysis->profile->functions.count == FUNCTION_HIDDEN + 1)
+    const struct result *result = table->result;
+    if (result->profile->functions.count == FUNCTION_HIDDEN + 1)
         text_add(&table->note,
-                 analysis->profile->tracks.count
+                 result->profile->tracks.count
                      ? "This trace has no functions; see its timeline, or the threads and slices reports."
                      : "This profile has no costs.");
-    else if (!analysis->costs[SIDE_CURRENT]->parts.count)
+    else if (!result->costs[SIDE_CURRENT]->parts.count)
         text_add(&table->note, "No part is active.");
     else
         text_addf(&table->note, "Nothing selected has any %s; try another event, window or filter.",
-                  analysis_event(analysis)->name);
+                  result_event(result)->name);
 }
 
-struct table *functions_view(struct analysis *analysis, const struct query *query) {
+struct table *functions_view(struct result *result, const struct query *query) {
     static const struct table_source source = {list_cell, list_describe, list_free};
-    struct function_list *list = list_functions(analysis, query);
-    struct table *table = table_new(analysis, &source, list, list->cycle_count + list->functions.count);
+    struct function_list *list = list_functions(result, query);
+    struct table *table = table_new(result, &source, list, list->cycle_count + list->functions.count);
     add_columns(table, query);
     if (query->group)
         text_add(&table->subject, query->group);

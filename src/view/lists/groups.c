@@ -39,7 +39,7 @@ static const char *grouping_title(enum grouping grouping) {
 
 static const char *group_label(struct table *table, const struct group *group, const char *name) {
     const struct groups *groups = table->data;
-    const struct costs *costs = table->analysis->costs[SIDE_CURRENT];
+    const struct costs *costs = table->result->costs[SIDE_CURRENT];
     if (!name[0])
         return groups->grouping == GROUP_CYCLE || groups->grouping == GROUP_CLASS ? "(none)" : "(unknown)";
     if (groups->grouping != GROUP_CYCLE)
@@ -65,7 +65,7 @@ static void groups_free(void *data) {
     free(groups);
 }
 
-static void add_member(struct groups *groups, const struct analysis *analysis, uint32_t function,
+static void add_member(struct groups *groups, const struct result *result, uint32_t function,
                        struct span name) {
     uint32_t id = id_map_intern(&groups->ids, strings_intern(&groups->names, name));
     if (id == groups->list.count)
@@ -73,25 +73,25 @@ static void add_member(struct groups *groups, const struct analysis *analysis, u
     groups->list.items[id].size++;
     bool overflow = false; // then the total has overflowed too, which is reported
     for (enum side side = 0; side < SIDE_COUNT; side++)
-        if (analysis->costs[side])
-            checked_add(&groups->list.items[id].self[side], analysis->costs[side]->functions[function].self,
+        if (result->costs[side])
+            checked_add(&groups->list.items[id].self[side], result->costs[side]->functions[function].self,
                         &overflow);
 }
 
-struct table *groups_view(struct analysis *analysis, const struct query *query) {
+struct table *groups_view(struct result *result, const struct query *query) {
     static const struct table_source source = {group_cell, NULL, groups_free};
     struct groups *groups = NEW(struct groups);
     groups->grouping = query->grouping;
     if (groups->grouping == GROUP_NONE)
-        groups->grouping = analysis->short_paths.has_objects ? GROUP_OBJECT : GROUP_FILE;
+        groups->grouping = result->short_paths.has_objects ? GROUP_OBJECT : GROUP_FILE;
     struct text scratch = {0};
-    for (uint32_t id = 0; id < analysis->profile->functions.count; id++)
-        if (analysis_lists(analysis, id))
-            add_member(groups, analysis, id,
-                       group_of(analysis->costs[SIDE_CURRENT], id, groups->grouping, &scratch));
+    for (uint32_t id = 0; id < result->profile->functions.count; id++)
+        if (result_lists(result, id))
+            add_member(groups, result, id,
+                       group_of(result->costs[SIDE_CURRENT], id, groups->grouping, &scratch));
     text_free(&scratch);
 
-    struct table *table = table_new(analysis, &source, groups, groups->list.count);
+    struct table *table = table_new(result, &source, groups, groups->list.count);
     bool are_paths = groups->grouping == GROUP_OBJECT || groups->grouping == GROUP_FILE;
     table_add_column(table, (struct column){"name", NULL, COLUMN_TEXT, .field = FIELD_GROUP});
     table_add_cost(table, (struct column){"self", "Self", COLUMN_COST, FIELD_SELF, SORT_SELF, .main = true});

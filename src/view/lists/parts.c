@@ -10,8 +10,8 @@ static const char *part_name(const struct profile *profile, const struct part *p
         .data;
 }
 
-static struct table *new_parts_table(const struct analysis *analysis, bool selected) {
-    const struct profile *profile = analysis->profile;
+static struct table *new_parts_table(const struct result *result, bool selected) {
+    const struct profile *profile = result->profile;
     bool has_pids = false, has_tids = false, has_triggers = false;
     for (size_t id = 0; id < profile->own_part_count; id++) {
         has_pids |= profile->parts.items[id].pid >= 0;
@@ -32,21 +32,21 @@ static struct table *new_parts_table(const struct analysis *analysis, bool selec
         {selected ? "function_inclusive" : NULL, selected ? "Incl" : NULL, COLUMN_COST,
          .sort = SORT_INCLUSIVE},
     };
-    return stored_table_new(analysis, columns, COUNT_OF(columns));
+    return stored_table_new(result, columns, COUNT_OF(columns));
 }
 
-struct table *parts_view(struct analysis *analysis, const struct query *query) {
-    const struct profile *profile = analysis->profile;
-    struct table *table = new_parts_table(analysis, query->function != NO_ID);
+struct table *parts_view(struct result *result, const struct query *query) {
+    const struct profile *profile = result->profile;
+    struct table *table = new_parts_table(result, query->function != NO_ID);
     struct breakdown breakdown;
-    breakdown_init(&breakdown, analysis->costs[SIDE_CURRENT], &analysis->selection, query->function);
+    breakdown_init(&breakdown, result->costs[SIDE_CURRENT], &result->selection, query->function);
     bool overflow = false;
     // Of all parts, so that a part's share stays the same as others are toggled.
     table->whole[SIDE_CURRENT] = 0;
     for (uint32_t id = 0; id < profile->own_part_count; id++) {
         const struct part *part = &profile->parts.items[id];
-        bool active = analysis->selection.active.items[id];
-        struct breakdown_cost cost = breakdown_of(&breakdown, analysis->event, id, &overflow);
+        bool active = result->selection.active.items[id];
+        struct breakdown_cost cost = breakdown_of(&breakdown, result->event, id, &overflow);
         checked_add(&table->whole[SIDE_CURRENT], cost.total, &overflow);
         struct row row = ROW_DEFAULT;
         row.part = id;
@@ -61,9 +61,9 @@ struct table *parts_view(struct analysis *analysis, const struct query *query) {
     }
     breakdown_free(&breakdown);
     if (overflow)
-        analysis_warn_of_overflow(analysis);
+        result_warn_of_overflow(result);
     if (query->function != NO_ID)
-        text_add(&table->subject, costs_function_name(analysis->costs[SIDE_CURRENT], query->function));
+        text_add(&table->subject, costs_function_name(result->costs[SIDE_CURRENT], query->function));
     table_sort_by(table, query->sort, SORT_DEFAULT);
     return table;
 }

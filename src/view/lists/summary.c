@@ -14,7 +14,7 @@ enum { FUNCTION_ROWS = 5, PATH_ROWS = 4, OTHER_ROWS = 3 };
 enum { THINNEST_PATH = 10, THINNEST_LINE = 1000 };
 
 struct page {
-    struct analysis *analysis;
+    struct result *result;
     struct table *table;
     const char *section, *title; // the title is NULL after the section's first row
     struct text where;           // for the next row
@@ -36,13 +36,13 @@ static void add_row(struct page *page, struct row row, const char *name, struct 
 }
 
 static void add_location(struct page *page, uint32_t function) {
-    const struct function *symbol = &page->analysis->profile->functions.items[function];
+    const struct function *symbol = &page->result->profile->functions.items[function];
     text_add(&page->where,
-             short_path(&page->analysis->short_paths, symbol->file ? symbol->file : symbol->object));
+             short_path(&page->result->short_paths, symbol->file ? symbol->file : symbol->object));
 }
 
 static void add_recordings(struct page *page, bool baseline) {
-    const struct profile *profile = page->analysis->profile;
+    const struct profile *profile = page->result->profile;
     const struct recording *first = NULL;
     size_t count = 0;
     VEC_EACH (const struct recording, recording, &profile->recordings)
@@ -101,7 +101,7 @@ static uint32_t end_of_hot_path(struct call_tree *tree) {
 }
 
 static void add_hottest_path(struct page *page) {
-    struct call_tree *tree = analysis_call_tree(page->analysis, TO_CALLEES, NO_ID);
+    struct call_tree *tree = result_call_tree(page->result, TO_CALLEES, NO_ID);
     begin_section(page, "path", "Hot path");
     uint32_t nodes[PATH_ROWS], count = 0;
     for (uint32_t node = end_of_hot_path(tree); node != TREE_ROOT && count < PATH_ROWS;
@@ -116,31 +116,29 @@ static void add_hottest_path(struct page *page) {
         if (indent == 0 && step->depth > 1)
             text_addf(&page->where, "%u calls deep%s", step->depth - 1, tree->estimated ? ", " : "");
         text_add(&page->where, indent == 0 && tree->estimated ? "estimated" : "");
-        add_row(page, row, costs_function_name(page->analysis->costs[SIDE_CURRENT], step->function),
+        add_row(page, row, costs_function_name(page->result->costs[SIDE_CURRENT], step->function),
                 INTEGER_CELL(call_tree_cost(tree, node)->inclusive),
-                page->analysis->costs[SIDE_BASE] ? INTEGER_CELL(call_tree_change(tree, node)) : NO_CELL);
+                page->result->costs[SIDE_BASE] ? INTEGER_CELL(call_tree_change(tree, node)) : NO_CELL);
     }
     call_tree_free(tree);
 }
 
 static void add_hottest_lines(struct page *page) {
-    const struct analysis *analysis = page->analysis;
-    struct hot_lines lines = hot_lines_find(page->analysis, OTHER_ROWS);
+    const struct result *result = page->result;
+    struct hot_lines lines = hot_lines_find(page->result, OTHER_ROWS);
     begin_section(page, "line", "Lines");
     VEC_EACH (const struct hot_line, line, &lines.list) {
-        if (!analysis->costs[SIDE_BASE] &&
-            line->weight < analysis->costs[SIDE_CURRENT]->total / THINNEST_LINE)
+        if (!result->costs[SIDE_BASE] && line->weight < result->costs[SIDE_CURRENT]->total / THINNEST_LINE)
             break;
         struct row row = function_row(line->function);
         row.file = line->path;
         row.line = line->annotated.place.line;
         text_addf(&page->where, "%s:%u", span_basename(span_of(line->file)).data, row.line);
         int64_t self = line->annotated.self[SIDE_CURRENT];
-        int64_t change = analysis_change(analysis, self, line->annotated.self[SIDE_BASE]);
+        int64_t change = result_change(result, self, line->annotated.self[SIDE_BASE]);
         add_row(page, row,
-                line->text[0] ? line->text
-                              : costs_function_name(analysis->costs[SIDE_CURRENT], line->function),
-                INTEGER_CELL(self), analysis->costs[SIDE_BASE] ? INTEGER_CELL(change) : NO_CELL);
+                line->text[0] ? line->text : costs_function_name(result->costs[SIDE_CURRENT], line->function),
+                INTEGER_CELL(self), result->costs[SIDE_BASE] ? INTEGER_CELL(change) : NO_CELL);
     }
     if (!page->title)
         text_add(&page->line_caveats, text_string(&lines.caveats));
@@ -148,7 +146,7 @@ static void add_hottest_lines(struct page *page) {
 }
 
 static void add_longest_slices(struct page *page) {
-    const struct costs *costs = page->analysis->costs[SIDE_CURRENT];
+    const struct costs *costs = page->result->costs[SIDE_CURRENT];
     struct timed_call calls[OTHER_ROWS];
     size_t count = longest_calls(costs, NO_ID, calls, OTHER_ROWS);
     begin_section(page, "slice", "Longest");
@@ -173,7 +171,7 @@ static void add_longest_slices(struct page *page) {
 // People get them as lines under the table, which no column cuts short.
 static void add_caveats(struct page *page, bool for_scripts) {
     struct text caveats = {0};
-    caveats_add(&caveats, page->analysis);
+    caveats_add(&caveats, page->result);
     text_add(&caveats, text_string(&page->line_caveats));
     begin_section(page, "doubt", NULL);
     for (struct span rest = text_span(&caveats); rest.length;) {
@@ -187,8 +185,8 @@ static void add_caveats(struct page *page, bool for_scripts) {
     text_free(&caveats);
 }
 
-struct table *summary_view(struct analysis *analysis, const struct query *query) {
-    bool comparing = analysis->costs[SIDE_BASE] != NULL;
+struct table *summary_view(struct result *result, const struct query *query) {
+    bool comparing = result->costs[SIDE_BASE] != NULL;
     const struct column columns[] = {
         {"section", NULL, .type = COLUMN_TEXT},
         {NULL, "", .type = COLUMN_TEXT},
@@ -198,21 +196,21 @@ struct table *summary_view(struct analysis *analysis, const struct query *query)
         {"name", "What", .type = COLUMN_NAME},
         {"where", "Where", .type = COLUMN_TEXT},
     };
-    struct page page = {analysis, .table = stored_table_new(analysis, columns, COUNT_OF(columns))};
+    struct page page = {result, .table = stored_table_new(result, columns, COUNT_OF(columns))};
     page.table->fixed_order = true;
     struct query by_self = QUERY_DEFAULT;
     by_self.sort = SORT_SELF;
     add_recordings(&page, false);
     add_recordings(&page, true);
     begin_section(&page, "function", "Self");
-    add_top_rows(&page, functions_view(analysis, &by_self), 1, FUNCTION_ROWS);
+    add_top_rows(&page, functions_view(result, &by_self), 1, FUNCTION_ROWS);
     add_hottest_path(&page);
     add_hottest_lines(&page);
     begin_section(&page, "object", "Objects");
-    if (analysis->short_paths.has_objects)
-        add_top_rows(&page, groups_view(analysis, &by_self), 2, OTHER_ROWS);
-    begin_section(&page, "part", analysis->costs[SIDE_CURRENT]->has_graph ? "Parts" : "Threads");
-    add_top_rows(&page, parts_view(analysis, &by_self), 2, OTHER_ROWS);
+    if (result->short_paths.has_objects)
+        add_top_rows(&page, groups_view(result, &by_self), 2, OTHER_ROWS);
+    begin_section(&page, "part", result->costs[SIDE_CURRENT]->has_graph ? "Parts" : "Threads");
+    add_top_rows(&page, parts_view(result, &by_self), 2, OTHER_ROWS);
     add_longest_slices(&page);
     add_caveats(&page, query->for_scripts);
     text_free(&page.where);

@@ -1,7 +1,7 @@
 #include "prowl/view/stored_table.h"
 #include "prowl/view/views.h"
 
-struct table *warnings_view(struct analysis *analysis, const struct query *query) {
+struct table *warnings_view(struct result *result, const struct query *query) {
     (void)query;
     static const char *const severities[] = {"note", "warning", "error"};
     static const struct column columns[] = {
@@ -9,8 +9,8 @@ struct table *warnings_view(struct analysis *analysis, const struct query *query
         {"line", "Line", .type = COLUMN_NUMBER},     {"count", "Times", .type = COLUMN_COUNT},
         {"message", "Message", .type = COLUMN_TEXT},
     };
-    struct table *table = stored_table_new(analysis, columns, COUNT_OF(columns));
-    VEC_EACH (const struct diagnostic, found, &analysis->diagnostics.list)
+    struct table *table = stored_table_new(result, columns, COUNT_OF(columns));
+    VEC_EACH (const struct diagnostic, found, &result->diagnostics.list)
         stored_table_add(table, ROW_DEFAULT,
                          (struct cell[]){TEXT_CELL(severities[found->severity]), TEXT_CELL(found->file),
                                          found->line ? INTEGER_CELL((int64_t)found->line) : NO_CELL,

@@ -41,7 +41,7 @@ static struct cell folded_cell(struct table *table, size_t item, int field, enum
     for (size_t i = 0; i < data->path.count; i++) {
         text_add(&table->scratch, i ? ";" : "");
         add_frame(&table->scratch,
-                  costs_function_name(table->analysis->costs[SIDE_CURRENT], data->path.items[i]));
+                  costs_function_name(table->result->costs[SIDE_CURRENT], data->path.items[i]));
     }
     text_add(&table->scratch, row.stands_for_callees ? ";[smaller calls]" : "");
     return TEXT_CELL(text_string(&table->scratch));
@@ -65,21 +65,21 @@ static void add_row(struct folded_data *data, struct stack_row row) {
         VEC_PUSH(&data->rows, row);
 }
 
-struct table *folded_view(struct analysis *analysis, const struct query *query) {
+struct table *folded_view(struct result *result, const struct query *query) {
     static const struct table_source source = {folded_cell, describe_row, free_data};
     struct folded_data *data = NEW(struct folded_data);
-    data->tree = analysis_call_tree(analysis, TO_CALLEES, NO_ID);
+    data->tree = result_call_tree(result, TO_CALLEES, NO_ID);
     tree_expand_all(data->tree, TREE_ROOT, false);
     for (uint32_t node = TREE_ROOT; (node = tree_next(data->tree, node, true)) != NO_ID;) {
         add_row(data, (struct stack_row){node, false});
         if (!call_tree_node(data->tree, node)->child_count)
             add_row(data, (struct stack_row){node, true});
     }
-    struct table *table = table_new(analysis, &source, data, data->rows.count);
+    struct table *table = table_new(result, &source, data, data->rows.count);
     table_add_cost(table, (struct column){"self", "Self", COLUMN_COST, FIELD_SELF, SORT_SELF, .main = true});
     table_add_column(table, (struct column){"name", "Stack", COLUMN_PATH, .field = FIELD_NAME});
     table_sort_by(table, SORT_SELF, SORT_SELF);
     if (data->tree->estimated)
-        note_estimate(analysis, table, query);
+        note_estimate(result, table, query);
     return table;
 }

@@ -71,20 +71,20 @@ static void add_columns(struct table *table, enum direction direction) {
     function_columns_add_titles(table);
 }
 
-static struct table *build(struct analysis *analysis, const struct query *query, enum direction direction) {
+static struct table *build(struct result *result, const struct query *query, enum direction direction) {
     static const struct table_source source = {reach_cell, describe_row, free_data};
     struct reach_data *data = NEW(struct reach_data);
-    const struct costs *costs = analysis->costs[SIDE_CURRENT];
+    const struct costs *costs = result->costs[SIDE_CURRENT];
     bool estimated = false;
     for (enum side side = SIDE_CURRENT; side < SIDE_COUNT; side++) {
-        struct paths paths = analysis_paths(analysis, side);
+        struct paths paths = result_paths(result, side);
         data->reaches[side] =
             side == SIDE_CURRENT || paths.costs ? reach_compute(paths, query->function, direction) : NULL;
         estimated |= paths.dag != NULL;
     }
-    list_functions(data, analysis->profile->functions.count);
+    list_functions(data, result->profile->functions.count);
 
-    struct table *table = table_new(analysis, &source, data, data->functions.count);
+    struct table *table = table_new(result, &source, data, data->functions.count);
     add_columns(table, direction);
     table_sort_by(table, query->sort, SORT_INCLUSIVE);
     if (query->relative)
@@ -96,14 +96,14 @@ static struct table *build(struct analysis *analysis, const struct query *query,
         text_add(&table->note,
                  direction == TO_CALLEES ? "It calls nothing else.\n" : "Nothing else calls it.\n");
     else if (estimated && !query->interactive)
-        note_estimate(analysis, table, query);
+        note_estimate(result, table, query);
     return table;
 }
 
-struct table *all_callers_view(struct analysis *analysis, const struct query *query) {
-    return build(analysis, query, TO_CALLERS);
+struct table *all_callers_view(struct result *result, const struct query *query) {
+    return build(result, query, TO_CALLERS);
 }
 
-struct table *all_callees_view(struct analysis *analysis, const struct query *query) {
-    return build(analysis, query, TO_CALLEES);
+struct table *all_callees_view(struct result *result, const struct query *query) {
+    return build(result, query, TO_CALLEES);
 }

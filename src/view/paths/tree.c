@@ -10,11 +10,11 @@ struct tree_data {
     tree_row_vec rows;
 };
 
-void note_estimate(struct analysis *analysis, struct table *table, const struct query *query) {
+void note_estimate(struct result *result, struct table *table, const struct query *query) {
     static const char why[] = "the profile has no stacks, so costs are shared out in proportion";
     text_addf(&table->note, "Estimated: %s.\n", why);
     if (query->for_scripts)
-        diagnostics_add(&analysis->diagnostics, SEVERITY_NOTE, "", 0, "these are estimates: %s", why);
+        diagnostics_add(&result->diagnostics, SEVERITY_NOTE, "", 0, "these are estimates: %s", why);
 }
 
 const char *path_status(const struct call_tree *tree, uint32_t node) {
@@ -28,7 +28,7 @@ const char *path_status(const struct call_tree *tree, uint32_t node) {
 
 static const char *label(struct table *table, const struct call_tree *tree, const struct tree_row *row) {
     const char *name =
-        costs_function_name(table->analysis->costs[SIDE_CURRENT], call_tree_node(tree, row->node)->function);
+        costs_function_name(table->result->costs[SIDE_CURRENT], call_tree_node(tree, row->node)->function);
     const char *status = path_status(tree, row->node);
     if (row->skipped)
         text_addf(&table->scratch, "[via %u more] ", row->skipped);
@@ -52,7 +52,7 @@ static struct cell tree_cell(struct table *table, size_t item, int field, enum s
     case FIELD_INCLUSIVE:
         return INTEGER_CELL(cost->inclusive);
     case FIELD_CALLS:
-        return table->analysis->costs[SIDE_CURRENT]->counts_calls ? INTEGER_CELL(cost->calls) : NO_CELL;
+        return table->result->costs[SIDE_CURRENT]->counts_calls ? INTEGER_CELL(cost->calls) : NO_CELL;
     default:
         return function_cell(table, node->function, field);
     }
@@ -80,27 +80,27 @@ static void add_cost(struct table *table, struct column column) {
     size_t first = table->columns.count;
     table_add_cost(table, column);
     // Names need the room, so people get only the change in self cost.
-    if (table->analysis->costs[SIDE_BASE] && !column.main)
+    if (table->result->costs[SIDE_BASE] && !column.main)
         table->columns.items[first].title = table->columns.items[first + 1].title = NULL;
     if (VEC_LAST(&table->columns)->side == SIDE_SECOND)
         table->columns.count--;
 }
 
-struct table *tree_table(struct analysis *analysis, struct call_tree *tree, tree_row_vec rows,
+struct table *tree_table(struct result *result, struct call_tree *tree, tree_row_vec rows,
                          const struct query *query) {
     static const struct table_source source = {tree_cell, describe_row, free_data};
     struct tree_data *data = NEW(struct tree_data);
     *data = (struct tree_data){.tree = tree, .relative = query->relative, .rows = rows};
-    struct table *table = table_new(analysis, &source, data, rows.count);
+    struct table *table = table_new(result, &source, data, rows.count);
     table->fixed_order = true;
     table_add_column(table, (struct column){"depth", NULL, COLUMN_NUMBER, .field = FIELD_DEPTH});
     function_columns_add_keys(table);
     add_cost(table,
              (struct column){"inclusive", "Incl", COLUMN_COST, .field = FIELD_INCLUSIVE, .main = true});
     add_cost(table, (struct column){"self", tree->direction == TO_CALLEES ? "Self" : NULL, COLUMN_COST,
-                                    .field = FIELD_SELF, .optional = analysis->costs[SIDE_BASE] != NULL});
+                                    .field = FIELD_SELF, .optional = result->costs[SIDE_BASE] != NULL});
     table_add_column(table,
-                     (struct column){"calls", analysis->costs[SIDE_CURRENT]->counts_calls ? "Calls" : NULL,
+                     (struct column){"calls", result->costs[SIDE_CURRENT]->counts_calls ? "Calls" : NULL,
                                      COLUMN_COUNT, .field = FIELD_CALLS, .optional = true});
     table_add_column(table, (struct column){NULL, "Function", COLUMN_NAME, .field = FIELD_LABEL});
     if (!rows.count)
@@ -108,8 +108,8 @@ struct table *tree_table(struct analysis *analysis, struct call_tree *tree, tree
     return table;
 }
 
-static struct table *build(struct analysis *analysis, const struct query *query, enum direction direction) {
-    struct call_tree *tree = analysis_call_tree(analysis, direction, NO_ID);
+static struct table *build(struct result *result, const struct query *query, enum direction direction) {
+    struct call_tree *tree = result_call_tree(result, direction, NO_ID);
     tree_row_vec rows = {0};
     bool complete;
     if (query->outline_rows) {
@@ -119,23 +119,23 @@ static struct table *build(struct analysis *analysis, const struct query *query,
         for (uint32_t node = TREE_ROOT; (node = tree_next(tree, node, true)) != NO_ID;)
             VEC_PUSH(&rows, (struct tree_row){node, call_tree_node(tree, node)->depth - 1, 0});
     }
-    struct table *table = tree_table(analysis, tree, rows, query);
+    struct table *table = tree_table(result, tree, rows, query);
     ((struct tree_data *)table->data)->owns_tree = true;
     if (tree->estimated)
-        note_estimate(analysis, table, query);
+        note_estimate(result, table, query);
     if (!complete && query->outline_rows)
         text_add(&table->note, "These are the paths that matter most; -n 0 shows all.\n");
     else if (!complete)
-        diagnostics_add(&analysis->diagnostics, SEVERITY_WARNING, "", 0,
+        diagnostics_add(&result->diagnostics, SEVERITY_WARNING, "", 0,
                         "the tree is too large to list, so its cheapest paths end early; narrow it with "
                         "--focus or --hide");
     return table;
 }
 
-struct table *tree_view(struct analysis *analysis, const struct query *query) {
-    return build(analysis, query, TO_CALLEES);
+struct table *tree_view(struct result *result, const struct query *query) {
+    return build(result, query, TO_CALLEES);
 }
 
-struct table *bottom_up_view(struct analysis *analysis, const struct query *query) {
-    return build(analysis, query, TO_CALLERS);
+struct table *bottom_up_view(struct result *result, const struct query *query) {
+    return build(result, query, TO_CALLERS);
 }

@@ -5,10 +5,10 @@
 
 enum { FRAMED = 3, LEAST_WIDTH = 22, MOST_WIDTH = 46, ALWAYS_FRAMED_HEIGHT = 18 };
 
-static struct table *calls_of(struct analysis *analysis, uint32_t function, enum direction direction) {
+static struct table *calls_of(struct result *result, uint32_t function, enum direction direction) {
     struct query query = QUERY_DEFAULT;
     query.function = function;
-    return (direction == TO_CALLEES ? callees_view : callers_view)(analysis, &query);
+    return (direction == TO_CALLEES ? callees_view : callers_view)(result, &query);
 }
 
 static struct graph_call call_on_row(struct table *table, size_t row) {
@@ -32,24 +32,24 @@ void call_graph_free(struct call_graph *graph) {
     *graph = (struct call_graph){0};
 }
 
-static struct graph_wing new_wing(struct analysis *analysis, uint32_t function, enum direction direction) {
-    struct graph_wing wing = {.calls = calls_of(analysis, function, direction)};
+static struct graph_wing new_wing(struct result *result, uint32_t function, enum direction direction) {
+    struct graph_wing wing = {.calls = calls_of(result, function, direction)};
     VEC_RESIZE(&wing.further, wing.calls->rows.count);
     return wing;
 }
 
-void call_graph_centre(struct call_graph *graph, struct analysis *analysis, uint32_t function) {
+void call_graph_centre(struct call_graph *graph, struct result *result, uint32_t function) {
     call_graph_free(graph);
-    graph->analysis = analysis;
+    graph->result = result;
     graph->centre = function;
-    graph->wings[TO_CALLEES] = new_wing(analysis, function, TO_CALLEES);
-    graph->wings[TO_CALLERS] = new_wing(analysis, function, TO_CALLERS);
+    graph->wings[TO_CALLEES] = new_wing(result, function, TO_CALLEES);
+    graph->wings[TO_CALLERS] = new_wing(result, function, TO_CALLERS);
 }
 
 static struct table *further_calls(struct call_graph *graph, enum direction direction, size_t row) {
     struct graph_wing *wing = &graph->wings[direction];
     if (!wing->further.items[row])
-        wing->further.items[row] = calls_of(graph->analysis, table_row(wing->calls, row).function, direction);
+        wing->further.items[row] = calls_of(graph->result, table_row(wing->calls, row).function, direction);
     return wing->further.items[row];
 }
 
@@ -65,13 +65,13 @@ size_t call_graph_calls_beyond(struct call_graph *graph, const struct graph_box 
         return graph->wings[direction].calls->rows.count;
     if (box->place.distance == 1)
         return further_count(graph, direction, box->place.rows[0]);
-    const struct edge_index *index = edges_towards(graph->analysis->costs[SIDE_CURRENT], direction);
+    const struct edge_index *index = edges_towards(graph->result->costs[SIDE_CURRENT], direction);
     return index->first[box->call.function + 1] - index->first[box->call.function];
 }
 
 static int64_t weight_on_row(struct table *table, size_t row) {
     struct graph_call call = call_on_row(table, row);
-    return checked_magnitude(table->analysis->costs[SIDE_BASE] ? call.change : call.cost);
+    return checked_magnitude(table->result->costs[SIDE_BASE] ? call.change : call.cost);
 }
 
 // Gives the slots that near calls leave free to the weightiest further ones. `counts` is by near call shown.
@@ -156,12 +156,12 @@ static void choose_columns(struct call_graph *graph, int width, int columns[2]) 
 }
 
 static struct graph_call centre_call(const struct call_graph *graph) {
-    const struct analysis *analysis = graph->analysis;
-    const struct costs *base = analysis->costs[SIDE_BASE];
-    const struct function_cost *cost = &analysis->costs[SIDE_CURRENT]->functions[graph->centre];
+    const struct result *result = graph->result;
+    const struct costs *base = result->costs[SIDE_BASE];
+    const struct function_cost *cost = &result->costs[SIDE_CURRENT]->functions[graph->centre];
     int64_t before = base ? base->functions[graph->centre].inclusive : 0;
     return (struct graph_call){graph->centre, false, cost->inclusive,
-                               analysis_change(analysis, cost->inclusive, before), cost->calls};
+                               result_change(result, cost->inclusive, before), cost->calls};
 }
 
 void call_graph_lay_out(struct call_graph *graph, int width, int height, struct graph_place keep) {

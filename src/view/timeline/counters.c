@@ -37,23 +37,23 @@ static void free_list(void *data) {
     free(list);
 }
 
-struct table *counters_view(struct analysis *analysis, const struct query *query) {
+struct table *counters_view(struct result *result, const struct query *query) {
     static const struct table_source source = {point_cell, describe_point, free_list};
     struct point_list *list = NEW(struct point_list);
-    list->timeline = timeline_new(analysis->costs[SIDE_CURRENT], TIMELINE_RECORDED);
+    list->timeline = timeline_new(result->costs[SIDE_CURRENT], TIMELINE_RECORDED);
     VEC_EACH (const struct timeline_track, entry, &list->timeline->tracks) {
         if (!query_wants_track(query, entry))
             continue;
-        struct index_range range = counter_range(entry->track, analysis->selection.window);
+        struct index_range range = counter_range(entry->track, result->selection.window);
         for (size_t i = range.first; i < range.end; i++)
             VEC_PUSH(&list->points, (struct listed_point){entry, &entry->track->points.items[i]});
     }
-    struct table *table = table_new(analysis, &source, list, list->points.count);
+    struct table *table = table_new(result, &source, list, list->points.count);
     table_add_column(table,
                      (struct column){"track", "Track", COLUMN_TEXT, .field = TRACK, .sort = SORT_NAME});
     table_add_column(table, (struct column){"time", "Time", COLUMN_INSTANT, .field = TIME});
     table_add_column(table, (struct column){"value", "Value", COLUMN_REAL, .field = VALUE});
-    explain_timeline_table(analysis, table, list->timeline, query, "counter samples");
+    explain_timeline_table(result, table, list->timeline, query, "counter samples");
     table_sort_by(table, query->sort, SORT_DEFAULT);
     return table;
 }

@@ -3,7 +3,7 @@
 #include "prowl/view/timeline/views.h"
 
 static void add_function(struct table *table, uint32_t id, const struct durations *durations) {
-    const struct costs *costs = table->analysis->costs[SIDE_CURRENT];
+    const struct costs *costs = table->result->costs[SIDE_CURRENT];
     const struct function *function = &costs->profile->functions.items[id];
     struct row row = function_row(id);
     row.timed = true;
@@ -17,7 +17,7 @@ static void add_function(struct table *table, uint32_t id, const struct duration
                                      TEXT_CELL(profile_string(costs->profile, function->file))});
 }
 
-struct table *durations_view(struct analysis *analysis, const struct query *query) {
+struct table *durations_view(struct result *result, const struct query *query) {
     static const struct column columns[] = {
         {"calls", "Calls", COLUMN_COUNT, .sort = SORT_CALLS},
         {"min", "Min", .type = COLUMN_TIME},
@@ -28,8 +28,8 @@ struct table *durations_view(struct analysis *analysis, const struct query *quer
         {"name", "Function", COLUMN_NAME, .sort = SORT_NAME},
         {"file", NULL, COLUMN_PATH, .sort = SORT_LOCATION},
     };
-    const struct costs *costs = analysis->costs[SIDE_CURRENT];
-    struct table *table = stored_table_new(analysis, columns, COUNT_OF(columns));
+    const struct costs *costs = result->costs[SIDE_CURRENT];
+    struct table *table = stored_table_new(result, columns, COUNT_OF(columns));
     if (!costs_have_ranges(costs)) {
         text_add(&table->note,
                  "No durations: only traces that record each call's start and end have them.\n");

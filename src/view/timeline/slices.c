@@ -30,11 +30,11 @@ static struct cell message_cell(const char *label, enum field field) {
 static struct cell slice_cell(struct table *table, size_t item, int field, enum side side) {
     (void)side;
     const struct slice_list *list = table->data;
-    const struct profile *profile = table->analysis->profile;
+    const struct profile *profile = table->result->profile;
     struct slice_ref ref = list->slices.items[item].ref;
     const struct timeline_track *entry = &list->timeline->tracks.items[ref.track];
     const struct slice *slice = timeline_slice(list->timeline, ref);
-    struct window time = slice_clip(slice, table->analysis->selection.window);
+    struct window time = slice_clip(slice, table->result->selection.window);
     switch ((enum field)field) {
     case TRACK:
         return TEXT_CELL(entry->name);
@@ -61,11 +61,11 @@ static void describe_slice(struct table *table, size_t item, struct row *row) {
     struct slice_ref ref = list->slices.items[item].ref;
     const struct track *track = timeline_track(list->timeline, ref.track);
     const struct slice *slice = timeline_slice(list->timeline, ref);
-    row->function = slice_function(table->analysis->costs[SIDE_CURRENT], track, slice);
+    row->function = slice_function(table->result->costs[SIDE_CURRENT], track, slice);
     row->part = track->part;
     row->track = track->name;
     row->timed = true;
-    row->time = slice_clip(slice, table->analysis->selection.window);
+    row->time = slice_clip(slice, table->result->selection.window);
 }
 
 static void free_list(void *data) {
@@ -92,21 +92,21 @@ static void sort_by_start(struct slice_list *list, size_t first) {
                     offsetof(struct listed_slice, start));
 }
 
-static struct slice_list *new_list(const struct analysis *analysis, enum timeline_content content) {
+static struct slice_list *new_list(const struct result *result, enum timeline_content content) {
     struct slice_list *list = NEW(struct slice_list);
-    list->timeline = timeline_new(analysis->costs[SIDE_CURRENT], content);
+    list->timeline = timeline_new(result->costs[SIDE_CURRENT], content);
     return list;
 }
 
-static struct table *list_table(const struct analysis *analysis, struct slice_list *list,
+static struct table *list_table(const struct result *result, struct slice_list *list,
                                 const struct column *columns, size_t column_count) {
     static const struct table_source source = {slice_cell, describe_slice, free_list};
-    struct table *table = table_new(analysis, &source, list, list->slices.count);
+    struct table *table = table_new(result, &source, list, list->slices.count);
     table_add_columns(table, columns, column_count);
     return table;
 }
 
-struct table *slices_view(struct analysis *analysis, const struct query *query) {
+struct table *slices_view(struct result *result, const struct query *query) {
     enum { SCHEDULER_COLUMNS = 3 };
     static const struct column columns[] = {
         {"track", "Track", COLUMN_TEXT, .field = TRACK, .sort = SORT_LOCATION},
@@ -119,7 +119,7 @@ struct table *slices_view(struct analysis *analysis, const struct query *query) 
         {"cpu", "CPU", COLUMN_NUMBER, .field = CPU, .optional = true},
         {"taken_by", "Taken by", COLUMN_NUMBER, .field = TAKEN_BY, .optional = true},
     };
-    struct slice_list *list = new_list(analysis, TIMELINE_WITH_CHARTS);
+    struct slice_list *list = new_list(result, TIMELINE_WITH_CHARTS);
     bool scheduled = false;
     for (uint32_t i = 0; i < list->timeline->tracks.count; i++) {
         const struct timeline_track *entry = &list->timeline->tracks.items[i];
@@ -127,12 +127,12 @@ struct table *slices_view(struct analysis *analysis, const struct query *query) 
             continue;
         scheduled |= entry->track->kind == TRACK_CPU || entry->track->kind == TRACK_STATE;
         size_t first = list->slices.count;
-        list_track(list, i, analysis->selection.window);
+        list_track(list, i, result->selection.window);
         sort_by_start(list, first);
     }
     struct table *table =
-        list_table(analysis, list, columns, COUNT_OF(columns) - (scheduled ? 0 : SCHEDULER_COLUMNS));
-    explain_timeline_table(analysis, table, list->timeline, query, "slices");
+        list_table(result, list, columns, COUNT_OF(columns) - (scheduled ? 0 : SCHEDULER_COLUMNS));
+    explain_timeline_table(result, table, list->timeline, query, "slices");
     table_sort_by(table, query->sort, SORT_DEFAULT);
     return table;
 }
@@ -150,23 +150,23 @@ static void count_levels(const struct slice_list *list, struct text *out) {
             text_addf(out, "%s%zu %s", out->length ? ", " : "", counts[level], mark_level_name(level));
 }
 
-struct table *messages_view(struct analysis *analysis, const struct query *query) {
+struct table *messages_view(struct result *result, const struct query *query) {
     static const struct column columns[] = {
         {"time", "Time", COLUMN_INSTANT, .field = START},
         {"level", "Level", COLUMN_TEXT, .field = LEVEL},
         {"track", "Track", COLUMN_TEXT, .field = TRACK, .sort = SORT_LOCATION, .optional = true},
         {"text", "Message", COLUMN_TEXT, .field = TEXT, .sort = SORT_NAME},
     };
-    struct slice_list *list = new_list(analysis, TIMELINE_RECORDED);
+    struct slice_list *list = new_list(result, TIMELINE_RECORDED);
     for (uint32_t i = 0; i < list->timeline->tracks.count; i++) {
         const struct timeline_track *entry = &list->timeline->tracks.items[i];
         if (entry->track->kind == TRACK_MARKS && query_wants_track(query, entry))
-            list_track(list, i, analysis->selection.window);
+            list_track(list, i, result->selection.window);
     }
     sort_by_start(list, 0);
-    struct table *table = list_table(analysis, list, columns, COUNT_OF(columns));
+    struct table *table = list_table(result, list, columns, COUNT_OF(columns));
     count_levels(list, &table->subject);
-    explain_timeline_table(analysis, table, list->timeline, query, "messages or marks");
+    explain_timeline_table(result, table, list->timeline, query, "messages or marks");
     table_sort_by(table, query->sort, SORT_DEFAULT);
     return table;
 }

@@ -29,7 +29,7 @@ static void add_states(const struct profile *profile, const slice_vec *lane, str
 }
 
 static void add_thread(struct table *table, const struct scheduled_thread *thread, struct window window) {
-    const struct profile *profile = table->analysis->profile;
+    const struct profile *profile = table->result->profile;
     struct cell cells[FIELD_COUNT] = {TEXT_CELL(profile_string(profile, thread->name)),
                                       INTEGER_CELL(thread->tid)};
     for (enum field field = RUNNING; field < FIELD_COUNT; field++)
@@ -49,12 +49,12 @@ static void add_thread(struct table *table, const struct scheduled_thread *threa
         stored_table_add(table, row, cells);
 }
 
-struct table *threads_view(struct analysis *analysis, const struct query *query) {
-    const struct profile *profile = analysis->profile;
-    struct table *table = stored_table_new(analysis, columns, COUNT_OF(columns));
-    id_vec selected = selected_scheduled_threads(analysis->costs[SIDE_CURRENT]);
+struct table *threads_view(struct result *result, const struct query *query) {
+    const struct profile *profile = result->profile;
+    struct table *table = stored_table_new(result, columns, COUNT_OF(columns));
+    id_vec selected = selected_scheduled_threads(result->costs[SIDE_CURRENT]);
     VEC_EACH (const uint32_t, thread, &selected)
-        add_thread(table, &profile->scheduled_threads.items[*thread], analysis->selection.window);
+        add_thread(table, &profile->scheduled_threads.items[*thread], result->selection.window);
     VEC_FREE(&selected);
     if (!profile->scheduled_threads.count)
         text_add(&table->note,

@@ -23,42 +23,42 @@ static void explain_emptiness(struct table *table, const struct timeline *timeli
                   query->track);
     else if (!profile_is_timed(timeline->profile))
         text_addf(&table->note, "No %s: this profile has no timestamps.\n", what);
-    else if (!window_is_all(table->analysis->selection.window))
+    else if (!window_is_all(table->result->selection.window))
         text_addf(&table->note, "No %s in this time window.\n", what);
     else
         text_addf(&table->note, "No %s in the active parts.\n", what);
 }
 
 // Scripts get no notes, and must not take these rows for the whole or the filtered truth.
-static void warn(struct analysis *analysis, struct table *table, const struct query *query,
+static void warn(struct result *result, struct table *table, const struct query *query,
                  const char *sentence) {
     if (query->for_scripts)
-        diagnostics_add(&analysis->diagnostics, SEVERITY_WARNING, "", 0, "%c%s", tolower(sentence[0]),
+        diagnostics_add(&result->diagnostics, SEVERITY_WARNING, "", 0, "%c%s", tolower(sentence[0]),
                         sentence + 1);
     else
         text_addf(&table->note, "%s.\n", sentence);
 }
 
-void explain_timeline_table(struct analysis *analysis, struct table *table, const struct timeline *timeline,
+void explain_timeline_table(struct result *result, struct table *table, const struct timeline *timeline,
                             const struct query *query, const char *what) {
     if (!table->item_count)
         explain_emptiness(table, timeline, query, what);
     if (timeline->cut)
-        warn(analysis, table, query, "The call charts are too large and end early; choose fewer threads");
-    else if (analysis->selection.filters.count)
-        warn(analysis, table, query, "Tracks are shown as recorded; focus, ignore and hide don't apply");
+        warn(result, table, query, "The call charts are too large and end early; choose fewer threads");
+    else if (result->selection.filters.count)
+        warn(result, table, query, "Tracks are shown as recorded; focus, ignore and hide don't apply");
 }
 
-struct table *tracks_view(struct analysis *analysis, const struct query *query) {
+struct table *tracks_view(struct result *result, const struct query *query) {
     static const struct column columns[] = {
         {"name", "Track", COLUMN_TEXT, .sort = SORT_NAME},
         {"kind", "Kind", .type = COLUMN_TEXT},
         {"count", "Count", COLUMN_COUNT, .sort = SORT_CALLS},
     };
-    struct timeline *timeline = timeline_new(analysis->costs[SIDE_CURRENT], TIMELINE_WITH_CHARTS);
-    struct table *table = stored_table_new(analysis, columns, COUNT_OF(columns));
+    struct timeline *timeline = timeline_new(result->costs[SIDE_CURRENT], TIMELINE_WITH_CHARTS);
+    struct table *table = stored_table_new(result, columns, COUNT_OF(columns));
     VEC_EACH (const struct timeline_track, entry, &timeline->tracks) {
-        size_t count = track_count_in(entry->track, analysis->selection.window);
+        size_t count = track_count_in(entry->track, result->selection.window);
         if (!count || !query_wants_track(query, entry))
             continue;
         struct row row = ROW_DEFAULT;
@@ -69,7 +69,7 @@ struct table *tracks_view(struct analysis *analysis, const struct query *query) 
                                          TEXT_CELL(track_kind_name(entry->track->kind)),
                                          INTEGER_CELL((int64_t)count)});
     }
-    explain_timeline_table(analysis, table, timeline, query, "tracks");
+    explain_timeline_table(result, table, timeline, query, "tracks");
     timeline_free(timeline);
     table_sort_by(table, query->sort, SORT_DEFAULT);
     return table;

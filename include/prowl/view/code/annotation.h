@@ -13,7 +13,7 @@ struct annotated_place {
 };
 
 struct annotation {
-    const struct analysis *analysis;
+    const struct result *result;
     struct code_cache *code;
     uint32_t function;
     struct place_costs place_costs[SIDE_COUNT];
@@ -30,7 +30,7 @@ struct annotation {
 };
 
 // With BY_LINE, also asks for the lines that are missing; open several to have them looked up together.
-void annotation_open(struct annotation *annotation, struct analysis *analysis, uint32_t function,
+void annotation_open(struct annotation *annotation, struct result *result, uint32_t function,
                      enum grain grain);
 void annotation_sum(struct annotation *annotation, enum grain grain);
 void annotation_free(struct annotation *annotation);
@@ -39,7 +39,7 @@ void annotation_free(struct annotation *annotation);
 bool annotation_lacks_symbols(const struct annotation *annotation, enum side side);
 
 // Appends what is wrong with showing a file beside a side's costs up to a line, if anything is.
-void describe_source_trouble(struct text *out, const struct analysis *analysis, enum side side,
+void describe_source_trouble(struct text *out, const struct result *result, enum side side,
                              const struct source *source, uint32_t last_line);
 
 // The address of a byte of the instruction that has the cost.
@@ -49,7 +49,7 @@ static inline uint64_t place_cost_address(const struct place_cost *placed) {
 
 bool annotated_has_cost(const struct annotated_place *annotated);
 // How much it stands out by self or by inclusive cost: the size of its change, if there is a baseline.
-int64_t annotated_weight(const struct analysis *analysis, const struct annotated_place *annotated,
+int64_t annotated_weight(const struct result *result, const struct annotated_place *annotated,
                          bool inclusive);
 
 #endif

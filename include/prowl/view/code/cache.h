@@ -5,12 +5,12 @@
 #include "prowl/code/binary.h"
 #include "prowl/code/source.h"
 #include "prowl/model/costs/place_costs.h"
-#include "prowl/view/analysis.h"
+#include "prowl/view/result.h"
 
 // Call it for each new table. If the search paths or a binary have changed, the sources and binaries from
 // before are freed, so tables keep copies.
 // Unless `wait` is set, objdump and addr2line are left for `code_cache_work` to run.
-struct code_cache *code_cache_begin(struct analysis *analysis, bool wait);
+struct code_cache *code_cache_begin(struct result *result, bool wait);
 // Gives the program that was put off a few milliseconds. True once it is worth building the table anew.
 bool code_cache_work(struct code_cache *code);
 // Both take NULL.

@@ -8,7 +8,7 @@
 struct hot_line {
     uint32_t function;
     struct annotated_place annotated; // the line's number, and its costs by side
-    const char *file;                 // as recorded; lasts as long as the analysis
+    const char *file;                 // as recorded; lasts as long as the result
     char *path;                       // where it was found, else as recorded
     char *text;                       // raw, without its indentation; empty if the file is missing
     int64_t weight;
@@ -20,7 +20,7 @@ struct hot_lines {
 };
 
 // At most `count`, hottest first; none if the profile has no lines. It may wait for addr2line.
-struct hot_lines hot_lines_find(struct analysis *analysis, size_t count);
+struct hot_lines hot_lines_find(struct result *result, size_t count);
 void hot_lines_free(struct hot_lines *lines);
 
 #endif

@@ -60,10 +60,10 @@ struct listing {
 };
 
 // Unless `wait` is set, it holds what is known without running a program, and may be `pending`.
-struct table *listing_view(struct analysis *analysis, const struct query *query, enum listing_mode mode,
+struct table *listing_view(struct result *result, const struct query *query, enum listing_mode mode,
                            bool wait);
 
 // TSV and JSON have no place for a table's note, so there it becomes a diagnostic.
-void pass_note_to_scripts(struct analysis *analysis, const struct query *query, const struct table *table);
+void pass_note_to_scripts(struct result *result, const struct query *query, const struct table *table);
 
 #endif

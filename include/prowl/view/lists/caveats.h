@@ -2,9 +2,9 @@
 #ifndef PROWL_VIEW_LISTS_CAVEATS_H
 #define PROWL_VIEW_LISTS_CAVEATS_H
 
-#include "prowl/view/analysis.h"
+#include "prowl/view/result.h"
 
 // Appends a raw line for each: a warning from loading, much cost without symbols, a large cycle, few samples.
-void caveats_add(struct text *out, const struct analysis *analysis);
+void caveats_add(struct text *out, const struct result *result);
 
 #endif

@@ -1,6 +1,6 @@
 // A profile with the user's choices and the costs that follow from them: all that views read.
-#ifndef PROWL_VIEW_ANALYSIS_H
-#define PROWL_VIEW_ANALYSIS_H
+#ifndef PROWL_VIEW_RESULT_H
+#define PROWL_VIEW_RESULT_H
 
 #include "prowl/base/diagnostics.h"
 #include "prowl/code/finder.h"
@@ -18,37 +18,37 @@ enum side {
 // What was found and read for the source and assembly views.
 struct code_cache;
 
-struct analysis {
+struct result {
     struct profile *profile;
     struct diagnostics diagnostics; // from loading, and anything found since
     struct short_paths short_paths;
     struct code_paths *code_paths;
     struct code_cache *code; // NULL until a view needs it
 
-    // After changing any of these, call `analysis_update`, and build every table anew.
+    // After changing any of these, call `result_update`, and build every table anew.
     struct selection selection;
     uint32_t event;
     uint32_t second_event; // NO_ID for none
     bool scale_base;       // to the current total
 
     struct costs *costs[SIDE_COUNT];  // NULL for a side not in use, and before the first update
-    struct call_dag *dag[SIDE_COUNT]; // NULL until `analysis_paths` needs it
+    struct call_dag *dag[SIDE_COUNT]; // NULL until `result_paths` needs it
 };
 
 // Takes over the profile and the diagnostics. Everything is selected; no costs are computed yet.
-struct analysis *analysis_new(struct profile *profile, struct diagnostics *diagnostics,
-                              struct code_paths *code_paths);
-void analysis_update(struct analysis *analysis);
-void analysis_free(struct analysis *analysis);
+struct result *result_new(struct profile *profile, struct diagnostics *diagnostics,
+                          struct code_paths *code_paths);
+void result_update(struct result *result);
+void result_free(struct result *result);
 
-static inline const struct event *analysis_event(const struct analysis *analysis) {
-    return &analysis->profile->events.list.items[analysis->event];
+static inline const struct event *result_event(const struct result *result) {
+    return &result->profile->events.list.items[result->event];
 }
 
 // Whether the function has a row: a cost or a call, now or in the baseline.
-static inline bool analysis_lists(const struct analysis *analysis, uint32_t function) {
-    const struct costs *base = analysis->costs[SIDE_BASE];
-    return analysis->costs[SIDE_CURRENT]->functions[function].present ||
+static inline bool result_lists(const struct result *result, uint32_t function) {
+    const struct costs *base = result->costs[SIDE_BASE];
+    return result->costs[SIDE_CURRENT]->functions[function].present ||
            (base && base->functions[function].present);
 }
 
@@ -60,22 +60,22 @@ static inline const struct function_cost *cost_of_row(const struct costs *costs,
 }
 
 // The function with the most self cost, or the largest change in it when comparing; NO_ID if there is none.
-uint32_t analysis_costliest(const struct analysis *analysis);
+uint32_t result_costliest(const struct result *result);
 
 // Adds the warning that a sum has left the 64-bit range, once.
-void analysis_warn_of_overflow(struct analysis *analysis);
+void result_warn_of_overflow(struct result *result);
 
 // A baseline cost as it is shown: scaled, if that was asked for.
-int64_t analysis_scaled_base(const struct analysis *analysis, int64_t cost);
+int64_t result_scaled_base(const struct result *result, int64_t cost);
 // A cost less the baseline's as that is shown, saturating.
-int64_t analysis_change(const struct analysis *analysis, int64_t cost, int64_t base_cost);
+int64_t result_change(const struct result *result, int64_t cost, int64_t base_cost);
 
-// Zeroed for a side that is not in use. Lasts until the analysis is next updated.
-struct paths analysis_paths(struct analysis *analysis, enum side side);
-// `call_tree_new` for the analysis, with its baseline if it has one.
-struct call_tree *analysis_call_tree(struct analysis *analysis, enum direction direction, uint32_t top);
+// Zeroed for a side that is not in use. Lasts until the result is next updated.
+struct paths result_paths(struct result *result, enum side side);
+// `call_tree_new` for the result, with its baseline if it has one.
+struct call_tree *result_call_tree(struct result *result, enum direction direction, uint32_t top);
 
 // Appends the window, filters and switches in force, such as "window 0.4 s..1.1 s  hide malloc"; raw.
-void analysis_describe_selection(const struct analysis *analysis, struct text *out);
+void result_describe_selection(const struct result *result, struct text *out);
 
 #endif

@@ -1,12 +1,11 @@
-#include "prowl/view/choices.h"
+#include "prowl/view/query_words.h"
 
 #include "prowl/base/limits.h"
 
 #include <inttypes.h>
 
-static bool find_event(const struct analysis *analysis, const char *name, uint32_t *event,
-                       struct text *error) {
-    const struct events *events = &analysis->profile->events;
+static bool find_event(const struct result *result, const char *name, uint32_t *event, struct text *error) {
+    const struct events *events = &result->profile->events;
     uint32_t found = events_find(events, span_of(name));
     if (found != NO_ID) {
         *event = found;
@@ -18,28 +17,28 @@ static bool find_event(const struct analysis *analysis, const char *name, uint32
     return false;
 }
 
-bool choose_event(struct analysis *analysis, const char *name, struct text *error) {
-    const struct profile *profile = analysis->profile;
+bool choose_event(struct result *result, const char *name, struct text *error) {
+    const struct profile *profile = result->profile;
     uint32_t event = NO_ID;
-    if (!find_event(analysis, name, &event, error))
+    if (!find_event(result, name, &event, error))
         return false;
     if (profile_has_baseline(profile) && !side_has_event(profile, PROFILE_BASELINE, event))
         return text_fail(error, "the baseline has no %s to compare with", name);
     if (profile_has_baseline(profile) && !side_has_event(profile, PROFILE_OWN, event))
         return text_fail(error, "only the baseline has %s", name);
-    analysis->event = event;
+    result->event = event;
     return true;
 }
 
-bool choose_second_event(struct analysis *analysis, const char *name, struct text *error) {
+bool choose_second_event(struct result *result, const char *name, struct text *error) {
     if (name[0])
-        return find_event(analysis, name, &analysis->second_event, error);
-    analysis->second_event = NO_ID;
+        return find_event(result, name, &result->second_event, error);
+    result->second_event = NO_ID;
     return true;
 }
 
-bool choose_definition(struct analysis *analysis, const char *definition, struct text *error) {
-    return events_define(&analysis->profile->events, span_of(definition), error) != NO_ID;
+bool choose_definition(struct result *result, const char *definition, struct text *error) {
+    return events_define(&result->profile->events, span_of(definition), error) != NO_ID;
 }
 
 // Marks the parts that one item of a comma-separated list names.
@@ -76,25 +75,25 @@ static bool mark_thread(const struct profile *profile, struct span item, bool *m
     return found || text_fail(error, "there is no thread %" PRId64 "; the parts report lists them", tid);
 }
 
-static bool activate(struct analysis *analysis, const char *list, mark_function *mark, struct text *error) {
-    const struct profile *profile = analysis->profile;
+static bool activate(struct result *result, const char *list, mark_function *mark, struct text *error) {
+    const struct profile *profile = result->profile;
     bool *marks = NEW_ARRAY(bool, profile->own_part_count), valid;
     struct span rest = span_of(list);
     do
         valid = mark(profile, span_trim(span_take_until(&rest, ',')), marks, error);
     while (valid && rest.length);
     for (size_t part = 0; valid && part < profile->own_part_count; part++)
-        analysis->selection.active.items[part] = marks[part];
+        result->selection.active.items[part] = marks[part];
     free(marks);
     return valid;
 }
 
-bool choose_parts(struct analysis *analysis, const char *rows, struct text *error) {
-    return activate(analysis, rows, mark_rows, error);
+bool choose_parts(struct result *result, const char *rows, struct text *error) {
+    return activate(result, rows, mark_rows, error);
 }
 
-bool choose_threads(struct analysis *analysis, const char *tids, struct text *error) {
-    return activate(analysis, tids, mark_thread, error);
+bool choose_threads(struct result *result, const char *tids, struct text *error) {
+    return activate(result, tids, mark_thread, error);
 }
 
 // Leaves `time` alone if the text is empty.
@@ -119,7 +118,7 @@ static bool parse_time(struct span text, int64_t *time, struct text *error) {
                                      SPAN_QUOTE(text));
 }
 
-bool choose_range(struct analysis *analysis, const char *range, struct text *error) {
+bool choose_range(struct result *result, const char *range, struct text *error) {
     const char *dots = strstr(range, "..");
     if (!dots)
         return text_fail(error, "'%s' is not a time window; write it as 1.5s..1800ms", range);
@@ -129,14 +128,13 @@ bool choose_range(struct analysis *analysis, const char *range, struct text *err
         return false;
     if (window.from >= window.to)
         return text_fail(error, "the window %s is empty; its start must come before its end", range);
-    analysis->selection.window = window;
+    result->selection.window = window;
     return true;
 }
 
-bool choose_filter(struct analysis *analysis, enum filter_kind kind, const char *pattern,
-                   struct text *error) {
+bool choose_filter(struct result *result, enum filter_kind kind, const char *pattern, struct text *error) {
     bool has_stacks = false;
-    VEC_EACH (const struct part, part, &analysis->profile->parts)
+    VEC_EACH (const struct part, part, &result->profile->parts)
         has_stacks |= !part->graph;
     if (kind != FILTER_HIDE && !has_stacks)
         return text_fail(error, "%s needs stacks, and this profile has only callers and callees; hide works",
@@ -145,7 +143,7 @@ bool choose_filter(struct analysis *analysis, enum filter_kind kind, const char 
         return text_fail(error, "%s needs a regular expression", filter_kind_name(kind));
     struct filter filter = {kind, pattern_new(pattern, error)};
     if (filter.pattern)
-        VEC_PUSH(&analysis->selection.filters, filter);
+        VEC_PUSH(&result->selection.filters, filter);
     return filter.pattern != NULL;
 }
 
@@ -153,12 +151,12 @@ static bool is_costlier(const struct function_cost *a, const struct function_cos
     return a->inclusive != b->inclusive ? a->inclusive > b->inclusive : a->self > b->self;
 }
 
-static uint32_t find_function(const struct analysis *analysis, const char *name, bool exact) {
-    const struct costs *costs = analysis->costs[SIDE_CURRENT];
+static uint32_t find_function(const struct result *result, const char *name, bool exact) {
+    const struct costs *costs = result->costs[SIDE_CURRENT];
     uint32_t best = NO_ID;
-    for (uint32_t id = 0; id < analysis->profile->functions.count; id++) {
+    for (uint32_t id = 0; id < result->profile->functions.count; id++) {
         // An exact name is found even if it costs nothing in this selection.
-        if (costs_shown_as(costs, id) != id || (!exact && !analysis_lists(analysis, id)))
+        if (costs_shown_as(costs, id) != id || (!exact && !result_lists(result, id)))
             continue;
         const char *own = costs_function_name(costs, id);
         if ((exact ? strcmp(own, name) == 0 : strstr(own, name) != NULL) &&
@@ -168,11 +166,10 @@ static uint32_t find_function(const struct analysis *analysis, const char *name,
     return best;
 }
 
-bool choose_function(const struct analysis *analysis, struct query *query, const char *name,
-                     struct text *error) {
-    uint32_t function = find_function(analysis, name, true);
+bool choose_function(const struct result *result, struct query *query, const char *name, struct text *error) {
+    uint32_t function = find_function(result, name, true);
     if (function == NO_ID)
-        function = find_function(analysis, name, false);
+        function = find_function(result, name, false);
     if (function == NO_ID)
         return text_fail(error, "no function's name contains '%s'", name);
     query->function = function;
