@@ -60,6 +60,15 @@ void diagnostics_append(struct diagnostics *into, struct diagnostics *from) {
     VEC_FREE(&from->list);
 }
 
+void diagnostics_add_copies(struct diagnostics *into, const struct diagnostics *from) {
+    VEC_EACH (const struct diagnostic, original, &from->list) {
+        struct diagnostic copy = *original;
+        copy.file = alloc_string(original->file);
+        copy.message = alloc_string(original->message);
+        VEC_PUSH(&into->list, copy);
+    }
+}
+
 bool diagnostics_have(const struct diagnostics *diagnostics, enum severity severity) {
     VEC_EACH (const struct diagnostic, diagnostic, &diagnostics->list)
         if (diagnostic->severity == severity)

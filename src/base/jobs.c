@@ -156,7 +156,8 @@ bool job_queue_collect(struct job_queue *queue, int milliseconds) {
         queue->ended = job->next;
         pthread_mutex_unlock(&queue->lock);
         queue->unfinished--;
-        job->finish(job);
+        if (job->finish)
+            job->finish(job);
     }
     return true;
 }

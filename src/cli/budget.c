@@ -4,7 +4,7 @@
 #include "prowl/base/sort.h"
 #include "prowl/cli/messages.h"
 #include "prowl/cli/options.h"
-#include "prowl/view/query_words.h"
+#include "prowl/view/result.h"
 
 #include <math.h>
 
@@ -42,23 +42,22 @@ static void add_growth(struct text *out, const struct result *result, int64_t ba
                   100 * ((double)current - (double)base) / fabs((double)base));
 }
 
-static int check(struct budget budget, struct result *result, const struct text_style *style,
+static int check(struct budget budget, const struct result *result, const struct text_style *style,
                  struct text *message) {
     const struct costs *costs = result->costs[SIDE_CURRENT], *base_costs = result->costs[SIDE_BASE];
-    struct query query = QUERY_DEFAULT;
     char *name = span_copy(budget.name);
-    bool found = !name[0] || choose_function(result, &query, name, message);
+    uint32_t function = name[0] ? result_find_function(result, name, message) : NO_ID;
     free(name);
-    if (!found)
+    if (budget.name.length && function == NO_ID)
         return STATUS_USAGE;
-    bool is_total = query.function == NO_ID;
-    int64_t current = is_total ? costs->total : costs->functions[query.function].inclusive;
-    int64_t base = result_scaled_base(result, is_total ? base_costs->total
-                                                       : base_costs->functions[query.function].inclusive);
+    bool is_total = function == NO_ID;
+    int64_t current = is_total ? costs->total : costs->functions[function].inclusive;
+    int64_t base =
+        result_scaled_base(result, is_total ? base_costs->total : base_costs->functions[function].inclusive);
     if (((long double)current - base) * MILLION <= (long double)checked_magnitude(base) * budget.millionths)
         return STATUS_DONE;
     text_addf(message, "over the budget of %s: %s of %s grew ", budget.percent, result_event(result)->name,
-              is_total ? "the whole profile" : costs_function_name(costs, query.function));
+              is_total ? "the whole profile" : costs_function_name(costs, function));
     add_growth(message, result, base, current, style);
     return STATUS_OVER_BUDGET;
 }
@@ -90,7 +89,7 @@ static void name_growers(const struct result *result, const struct text_style *s
     VEC_FREE(&growers);
 }
 
-int budgets_check(const string_vec *budgets, struct result *result, const struct text_style *style) {
+int budgets_check(const string_vec *budgets, const struct result *result, const struct text_style *style) {
     int status = STATUS_DONE;
     struct text message = {0};
     for (size_t i = 0; i < budgets->count && status != STATUS_USAGE; i++) {

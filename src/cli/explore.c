@@ -11,14 +11,16 @@
 // What a shell reports for a program that Ctrl-C has ended.
 enum { STATUS_CANCELLED = 128 + SIGINT };
 
-static struct result *load(void *context, struct progress *progress, struct query *query,
-                           struct diagnostics *errors) {
+static const struct result *load(void *context, struct progress *progress, struct query *query,
+                                 struct diagnostics *errors) {
     struct exploration *exploration = context;
-    struct opened opened = open_profile(exploration->options, errors, progress);
+    job_join(progress);
+    struct opened opened = open_profile(exploration->options, errors);
     exploration->status = opened.status;
     *query = opened.query;
     // A reload keeps whatever is selected by then, and the function named at first may have gone.
     exploration->options->function = NULL;
+    choices_free(&exploration->options->choices);
     return opened.result;
 }
 
@@ -49,7 +51,7 @@ struct explorer_request exploration_request(struct exploration *exploration) {
                                      .style = style,
                                      .costs_chosen = options->cost_style_given,
                                      .precision_chosen = options->precision_given,
-                                     .event_chosen = options->event != NULL,
+                                     .event_chosen = choices_find(&options->choices, RULE_EVENT),
                                      .ascii = options->ascii,
                                      .no_mouse = options->no_mouse,
                                      .watch = options->watch,

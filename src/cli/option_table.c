@@ -1,7 +1,7 @@
 // Every option, with its help and its effect.
 #include "prowl/cli/budget.h"
 #include "prowl/cli/options.h"
-#include "prowl/view/query_words.h"
+#include "prowl/view/result.h"
 
 enum { MOST_JOBS = 256 };
 
@@ -91,24 +91,25 @@ static bool parse_budget(struct options *options, const char *argument, struct t
 #define FLAG(member) SET_FLAG, offsetof(struct options, member), NULL
 #define STRING(member) SET_STRING, offsetof(struct options, member), NULL
 #define LIST(member) ADD_STRING, offsetof(struct options, member), NULL
+#define RULE(kind) ADD_RULE, RULE_##kind, NULL
 #define PARSER(function) CALL, 0, function
 
 static const struct option_row rows[] = {
     HEADING("Choosing the data"),
-    {"event", 'e', "NAME", "the event to show", STRING(event)},
-    {"second-event", 'E', "NAME", "another event to show beside it", STRING(second_event)},
-    {"define", 0, "FORMULA", "add a derived event: 'NAME = 10*A + B'", LIST(definitions)},
+    {"event", 'e', "NAME", "the event to show", RULE(EVENT)},
+    {"second-event", 'E', "NAME", "another event to show beside it", RULE(SECOND_EVENT)},
+    {"define", 0, "FORMULA", "add a derived event: 'NAME = 10*A + B'", RULE(DEFINE)},
     {"function", 'f', "NAME", "select a function, by its name or part of it", STRING(function)},
-    {"parts", 0, "LIST", "active parts, by row: 1,3-4", STRING(parts)},
-    {"thread", 0, "LIST", "active parts, by thread id", STRING(threads)},
-    {"range", 0, "FROM..TO", "time window: 1.5s..1800ms", STRING(range)},
-    {"focus", 0, "RE", "keep the stacks with a matching function", LIST(focus)},
-    {"ignore", 0, "RE", "drop the stacks with a matching function", LIST(ignore)},
-    {"hide", 0, "RE", "give matching functions' cost to their callers", LIST(hide)},
-    {"hide-kernel", 0, NULL, "give kernel frames' cost to their callers", FLAG(hide_kernel)},
-    {"fold-recursion", 0, NULL, "show direct recursion as one frame", FLAG(fold_recursion)},
-    {"merge-templates", 0, NULL, "show a template's instantiations as one", FLAG(merge_templates)},
-    {"no-cycles", 0, NULL, "don't collapse recursive cycles", FLAG(no_cycles)},
+    {"parts", 0, "LIST", "active parts, by row: 1,3-4", RULE(PARTS)},
+    {"thread", 0, "LIST", "active parts, by thread id", RULE(THREADS)},
+    {"range", 0, "FROM..TO", "time window: 1.5s..1800ms", RULE(RANGE)},
+    {"focus", 0, "RE", "keep the stacks with a matching function", RULE(FOCUS)},
+    {"ignore", 0, "RE", "drop the stacks with a matching function", RULE(IGNORE)},
+    {"hide", 0, "RE", "give matching functions' cost to their callers", RULE(HIDE)},
+    {"hide-kernel", 0, NULL, "give kernel frames' cost to their callers", RULE(HIDE_KERNEL)},
+    {"fold-recursion", 0, NULL, "show direct recursion as one frame", RULE(FOLD_RECURSION)},
+    {"merge-templates", 0, NULL, "show a template's instantiations as one", RULE(MERGE_TEMPLATES)},
+    {"no-cycles", 0, NULL, "don't collapse recursive cycles", RULE(NO_CYCLES)},
     HEADING("Showing it"),
     {"sort", 's', "KEY", "self, inclusive, calls, name or location", PARSER(parse_sort)},
     {"group", 0, "KIND", "object, file, class or cycle", PARSER(parse_group)},
@@ -123,7 +124,7 @@ static const struct option_row rows[] = {
     {"objdump", 0, "PROGRAM", "the disassembler, for another architecture", PARSER(parse_objdump)},
     HEADING("Before and after"),
     {"base", 0, "FILE", "compare with this baseline", LIST(load.baselines)},
-    {"scale-base", 0, NULL, "scale the baseline to the same total", FLAG(scale_base)},
+    {"scale-base", 0, NULL, "scale the baseline to the same total", RULE(SCALE_BASE)},
     {"fail-over", 0, "[NAME=]N%", "exit 3 if the total, or a function, grew more", PARSER(parse_budget)},
     HEADING("Reports"),
     {"report", 0, "[VIEW]", "print a view instead of opening the explorer", PARSER(parse_report)},

@@ -41,6 +41,8 @@ static bool apply(struct options *options, const struct option_row *row, const c
         *(const char **)member = argument;
     else if (row->action == ADD_STRING)
         VEC_PUSH((string_vec *)member, alloc_string(argument));
+    else if (row->action == ADD_RULE)
+        choices_add(&options->choices, (enum rule_kind)row->offset, argument ? argument : "");
     return row->action != CALL || row->parse(options, argument, error);
 }
 
@@ -58,8 +60,9 @@ static bool take_option(struct options *options, int value, const char *typed, s
 }
 
 static bool check_combination(const struct options *options, struct text *error) {
-    if (!options->load.baselines.count && (options->budgets.count || options->scale_base))
-        return text_fail(error, "%s needs --base FILE", options->scale_base ? "--scale-base" : "--fail-over");
+    bool scales = choices_find(&options->choices, RULE_SCALE_BASE);
+    if (!options->load.baselines.count && (options->budgets.count || scales))
+        return text_fail(error, "%s needs --base FILE", scales ? "--scale-base" : "--fail-over");
     return true;
 }
 
@@ -78,17 +81,10 @@ bool options_parse(struct options *options, int count, char **arguments, struct 
 }
 
 void options_free(struct options *options) {
-    string_vec *lists[] = {&options->load.names,
-                           &options->load.baselines,
-                           &options->code_paths.directories,
-                           &options->code_paths.mappings,
-                           &options->definitions,
-                           &options->focus,
-                           &options->ignore,
-                           &options->hide,
-                           &options->budgets,
-                           &options->commands};
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        string_vec_free(lists[i]);
-    free(options->code_paths.objdump);
+    string_vec_free(&options->load.names);
+    string_vec_free(&options->load.baselines);
+    string_vec_free(&options->budgets);
+    string_vec_free(&options->commands);
+    choices_free(&options->choices);
+    code_paths_free(&options->code_paths);
 }

@@ -40,37 +40,42 @@ static bool write_report(const struct options *options, const struct report_requ
     return save_commit(&file, error);
 }
 
-static void say_diagnostics_from(const struct diagnostics *all, size_t first, enum charset charset) {
-    if (first < all->list.count)
-        say_diagnostics(&(struct diagnostics){{all->list.items + first, all->list.count - first, 0}},
-                        charset);
+struct load_job {
+    struct job job;
+    const struct options *options;
+    struct opened opened;
+    struct diagnostics diagnostics;
+};
+
+static void load(struct job *job) {
+    struct load_job *loading = (struct load_job *)job;
+    loading->opened = open_profile(loading->options, &loading->diagnostics);
 }
 
 int print_report(struct options *options) {
     const struct text_style *style = &options->report.style;
-    struct diagnostics diagnostics = {0};
-    struct progress progress = {0};
     const struct report_request request = complete_request(options);
-    options->load.without_places = !view_needs_places(view_find(request.view));
-    struct progress_bar *bar = progress_bar_start(&progress);
-    struct opened opened = open_profile(options, &diagnostics, &progress);
-    progress_bar_stop(bar);
-    if (!opened.result) {
-        say_diagnostics(&diagnostics, style->charset);
-        diagnostics_free(&diagnostics);
-        return opened.status;
-    }
+    options->load.without_places = view_find(request.view) && view_find(request.view)->without_places;
+    struct load_job loading = {{.run = load}, .options = options};
+    run_with_progress_bar(&loading.job);
+    struct opened *opened = &loading.opened;
+    struct diagnostics said = opened->result ? result_diagnostics(opened->result) : loading.diagnostics;
     // Said first, so that a reader who closes the pipe early is still warned.
-    say_diagnostics(&opened.result->diagnostics, style->charset);
-    size_t said = opened.result->diagnostics.list.count;
+    say_diagnostics(&said, style->charset);
+    diagnostics_free(&said);
+    if (!opened->result)
+        return opened->status;
+
     struct text error = {0};
     int status = STATUS_BAD_INPUT;
-    if (write_report(options, &request, &opened, &error))
-        status = budgets_check(&options->budgets, opened.result, style);
+    opened->query.warnings = &said;
+    if (write_report(options, &request, opened, &error))
+        status = budgets_check(&options->budgets, opened->result, style);
     else
         say(error.data, style->charset);
-    say_diagnostics_from(&opened.result->diagnostics, said, style->charset);
+    say_diagnostics(&said, style->charset);
+    diagnostics_free(&said);
     text_free(&error);
-    result_free(opened.result);
+    result_release(opened->result);
     return status;
 }

@@ -1,14 +1,12 @@
 #include "prowl/code/tools.h"
 
+#include "prowl/base/jobs.h"
+
 #include <errno.h>
 #include <poll.h>
 #include <unistd.h>
 
-enum {
-    REMEMBERED_RUNS = 32,
-    READS_PER_TURN = 32,
-    MOST_OUTPUT_MIB = 256,
-};
+enum { REMEMBERED_RUNS = 32, MOST_OUTPUT_MIB = 256, CANCEL_POLL_MS = 5 };
 
 static void run_free(struct tool_run *run) {
     text_free(&run->command);
@@ -22,60 +20,31 @@ static bool asks_the_same(const struct tool_run *a, const struct tool_run *b) {
            span_equals(text_span(&a->input), text_span(&b->input));
 }
 
-static void drop_wanted(struct tools *tools) {
-    if (tools->running)
-        process_abandon(&tools->process);
-    tools->running = false;
-    run_free(&tools->wanted);
-}
-
-static bool start(struct tools *tools) {
-    struct tool_run *run = &tools->wanted;
+static bool start(struct process *process, struct tool_run *run, const char *const arguments[]) {
     // From a file, so that neither side can block on the other.
     FILE *input = tmpfile();
-    if (!input || fputs(text_string(&run->input), input) < 0 || fseek(input, 0, SEEK_SET) != 0) {
-        text_fail(&run->error, "can't write a temporary file: %s", strerror(errno));
-    } else {
-        VEC(const char *) arguments = {0};
-        for (struct span rest = text_span(&run->command); rest.length;)
-            VEC_PUSH(&arguments, span_take_until(&rest, '\0').data);
-        VEC_PUSH(&arguments, NULL);
-        tools->running = process_start(&tools->process, arguments.items, fileno(input), &run->error);
-        VEC_FREE(&arguments);
-    }
+    bool started = input && fputs(text_string(&run->input), input) >= 0 && fseek(input, 0, SEEK_SET) == 0
+                       ? process_start(process, arguments, fileno(input), &run->error)
+                       : text_fail(&run->error, "can't write a temporary file: %s", strerror(errno));
     if (input)
         fclose(input);
-    return tools->running;
+    return started;
 }
 
-// False once the output has ended.
-static bool read_output(struct tools *tools, int timeout_ms) {
-    struct pollfd output = {.fd = tools->process.output, .events = POLLIN};
-    for (int i = 0; i < READS_PER_TURN && poll(&output, 1, timeout_ms) > 0; i++) {
+static void read_output(struct process *process, struct tool_run *run) {
+    struct pollfd output = {.fd = process->output, .events = POLLIN};
+    while (!job_cancelled()) {
         char block[1 << 16];
+        if (poll(&output, 1, CANCEL_POLL_MS) <= 0)
+            continue;
         ssize_t count = read(output.fd, block, sizeof block);
-        if (count <= 0 || tools->wanted.output.length > (size_t)MOST_OUTPUT_MIB << 20)
-            return count < 0 && errno == EINTR;
-        text_add_span(&tools->wanted.output, (struct span){block, (size_t)count});
+        if (count <= 0 || run->output.length > (size_t)MOST_OUTPUT_MIB << 20) {
+            process_finish(process, &run->error);
+            return;
+        }
+        text_add_span(&run->output, (struct span){block, (size_t)count});
     }
-    return true;
-}
-
-static bool advance(struct tools *tools, int timeout_ms) {
-    if (tools->running || start(tools)) {
-        if (read_output(tools, timeout_ms))
-            return false;
-        process_finish(&tools->process, &tools->wanted.error);
-        tools->running = false;
-    }
-    if (tools->finished.count == REMEMBERED_RUNS) {
-        run_free(tools->finished.items);
-        memmove(tools->finished.items, tools->finished.items + 1,
-                --tools->finished.count * sizeof tools->wanted);
-    }
-    VEC_PUSH(&tools->finished, tools->wanted);
-    tools->wanted = (struct tool_run){0};
-    return true;
+    process_abandon(process);
 }
 
 const struct tool_run *tools_run(struct tools *tools, const char *const arguments[], struct span input) {
@@ -89,28 +58,22 @@ const struct tool_run *tools_run(struct tools *tools, const char *const argument
             return run;
         }
     }
-    // Of the answers that one question needs, the first is worked on first.
-    if (asks_the_same(&tools->wanted, &asked) || (tools->deferring && tools->deferred)) {
+    struct process process;
+    if (!job_cancelled() && start(&process, &asked, arguments))
+        read_output(&process, &asked);
+    if (job_cancelled()) {
         run_free(&asked);
-    } else {
-        drop_wanted(tools);
-        tools->wanted = asked;
-    }
-    if (tools->deferring) {
-        tools->deferred = true;
         return NULL;
     }
-    while (!advance(tools, -1))
-        continue;
+    if (tools->finished.count == REMEMBERED_RUNS) {
+        run_free(tools->finished.items);
+        memmove(tools->finished.items, tools->finished.items + 1, --tools->finished.count * sizeof asked);
+    }
+    VEC_PUSH(&tools->finished, asked);
     return VEC_LAST(&tools->finished);
 }
 
-bool tools_work(struct tools *tools) {
-    return !tools->wanted.command.length || advance(tools, 1);
-}
-
 void tools_free(struct tools *tools) {
-    drop_wanted(tools);
     VEC_EACH (struct tool_run, run, &tools->finished)
         run_free(run);
     VEC_FREE(&tools->finished);

@@ -151,7 +151,7 @@ static void add_multiple(struct event *sum, const struct event *part, int64_t fa
 }
 
 // One "[factor][*]NAME".
-static bool take_term(const struct events *events, struct span *rest, bool negated, struct event *sum,
+static bool take_term(struct events *events, struct span *rest, bool negated, struct event *sum,
                       struct text *error) {
     int64_t factor = 1;
     *rest = span_trim_start(*rest);
@@ -166,6 +166,7 @@ static bool take_term(const struct events *events, struct span *rest, bool negat
     }
     if (id == NO_ID) {
         struct span word = span_take_word(rest);
+        events->lacked_term = word.length > 0;
         return word.length ? text_fail(error, "there is no event '%.*s'", SPAN_QUOTE(word))
                            : text_fail(error, "an event's name is missing");
     }
@@ -175,8 +176,7 @@ static bool take_term(const struct events *events, struct span *rest, bool negat
 }
 
 // Leaves the description, if there is one, in `rest`.
-static bool take_formula(const struct events *events, struct span *rest, struct event *sum,
-                         struct text *error) {
+static bool take_formula(struct events *events, struct span *rest, struct event *sum, struct text *error) {
     const char *start = rest->data;
     for (bool negated = span_skip(rest, "-");;) {
         if (!take_term(events, rest, negated, sum, error))
@@ -218,6 +218,7 @@ static bool may_define(const struct events *events, struct span name, struct spa
 uint32_t events_define(struct events *events, struct span definition, struct text *error) {
     struct span name = span_trim(span_take_until(&definition, '=')), rest = span_trim(definition);
     struct event event = {0};
+    events->lacked_term = false;
     if (!may_define(events, name, rest, error) || !take_formula(events, &rest, &event, error)) {
         event_free(&event);
         return NO_ID;
@@ -243,6 +244,18 @@ void events_offer_derived(struct events *events) {
             events_define(events, definition, &ignored);
     }
     text_free(&ignored);
+}
+
+struct events events_copy(const struct events *events) {
+    struct events copy = {0};
+    VEC_EACH (const struct event, event, &events->list) {
+        struct event twin = {alloc_string(event->name), alloc_string(event->description),
+                             alloc_string(event->unit),
+                             .formula = event->formula ? alloc_string(event->formula) : NULL};
+        VEC_APPEND(&twin.terms, event->terms.items, event->terms.count);
+        VEC_PUSH(&copy.list, twin);
+    }
+    return copy;
 }
 
 void events_free(struct events *events) {

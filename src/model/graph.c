@@ -56,15 +56,14 @@ static bool may_be_negative(const struct graph *graph, const struct event *event
     return false;
 }
 
-int64_t graph_ceiling(const struct profile *profile, const id_vec *parts, uint32_t event) {
-    const struct event *counted = &profile->events.list.items[event];
+int64_t graph_ceiling(const struct profile *profile, const id_vec *parts, const struct event *event) {
     bool unbounded = false;
     int64_t total = 0;
     VEC_EACH (const uint32_t, part, parts) {
         const struct graph *graph = profile->parts.items[*part].graph;
         if (graph) {
-            unbounded |= may_be_negative(graph, counted);
-            checked_add(&total, graph_total(graph, counted, &unbounded), &unbounded);
+            unbounded |= may_be_negative(graph, event);
+            checked_add(&total, graph_total(graph, event, &unbounded), &unbounded);
         }
     }
     return unbounded ? INT64_MAX : total;

@@ -1,57 +1,187 @@
 #include "prowl/model/selection.h"
 
-void selection_init(struct selection *selection, const struct profile *profile) {
-    *selection = (struct selection){.window = WINDOW_ALL, .cycles = true};
-    for (size_t part = 0; part < profile->parts.count; part++)
-        VEC_PUSH(&selection->active, true);
+#include "prowl/base/limits.h"
+#include "prowl/model/graph.h"
+#include "prowl/model/part_rules.h"
+
+static bool part_records(const struct part *part, uint32_t event) {
+    bool found = part->range_event == event || (part->graph && id_vec_contains(&part->graph->events, event));
+    VEC_EACH (const struct series, series, &part->series)
+        found |= series->event == event;
+    return found;
 }
 
-void selection_copy(struct selection *copy, const struct selection *selection) {
-    *copy = (struct selection){.window = selection->window,
-                               .cycles = selection->cycles,
-                               .hide_kernel = selection->hide_kernel,
-                               .fold_recursion = selection->fold_recursion,
-                               .merge_templates = selection->merge_templates};
-    VEC_EACH (const bool, active, &selection->active)
-        VEC_PUSH(&copy->active, *active);
-    struct text error = {0};
-    VEC_EACH (const struct filter, filter, &selection->filters)
-        VEC_PUSH(&copy->filters,
-                 (struct filter){filter->kind, pattern_new(pattern_source(filter->pattern), &error)});
-    text_free(&error);
-}
-
-bool selections_equal(const struct selection *a, const struct selection *b) {
-    if (a->filters.count != b->filters.count)
-        return false;
-    for (size_t i = 0; i < a->filters.count; i++) {
-        const struct filter *own = &a->filters.items[i], *other = &b->filters.items[i];
-        if (own->kind != other->kind ||
-            strcmp(pattern_source(own->pattern), pattern_source(other->pattern)) != 0)
+bool side_has_event(const struct profile *profile, enum profile_side side, const struct event *event) {
+    VEC_EACH (const struct event_term, term, &event->terms) {
+        bool found = false;
+        for (size_t id = 0; id < profile->parts.count && !found; id++)
+            found = (id < profile->own_part_count) == (side == PROFILE_OWN) &&
+                    part_records(&profile->parts.items[id], term->event);
+        if (!found)
             return false;
     }
-    return a->window.from == b->window.from && a->window.to == b->window.to && a->cycles == b->cycles &&
-           a->hide_kernel == b->hide_kernel && a->fold_recursion == b->fold_recursion &&
-           a->merge_templates == b->merge_templates &&
-           (!a->active.count ||
-            memcmp(a->active.items, b->active.items, a->active.count * sizeof(bool)) == 0);
-}
-
-bool selection_drop_filter(struct selection *selection) {
-    if (!selection->filters.count)
-        return false;
-    pattern_free(selection->filters.items[--selection->filters.count].pattern);
     return true;
 }
 
-void selection_free(struct selection *selection) {
-    while (selection_drop_filter(selection))
-        continue;
-    VEC_FREE(&selection->filters);
-    VEC_FREE(&selection->active);
+bool event_is_comparable(const struct profile *profile, const struct event *event) {
+    return !profile_has_baseline(profile) ||
+           (side_has_event(profile, PROFILE_OWN, event) && side_has_event(profile, PROFILE_BASELINE, event));
+}
+
+static bool apply_event(struct selection *selection, struct rule rule, struct text *error) {
+    uint32_t id = events_find(&selection->events, span_of(rule.text));
+    if (id == NO_ID) {
+        text_fail(error, "there is no event '%s'; this profile has", rule.text);
+        VEC_EACH (const struct event, known, &selection->events.list)
+            text_addf(error, " %s", known->name);
+        return false;
+    }
+    const struct event *event = &selection->events.list.items[id];
+    if (rule.kind == RULE_SECOND_EVENT)
+        selection->second_event = id;
+    else if (event_is_comparable(selection->profile, event))
+        selection->event = id;
+    else if (side_has_event(selection->profile, PROFILE_BASELINE, event))
+        return text_fail(error, "only the baseline has %s", rule.text);
+    else
+        return text_fail(error, "the baseline has no %s to compare with", rule.text);
+    return true;
+}
+
+bool parse_time(struct span text, int64_t *time, struct text *error) {
+    static const struct {
+        const char *suffix;
+        int shift;
+    } units[] = {{"ns", 0}, {"us", 3}, {"µs", 3}, {"ms", 6}, {"s", 9}};
+    text = span_trim(text);
+    if (span_is(text, "0"))
+        text = SPAN("0s");
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        struct span rest = text;
+        int64_t value;
+        if (span_take_scaled(&rest, units[i].shift, &value) && span_is(span_trim(rest), units[i].suffix) &&
+            value >= 0 && value <= LIMIT_TIME) {
+            *time = value;
+            return true;
+        }
+    }
+    return !text.length || text_fail(error, "'%.*s' is not a time; give a number and one of ns, us, ms and s",
+                                     SPAN_QUOTE(text));
+}
+
+static bool apply_range(struct selection *selection, const char *range, struct text *error) {
+    const char *dots = strstr(range, "..");
+    if (!dots)
+        return text_fail(error, "'%s' is not a time window; write it as 1.5s..1800ms", range);
+    struct window window = WINDOW_ALL;
+    if (!parse_time(span_between(range, dots), &window.from, error) ||
+        !parse_time(span_of(dots + 2), &window.to, error))
+        return false;
+    if (window.from >= window.to)
+        return text_fail(error, "the window %s is empty; its start must come before its end", range);
+    selection->window = window;
+    return true;
+}
+
+static bool apply_last(struct selection *selection, const char *text, struct text *error) {
+    int64_t duration = 0;
+    if (!parse_time(span_of(text), &duration, error))
+        return false;
+    if (duration)
+        selection->window = (struct window){MAX(selection->profile->duration - duration, 0), INT64_MAX};
+    return duration || text_fail(error, "the window is empty; give a duration, such as 5s");
 }
 
 const char *filter_kind_name(enum filter_kind kind) {
     static const char *const names[] = {"focus", "ignore", "hide"};
     return names[kind];
+}
+
+static bool apply_filter(struct selection *selection, struct rule rule, struct text *error) {
+    enum filter_kind kind = (enum filter_kind)(rule.kind - RULE_FOCUS);
+    bool has_stacks = false;
+    VEC_EACH (const struct part, part, &selection->profile->parts)
+        has_stacks |= !part->graph;
+    if (kind != FILTER_HIDE && !has_stacks)
+        return text_fail(error, "%s needs stacks, and this profile has only callers and callees; hide works",
+                         filter_kind_name(kind));
+    if (!rule.text[0])
+        return text_fail(error, "%s needs a regular expression", filter_kind_name(kind));
+    struct filter filter = {kind, pattern_new(rule.text, error)};
+    if (filter.pattern)
+        VEC_PUSH(&selection->filters, filter);
+    return filter.pattern != NULL;
+}
+
+static bool apply_narrowing(struct selection *selection, struct rule rule, struct text *error) {
+    if (rule.kind <= RULE_ALL_PARTS_BUT)
+        return part_rule_apply(selection->profile, rule, selection->active.items, error);
+    if (rule.kind <= RULE_LAST)
+        return (rule.kind == RULE_RANGE ? apply_range : apply_last)(selection, rule.text, error);
+    return apply_filter(selection, rule, error);
+}
+
+static enum verdict apply(struct selection *selection, struct rule rule, struct text *error) {
+    bool *const switches[RULE_KINDS] = {[RULE_SCALE_BASE] = &selection->scale_base,
+                                        [RULE_NO_CYCLES] = &selection->cycles,
+                                        [RULE_HIDE_KERNEL] = &selection->hide_kernel,
+                                        [RULE_FOLD_RECURSION] = &selection->fold_recursion,
+                                        [RULE_MERGE_TEMPLATES] = &selection->merge_templates};
+    if (switches[rule.kind]) {
+        *switches[rule.kind] = rule.kind != RULE_NO_CYCLES;
+        return RULE_FITS;
+    }
+    if (rule.kind == RULE_EVENT || rule.kind == RULE_SECOND_EVENT)
+        return apply_event(selection, rule, error) ? RULE_FITS : RULE_UNSUITED;
+    if (rule.kind != RULE_DEFINE)
+        return apply_narrowing(selection, rule, error) ? RULE_FITS : RULE_WRONG;
+    if (events_define(&selection->events, span_of(rule.text), error) != NO_ID)
+        return RULE_FITS;
+    return selection->events.lacked_term ? RULE_UNSUITED : RULE_WRONG;
+}
+
+// Moves on from the profile's own choice if the baseline lacks that.
+static uint32_t usual_event(const struct profile *profile) {
+    const struct event *events = profile->events.list.items;
+    uint32_t usual = profile->default_event;
+    for (uint32_t id = 0; id < profile->events.list.count && !event_is_comparable(profile, &events[usual]);
+         id++)
+        usual = id;
+    return usual;
+}
+
+bool selection_init(struct selection *selection, const struct profile *profile, const struct choices *choices,
+                    struct text *error) {
+    *selection = (struct selection){profile, events_copy(&profile->events), usual_event(profile),
+                                    NO_ID,   .window = WINDOW_ALL,          .cycles = true};
+    for (size_t part = 0; part < profile->parts.count; part++)
+        VEC_PUSH(&selection->active, true);
+    struct text unwanted = {0};
+    bool fits = true;
+    // Definitions go first, so that an event may be named before it is defined.
+    for (int defining = 1; defining >= 0; defining--)
+        VEC_EACH (const struct rule, rule, &choices->rules)
+            if ((rule->kind == RULE_DEFINE) == defining)
+                fits &= apply(selection, *rule, fits && error ? error : &unwanted) == RULE_FITS;
+    text_free(&unwanted);
+    return fits;
+}
+
+void selection_free(struct selection *selection) {
+    VEC_EACH (struct filter, filter, &selection->filters)
+        pattern_free(filter->pattern);
+    VEC_FREE(&selection->filters);
+    VEC_FREE(&selection->active);
+    events_free(&selection->events);
+}
+
+enum verdict choices_try(struct choices *choices, const struct profile *profile, enum rule_kind kind,
+                         const char *text, struct text *error) {
+    struct selection trial;
+    selection_init(&trial, profile, choices, NULL);
+    enum verdict verdict = apply(&trial, (struct rule){kind, (char *)text}, error);
+    selection_free(&trial);
+    if (verdict == RULE_FITS)
+        choices_add(choices, kind, text);
+    return verdict;
 }

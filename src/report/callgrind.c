@@ -149,7 +149,7 @@ static void write_block(struct dump *dump, uint32_t function) {
 }
 
 static void add_column(struct dump *dump, const struct result *result, uint32_t event) {
-    struct costs *costs = costs_compute(dump->profile, &result->selection, event, PROFILE_OWN);
+    struct costs *costs = costs_compute(&result->selection, event, PROFILE_OWN);
     VEC_PUSH(&dump->columns, (struct column_source){costs, place_index_new(costs, false, dump->graphs)});
 }
 
@@ -187,16 +187,16 @@ static void write_header(struct dump *dump) {
     if (!dump->columns.items[0].costs->counts_calls)
         text_add(&header, "\ndesc: Calls: not counted; each is written as 1");
     VEC_EACH (const struct column_source, column, &dump->columns)
-        add_unit_line(&header, &profile->events.list.items[column->costs->event]);
+        add_unit_line(&header, column->costs->event);
     text_add(&header, "\npositions: line\nevents:");
     VEC_EACH (const struct column_source, column, &dump->columns)
-        add_event_name(&header, &profile->events.list.items[column->costs->event]);
+        add_event_name(&header, column->costs->event);
     fprintf(dump->out, "%s\n", header.data);
     text_free(&header);
     write_totals(dump, "summary:");
 }
 
-void write_callgrind(FILE *out, struct result *result, const struct query *query,
+void write_callgrind(FILE *out, const struct result *result, const struct query *query,
                      const struct report_request *request) {
     (void)query, (void)request;
     const struct profile *profile = result->profile;
@@ -204,9 +204,9 @@ void write_callgrind(FILE *out, struct result *result, const struct query *query
                         .objects_named = NEW_ARRAY(bool, strings_count(&profile->strings)),
                         .functions_named = NEW_ARRAY(bool, profile->functions.count)};
     dump.graphs = graph_index_new(profile, &result->costs[SIDE_CURRENT]->parts);
-    add_column(&dump, result, result->event);
+    add_column(&dump, result, result->selection.event);
     for (uint32_t event = 0; event < profile->events.list.count; event++)
-        if (event != result->event && !profile->events.list.items[event].formula)
+        if (event != result->selection.event && !profile->events.list.items[event].formula)
             add_column(&dump, result, event);
     write_header(&dump);
     for (uint32_t function = 0; function < profile->functions.count && !ferror(out); function++)

@@ -29,7 +29,8 @@ static int64_t weight_of(const struct result *result, uint32_t function) {
 }
 
 // Around a selected function, its callers and callees are ranked by the cost that they share with it.
-static void choose_functions(struct drawing *drawing, struct result *result, uint32_t selected, size_t most) {
+static void choose_functions(struct drawing *drawing, const struct result *result, uint32_t selected,
+                             size_t most) {
     struct reach *above = NULL, *below = NULL;
     if (selected != NO_ID) {
         above = reach_compute(result_paths(result, SIDE_CURRENT), selected, TO_CALLERS);
@@ -134,7 +135,7 @@ static void write_edges(struct drawing *drawing, uint32_t node) {
     }
 }
 
-void write_dot(FILE *out, struct result *result, const struct query *query,
+void write_dot(FILE *out, const struct result *result, const struct query *query,
                const struct report_request *request) {
     struct drawing drawing = {.out = out, .result = result, .style = &request->style};
     choose_functions(&drawing, result, query->function, request->limit ? request->limit : USUAL_FUNCTIONS);
@@ -145,7 +146,7 @@ void write_dot(FILE *out, struct result *result, const struct query *query,
     struct text title = {0};
     format_totals(&title, result, drawing.style);
     text_addf(&title, "  %zu of %zu functions  ", drawing.drawn.count, listed);
-    result_describe_selection(result, &title);
+    format_selection(&title, result);
     visible_add(&drawing.label, span_trim_end(text_span(&title)), drawing.style->charset);
     fputs("digraph calls {\n  graph [fontname=sans, labelloc=t, ", out);
     write_label(&drawing);

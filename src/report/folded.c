@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-void write_folded(FILE *out, struct result *result, const struct query *query,
+void write_folded(FILE *out, const struct result *result, const struct query *query,
                   const struct report_request *request) {
     struct query asked = *query;
     asked.for_scripts = true;

@@ -38,7 +38,7 @@ void report_write_table(FILE *out, struct table *table, const struct report_requ
         write_text(out, table, rows, request);
 }
 
-void report_write(FILE *out, struct result *result, const struct query *query,
+void report_write(FILE *out, const struct result *result, const struct query *query,
                   const struct report_request *request) {
     const struct view *view = view_find(request->view);
     const struct exporter *exporter = export_find(request->view);

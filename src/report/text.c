@@ -125,7 +125,7 @@ static void write_heading(FILE *out, const struct table *table, const struct rep
     text_add(&heading, "  ");
     format_totals(&heading, table->result, &request->style);
     text_add(&heading, "  ");
-    result_describe_selection(table->result, &heading);
+    format_selection(&heading, table->result);
     visible_add(&shown, span_trim_end(text_span(&heading)), request->style.charset);
     fprintf(out, "%s\n\n", shown.data);
     text_free(&heading);

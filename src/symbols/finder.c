@@ -206,3 +206,18 @@ void finder_free(struct finder *finder) {
     }
     VEC_FREE(&finder->indexes);
 }
+
+struct code_paths code_paths_copy(const struct code_paths *paths) {
+    struct code_paths copy = {.objdump = paths->objdump ? alloc_string(paths->objdump) : NULL};
+    VEC_EACH (char *const, directory, &paths->directories)
+        VEC_PUSH(&copy.directories, alloc_string(*directory));
+    VEC_EACH (char *const, mapping, &paths->mappings)
+        VEC_PUSH(&copy.mappings, alloc_string(*mapping));
+    return copy;
+}
+
+void code_paths_free(struct code_paths *paths) {
+    string_vec_free(&paths->directories);
+    string_vec_free(&paths->mappings);
+    free(paths->objdump);
+}

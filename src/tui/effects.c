@@ -85,8 +85,10 @@ void edit_row(struct explorer *explorer, UNUSED struct request request) {
         explorer_say(explorer, PAINT_ERROR, "no source file is known for this row");
         return;
     }
-    struct code_cache *code = code_cache_begin(explorer->result, false);
+    struct code_cache *code = explorer->result->loaded->code;
+    code_cache_begin(code, &explorer->code_paths);
     const char *path = code_cache_source(code, code_cache_file_id(code, row.file))->path;
+    code_cache_end(code);
     if (!path) {
         explorer_say(explorer, PAINT_ERROR, "can't find %s; try :source-dir or :map-path", row.file);
         return;

@@ -1,23 +1,22 @@
 #include "prowl/tui/commands/commands.h"
 #include "prowl/tui/core.h"
-#include "prowl/view/query_words.h"
+#include "prowl/view/result.h"
 
 enum { USUAL_ESCAPE_WAIT = 50 };
 
 // The command line has the last word over the config file.
 static void configure(struct explorer *explorer, const struct explorer_request *request) {
     struct settings *settings = &explorer->settings;
-    uint32_t event = explorer->result->event;
+    char *event = alloc_string(result_event(explorer->result)->name);
     config_run(explorer, request->config);
-    config_add_problems(explorer, &explorer->result->diagnostics);
+    diagnostics_add_copies(&explorer->result->loaded->diagnostics, &explorer->config_problems);
     if (request->costs_chosen)
         settings->style.costs = request->style.costs;
     if (request->precision_chosen)
         settings->style.precision = request->style.precision;
-    if (request->event_chosen && explorer->result->event != event) {
-        explorer->result->event = event;
-        explorer_recost(explorer);
-    }
+    if (request->event_chosen && strcmp(result_event(explorer->result)->name, event) != 0)
+        explorer_choose(explorer, RULE_EVENT, event, NULL);
+    free(event);
     settings->ascii |= request->ascii;
     settings->watch |= request->watch;
     settings->mouse &= !request->no_mouse;
@@ -26,7 +25,7 @@ static void configure(struct explorer *explorer, const struct explorer_request *
 
 static void mention_diagnostics(struct explorer *explorer) {
     const struct diagnostic *gravest = NULL;
-    VEC_EACH (const struct diagnostic, diagnostic, &explorer->result->diagnostics.list)
+    VEC_EACH (const struct diagnostic, diagnostic, &explorer->result->loaded->diagnostics.list)
         if ((!gravest || diagnostic->severity > gravest->severity) && !config_is_excused(diagnostic))
             gravest = diagnostic;
     text_clear(&explorer->message);
@@ -47,7 +46,7 @@ static bool has_only_tracks(const struct profile *profile) {
     return profile->tracks.count;
 }
 
-struct explorer *explorer_new(struct result *result, const struct query *query,
+struct explorer *explorer_new(const struct result *result, const struct query *query,
                               const struct explorer_request *request, int width, int height) {
     struct explorer *explorer = NEW(struct explorer);
     explorer->result = result;
@@ -68,7 +67,8 @@ struct explorer *explorer_new(struct result *result, const struct query *query,
     for (enum tab_id tab = 0; tab < TAB_COUNT; tab++)
         explorer->tabs[tab].focus = tab_at(tab)->focus;
     keymap_init(&explorer->settings.keymap);
-    selection_copy(&explorer->applied, &result->selection);
+    explorer->choices = choices_copy(&result->choices);
+    explorer->code_paths = code_paths_copy(&result->code_paths);
 
     configure(explorer, request);
     mention_diagnostics(explorer);
@@ -86,7 +86,8 @@ void explorer_free(struct explorer *explorer) {
     VEC_FREE(&explorer->closed);
     waypoints_free(explorer);
     explorer_forget_undo(explorer);
-    selection_free(&explorer->applied);
+    choices_free(&explorer->choices);
+    code_paths_free(&explorer->code_paths);
     keymap_free(&explorer->settings.keymap);
     prompt_free(&explorer->prompt);
     diagnostics_free(&explorer->config_problems);
@@ -97,7 +98,7 @@ void explorer_free(struct explorer *explorer) {
     free(explorer->effects.copy);
     free(explorer->effects.edit);
     free((char *)explorer->query.group);
-    result_free(explorer->result);
+    result_release(explorer->result);
     free(explorer);
 }
 
@@ -141,28 +142,27 @@ static void refresh_for_profile(struct explorer *explorer, bool same_function) {
     }
 }
 
-void explorer_replace(struct explorer *explorer, struct result *fresh) {
-    struct result *old = explorer->result;
+void explorer_replace(struct explorer *explorer, const struct result *fresh) {
+    const struct result *old = explorer->result;
     struct query *query = &explorer->query;
-    choices_carry_over(fresh, old);
-    result_update(fresh);
-    config_add_problems(explorer, &fresh->diagnostics);
+    const struct result *bare = fresh;
+    fresh = result_new(bare->loaded, &explorer->choices, &explorer->code_paths);
+    result_release(bare);
+    diagnostics_add_copies(&fresh->loaded->diagnostics, &explorer->config_problems);
     waypoints_carry_over(explorer, fresh);
-    query->function = choices_same_function(fresh, old, query->function);
+    query->function = result_same_function(fresh, old, query->function);
     // Until one is picked, the selection goes to whichever function is now on top.
     bool same_function = query->function != NO_ID && explorer->function_chosen;
 
     explorer->result = fresh;
     explorer->moment = (struct moment){.row = ROW_DEFAULT};
     explorer_forget_undo(explorer);
-    selection_free(&explorer->applied);
-    selection_copy(&explorer->applied, &fresh->selection);
     explorer_check_function(explorer);
     refresh_for_profile(explorer, same_function);
-    result_free(old);
+    result_release(old);
 
     mention_diagnostics(explorer);
-    if (!diagnostics_have(&fresh->diagnostics, SEVERITY_WARNING))
+    if (!diagnostics_have(&fresh->loaded->diagnostics, SEVERITY_WARNING))
         explorer_say(explorer, PAINT_PLAIN, "reloaded");
 }
 

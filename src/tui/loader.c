@@ -44,7 +44,7 @@ void loader_finish(struct loader *loader) {
 }
 
 void loader_free(struct loader *loader) {
-    result_free(loader->result);
+    result_release(loader->result);
     diagnostics_free(&loader->errors);
     free(loader);
 }

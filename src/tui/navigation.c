@@ -1,5 +1,5 @@
 #include "prowl/tui/core.h"
-#include "prowl/view/query_words.h"
+#include "prowl/view/result.h"
 #include "prowl/view/views.h"
 
 void explorer_select(struct explorer *explorer, uint32_t function, uint32_t cycle, const struct pane *by) {
@@ -74,7 +74,7 @@ static void carry_over(struct waypoint *waypoints, size_t count, const struct re
                        const struct result *old) {
     for (size_t i = 0; i < count; i++)
         if (waypoints[i].valid)
-            waypoints[i].function = choices_same_function(fresh, old, waypoints[i].function);
+            waypoints[i].function = result_same_function(fresh, old, waypoints[i].function);
 }
 
 void waypoints_carry_over(struct explorer *explorer, const struct result *fresh) {

@@ -132,7 +132,7 @@ void pane_notice_move(struct pane *pane, struct bookmark before) {
         pane->type->moved(pane);
 }
 
-struct result *pane_result(const struct pane *pane) {
+const struct result *pane_result(const struct pane *pane) {
     return pane->explorer->result;
 }
 

@@ -1,5 +1,7 @@
+#include "prowl/base/limits.h"
+#include "prowl/model/part_rules.h"
 #include "prowl/tui/core.h"
-#include "prowl/view/query_words.h"
+#include "prowl/view/result.h"
 
 void explorer_check_function(struct explorer *explorer) {
     struct query *query = &explorer->query;
@@ -17,47 +19,58 @@ void explorer_check_function(struct explorer *explorer) {
 }
 
 static void apply(struct explorer *explorer) {
-    result_update(explorer->result);
+    const struct result *old = explorer->result;
+    explorer->result = result_new(old->loaded, &explorer->choices, &explorer->code_paths);
+    result_release(old);
     explorer_announce(explorer, CHANGE_COSTS, NULL);
     explorer_check_function(explorer);
 }
 
 void explorer_recost(struct explorer *explorer) {
-    if (!selections_equal(&explorer->applied, &explorer->result->selection)) {
-        VEC_PUSH(&explorer->undo, explorer->applied);
-        selection_copy(&explorer->applied, &explorer->result->selection);
-    }
+    struct choices before = choices_copy(&explorer->result->choices), now = {0}, then = {0};
+    choices_narrow_like(&now, &explorer->choices);
+    choices_narrow_like(&then, &before);
+    if (!choices_equal(&now, &then))
+        VEC_PUSH(&explorer->undo, before);
+    else
+        choices_free(&before);
+    choices_free(&now);
+    choices_free(&then);
     apply(explorer);
 }
 
+bool explorer_choose(struct explorer *explorer, enum rule_kind kind, const char *text, struct text *error) {
+    struct choices wanted = choices_copy(&explorer->choices);
+    if (kind == RULE_PARTS || kind == RULE_THREADS)
+        choices_drop(&wanted, RULE_PARTS, RULE_ALL_PARTS_BUT);
+    explorer->verdict = text ? choices_try(&wanted, explorer->result->profile, kind, text, error) : RULE_FITS;
+    if (!text)
+        choices_drop(&wanted, kind, kind == RULE_RANGE ? RULE_LAST : kind);
+    choices_free(explorer->verdict == RULE_FITS ? &explorer->choices : &wanted);
+    if (explorer->verdict != RULE_FITS)
+        return false;
+    explorer->choices = wanted;
+    explorer_recost(explorer);
+    return true;
+}
+
 void explorer_forget_undo(struct explorer *explorer) {
-    VEC_EACH (struct selection, selection, &explorer->undo)
-        selection_free(selection);
+    VEC_EACH (struct choices, choices, &explorer->undo)
+        choices_free(choices);
     VEC_FREE(&explorer->undo);
 }
 
-// What was chosen before the explorer started has no history: it is taken away, a filter at a time.
-static void widen(struct result *result) {
-    if (selection_drop_filter(&result->selection))
-        return;
-    selection_free(&result->selection);
-    selection_init(&result->selection, result->profile);
-}
-
 void undo(struct explorer *explorer, struct request request) {
-    struct selection *selection = &explorer->result->selection;
     for (int i = 0; i < MIN(request.count, MOST_REPEATS); i++) {
         if (explorer->undo.count) {
-            selection_free(selection);
-            *selection = explorer->undo.items[--explorer->undo.count];
-        } else {
-            widen(explorer->result);
+            choices_narrow_like(&explorer->choices, VEC_LAST(&explorer->undo));
+            choices_free(&explorer->undo.items[--explorer->undo.count]);
+        } else if (!choices_drop_filter(&explorer->choices)) {
+            choices_narrow_like(&explorer->choices, NULL);
         }
     }
-    if (selections_equal(&explorer->applied, selection))
+    if (choices_equal(&explorer->choices, &explorer->result->choices))
         explorer_say(explorer, PAINT_PLAIN, "nothing to undo");
-    selection_free(&explorer->applied);
-    selection_copy(&explorer->applied, selection);
     apply(explorer);
 }
 
@@ -71,10 +84,9 @@ bool explorer_filter(struct explorer *explorer, enum filter_kind kind, const cha
                              filter_kind_name(kind));
         pattern_add_exact(&exact, costs_function_name(explorer->result->costs[SIDE_CURRENT], row.function));
     }
-    bool done = choose_filter(explorer->result, kind, *pattern ? pattern : exact.data, error);
+    bool done = explorer_choose(explorer, (enum rule_kind)(RULE_FOCUS + kind),
+                                *pattern ? pattern : exact.data, error);
     text_free(&exact);
-    if (done)
-        explorer_recost(explorer);
     return done;
 }
 
@@ -94,8 +106,7 @@ void toggle_cycles(struct explorer *explorer, UNUSED struct request request) {
                      "stacks need no cycles; :set fold-recursion folds direct recursion");
         return;
     }
-    explorer->result->selection.cycles ^= true;
-    explorer_recost(explorer);
+    explorer_choose(explorer, RULE_NO_CYCLES, explorer->result->selection.cycles ? "" : NULL, NULL);
 }
 
 void toggle_percent(struct explorer *explorer, UNUSED struct request request) {
@@ -118,13 +129,19 @@ void toggle_relative(struct explorer *explorer, UNUSED struct request request) {
 }
 
 void pane_set_window(struct pane *pane, struct window window) {
-    pane_result(pane)->selection.window = window;
-    explorer_recost(pane->explorer);
+    struct text range = {0}, ignored = {0};
+    format_instant(&range, MAX(window.from, 0));
+    text_add(&range, "..");
+    format_instant(&range, CLAMP(window.to, 1, LIMIT_TIME));
+    explorer_choose(pane->explorer, RULE_RANGE, window_is_all(window) ? NULL : range.data, &ignored);
+    text_free(&range);
+    text_free(&ignored);
 }
 
-void pane_set_parts(struct pane *pane, const bool *active) {
-    struct result *result = pane_result(pane);
-    for (size_t i = 0; i < result->profile->own_part_count; i++)
-        result->selection.active.items[i] = active[i];
+void pane_set_parts(struct pane *pane, const bool *active, bool only) {
+    struct choices *choices = &pane->explorer->choices;
+    for (enum rule_kind kind = RULE_PARTS; kind <= RULE_ONLY_PARTS; kind++)
+        only |= choices_find(choices, kind) != NULL;
+    choices_pick_parts(choices, pane_result(pane)->profile, active, only);
     explorer_recost(pane->explorer);
 }

@@ -41,3 +41,39 @@ void format_totals(struct text *out, const struct result *result, const struct t
     if (costs->parts.count < result->profile->own_part_count)
         text_addf(out, "  parts %zu/%zu", costs->parts.count, result->profile->own_part_count);
 }
+
+static void describe_window(const struct result *result, struct text *out) {
+    struct window window = result->selection.window;
+    text_add(out, "window ");
+    if (window.from != INT64_MIN)
+        format_instant(out, window.from);
+    text_add(out, "..");
+    if (window.to != INT64_MAX)
+        format_instant(out, window.to);
+    bool untimed = false;
+    for (size_t part = 0; part < result->profile->parts.count; part++)
+        untimed |= result->selection.active.items[part] && !result->profile->parts.items[part].timed;
+    text_add(out, untimed ? " (untimed parts count whole)  " : "  ");
+}
+
+void format_selection(struct text *out, const struct result *result) {
+    const struct selection *selection = &result->selection;
+    const struct costs *costs = result->costs[SIDE_CURRENT];
+    size_t start = out->length;
+    if (!window_is_all(selection->window))
+        describe_window(result, out);
+    VEC_EACH (const struct filter, filter, &selection->filters) {
+        text_addf(out, "%s %s", filter_kind_name(filter->kind), pattern_source(filter->pattern));
+        text_add(out, filter->kind != FILTER_HIDE && costs->has_graph
+                          ? " (parts without stacks count whole)  "
+                          : "  ");
+    }
+    text_add(out, selection->hide_kernel ? "kernel hidden  " : "");
+    text_add(out, costs->estimated ? "(hidden costs are estimated shares)  " : "");
+    text_add(out, selection->fold_recursion ? "recursion folded  " : "");
+    text_add(out, selection->merge_templates ? "templates merged  " : "");
+    text_add(out, !selection->cycles && costs->has_graph ? "cycles off  " : "");
+    text_add(out, result->selection.scale_base && result->costs[SIDE_BASE] ? "base scaled  " : "");
+    if (out->length > start)
+        text_truncate(out, out->length - strlen("  "));
+}

@@ -14,8 +14,9 @@ static int64_t whole_of(struct table *table, size_t row, const struct column *co
 
 static const struct event *event_of(struct table *table, size_t row, const struct column *column) {
     const struct result *result = table->result;
-    uint32_t event = column->side == SIDE_SECOND ? result->second_event : table_row(table, row).event;
-    return &result->profile->events.list.items[event == NO_ID ? result->event : event];
+    uint32_t event =
+        column->side == SIDE_SECOND ? result->selection.second_event : table_row(table, row).event;
+    return &result->selection.events.list.items[event == NO_ID ? result->selection.event : event];
 }
 
 static void format_cost_cell(struct text *out, struct table *table, size_t row, size_t index, int64_t cost,
@@ -77,7 +78,8 @@ void format_title(struct text *out, const struct table *table, size_t column, en
     const struct column *titled = &table->columns.items[column];
     const struct result *result = table->result;
     if (titled->side == SIDE_SECOND) {
-        visible_add(out, span_of(result->profile->events.list.items[result->second_event].name), charset);
+        visible_add(out, span_of(result->selection.events.list.items[result->selection.second_event].name),
+                    charset);
         return;
     }
     struct span title = span_of(titled->title ? titled->title : "");

@@ -11,7 +11,7 @@ void function_columns_add_keys(struct table *table) {
 }
 
 void function_columns_add_titles(struct table *table) {
-    const struct short_paths *paths = &table->result->short_paths;
+    const struct short_paths *paths = &table->result->loaded->short_paths;
     table_add_column(table, (struct column){NULL, "Function", COLUMN_NAME, FIELD_LABEL, .sort = SORT_NAME});
     if (paths->has_files)
         table_add_column(table, (struct column){NULL, "File", COLUMN_PATH, FIELD_SHORT_FILE, SORT_LOCATION,
@@ -45,7 +45,7 @@ static const char *label(struct table *table, uint32_t function) {
 }
 
 static const char *short_file(struct table *table, const struct function *function) {
-    const char *file = short_path(&table->result->short_paths, function->file);
+    const char *file = short_path(&table->result->loaded->short_paths, function->file);
     if (!function->line || !file[0])
         return file;
     text_addf(&table->scratch, "%s:%u", file, function->line);
@@ -67,7 +67,7 @@ struct cell function_cell(struct table *table, uint32_t function, int field) {
     case FIELD_SHORT_FILE:
         return TEXT_CELL(short_file(table, symbol));
     default:
-        return TEXT_CELL(short_path(&result->short_paths, symbol->object));
+        return TEXT_CELL(short_path(&result->loaded->short_paths, symbol->object));
     }
 }
 

@@ -1,66 +1,135 @@
 #include "prowl/view/result.h"
 
+#include "prowl/base/alloc.h"
 #include "prowl/base/checked.h"
 #include "prowl/view/code/cache.h"
-#include "prowl/view/format.h"
 
-struct result *result_new(struct profile *profile, struct diagnostics *diagnostics,
-                          struct code_paths *code_paths) {
-    struct result *result = NEW(struct result);
-    *result = (struct result){.profile = profile,
-                              .diagnostics = *diagnostics,
-                              .code_paths = code_paths,
-                              .event = profile->default_event,
-                              .second_event = NO_ID};
+#include <pthread.h>
+
+struct result_indexes {
+    atomic_uint references;
+    pthread_mutex_t dag_lock, places_lock;
+    struct call_dag *dags[SIDE_COUNT];
+    struct place_index *places[SIDE_COUNT];
+};
+
+struct loaded *loaded_new(struct profile *profile, struct diagnostics *diagnostics) {
+    struct loaded *loaded = NEW(struct loaded);
+    *loaded = (struct loaded){profile, *diagnostics, .code = code_cache_new(profile), .references = 1};
     *diagnostics = (struct diagnostics){0};
-    short_paths_init(&result->short_paths, profile);
-    selection_init(&result->selection, profile);
+    short_paths_init(&loaded->short_paths, profile);
+    return loaded;
+}
+
+struct loaded *loaded_retain(struct loaded *loaded) {
+    loaded->references++;
+    return loaded;
+}
+
+void loaded_release(struct loaded *loaded) {
+    if (!loaded || --loaded->references)
+        return;
+    code_cache_free(loaded->code);
+    short_paths_free(&loaded->short_paths);
+    diagnostics_free(&loaded->diagnostics);
+    profile_free(loaded->profile);
+    free(loaded);
+}
+
+const struct result *result_new(struct loaded *loaded, const struct choices *choices,
+                                const struct code_paths *paths) {
+    struct result *result = NEW(struct result);
+    *result = (struct result){loaded_retain(loaded), loaded->profile, choices_copy(choices),
+                              code_paths_copy(paths), .indexes = NEW(struct result_indexes)};
+    *result->indexes = (struct result_indexes){1, .dag_lock = PTHREAD_MUTEX_INITIALIZER,
+                                               .places_lock = PTHREAD_MUTEX_INITIALIZER};
+    const struct selection *selection = &result->selection;
+    selection_init(&result->selection, result->profile, choices, &result->misfit);
+    result->costs[SIDE_CURRENT] = costs_compute(selection, selection->event, PROFILE_OWN);
+    if (profile_has_baseline(result->profile))
+        result->costs[SIDE_BASE] = costs_compute(selection, selection->event, PROFILE_BASELINE);
+    if (selection->second_event != NO_ID)
+        result->costs[SIDE_SECOND] = costs_compute(selection, selection->second_event, PROFILE_OWN);
     return result;
 }
 
-static void free_costs(struct result *result) {
-    code_cache_forget_costs(result->code);
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        call_dag_free(result->dag[side]);
-        result->dag[side] = NULL;
-        costs_free(result->costs[side]);
-        result->costs[side] = NULL;
-    }
+const struct result *result_retain(const struct result *result) {
+    result->indexes->references++;
+    return result;
 }
 
-void result_warn_of_overflow(struct result *result) {
-    static const char message[] =
-        "a sum is too large for 64 bits; figures at the limit, and those made from them, are wrong";
-    VEC_EACH (const struct diagnostic, known, &result->diagnostics.list)
-        if (known->kind == message)
-            return;
-    diagnostics_add(&result->diagnostics, SEVERITY_WARNING, "", 0, message);
-}
-
-void result_update(struct result *result) {
-    const struct profile *profile = result->profile;
-    const struct selection *selection = &result->selection;
-    free_costs(result);
-    result->costs[SIDE_CURRENT] = costs_compute(profile, selection, result->event, PROFILE_OWN);
-    if (profile_has_baseline(profile))
-        result->costs[SIDE_BASE] = costs_compute(profile, selection, result->event, PROFILE_BASELINE);
-    if (result->second_event != NO_ID)
-        result->costs[SIDE_SECOND] = costs_compute(profile, selection, result->second_event, PROFILE_OWN);
-    for (enum side side = 0; side < SIDE_COUNT; side++)
-        if (result->costs[side] && result->costs[side]->overflowed)
-            result_warn_of_overflow(result);
-}
-
-void result_free(struct result *result) {
-    if (!result)
+void result_release(const struct result *result) {
+    if (!result || --result->indexes->references)
         return;
-    free_costs(result);
-    code_cache_free(result->code);
-    selection_free(&result->selection);
-    short_paths_free(&result->short_paths);
-    diagnostics_free(&result->diagnostics);
-    profile_free(result->profile);
-    free(result);
+    struct result *last = (struct result *)result;
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        call_dag_free(last->indexes->dags[side]);
+        place_index_free(last->indexes->places[side]);
+        costs_free(last->costs[side]);
+    }
+    free(last->indexes);
+    text_free(&last->misfit);
+    selection_free(&last->selection);
+    code_paths_free(&last->code_paths);
+    choices_free(&last->choices);
+    loaded_release(last->loaded);
+    free(last);
+}
+
+void warn_of_overflow(struct diagnostics *warnings) {
+    if (warnings)
+        diagnostics_add(
+            warnings, SEVERITY_WARNING, "", 0,
+            "a sum is too large for 64 bits; figures at the limit, and those made from them, are wrong");
+}
+
+struct diagnostics result_diagnostics(const struct result *result) {
+    struct diagnostics all = {0};
+    diagnostics_add_copies(&all, &result->loaded->diagnostics);
+    bool overflowed = false;
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        overflowed |= result->costs[side] && result->costs[side]->overflowed;
+    warn_of_overflow(overflowed ? &all : NULL);
+    return all;
+}
+
+static bool is_costlier(const struct function_cost *a, const struct function_cost *b) {
+    return a->inclusive != b->inclusive ? a->inclusive > b->inclusive : a->self > b->self;
+}
+
+static uint32_t find_function(const struct result *result, const char *name, bool exact) {
+    const struct costs *costs = result->costs[SIDE_CURRENT];
+    uint32_t best = NO_ID;
+    for (uint32_t id = 0; id < result->profile->functions.count; id++) {
+        // An exact name is found even if it costs nothing in this selection.
+        if (costs_shown_as(costs, id) != id || (!exact && !result_lists(result, id)))
+            continue;
+        const char *own = costs_function_name(costs, id);
+        if ((exact ? strcmp(own, name) == 0 : strstr(own, name) != NULL) &&
+            (best == NO_ID || is_costlier(&costs->functions[id], &costs->functions[best])))
+            best = id;
+    }
+    return best;
+}
+
+uint32_t result_find_function(const struct result *result, const char *name, struct text *error) {
+    uint32_t function = find_function(result, name, true);
+    if (function == NO_ID)
+        function = find_function(result, name, false);
+    if (function == NO_ID)
+        text_fail(error, "no function's name contains '%s'", name);
+    return function;
+}
+
+uint32_t result_same_function(const struct result *result, const struct result *other, uint32_t function) {
+    if (function == NO_ID || function == FUNCTION_HIDDEN || result->profile == other->profile)
+        return function;
+    const struct strings *before = &other->profile->strings, *after = &result->profile->strings;
+    struct function identity = other->profile->functions.items[function];
+    identity.name = strings_find(after, strings_span(before, identity.name));
+    identity.file = strings_find(after, strings_span(before, identity.file));
+    identity.object = strings_find(after, strings_span(before, identity.object));
+    return profile_find_function(result->profile, identity);
 }
 
 uint32_t result_costliest(const struct result *result) {
@@ -81,7 +150,7 @@ uint32_t result_costliest(const struct result *result) {
 
 int64_t result_scaled_base(const struct result *result, int64_t cost) {
     const struct costs *base = result->costs[SIDE_BASE];
-    if (!result->scale_base || !base || !base->total)
+    if (!result->selection.scale_base || !base || !base->total)
         return cost;
     return checked_share(cost, result->costs[SIDE_CURRENT]->total, base->total);
 }
@@ -92,50 +161,26 @@ int64_t result_change(const struct result *result, int64_t cost, int64_t base_co
     return cost;
 }
 
-struct paths result_paths(struct result *result, enum side side) {
+struct paths result_paths(const struct result *result, enum side side) {
+    struct result_indexes *indexes = result->indexes;
     const struct costs *costs = result->costs[side];
-    if (costs && !result->dag[side] && call_dag_needed(costs))
-        result->dag[side] = call_dag_new(costs);
-    return (struct paths){costs, result->dag[side]};
+    pthread_mutex_lock(&indexes->dag_lock);
+    if (costs && !indexes->dags[side] && call_dag_needed(costs))
+        indexes->dags[side] = call_dag_new(costs);
+    pthread_mutex_unlock(&indexes->dag_lock);
+    return (struct paths){costs, indexes->dags[side]};
 }
 
-struct call_tree *result_call_tree(struct result *result, enum direction direction, uint32_t top) {
+struct place_costs result_place_costs(const struct result *result, enum side side, uint32_t function) {
+    struct result_indexes *indexes = result->indexes;
+    pthread_mutex_lock(&indexes->places_lock);
+    if (!indexes->places[side])
+        indexes->places[side] = place_index_new(result->costs[side], result->selection.cycles, NULL);
+    pthread_mutex_unlock(&indexes->places_lock);
+    return place_costs_of(indexes->places[side], function);
+}
+
+struct call_tree *result_call_tree(const struct result *result, enum direction direction, uint32_t top) {
     const struct paths sides[] = {result_paths(result, SIDE_CURRENT), result_paths(result, SIDE_BASE)};
-    return call_tree_new(sides, result->scale_base, direction, top);
-}
-
-static void describe_window(const struct result *result, struct text *out) {
-    struct window window = result->selection.window;
-    text_add(out, "window ");
-    if (window.from != INT64_MIN)
-        format_instant(out, window.from);
-    text_add(out, "..");
-    if (window.to != INT64_MAX)
-        format_instant(out, window.to);
-    bool untimed = false;
-    for (size_t part = 0; part < result->profile->parts.count; part++)
-        untimed |= result->selection.active.items[part] && !result->profile->parts.items[part].timed;
-    text_add(out, untimed ? " (untimed parts count whole)  " : "  ");
-}
-
-void result_describe_selection(const struct result *result, struct text *out) {
-    const struct selection *selection = &result->selection;
-    const struct costs *costs = result->costs[SIDE_CURRENT];
-    size_t start = out->length;
-    if (!window_is_all(selection->window))
-        describe_window(result, out);
-    VEC_EACH (const struct filter, filter, &selection->filters) {
-        text_addf(out, "%s %s", filter_kind_name(filter->kind), pattern_source(filter->pattern));
-        text_add(out, filter->kind != FILTER_HIDE && costs->has_graph
-                          ? " (parts without stacks count whole)  "
-                          : "  ");
-    }
-    text_add(out, selection->hide_kernel ? "kernel hidden  " : "");
-    text_add(out, costs->estimated ? "(hidden costs are estimated shares)  " : "");
-    text_add(out, selection->fold_recursion ? "recursion folded  " : "");
-    text_add(out, selection->merge_templates ? "templates merged  " : "");
-    text_add(out, !selection->cycles && costs->has_graph ? "cycles off  " : "");
-    text_add(out, result->scale_base && result->costs[SIDE_BASE] ? "base scaled  " : "");
-    if (out->length > start)
-        text_truncate(out, out->length - strlen("  "));
+    return call_tree_new(sides, result->selection.scale_base, direction, top);
 }

@@ -5,8 +5,11 @@
 struct table *table_new(const struct result *result, const struct table_source *source, void *data,
                         size_t item_count) {
     struct table *table = NEW(struct table);
-    *table = (struct table){
-        .result = result, .source = source, .data = data, .item_count = item_count, .sort_column = SIZE_MAX};
+    *table = (struct table){.result = result_retain(result),
+                            .source = source,
+                            .data = data,
+                            .item_count = item_count,
+                            .sort_column = SIZE_MAX};
     VEC_RESERVE(&table->rows, item_count);
     for (size_t item = 0; item < item_count; item++)
         table->rows.items[table->rows.count++] = (uint32_t)item;
@@ -71,6 +74,7 @@ void table_free(struct table *table) {
     text_free(&table->subject);
     text_free(&table->note);
     text_free(&table->scratch);
+    result_release(table->result);
     free(table);
 }
 

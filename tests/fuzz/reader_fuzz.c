@@ -19,21 +19,23 @@ static bool is_wanted(struct span bytes) {
 }
 
 // The input's hash picks the choices, so that a finding repeats from its file alone.
-static void choose(struct result *result, uint64_t dice) {
-    struct text ignored = {0};
-    result->event = (uint32_t)((dice >> 32) % result->profile->events.list.count);
-    result->selection.cycles = dice & 1;
-    result->selection.fold_recursion = dice & 2;
-    result->selection.merge_templates = (dice & 12) == 0;
+static const struct result *choose(struct loaded *loaded, uint64_t dice) {
+    const struct events *events = &loaded->profile->events;
+    struct choices choices = {0};
+    choices_add(&choices, RULE_EVENT, events->list.items[(dice >> 32) % events->list.count].name);
+    for (enum rule_kind kind = RULE_NO_CYCLES; kind < RULE_KINDS; kind++)
+        if (hash_mix(dice, kind) % 3 == 0)
+            choices_add(&choices, kind, "");
     if ((dice & 48) == 0)
-        choose_filter(result, (enum filter_kind)((dice >> 8) % 3), "a", &ignored);
+        choices_add(&choices, (enum rule_kind)(RULE_FOCUS + (dice >> 8) % 3), "a");
     if ((dice & 192) == 0)
-        choose_range(result, "2us..5ms", &ignored);
-    text_free(&ignored);
-    result_update(result);
+        choices_add(&choices, RULE_RANGE, "2us..5ms");
+    const struct result *result = result_new(loaded, &choices, &(struct code_paths){0});
+    choices_free(&choices);
+    return result;
 }
 
-static void write_reports(struct result *result, uint64_t dice) {
+static void write_reports(const struct result *result, uint64_t dice) {
     FILE *out = fopen("/dev/null", "we");
     struct query query = QUERY_DEFAULT;
     query.grouping = (enum grouping)((dice >> 16) % (GROUP_CYCLE + 1));
@@ -60,11 +62,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct profile *profile =
         load_bytes(bytes, (struct read_tuning){1, dice >> 63 ? PIECE_BYTES : 0}, &diagnostics);
     if (profile) {
-        struct code_paths paths = {0};
-        struct result *result = result_new(profile, &diagnostics, &paths);
-        choose(result, dice);
+        struct loaded *loaded = loaded_new(profile, &diagnostics);
+        const struct result *result = choose(loaded, dice);
+        loaded_release(loaded);
         write_reports(result, dice);
-        result_free(result);
+        result_release(result);
     }
     diagnostics_free(&diagnostics);
     return 0;

@@ -6,10 +6,10 @@
 #include <locale.h>
 #include <unistd.h>
 
-static struct result *load(struct screen *screen, struct query *query) {
+static const struct result *load(struct screen *screen, struct query *query) {
     struct explorer_request request = exploration_request(&screen->exploration);
     struct diagnostics errors = {0};
-    struct result *result = request.load(request.context, NULL, query, &errors);
+    const struct result *result = request.load(request.context, NULL, query, &errors);
     if (!result)
         fatal("can't load: %s", errors.list.count ? VEC_LAST(&errors.list)->message : "");
     diagnostics_free(&errors);
@@ -37,7 +37,7 @@ struct screen *screen_open(int width, int height, const char *const *arguments) 
     screen->exploration.options = &screen->options;
 
     struct query query;
-    struct result *result = load(screen, &query);
+    const struct result *result = load(screen, &query);
     struct explorer_request request = exploration_request(&screen->exploration);
     request.config = request.config ? request.config : "";
     screen->explorer = explorer_new(result, &query, &request, width, height);

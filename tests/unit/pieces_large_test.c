@@ -22,9 +22,9 @@ static struct profile *load_chain(struct diagnostics *diagnostics) {
 
 TEST(a_long_chain_has_its_costs_and_sorts_by_name) {
     struct diagnostics diagnostics = {0};
-    struct code_paths paths = {0};
-    struct result *result = result_new(load_chain(&diagnostics), &diagnostics, &paths);
-    result_update(result);
+    struct loaded *loaded = loaded_new(load_chain(&diagnostics), &diagnostics);
+    const struct result *result = result_new(loaded, &(struct choices){0}, &(struct code_paths){0});
+    loaded_release(loaded);
     const struct costs *costs = result->costs[SIDE_CURRENT];
     struct query query = QUERY_DEFAULT;
     query.sort = SORT_NAME;
@@ -42,7 +42,7 @@ TEST(a_long_chain_has_its_costs_and_sorts_by_name) {
         previous = name;
     }
     table_free(table);
-    result_free(result);
+    result_release(result);
 }
 
 int main(void) {

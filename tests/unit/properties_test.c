@@ -1,18 +1,19 @@
 // What must hold for every profile: tried on each sample, and on seeded random ones.
 #include "prowl/model/costs/breakdown.h"
+#include "prowl/model/part_rules.h"
 #include "prowl/read/load.h"
 #include "prowl/report/report.h"
-#include "prowl/view/query_words.h"
 #include "support/run.h"
 #include "support/test.h"
 
 #include <glob.h>
+#include <inttypes.h>
 
 enum { RANDOM_PROFILES = 30, FUNCTIONS = 7, CUTS = 23 };
 
 static VEC(struct span) samples;
 static size_t recorded_count;
-static struct code_paths no_paths;
+static const struct code_paths no_paths;
 
 static unsigned roll(uint64_t *dice, unsigned sides) {
     *dice = hash_mix(*dice, 1);
@@ -51,28 +52,35 @@ static int gather_samples(void **state) {
 }
 
 // NULL if it is refused, which must come with a cause.
-static struct result *try_open(struct span bytes) {
+static const struct result *try_open(struct span bytes) {
     struct diagnostics diagnostics = {0};
     struct profile *profile = load_bytes(bytes, (struct read_tuning){0}, &diagnostics);
     assert_int_equal(!profile, diagnostics_have(&diagnostics, SEVERITY_ERROR));
-    struct result *result = profile ? result_new(profile, &diagnostics, &no_paths) : NULL;
-    if (result)
-        result_update(result);
+    struct loaded *loaded = profile ? loaded_new(profile, &diagnostics) : NULL;
+    const struct result *result = loaded ? result_new(loaded, &(struct choices){0}, &no_paths) : NULL;
+    loaded_release(loaded);
     diagnostics_free(&diagnostics);
     return result;
 }
 
-static void for_each_profile(void (*check)(struct result *result)) {
+static void for_each_profile(void (*check)(const struct result *result)) {
     VEC_EACH (const struct span, sample, &samples) {
-        struct result *result = try_open(*sample);
+        const struct result *result = try_open(*sample);
         assert_non_null(result);
         check(result);
-        result_free(result);
+        result_release(result);
     }
 }
 
-static struct costs *costs_now(const struct result *result) {
-    return costs_compute(result->profile, &result->selection, result->event, PROFILE_OWN);
+#define WITH(result, ...) with_rules(result, (struct rule[]){__VA_ARGS__, {0}})
+
+static const struct result *with_rules(const struct result *result, const struct rule *rules) {
+    struct choices choices = {0};
+    for (; rules->text; rules++)
+        choices_add(&choices, rules->kind, rules->text);
+    result = result_new(result->loaded, &choices, &no_paths);
+    choices_free(&choices);
+    return result;
 }
 
 static int64_t self_sum(const struct costs *costs) {
@@ -82,10 +90,12 @@ static int64_t self_sum(const struct costs *costs) {
     return sum;
 }
 
-static void check_self_sums(struct result *result) {
-    for (result->event = 0; result->event < result->profile->events.list.count; result->event++) {
-        result_update(result);
-        assert_int_equal(self_sum(result->costs[SIDE_CURRENT]), result->costs[SIDE_CURRENT]->total);
+static void check_self_sums(const struct result *result) {
+    VEC_EACH (const struct event, event, &result->profile->events.list) {
+        const struct result *other = WITH(result, {RULE_EVENT, event->name});
+        assert_string_equal(result_event(other)->name, event->name);
+        assert_int_equal(self_sum(other->costs[SIDE_CURRENT]), other->costs[SIDE_CURRENT]->total);
+        result_release(other);
     }
 }
 
@@ -93,20 +103,19 @@ TEST(self_costs_sum_to_the_total_in_every_event) {
     for_each_profile(check_self_sums);
 }
 
-static void check_reshaping(struct result *result) {
-    struct text error = {0};
-    assert_true(choose_filter(result, FILTER_HIDE, "[a-e13]$", &error));
-    result->selection.merge_templates = result->selection.fold_recursion = true;
-    struct costs *reshaped = costs_now(result);
-    assert_int_equal(self_sum(reshaped), result->costs[SIDE_CURRENT]->total);
-    costs_free(reshaped);
+static void check_reshaping(const struct result *result) {
+    const struct result *reshaped =
+        WITH(result, {RULE_HIDE, "[a-e13]$"}, {RULE_MERGE_TEMPLATES, ""}, {RULE_FOLD_RECURSION, ""});
+    assert_int_equal(reshaped->misfit.length, 0);
+    assert_int_equal(self_sum(reshaped->costs[SIDE_CURRENT]), result->costs[SIDE_CURRENT]->total);
+    result_release(reshaped);
 }
 
 TEST(hiding_merging_and_folding_keep_the_total) {
     for_each_profile(check_reshaping);
 }
 
-static void check_bounds(struct result *result) {
+static void check_bounds(const struct result *result) {
     const struct costs *costs = result->costs[SIDE_CURRENT];
     for (size_t id = 0; id < result->profile->functions.count; id++)
         assert_in_range(costs->functions[id].inclusive, costs->functions[id].self, costs->total);
@@ -117,24 +126,30 @@ TEST(inclusive_is_between_self_and_the_total) {
 }
 
 // Frees the halves.
-static void assert_halves_add_up(const struct costs *whole, struct costs *first, struct costs *second) {
+static void assert_halves_add_up(const struct costs *whole, const struct result *a, const struct result *b) {
+    const struct costs *first = a->costs[SIDE_CURRENT], *second = b->costs[SIDE_CURRENT];
     for (size_t id = 0; id < whole->profile->functions.count; id++) {
         assert_int_equal(first->functions[id].self + second->functions[id].self, whole->functions[id].self);
         if (!whole->has_graph)
             assert_int_equal(first->functions[id].inclusive + second->functions[id].inclusive,
                              whole->functions[id].inclusive);
     }
-    costs_free(first);
-    costs_free(second);
+    result_release(a);
+    result_release(b);
 }
 
-static void check_parts(struct result *result) {
-    struct costs *halves[2];
+static void check_parts(const struct result *result) {
+    const struct result *halves[2];
+    bool *active = NEW_ARRAY(bool, result->profile->parts.count);
     for (size_t half = 0; half < 2; half++) {
-        for (size_t part = 0; part < result->selection.active.count; part++)
-            result->selection.active.items[part] = part % 2 == half;
-        halves[half] = costs_now(result);
+        struct choices choices = {0};
+        for (size_t part = 0; part < result->profile->parts.count; part++)
+            active[part] = part % 2 == half;
+        choices_pick_parts(&choices, result->profile, active, half);
+        halves[half] = result_new(result->loaded, &choices, &no_paths);
+        choices_free(&choices);
     }
+    free(active);
     assert_halves_add_up(result->costs[SIDE_CURRENT], halves[0], halves[1]);
 }
 
@@ -142,13 +157,12 @@ TEST(parts_add_up) {
     for_each_profile(check_parts);
 }
 
-static void check_windows(struct result *result) {
+static void check_windows(const struct result *result) {
     for (int64_t fifth = 0; result->profile->duration && fifth <= 5; fifth++) {
         int64_t border = result->profile->duration * fifth / 5;
-        result->selection.window = (struct window){INT64_MIN, border};
-        struct costs *before = costs_now(result);
-        result->selection.window = (struct window){border, INT64_MAX};
-        assert_halves_add_up(result->costs[SIDE_CURRENT], before, costs_now(result));
+        assert_halves_add_up(result->costs[SIDE_CURRENT],
+                             WITH(result, {RULE_RANGE, (char *)formatted("..%" PRId64 "ns", border)}),
+                             WITH(result, {RULE_RANGE, (char *)formatted("%" PRId64 "ns..", border)}));
     }
 }
 
@@ -156,22 +170,20 @@ TEST(adjoining_windows_add_up) {
     for_each_profile(check_windows);
 }
 
-static void check_breakdown(struct result *result) {
-    struct text ignored = {0};
-    choose_filter(result, FILTER_IGNORE, "f2|r$", &ignored);
-    text_free(&ignored);
-    result_update(result);
+static void check_breakdown(const struct result *result) {
+    result = WITH(result, {RULE_IGNORE, "f2|r$"});
     const struct costs *costs = result->costs[SIDE_CURRENT];
     for (uint32_t id = 0; id < result->profile->functions.count; id += 1 + id / 4) {
         struct breakdown breakdown;
         bool overflow = false;
         breakdown_init(&breakdown, costs, &result->selection, id);
-        struct breakdown_cost cost = breakdown_of(&breakdown, result->event, NO_ID, &overflow);
+        struct breakdown_cost cost = breakdown_of(&breakdown, result->selection.event, NO_ID, &overflow);
         assert_int_equal(cost.total, costs->total);
         assert_int_equal(cost.self, costs->functions[id].self);
         assert_int_equal(cost.inclusive, costs->functions[id].inclusive);
         breakdown_free(&breakdown);
     }
+    result_release(result);
 }
 
 TEST(a_breakdown_agrees_with_the_function_list) {
@@ -196,17 +208,17 @@ static uint64_t self_digest(const struct result *result) {
     return digest;
 }
 
-static void check_round_trip(struct result *result) {
+static void check_round_trip(const struct result *result) {
     char *bytes = NULL;
     size_t length = 0;
     FILE *out = open_memstream(&bytes, &length);
     report_write(out, result, &QUERY_DEFAULT, &(struct report_request){.view = "callgrind"});
     fclose(out);
-    struct result *imported = try_open((struct span){bytes, length});
+    const struct result *imported = try_open((struct span){bytes, length});
     assert_non_null(imported);
-    assert_false(diagnostics_have(&imported->diagnostics, SEVERITY_WARNING));
+    assert_false(diagnostics_have(&imported->loaded->diagnostics, SEVERITY_WARNING));
     assert_int_equal(self_digest(imported), self_digest(result));
-    result_free(imported);
+    result_release(imported);
     free(bytes);
 }
 
@@ -216,12 +228,12 @@ TEST(export_then_import_changes_no_self_cost) {
 
 static void check_cuts(struct span sample, bool compressed) {
     for (size_t cut = 1; cut < CUTS; cut++) {
-        struct result *result = try_open((struct span){sample.data, sample.length * cut / CUTS});
+        const struct result *result = try_open((struct span){sample.data, sample.length * cut / CUTS});
         if (!result)
             continue;
         assert_int_equal(self_sum(result->costs[SIDE_CURRENT]), result->costs[SIDE_CURRENT]->total);
-        assert_true(!compressed || diagnostics_have(&result->diagnostics, SEVERITY_WARNING));
-        result_free(result);
+        assert_true(!compressed || diagnostics_have(&result->loaded->diagnostics, SEVERITY_WARNING));
+        result_release(result);
     }
 }
 

@@ -53,7 +53,7 @@ static void finish_trace(struct trace *trace, int64_t end) {
     profile_finish(trace->profile);
     struct selection selection;
     selection_init(&selection, trace->profile);
-    trace->costs = costs_compute(trace->profile, &selection, 0, PROFILE_OWN);
+    trace->costs = costs_compute(&selection, 0, PROFILE_OWN);
     selection_free(&selection);
     trace->timeline = timeline_new(trace->costs, TIMELINE_WITH_CHARTS);
 }

@@ -17,7 +17,7 @@ struct progress {
 struct job {
     // On a working thread, unless the job is cancelled before its turn.
     void (*run)(struct job *job);
-    // Always, in `job_queue_collect`. It may free the job.
+    // Optional. Always, in `job_queue_collect`. It may free the job.
     void (*finish)(struct job *job);
     struct progress progress;
     int64_t started;

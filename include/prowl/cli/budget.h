@@ -8,6 +8,6 @@
 bool budget_is_valid(const char *budget, struct text *error);
 
 // Says on standard error which budgets are exceeded and what grew most. Returns the exit status.
-int budgets_check(const string_vec *budgets, struct result *result, const struct text_style *style);
+int budgets_check(const string_vec *budgets, const struct result *result, const struct text_style *style);
 
 #endif

@@ -5,13 +5,12 @@
 #include "prowl/cli/options.h"
 
 struct opened {
-    struct result *result; // with its costs; NULL on failure
-    struct query query;    // the options' own, with --function resolved
-    int status;            // the exit status of a failure
+    const struct result *result; // NULL on failure
+    struct query query;          // the options' own, with --function resolved
+    int status;                  // the exit status of a failure
 };
 
-// On failure `diagnostics` holds an error, unless the load was cancelled. `progress` may be NULL.
-struct opened open_profile(struct options *options, struct diagnostics *diagnostics,
-                           struct progress *progress);
+// On failure `diagnostics` holds an error, unless the load was cancelled.
+struct opened open_profile(const struct options *options, struct diagnostics *diagnostics);
 
 #endif

@@ -11,13 +11,13 @@ enum exit_status { STATUS_DONE, STATUS_BAD_INPUT, STATUS_USAGE, STATUS_OVER_BUDG
 struct options {
     struct load_request load;
     struct code_paths code_paths;
-    string_vec definitions, focus, ignore, hide, budgets, commands;
-    const char *event, *second_event, *function, *parts, *threads, *range, *output, *config;
+    struct choices choices;
+    string_vec budgets, commands;
+    const char *function, *output, *config;
     struct query query;
     struct report_request report; // its view is NULL unless a report was asked for
     unsigned jobs;
     bool format_given, limit_given, cost_style_given, precision_given;
-    bool no_cycles, hide_kernel, fold_recursion, merge_templates, scale_base;
     bool ascii, no_mouse, watch, force, help, version;
 };
 
@@ -29,6 +29,7 @@ enum option_action {
     SET_FLAG,   // a bool
     SET_STRING, // a const char *
     ADD_STRING, // to a string_vec
+    ADD_RULE,   // to the choices; `offset` is its kind
     CALL,
 };
 

@@ -4,11 +4,7 @@
 
 #include "prowl/base/jobs.h"
 
-struct progress_bar;
-
-// Shows a bar once a load has lasted a moment. NULL if standard error is not a terminal.
-struct progress_bar *progress_bar_start(const struct progress *progress);
-// Erases it. Takes NULL too.
-void progress_bar_stop(struct progress_bar *bar);
+// Runs a job to its end. Once that has lasted a moment, a terminal gets a bar, which is then erased.
+void run_with_progress_bar(struct job *job);
 
 #endif

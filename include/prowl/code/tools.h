@@ -1,4 +1,4 @@
-// Runs objdump and addr2line, remembers their latest answers, and can do so without making anyone wait.
+// Runs programs such as objdump, and remembers their latest answers.
 #ifndef PROWL_CODE_TOOLS_H
 #define PROWL_CODE_TOOLS_H
 
@@ -11,22 +11,13 @@ struct tool_run {
     struct text error; // empty unless it failed
 };
 
-// A zeroed one waits for each program.
+// A zeroed one is empty.
 struct tools {
     VEC(struct tool_run) finished; // oldest first
-    struct tool_run wanted;
-    struct process process;
-    bool running;
-    bool deferring; // a program is only run by `tools_work`
-    bool deferred;  // an answer was put off since this was last cleared
 };
 
-// The answer, valid until the next call. NULL if it was put off: ask again once `tools_work` is done.
+// The answer, valid until the next call. NULL if the job was cancelled, which ends the program.
 const struct tool_run *tools_run(struct tools *tools, const char *const arguments[], struct span input);
-
-// Gives the program that was put off a few milliseconds. True once there is nothing left to wait for.
-bool tools_work(struct tools *tools);
-
 void tools_free(struct tools *tools);
 
 #endif

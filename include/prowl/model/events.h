@@ -21,6 +21,7 @@ struct event {
 // A zeroed table is empty. Ids never change.
 struct events {
     VEC(struct event) list;
+    bool lacked_term; // the last `events_define` failed on a name that is no event here
 };
 
 // NO_ID if there is none of that name.
@@ -47,6 +48,7 @@ int64_t event_factor(const struct event *event, uint32_t recorded);
 // Nanoseconds in one step of the event, or 0 if it isn't a time.
 int64_t event_nanoseconds(const struct event *event);
 
+struct events events_copy(const struct events *events);
 void events_free(struct events *events);
 
 #endif

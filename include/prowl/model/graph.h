@@ -23,7 +23,7 @@ int64_t graph_total(const struct graph *graph, const struct event *event, bool *
 
 // The most that a function can cost in those of `parts` that hold a call graph: their total, unless some
 // costs are negative.
-int64_t graph_ceiling(const struct profile *profile, const id_vec *parts, uint32_t event);
+int64_t graph_ceiling(const struct profile *profile, const id_vec *parts, const struct event *event);
 
 // An event in terms of one graph's costs.
 struct graph_formula {

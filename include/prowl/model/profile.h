@@ -1,6 +1,6 @@
-// What one or more files recorded, as flat tables. Readers build it; after `profile_finish` only derived
-// events change. A baseline is loaded into the same tables as further parts, so ids mean the same on
-// both sides of a comparison.
+// What one or more files recorded, as flat tables. Readers build it; after `profile_finish` nothing changes.
+// A baseline is loaded into the same tables as further parts, so ids mean the same on both sides of a
+// comparison.
 #ifndef PROWL_MODEL_PROFILE_H
 #define PROWL_MODEL_PROFILE_H
 

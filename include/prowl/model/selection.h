@@ -1,8 +1,9 @@
-// What of the profile counts.
+// Choices as they apply to one profile: what of it counts, in which events.
 #ifndef PROWL_MODEL_SELECTION_H
 #define PROWL_MODEL_SELECTION_H
 
 #include "prowl/base/pattern.h"
+#include "prowl/model/choices.h"
 #include "prowl/model/profile.h"
 
 enum filter_kind {
@@ -17,6 +18,12 @@ struct filter {
 };
 
 struct selection {
+    const struct profile *profile;
+    struct events events; // the profile's under the same ids, then the user's
+    uint32_t event;
+    uint32_t second_event; // NO_ID for none
+    bool scale_base;       // to the current total
+
     VEC(bool) active; // by part, the baseline's included
     struct window window;
     VEC(struct filter) filters; // oldest first; a stack must pass them all
@@ -26,16 +33,30 @@ struct selection {
     bool merge_templates; // one function for all instantiations
 };
 
-// Everything, with cycles on.
-void selection_init(struct selection *selection, const struct profile *profile);
-void selection_copy(struct selection *copy, const struct selection *selection);
-// Both must be of the same profile.
-bool selections_equal(const struct selection *a, const struct selection *b);
+enum verdict {
+    RULE_FITS,
+    RULE_UNSUITED, // it is right in itself, but names an event that this profile lacks
+    RULE_WRONG,
+};
+
+// Applies every rule as far as it can be. False, with the cause, if one doesn't fit; `error` may be NULL.
+bool selection_init(struct selection *selection, const struct profile *profile, const struct choices *choices,
+                    struct text *error);
 void selection_free(struct selection *selection);
 
-// Removes the newest filter. False if there is none.
-bool selection_drop_filter(struct selection *selection);
+// Adds a rule if it fits the profile; else says why not.
+enum verdict choices_try(struct choices *choices, const struct profile *profile, enum rule_kind kind,
+                         const char *text, struct text *error);
+
+enum profile_side { PROFILE_OWN, PROFILE_BASELINE };
+
+// Whether a side has recorded the event, or all that a derived one is made of.
+bool side_has_event(const struct profile *profile, enum profile_side side, const struct event *event);
+// Whether both sides have it, if there is a baseline.
+bool event_is_comparable(const struct profile *profile, const struct event *event);
 
 const char *filter_kind_name(enum filter_kind kind);
+// A number and one of ns, us, ms and s. Leaves `time` alone if the text is empty.
+bool parse_time(struct span text, int64_t *time, struct text *error);
 
 #endif

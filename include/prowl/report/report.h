@@ -23,7 +23,7 @@ bool report_exists(const char *name);
 bool report_is_export(const char *name);
 
 // A view that needs a function gets the costliest if none is selected. The caller checks `out` for errors.
-void report_write(FILE *out, struct result *result, const struct query *query,
+void report_write(FILE *out, const struct result *result, const struct query *query,
                   const struct report_request *request);
 
 // Writes a table that is already built, sorted and filtered.

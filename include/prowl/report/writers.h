@@ -13,15 +13,15 @@ void write_json(FILE *out, struct table *table, size_t rows, const char *view);
 struct exporter {
     const char *name;
     const char *help;
-    void (*write)(FILE *out, struct result *result, const struct query *query,
+    void (*write)(FILE *out, const struct result *result, const struct query *query,
                   const struct report_request *request);
 };
 
-void write_callgrind(FILE *out, struct result *result, const struct query *query,
+void write_callgrind(FILE *out, const struct result *result, const struct query *query,
                      const struct report_request *request);
-void write_dot(FILE *out, struct result *result, const struct query *query,
+void write_dot(FILE *out, const struct result *result, const struct query *query,
                const struct report_request *request);
-void write_folded(FILE *out, struct result *result, const struct query *query,
+void write_folded(FILE *out, const struct result *result, const struct query *query,
                   const struct report_request *request);
 
 // NULL past the last.

@@ -80,6 +80,8 @@ action_handler open_row, retrace, set_mark, go_to_mark, next_grouping, follow_ho
 
 // Computes new costs. If the selection has changed, the old one can be brought back.
 void explorer_recost(struct explorer *explorer);
+// Adds a rule; with NULL, drops those of its kind.
+bool explorer_choose(struct explorer *explorer, enum rule_kind kind, const char *text, struct text *error);
 // Gives up a selected function that no longer has a cost, or that the user never chose.
 void explorer_check_function(struct explorer *explorer);
 // Lets lists measure their columns again, after a change in how numbers are written.

@@ -67,11 +67,13 @@ struct effects {
 };
 
 struct explorer {
-    struct result *result;
+    const struct result *result;
     struct query query;   // owns its group
     bool function_chosen; // by the user; else the selection stays on the top row as costs change
-    struct selection applied;
-    VEC(struct selection) undo;
+    struct choices choices;
+    struct code_paths code_paths;
+    VEC(struct choices) undo;
+    enum verdict verdict; // on the last rule tried
     struct moment moment;
     struct settings settings;
     struct diagnostics config_problems;
@@ -103,7 +105,7 @@ struct explorer {
 };
 
 // Takes over the result, and runs the request's config file and commands.
-struct explorer *explorer_new(struct result *result, const struct query *query,
+struct explorer *explorer_new(const struct result *result, const struct query *query,
                               const struct explorer_request *request, int width, int height);
 void explorer_free(struct explorer *explorer);
 
@@ -116,7 +118,7 @@ bool explorer_is_busy(const struct explorer *explorer);
 bool explorer_poll(struct explorer *explorer);
 
 // Takes over a new load of the same files, and keeps the user's choices and place.
-void explorer_replace(struct explorer *explorer, struct result *fresh);
+void explorer_replace(struct explorer *explorer, const struct result *fresh);
 
 PRINTF_LIKE(3) void explorer_say(struct explorer *explorer, style look, const char *format, ...);
 

@@ -13,7 +13,7 @@ struct loader {
     int done; // a descriptor that becomes readable when the load ends
 
     // Results, once `loader_finish` has returned.
-    struct result *result;
+    const struct result *result;
     struct query query;
     struct diagnostics errors;
 

@@ -9,8 +9,8 @@ struct explorer_request {
     // Loads the files and applies the command line's choices, which may change `query`. Returns a result
     // with its costs computed, or NULL with the cause in `errors`. Runs on a thread of its own, again for
     // each reload.
-    struct result *(*load)(void *context, struct progress *progress, struct query *query,
-                           struct diagnostics *errors);
+    const struct result *(*load)(void *context, struct progress *progress, struct query *query,
+                                 struct diagnostics *errors);
     // Changes when the files do. NULL if they can't be read again, as with standard input.
     uint64_t (*fingerprint)(void *context);
     void *context;

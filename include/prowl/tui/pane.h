@@ -91,7 +91,7 @@ struct pane {
 
 enum tab_id { TAB_CALLS, TAB_TREE, TAB_FLAME, TAB_TIMELINE, TAB_GRAPH, TAB_SUMMARY, TAB_COUNT };
 
-struct result *pane_result(const struct pane *pane);
+const struct result *pane_result(const struct pane *pane);
 // Its function is NO_ID only while the selection has no functions.
 const struct query *pane_query(const struct pane *pane);
 // Whether the user picked the selected function, or it is merely the costliest.
@@ -115,7 +115,7 @@ void pane_leave(struct pane *pane);
 // it must not use the old costs or its table.
 void pane_set_window(struct pane *pane, struct window window);
 // One flag for each of the profile's own parts.
-void pane_set_parts(struct pane *pane, const bool *active);
+void pane_set_parts(struct pane *pane, const bool *active, bool only);
 
 // Shown in the status line until the next key.
 PRINTF_LIKE(2) void pane_message(struct pane *pane, const char *format, ...);

@@ -27,7 +27,7 @@ void format_calls(struct text *out, int64_t calls);
 void format_real(struct text *out, double value, int digits);
 // "1.84 s", "312 µs"
 void format_time(struct text *out, int64_t nanoseconds, enum charset charset);
-// A moment, with all the digits it has: "1.369086s". `choose_range` reads it back.
+// A moment, with all the digits it has: "1.369086s". A window takes it back.
 void format_instant(struct text *out, int64_t nanoseconds);
 // "12.3 MiB"
 void format_bytes(struct text *out, int64_t bytes);
@@ -51,6 +51,9 @@ void format_change(struct text *out, const struct result *result, int64_t change
                    const struct text_style *style);
 // "Ir 3,312,926", with the baseline's total when comparing and the active parts if some are off; raw.
 void format_totals(struct text *out, const struct result *result, const struct text_style *style);
+
+// The window, filters and switches in force, such as "window 0.4 s..1.1 s  hide malloc"; raw.
+void format_selection(struct text *out, const struct result *result);
 
 // A whole cell, not indented or shortened.
 void format_cell(struct text *out, struct table *table, size_t row, size_t column,

@@ -19,8 +19,16 @@ struct query {
     bool for_scripts;    // TSV or JSON: every figure is given, even one that would mislead a reader
     bool interactive;    // for a pane, which can scroll and fold, rather than a report
     size_t outline_rows; // trees: if not 0, only that many rows, chosen to say most
+    struct diagnostics *warnings; // gets what a table has no place for; NULL if nobody reads it
 };
 
 #define QUERY_DEFAULT ((struct query){.function = NO_ID})
+
+// Options and `:` commands share these, so they take the same words. On failure nothing changes.
+bool choose_sort(struct query *query, const char *key, struct text *error);
+// "object", "file", "class", "cycle" or "none".
+bool choose_grouping(struct query *query, const char *grouping, struct text *error);
+// A whole number from 0 to `most`.
+bool choose_number(struct span digits, int64_t most, int64_t *number, struct text *error);
 
 #endif

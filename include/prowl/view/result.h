@@ -1,4 +1,5 @@
-// A profile with the user's choices and the costs that follow from them: all that views read.
+// The costs of one profile under one set of choices: all that views read. A result never changes and is
+// counted by reference, so any thread may read it for as long as it holds one.
 #ifndef PROWL_VIEW_RESULT_H
 #define PROWL_VIEW_RESULT_H
 
@@ -6,6 +7,8 @@
 #include "prowl/code/finder.h"
 #include "prowl/model/paths/call_tree.h"
 #include "prowl/view/short_paths.h"
+
+#include <stdatomic.h>
 
 // Which costs a number comes from.
 enum side {
@@ -15,34 +18,41 @@ enum side {
     SIDE_COUNT,
 };
 
-// What was found and read for the source and assembly views.
-struct code_cache;
-
-struct result {
+// A profile as it was loaded, and what all its results share. Counted by reference.
+struct loaded {
     struct profile *profile;
-    struct diagnostics diagnostics; // from loading, and anything found since
+    struct diagnostics diagnostics;
     struct short_paths short_paths;
-    struct code_paths *code_paths;
-    struct code_cache *code; // NULL until a view needs it
-
-    // After changing any of these, call `result_update`, and build every table anew.
-    struct selection selection;
-    uint32_t event;
-    uint32_t second_event; // NO_ID for none
-    bool scale_base;       // to the current total
-
-    struct costs *costs[SIDE_COUNT];  // NULL for a side not in use, and before the first update
-    struct call_dag *dag[SIDE_COUNT]; // NULL until `result_paths` needs it
+    struct code_cache *code;
+    atomic_uint references;
 };
 
-// Takes over the profile and the diagnostics. Everything is selected; no costs are computed yet.
-struct result *result_new(struct profile *profile, struct diagnostics *diagnostics,
-                          struct code_paths *code_paths);
-void result_update(struct result *result);
-void result_free(struct result *result);
+// Takes over the profile and the diagnostics.
+struct loaded *loaded_new(struct profile *profile, struct diagnostics *diagnostics);
+struct loaded *loaded_retain(struct loaded *loaded);
+// Takes NULL too.
+void loaded_release(struct loaded *loaded);
+
+struct result {
+    struct loaded *loaded;
+    const struct profile *profile;
+    struct choices choices;
+    struct code_paths code_paths;
+    struct selection selection;
+    struct costs *costs[SIDE_COUNT]; // NULL for a side not in use
+    struct text misfit;              // why a rule doesn't apply in full; mostly empty
+    struct result_indexes *indexes;  // each made by the first thread that needs it
+};
+
+// Copies the choices and the paths. In a cancelled job the figures are wrong.
+const struct result *result_new(struct loaded *loaded, const struct choices *choices,
+                                const struct code_paths *paths);
+const struct result *result_retain(const struct result *result);
+// Takes NULL too.
+void result_release(const struct result *result);
 
 static inline const struct event *result_event(const struct result *result) {
-    return &result->profile->events.list.items[result->event];
+    return &result->selection.events.list.items[result->selection.event];
 }
 
 // Whether the function has a row: a cost or a call, now or in the baseline.
@@ -62,20 +72,25 @@ static inline const struct function_cost *cost_of_row(const struct costs *costs,
 // The function with the most self cost, or the largest change in it when comparing; NO_ID if there is none.
 uint32_t result_costliest(const struct result *result);
 
-// Adds the warning that a sum has left the 64-bit range, once.
-void result_warn_of_overflow(struct result *result);
+// An exact name first, else the costliest that contains `name`. NO_ID, with the cause, if there is none.
+uint32_t result_find_function(const struct result *result, const char *name, struct text *error);
+// The function that has the identity which `function` has in `other`, perhaps of another load; or NO_ID.
+uint32_t result_same_function(const struct result *result, const struct result *other, uint32_t function);
+
+// The load's, and the warning below if it applies. To be freed.
+struct diagnostics result_diagnostics(const struct result *result);
+// Says that a sum has left the 64-bit range. Takes NULL too.
+void warn_of_overflow(struct diagnostics *warnings);
 
 // A baseline cost as it is shown: scaled, if that was asked for.
 int64_t result_scaled_base(const struct result *result, int64_t cost);
 // A cost less the baseline's as that is shown, saturating.
 int64_t result_change(const struct result *result, int64_t cost, int64_t base_cost);
 
-// Zeroed for a side that is not in use. Lasts until the result is next updated.
-struct paths result_paths(struct result *result, enum side side);
+// Zeroed for a side that is not in use.
+struct paths result_paths(const struct result *result, enum side side);
+struct place_costs result_place_costs(const struct result *result, enum side side, uint32_t function);
 // `call_tree_new` for the result, with its baseline if it has one.
-struct call_tree *result_call_tree(struct result *result, enum direction direction, uint32_t top);
-
-// Appends the window, filters and switches in force, such as "window 0.4 s..1.1 s  hide malloc"; raw.
-void result_describe_selection(const struct result *result, struct text *out);
+struct call_tree *result_call_tree(const struct result *result, enum direction direction, uint32_t top);
 
 #endif

@@ -1,5 +1,5 @@
 // A view's answer: columns and rows. Reports write it and panes draw it, so they can't disagree.
-// Cells are made on demand. A table lasts until its result is next updated.
+// Cells are made on demand. A table keeps its result alive.
 #ifndef PROWL_VIEW_TABLE_H
 #define PROWL_VIEW_TABLE_H
 

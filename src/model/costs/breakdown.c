@@ -42,7 +42,7 @@ void breakdown_init(struct breakdown *breakdown, const struct costs *costs, cons
 static void add_stacks(const struct breakdown *breakdown, uint32_t event, uint32_t part,
                        struct breakdown_cost *sum, bool *overflow) {
     const struct profile *profile = breakdown->costs->profile;
-    const struct event *counted = &profile->events.list.items[event];
+    const struct event *counted = &breakdown->selection->events.list.items[event];
     struct window window = breakdown->costs->window;
     checked_add(&sum->total, weights_of_part(profile, part, counted, window, breakdown->kept, overflow),
                 overflow);
@@ -63,7 +63,7 @@ static struct function_cost cost_in_changed_graph(const struct breakdown *breakd
     for (uint32_t part = 0; part < profile->parts.count; part++)
         graphs.active.items[part] = profile->parts.items[part].graph &&
                                     (only == NO_ID ? breakdown->selection->active.items[part] : part == only);
-    struct costs *costs = costs_compute(profile, &graphs, event, PROFILE_OWN);
+    struct costs *costs = costs_compute(&graphs, event, PROFILE_OWN);
     struct function_cost cost = costs->functions[breakdown->function];
     *overflow |= costs->overflowed;
     costs_free(costs);
@@ -81,14 +81,16 @@ struct breakdown_cost breakdown_of(const struct breakdown *breakdown, uint32_t e
         const struct graph *graph = costs->profile->parts.items[*id].graph;
         has_graph |= graph != NULL;
         if (graph)
-            checked_add(&sum.total, graph_total(graph, &costs->profile->events.list.items[event], overflow),
+            checked_add(&sum.total,
+                        graph_total(graph, &breakdown->selection->events.list.items[event], overflow),
                         overflow);
         else
             add_stacks(breakdown, event, *id, &sum, overflow);
     }
     if (has_graph && breakdown->function != NO_ID) {
         struct function_cost cost = breakdown->in_graph
-                                        ? graph_function_cost(breakdown->in_graph, parts, event,
+                                        ? graph_function_cost(breakdown->in_graph, parts,
+                                                              &breakdown->selection->events.list.items[event],
                                                               breakdown->selection->cycles, overflow)
                                         : cost_in_changed_graph(breakdown, event, part, overflow);
         checked_add(&sum.self, cost.self, overflow);

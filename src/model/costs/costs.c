@@ -23,10 +23,11 @@ static void choose_parts(struct costs *costs, const struct selection *selection,
     }
 }
 
-struct costs *costs_compute(const struct profile *profile, const struct selection *selection, uint32_t event,
-                            enum profile_side side) {
+struct costs *costs_compute(const struct selection *selection, uint32_t event, enum profile_side side) {
+    const struct profile *profile = selection->profile;
     struct costs *costs = NEW(struct costs);
-    *costs = (struct costs){.profile = profile, .event = event, .window = selection->window};
+    *costs = (struct costs){
+        .profile = profile, .event = &selection->events.list.items[event], .window = selection->window};
     costs->functions = NEW_ARRAY(struct function_cost, profile->functions.count);
     choose_parts(costs, selection, side);
     aliases_fill(costs, selection);
@@ -68,31 +69,11 @@ void costs_free(struct costs *costs) {
     free(costs);
 }
 
-static bool part_records(const struct part *part, uint32_t event) {
-    bool found = part->range_event == event || (part->graph && id_vec_contains(&part->graph->events, event));
-    VEC_EACH (const struct series, series, &part->series)
-        found |= series->event == event;
-    return found;
-}
-
-bool side_has_event(const struct profile *profile, enum profile_side side, uint32_t event) {
-    VEC_EACH (const struct event_term, term, &profile->events.list.items[event].terms) {
-        bool found = false;
-        for (size_t id = 0; id < profile->parts.count && !found; id++)
-            found = (id < profile->own_part_count) == (side == PROFILE_OWN) &&
-                    part_records(&profile->parts.items[id], term->event);
-        if (!found)
-            return false;
-    }
-    return true;
-}
-
-int64_t costs_of_part(const struct profile *profile, uint32_t part, uint32_t event, struct window window,
-                      bool *overflow) {
+int64_t costs_of_part(const struct profile *profile, uint32_t part, const struct event *event,
+                      struct window window, bool *overflow) {
     const struct graph *graph = profile->parts.items[part].graph;
-    const struct event *counted = &profile->events.list.items[event];
-    return graph ? graph_total(graph, counted, overflow)
-                 : weights_of_part(profile, part, counted, window, NULL, overflow);
+    return graph ? graph_total(graph, event, overflow)
+                 : weights_of_part(profile, part, event, window, NULL, overflow);
 }
 
 const char *costs_function_name(const struct costs *costs, uint32_t function) {

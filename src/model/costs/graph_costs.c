@@ -74,7 +74,7 @@ static void add_calls(void *context) {
 }
 
 static void add_part(struct costs *costs, const struct part *part) {
-    const struct event *event = &costs->profile->events.list.items[costs->event];
+    const struct event *event = costs->event;
     checked_add(&costs->total, graph_total(part->graph, event, &costs->overflowed), &costs->overflowed);
     struct graph_formula formula;
     graph_formula_init(&formula, part->graph, event);

@@ -64,8 +64,8 @@ static const struct part_flows *flows_in(struct graph_function *function, uint32
     return flows;
 }
 
-struct function_cost graph_function_cost(struct graph_function *function, const id_vec *parts, uint32_t event,
-                                         bool collapse_cycles, bool *overflow) {
+struct function_cost graph_function_cost(struct graph_function *function, const id_vec *parts,
+                                         const struct event *event, bool collapse_cycles, bool *overflow) {
     const struct profile *profile = function->costs->profile;
     int64_t sums[FLOWS] = {0};
     bool called = false;
@@ -75,7 +75,7 @@ struct function_cost graph_function_cost(struct graph_function *function, const 
             continue;
         const struct part_flows *flows = flows_in(function, *part);
         struct graph_formula formula;
-        graph_formula_init(&formula, graph, &profile->events.list.items[event]);
+        graph_formula_init(&formula, graph, event);
         for (int flow = 0; flow < FLOWS; flow++)
             checked_add(&sums[flow],
                         graph_formula_apply(&formula, flows->costs[flow], graph->events.count, overflow),

@@ -34,11 +34,11 @@ static void add_site(const struct packed_cursor *record, enum packed_kind kind,
     }
 }
 
-void graph_add_places(const struct profile *profile, uint32_t part, uint32_t function, uint32_t event,
-                      struct graph_places *places) {
+void graph_add_places(const struct profile *profile, uint32_t part, uint32_t function,
+                      const struct event *event, struct graph_places *places) {
     const struct graph *graph = profile->parts.items[part].graph;
     struct graph_formula formula;
-    graph_formula_init(&formula, graph, &profile->events.list.items[event]);
+    graph_formula_init(&formula, graph, event);
     places->overflowed |= graph->marks.overflowed;
     VEC_EACH (const struct packed_batch, batch, &graph->batches) {
         if (!packed_batch_has_owner(batch, function))
@@ -105,12 +105,12 @@ void graph_index_free(struct graph_index *index) {
     free(index);
 }
 
-void graph_index_add_places(const struct graph_index *index, uint32_t function, uint32_t event,
+void graph_index_add_places(const struct graph_index *index, uint32_t function, const struct event *event,
                             struct graph_places *places) {
     for (uint32_t id = index->first_run[function]; id != NO_ID; id = index->runs.items[id].next) {
         const struct packed_run *run = &index->runs.items[id];
         struct graph_formula formula;
-        graph_formula_init(&formula, run->graph, &index->profile->events.list.items[event]);
+        graph_formula_init(&formula, run->graph, event);
         places->overflowed |= run->graph->marks.overflowed;
         struct packed_cursor record;
         packed_open(&record, run->batch, run->kind);

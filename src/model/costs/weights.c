@@ -54,7 +54,7 @@ static void add_tracks(struct costs *costs, const struct part *part, int64_t fac
 
 void weights_fill(struct costs *costs) {
     const struct profile *profile = costs->profile;
-    const struct event *event = &profile->events.list.items[costs->event];
+    const struct event *event = costs->event;
     costs->node_self = NEW_ARRAY(int64_t, profile->stacks.nodes.count);
     costs->node_calls = NEW_ARRAY(int64_t, profile->stacks.nodes.count);
     VEC_EACH (const uint32_t, id, &costs->parts) {

@@ -105,7 +105,7 @@ static int compare_busiest(const void *a, const void *b, void *context) {
 }
 
 void activity_select(struct activity *activity, const struct costs *costs, size_t most_rows) {
-    const struct event *event = &activity->profile->events.list.items[costs->event];
+    const struct event *event = costs->event;
     bool *active = NEW_ARRAY(bool, activity->profile->parts.count);
     VEC_EACH (const uint32_t, part, &costs->parts)
         active[*part] = true;

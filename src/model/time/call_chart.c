@@ -4,17 +4,17 @@
 
 typedef VEC(struct sample) sample_vec;
 
-static bool series_counts(const struct profile *profile, const struct series *series, uint32_t event) {
-    return series->samples.count && event_factor(&profile->events.list.items[event], series->event);
+static bool series_counts(const struct series *series, const struct event *event) {
+    return series->samples.count && event_factor(event, series->event);
 }
 
-bool part_has_call_chart(const struct profile *profile, uint32_t part, uint32_t event) {
+bool part_has_call_chart(const struct profile *profile, uint32_t part, const struct event *event) {
     const struct part *thread = &profile->parts.items[part];
     if (!thread->timed || thread->range_event != NO_ID ||
         profile->recordings.items[thread->recording].has_scheduled_threads)
         return false;
     VEC_EACH (const struct series, series, &thread->series)
-        if (series_counts(profile, series, event))
+        if (series_counts(series, event))
             return true;
     return false;
 }
@@ -23,7 +23,7 @@ bool part_has_call_chart(const struct profile *profile, uint32_t part, uint32_t 
 static sample_vec gather_samples(const struct chart_builder *builder, uint32_t part) {
     sample_vec samples = {0};
     VEC_EACH (const struct series, series, &builder->profile->parts.items[part].series)
-        if (series_counts(builder->profile, series, builder->event))
+        if (series_counts(series, builder->event))
             VEC_APPEND(&samples, series->samples.items, series->samples.count);
     VEC_SORT_BY(&samples, struct sample, time);
     return samples;

@@ -49,7 +49,7 @@ struct occurrences occurrences_find(const struct costs *costs, uint32_t function
         if (!part->timed || part->range_event != NO_ID)
             continue;
         VEC_EACH (const struct series, series, &part->series)
-            if (event_factor(&profile->events.list.items[costs->event], series->event))
+            if (event_factor(costs->event, series->event))
                 search_series(&occurrences, series, presence);
     }
     free(presence);

@@ -41,11 +41,11 @@ static char *chart_name(const struct profile *profile, const struct part *part) 
     return text_release(&name);
 }
 
-static void add_charts(struct timeline *timeline) {
+static void add_charts(struct timeline *timeline, const struct event *event) {
     const struct profile *profile = timeline->profile;
-    struct chart_builder builder = {.profile = profile, .event = timeline->event, .room = LIMIT_CHART_SLICES};
+    struct chart_builder builder = {.profile = profile, .event = event, .room = LIMIT_CHART_SLICES};
     VEC_EACH (const uint32_t, id, &timeline->parts) {
-        if (builder.cut || !part_has_call_chart(profile, *id, timeline->event))
+        if (builder.cut || !part_has_call_chart(profile, *id, event))
             continue;
         const struct part *part = &profile->parts.items[*id];
         struct track *chart = NEW(struct track);
@@ -108,7 +108,8 @@ static void sort_tracks(struct timeline *timeline) {
 struct timeline *timeline_new(const struct costs *costs, enum timeline_content content) {
     const struct profile *profile = costs->profile;
     struct timeline *timeline = NEW(struct timeline);
-    *timeline = (struct timeline){.profile = profile, .event = costs->event};
+    *timeline = (struct timeline){.profile = profile};
+    VEC_APPEND(&timeline->terms, costs->event->terms.items, costs->event->terms.count);
     VEC_APPEND(&timeline->parts, costs->parts.items, costs->parts.count);
     struct scope scope = scope_of(costs);
     VEC_EACH (const struct track, track, &profile->tracks)
@@ -118,19 +119,19 @@ struct timeline *timeline_new(const struct costs *costs, enum timeline_content c
                 (struct timeline_track){track, .name = alloc_string(profile_string(profile, track->name))});
     scope_free(scope);
     if (content == TIMELINE_WITH_CHARTS)
-        add_charts(timeline);
+        add_charts(timeline, costs->event);
     sort_tracks(timeline);
     return timeline;
 }
 
 bool timeline_is_current(const struct timeline *timeline, const struct costs *costs) {
-    if (timeline->event != costs->event || timeline->parts.count != costs->parts.count)
-        return false;
-    for (size_t i = 0; i < costs->parts.count; i++)
-        if (timeline->parts.items[i] != costs->parts.items[i])
-            return false;
-    // A derived event keeps its id when it is defined anew.
-    return !timeline->has_charts || !timeline->profile->events.list.items[timeline->event].formula;
+    bool same =
+        timeline->terms.count == costs->event->terms.count && timeline->parts.count == costs->parts.count;
+    VEC_EACH (const struct event_term, term, &timeline->terms)
+        same &= event_factor(costs->event, term->event) == term->factor;
+    for (size_t i = 0; same && i < costs->parts.count; i++)
+        same = timeline->parts.items[i] == costs->parts.items[i];
+    return same;
 }
 
 void timeline_free(struct timeline *timeline) {
@@ -143,6 +144,7 @@ void timeline_free(struct timeline *timeline) {
         free(entry->name);
     }
     VEC_FREE(&timeline->tracks);
+    VEC_FREE(&timeline->terms);
     VEC_FREE(&timeline->parts);
     free(timeline);
 }

@@ -45,7 +45,7 @@ static void describe_total(const struct explorer *explorer, struct text *out) {
         format_change_percent(out, change, result_scaled_base(result, base), numbers->precision);
     else
         format_percent(out, 0, base, numbers->precision);
-    text_add(out, result->scale_base ? " on scaled base" : " on base");
+    text_add(out, result->selection.scale_base ? " on scaled base" : " on base");
 }
 
 static void describe_files(const struct profile *profile, struct text *out) {

@@ -85,7 +85,7 @@ static void add_key(const struct explorer *explorer, enum action action, const c
 // Appends, to an empty text, all that makes the numbers other than the whole profile's.
 static void describe_conditions(const struct explorer *explorer, struct text *out) {
     const struct result *result = explorer->result;
-    result_describe_selection(result, out);
+    format_selection(out, result);
     size_t active = 0, all = result->profile->own_part_count;
     for (size_t part = 0; part < all; part++)
         active += result->selection.active.items[part];
@@ -98,7 +98,7 @@ static void describe_conditions(const struct explorer *explorer, struct text *ou
     if (explorer->query.relative)
         add_item(out, "% of parent");
     size_t warnings = 0;
-    VEC_EACH (const struct diagnostic, diagnostic, &result->diagnostics.list)
+    VEC_EACH (const struct diagnostic, diagnostic, &result->loaded->diagnostics.list)
         warnings += diagnostic->severity != SEVERITY_NOTE;
     if (warnings) {
         add_item(out, "");

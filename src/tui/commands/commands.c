@@ -1,34 +1,22 @@
 #include "prowl/tui/commands/commands.h"
 
 #include "prowl/tui/core.h"
-#include "prowl/view/query_words.h"
+#include "prowl/view/result.h"
 #include "prowl/view/views.h"
 
 #include <strings.h>
 
-static bool recost_if(bool chosen, struct explorer *explorer) {
-    if (chosen)
-        explorer_recost(explorer);
-    return chosen;
-}
-
 static bool run_event(struct explorer *explorer, const char *name, struct text *error) {
-    return recost_if(choose_event(explorer->result, name, error), explorer);
+    return explorer_choose(explorer, RULE_EVENT, name, error);
 }
 
 static bool run_second(struct explorer *explorer, const char *name, struct text *error) {
-    return recost_if(choose_second_event(explorer->result, name, error), explorer);
+    return explorer_choose(explorer, RULE_SECOND_EVENT, *name ? name : NULL, error);
 }
 
 static bool run_define(struct explorer *explorer, const char *definition, struct text *error) {
-    struct result *result = explorer->result;
-    if (!choose_definition(result, definition, error))
+    if (!explorer_choose(explorer, RULE_DEFINE, definition, error))
         return false;
-    // A config file may define many, and none can change the costs of a recorded event.
-    if (result_event(result)->formula || result->second_event != NO_ID)
-        explorer_recost(explorer);
-    else
-        explorer_announce(explorer, CHANGE_COSTS, NULL);
     explorer_say(explorer, PAINT_PLAIN, "defined %s", definition);
     return true;
 }
@@ -36,15 +24,15 @@ static bool run_define(struct explorer *explorer, const char *definition, struct
 static bool run_parts(struct explorer *explorer, const char *rows, struct text *error) {
     if (!*rows)
         show_parts(explorer, (struct request){ACTION_PICK_PARTS, 1, false});
-    return !*rows || recost_if(choose_parts(explorer->result, rows, error), explorer);
+    return !*rows || explorer_choose(explorer, RULE_PARTS, strcmp(rows, "all") != 0 ? rows : NULL, error);
 }
 
 static bool run_thread(struct explorer *explorer, const char *tids, struct text *error) {
-    return recost_if(choose_threads(explorer->result, tids, error), explorer);
+    return explorer_choose(explorer, RULE_THREADS, tids, error);
 }
 
 static bool run_range(struct explorer *explorer, const char *range, struct text *error) {
-    return recost_if(choose_range(explorer->result, *range ? range : "..", error), explorer);
+    return explorer_choose(explorer, RULE_RANGE, *range ? range : NULL, error);
 }
 
 static bool run_focus(struct explorer *explorer, const char *pattern, struct text *error) {
@@ -60,17 +48,17 @@ static bool run_hide(struct explorer *explorer, const char *pattern, struct text
 }
 
 static bool run_reset(struct explorer *explorer, UNUSED const char *nothing, UNUSED struct text *error) {
-    selection_free(&explorer->result->selection);
-    selection_init(&explorer->result->selection, explorer->result->profile);
-    return recost_if(true, explorer);
+    choices_narrow_like(&explorer->choices, NULL);
+    explorer_recost(explorer);
+    return true;
 }
 
 static bool run_function(struct explorer *explorer, const char *name, struct text *error) {
-    struct query query = explorer->query;
-    if (!choose_function(explorer->result, &query, name, error))
+    uint32_t function = result_find_function(explorer->result, name, error);
+    if (function == NO_ID)
         return false;
     explorer_depart(explorer);
-    explorer_select(explorer, query.function, query.cycle, NULL);
+    explorer_select(explorer, function, 0, NULL);
     return true;
 }
 
@@ -113,8 +101,8 @@ char *expand_home(const char *path) {
 }
 
 static bool run_source_dir(struct explorer *explorer, const char *directory, UNUSED struct text *error) {
-    VEC_PUSH(&explorer->result->code_paths->directories, expand_home(directory));
-    explorer_announce(explorer, CHANGE_COSTS, NULL);
+    VEC_PUSH(&explorer->code_paths.directories, expand_home(directory));
+    explorer_recost(explorer);
     return true;
 }
 
@@ -126,8 +114,8 @@ static bool run_map_path(struct explorer *explorer, const char *mapping, struct 
     char *target = expand_home(equals + 1);
     text_addf(&expanded, "%.*s=%s", (int)(equals - mapping), mapping, target);
     free(target);
-    VEC_PUSH(&explorer->result->code_paths->mappings, text_release(&expanded));
-    explorer_announce(explorer, CHANGE_COSTS, NULL);
+    VEC_PUSH(&explorer->code_paths.mappings, text_release(&expanded));
+    explorer_recost(explorer);
     return true;
 }
 
@@ -168,11 +156,9 @@ static bool run_overwrite(struct explorer *explorer, const char *path, struct te
 }
 
 static const struct command_info commands[] = {
-    {"event", "NAME", "show this event", run_event, complete_event, .needs_events = true},
-    {"second", "[NAME]", "show this event beside it, or none", run_second, complete_event,
-     .needs_events = true},
-    {"define", "NAME = 10*A + B", "add or change a derived event", run_define, complete_event,
-     .needs_events = true},
+    {"event", "NAME", "show this event", run_event, complete_event},
+    {"second", "[NAME]", "show this event beside it, or none", run_second, complete_event},
+    {"define", "NAME = 10*A + B", "add or change a derived event", run_define, complete_event},
     {"function", "NAME", "select a function, by its name or part of it", run_function,
      .complete = complete_function_name},
     {"parts", "[1,3-4|all]", "count only these parts, or list them", .run = run_parts},

@@ -39,7 +39,7 @@ static void sort_words(string_vec *words) {
 }
 
 void complete_event(struct completer *completer) {
-    VEC_EACH (const struct event, event, &completer->explorer->result->profile->events.list)
+    VEC_EACH (const struct event, event, &completer->explorer->result->selection.events.list)
         offer(completer, event->name);
 }
 

@@ -28,10 +28,10 @@ static void run_line(struct explorer *explorer, struct span line, const char *pa
         return;
     char *command = span_copy(line);
     struct text error = {0};
+    explorer->verdict = RULE_FITS;
     if (!command_run(explorer, command, &error)) {
         // One file serves all profiles, and most of them lack the events that a line names.
-        const struct command_info *info = command_find(span_take_word(&line));
-        bool excused = info && info->needs_events && strstr(text_string(&error), "no event");
+        bool excused = explorer->verdict == RULE_UNSUITED;
         complain(explorer, excused ? SEVERITY_NOTE : SEVERITY_WARNING, path, number, text_string(&error));
     }
     text_free(&error);
@@ -65,13 +65,4 @@ void config_run(struct explorer *explorer, const char *path) {
 
 bool config_is_excused(const struct diagnostic *diagnostic) {
     return diagnostic->severity == SEVERITY_NOTE && strcmp(diagnostic->kind, "config") == 0;
-}
-
-void config_add_problems(const struct explorer *explorer, struct diagnostics *diagnostics) {
-    VEC_EACH (const struct diagnostic, problem, &explorer->config_problems.list) {
-        struct diagnostic copy = *problem;
-        copy.file = alloc_string(problem->file);
-        copy.message = alloc_string(problem->message);
-        VEC_PUSH(&diagnostics->list, copy);
-    }
 }

@@ -1,6 +1,6 @@
 #include "prowl/tui/commands/commands.h"
 #include "prowl/tui/core.h"
-#include "prowl/view/query_words.h"
+#include "prowl/view/result.h"
 
 enum { LONGEST_ESCAPE_WAIT = 5000 };
 
@@ -50,14 +50,14 @@ const struct setting_info *setting_at(size_t index) {
 
 // NULL for a setting that takes a value.
 static bool *switch_of(struct explorer *explorer, enum setting setting) {
-    struct selection *selection = &explorer->result->selection;
+    struct selection *selection = (struct selection *)&explorer->result->selection;
     bool *const switches[SETTING_COUNT] = {
         [SETTING_RELATIVE] = &explorer->query.relative,
         [SETTING_CYCLES] = &selection->cycles,
         [SETTING_HIDE_KERNEL] = &selection->hide_kernel,
         [SETTING_FOLD_RECURSION] = &selection->fold_recursion,
         [SETTING_MERGE_TEMPLATES] = &selection->merge_templates,
-        [SETTING_SCALE_BASE] = &explorer->result->scale_base,
+        [SETTING_SCALE_BASE] = &selection->scale_base,
         [SETTING_STRIP] = &explorer->settings.strip,
         [SETTING_ASCII] = &explorer->settings.ascii,
         [SETTING_COLOUR] = &explorer->settings.colour,
@@ -94,10 +94,10 @@ static bool set_costs(struct explorer *explorer, struct span value, struct text 
 static bool set_objdump(struct explorer *explorer, struct span value, struct text *error) {
     if (explorer->confined)
         return text_fail(error, "programs can't be named here");
-    char **objdump = &explorer->result->code_paths->objdump;
-    explorer_announce(explorer, CHANGE_COSTS, NULL);
+    char **objdump = &explorer->code_paths.objdump;
     free(*objdump);
     *objdump = value.length ? span_copy(value) : NULL;
+    explorer_recost(explorer);
     return true;
 }
 
@@ -119,10 +119,14 @@ static bool set_value(struct explorer *explorer, enum setting setting, struct sp
 }
 
 static void set_switch(struct explorer *explorer, enum setting setting, bool on) {
+    if (setting >= SETTING_CYCLES && setting <= SETTING_SCALE_BASE) {
+        enum rule_kind kind =
+            setting == SETTING_SCALE_BASE ? RULE_SCALE_BASE : RULE_NO_CYCLES + setting - SETTING_CYCLES;
+        explorer_choose(explorer, kind, on != (kind == RULE_NO_CYCLES) ? "" : NULL, NULL);
+        return;
+    }
     *switch_of(explorer, setting) = on;
-    if (setting >= SETTING_CYCLES && setting <= SETTING_SCALE_BASE)
-        explorer_recost(explorer);
-    else if (setting == SETTING_RELATIVE)
+    if (setting == SETTING_RELATIVE)
         explorer_announce(explorer, CHANGE_QUERY, NULL);
 }
 
@@ -144,7 +148,7 @@ static bool change_one(struct explorer *explorer, struct span word, struct text 
 
 static void describe_setting(struct explorer *explorer, enum setting setting, struct text *out) {
     const bool *on = switch_of(explorer, setting);
-    const char *objdump = explorer->result->code_paths->objdump;
+    const char *objdump = explorer->code_paths.objdump;
     text_addf(out, "%s%s", on && !*on ? "no" : "", settings[setting].name);
     if (setting == SETTING_COSTS)
         text_addf(out, "=%s", cost_styles[explorer->settings.style.costs]);

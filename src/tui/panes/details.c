@@ -18,7 +18,7 @@ static void add_value(struct details *details, const char *label) {
 static void add_amount(struct details *details, enum side side, int64_t cost) {
     const struct result *result = details->result;
     const struct costs *costs = result->costs[side];
-    const struct event *event = &result->profile->events.list.items[costs->event];
+    const struct event *event = costs->event;
     text_addf(&details->value, "%s ", side == SIDE_BASE ? "base" : event->name);
     format_cost(&details->value, side == SIDE_BASE ? result_scaled_base(result, cost) : cost, event,
                 details->numbers.charset);

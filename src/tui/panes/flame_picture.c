@@ -54,7 +54,7 @@ static const char *colour_meaning(const struct result *result, uint32_t id) {
     const struct function *function = &result->profile->functions.items[id];
     if (kinds[function->kind])
         return kinds[function->kind];
-    return short_path(&result->short_paths, function->object ? function->object : function->file);
+    return short_path(&result->loaded->short_paths, function->object ? function->object : function->file);
 }
 
 static int draw_key(struct area line, int x, const char *meaning, style look) {

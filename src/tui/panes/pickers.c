@@ -1,6 +1,6 @@
 // The overlays in which parts and events are chosen.
 #include "prowl/tui/core.h"
-#include "prowl/view/query_words.h"
+#include "prowl/view/result.h"
 #include "prowl/view/views.h"
 
 static void refresh_parts(struct pane *pane, unsigned changes) {
@@ -9,15 +9,17 @@ static void refresh_parts(struct pane *pane, unsigned changes) {
 }
 
 static void change_parts(struct pane *pane, enum action action) {
-    struct result *result = pane_result(pane);
-    bool *active = result->selection.active.items;
+    const struct result *result = pane_result(pane);
+    bool *active = NEW_ARRAY(bool, result->selection.active.count);
+    memcpy(active, result->selection.active.items, result->selection.active.count);
     for (size_t part = 0; action != ACTION_TOGGLE && part < result->profile->own_part_count; part++)
         active[part] = action == ACTION_INVERT ? !active[part] : action == ACTION_ALL_PARTS;
     size_t first, last;
     list_selection(&pane->list, &first, &last);
     for (size_t row = first; row <= last && (action == ACTION_TOGGLE || action == ACTION_ONLY_PART); row++)
         active[table_row(pane->list.table, row).part] ^= true;
-    explorer_recost(pane->explorer);
+    pane_set_parts(pane, active, action == ACTION_ONLY_PART);
+    free(active);
 }
 
 static bool act_on_parts(struct pane *pane, struct request request) {
@@ -65,18 +67,20 @@ static void refresh_events(struct pane *pane, unsigned changes) {
 
 // Picking the second event again, or the first as the second, leaves one. Picking the second swaps them.
 static void pick_event(struct pane *pane, uint32_t event, bool second) {
-    struct result *result = pane_result(pane);
-    uint32_t first = result->event;
+    const struct result *result = result_retain(pane_result(pane));
+    const struct selection *now = &result->selection;
+    const char *name = now->events.list.items[event].name;
     struct text error = {0};
     if (second)
-        result->second_event = event == result->second_event || event == first ? NO_ID : event;
-    else if (!choose_event(result, result->profile->events.list.items[event].name, &error))
+        explorer_choose(pane->explorer, RULE_SECOND_EVENT,
+                        event == now->second_event || event == now->event ? NULL : name, &error);
+    else if (!explorer_choose(pane->explorer, RULE_EVENT, name, &error))
         explorer_say(pane->explorer, PAINT_ERROR, "%s", error.data);
-    else if (event == result->second_event)
-        result->second_event = first;
+    else if (event == now->second_event)
+        explorer_choose(pane->explorer, RULE_SECOND_EVENT, result_event(result)->name, &error);
     text_free(&error);
+    result_release(result);
     pane_leave(pane);
-    explorer_recost(pane->explorer);
 }
 
 static void change_event(struct pane *pane, const struct event *event) {
@@ -98,7 +102,7 @@ static bool act_on_events(struct pane *pane, struct request request) {
     else if (request.action == ACTION_PICK_EVENT)
         pane_leave(pane);
     else if (event != NO_ID && request.action == ACTION_CHANGE_EVENT)
-        change_event(pane, &pane_result(pane)->profile->events.list.items[event]);
+        change_event(pane, &pane_result(pane)->selection.events.list.items[event]);
     else if (event != NO_ID && (request.action == ACTION_OPEN || request.action == ACTION_PICK_SECOND))
         pick_event(pane, event, picker->second || request.action == ACTION_PICK_SECOND);
     else

@@ -7,7 +7,7 @@ enum { MANY_FUNCTIONS = 20000 };
 
 static bool poll(struct pane *pane) {
     const struct query *query = pane_query(pane);
-    struct table *(*view)(struct result *, const struct query *) =
+    struct table *(*view)(const struct result *, const struct query *) =
         pane->type == &all_callers_pane ? all_callers_view : all_callees_view;
     list_set_table(&pane->list, query->function == NO_ID ? NULL : view(pane_result(pane), query), LIST_START);
     pane->busy = false;

@@ -3,9 +3,6 @@
 #include "prowl/tui/panes/source_draw.h"
 #include "prowl/tui/tabs.h"
 
-// Polls to sit out before starting a program, so that rows merely passed over start none.
-enum { PATIENCE = 2 };
-
 // An entry, in terms that outlast its listing.
 struct position {
     enum entry_kind kind;
@@ -19,7 +16,6 @@ struct source_state {
     size_t first_row; // where the cursor was put when the listing was built
     bool has_moved;   // the user has chosen `position`; else the cursor goes to the hottest entry
     struct position position;
-    int polls;
 };
 
 static const struct listing *listing_of(const struct pane *pane) {
@@ -74,12 +70,11 @@ static void build(struct pane *pane, enum list_place place) {
     struct source_state *state = pane->state;
     struct query query = {state->function, .relative = pane_query(pane)->relative, .interactive = true};
     struct table *table =
-        query.function == NO_ID ? NULL : listing_view(pane_result(pane), &query, state->mode, false);
+        query.function == NO_ID ? NULL : listing_view(pane_result(pane), &query, state->mode);
     list_set_table(&pane->list, table, state->has_moved ? place : LIST_START);
     if (table && state->has_moved)
         list_move_to(&pane->list, find_position(pane, &state->position));
     state->first_row = pane->list.cursor;
-    pane->busy = table && listing_of(pane)->pending;
 }
 
 static void refresh(struct pane *pane, unsigned changes) {
@@ -91,24 +86,7 @@ static void refresh(struct pane *pane, unsigned changes) {
     // A reload gives the same function a new id.
     state->has_moved &= function == state->function || changes & CHANGE_PROFILE;
     state->function = function;
-    state->polls = 0;
     build(pane, LIST_KEEP);
-}
-
-static bool poll(struct pane *pane) {
-    struct source_state *state = pane->state;
-    if (state->polls < PATIENCE) {
-        state->polls++;
-        return false;
-    }
-    if (!code_cache_work(pane_result(pane)->code))
-        return false;
-    bool was_selecting = pane->list.visual;
-    size_t old_count = list_count(&pane->list);
-    remember_position(pane);
-    build(pane, LIST_KEEP);
-    pane->list.visual = was_selecting && list_count(&pane->list) == old_count;
-    return true;
 }
 
 static bool leads_somewhere(const struct entry *entry) {
@@ -210,7 +188,6 @@ const struct pane_type source_pane = {
     .refresh = refresh,
     .draw_cell = draw_cell,
     .act = act,
-    .poll = poll,
     .describe_title = describe_title,
     .describe_status = describe_status,
 };

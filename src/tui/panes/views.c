@@ -91,7 +91,7 @@ void pane_show_view(struct pane *pane, const char *view_name) {
 
 void show_warnings(struct explorer *explorer, UNUSED struct request request) {
     struct text page = {0};
-    VEC_EACH (const struct diagnostic, diagnostic, &explorer->result->diagnostics.list) {
+    VEC_EACH (const struct diagnostic, diagnostic, &explorer->result->loaded->diagnostics.list) {
         struct text line = {0};
         diagnostic_describe(diagnostic, &line);
         page_add_field(&page, diagnostic->severity == SEVERITY_NOTE ? "Note" : "Warning", line.data);

@@ -31,7 +31,8 @@ static void refresh(struct pane *pane, unsigned changes) {
     int64_t magnitude = 0;
     strip->total = 0;
     for (uint32_t part = 0; part < count; part++) {
-        strip->costs.items[part] = costs_of_part(result->profile, part, result->event, WINDOW_ALL, &overflow);
+        strip->costs.items[part] =
+            costs_of_part(result->profile, part, result_event(result), WINDOW_ALL, &overflow);
         checked_add(&strip->total, strip->costs.items[part], &overflow);
         checked_add(&magnitude, checked_magnitude(strip->costs.items[part]), &overflow);
     }
@@ -132,7 +133,7 @@ static void change_parts(struct pane *pane, struct part_strip *strip, enum part_
         active[part] = change == KEEP ? was : change == FLIP ? !was : change == ACTIVATE;
     }
     strip->viewport.selecting = false;
-    pane_set_parts(pane, active);
+    pane_set_parts(pane, active, chosen == ACTIVATE && others == DEACTIVATE);
     free(active);
 }
 

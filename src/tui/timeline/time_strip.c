@@ -245,7 +245,7 @@ static void describe_status(struct pane *pane, struct text *out) {
         measure(strip, (struct time_scale){span.from, MAX(span.to - span.from, 1), 1});
     int64_t amount = (int64_t)CLAMP(column_total(strip, loads, 1, 0), -0x1p62, 0x1p62);
     free(loads);
-    const struct event *event = &costs->profile->events.list.items[costs->event];
+    const struct event *event = costs->event;
     describe_span(out, span);
     if (activity_is_cpu_time(strip->activity)) {
         text_add(out, ": running ");

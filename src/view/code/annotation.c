@@ -102,12 +102,12 @@ static struct place_costs find_place_costs(const struct annotation *annotation, 
         return (struct place_costs){0};
     if (grain == BY_LINE && annotation_lacks_symbols(annotation, side))
         return place_costs_unplaced(costs, annotation->function);
-    return code_cache_place_costs(annotation->code, side, annotation->function);
+    return result_place_costs(annotation->result, side, annotation->function);
 }
 
-void annotation_open(struct annotation *annotation, struct result *result, uint32_t function,
+void annotation_open(struct annotation *annotation, const struct result *result, uint32_t function,
                      enum grain grain) {
-    *annotation = (struct annotation){.result = result, .code = result->code, .function = function};
+    *annotation = (struct annotation){.result = result, .code = result->loaded->code, .function = function};
     for (enum side side = 0; side < SIDE_COUNT; side++)
         annotation->place_costs[side] = find_place_costs(annotation, side, grain);
     if (!annotation->place_costs[SIDE_CURRENT].list.count && annotation->place_costs[SIDE_BASE].list.count)

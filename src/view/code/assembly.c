@@ -70,11 +70,9 @@ static void find_instructions(struct listing_builder *builder, struct disassembl
     }
     struct tools *tools = code_cache_tools(annotation->code);
     address_vec addresses = addresses_to_list(annotation, binary);
-    disassemble(disassembly, binary, tools, annotation->result->code_paths->objdump, &addresses);
+    disassemble(disassembly, binary, tools, annotation->result->code_paths.objdump, &addresses);
     VEC_FREE(&addresses);
-    if (tools->deferred) {
-        text_add(&builder->note, "disassembling...\n");
-    } else if (disassembly->problem.length) {
+    if (disassembly->problem.length) {
         text_addf(&builder->note, "%s\n", text_string(&disassembly->problem));
     } else if (!disassembly->instructions.count) {
         text_addf(&builder->note, "no instructions were found at these addresses of %s\n", binary->path);

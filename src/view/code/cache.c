@@ -2,12 +2,14 @@
 
 #include "prowl/code/regular_file.h"
 
+#include <pthread.h>
+
 // Each file tried costs a lookup under every one of these.
 enum { MOST_HOMES = 8 };
 
 struct code_cache {
-    const struct result *result;
-    struct place_index *indexes[SIDE_COUNT];
+    const struct profile *profile;
+    pthread_mutex_t lock;
     struct tools tools;
     struct strings file_names;
 
@@ -36,11 +38,11 @@ static void add_home(string_vec *homes, struct span directory) {
         VEC_PUSH(homes, span_copy(directory));
 }
 
-static void start_finder(struct finder *finder, const struct result *result) {
-    *finder = (struct finder){.paths = result->code_paths};
+static void start_finder(struct finder *finder, const struct profile *profile) {
+    *finder = (struct finder){0};
     add_home(&finder->homes, SPAN("."));
-    VEC_EACH (const struct recording, recording, &result->profile->recordings) {
-        struct span path = strings_span(&result->profile->strings, recording->path);
+    VEC_EACH (const struct recording, recording, &profile->recordings) {
+        struct span path = strings_span(&profile->strings, recording->path);
         const char *slash = span_find_last(path, '/');
         if (slash && !recording->baseline)
             add_home(&finder->homes, span_between(path.data, MAX(slash, path.data + 1)));
@@ -66,37 +68,28 @@ static bool was_rebuilt(const struct code_cache *code) {
     return false;
 }
 
-struct code_cache *code_cache_begin(struct result *result, bool wait) {
-    if (!result->code)
-        result->code = NEW(struct code_cache);
-    struct code_cache *code = result->code;
-    uint64_t paths_hash = hash_paths(result->code_paths);
-    if (!code->result || code->paths_hash != paths_hash || was_rebuilt(code)) {
-        forget_files(code);
-        start_finder(&code->finder, result);
-    }
-    code->result = result;
-    code->paths_hash = paths_hash;
-    code->tools.deferring = !wait;
-    code->tools.deferred = false;
+struct code_cache *code_cache_new(const struct profile *profile) {
+    struct code_cache *code = NEW(struct code_cache);
+    *code = (struct code_cache){profile, .lock = PTHREAD_MUTEX_INITIALIZER};
     return code;
 }
 
-bool code_cache_work(struct code_cache *code) {
-    return tools_work(&code->tools);
+void code_cache_begin(struct code_cache *code, const struct code_paths *paths) {
+    pthread_mutex_lock(&code->lock);
+    uint64_t paths_hash = hash_paths(paths);
+    if (!code->finder.homes.count || code->paths_hash != paths_hash || was_rebuilt(code)) {
+        forget_files(code);
+        start_finder(&code->finder, code->profile);
+    }
+    code->finder.paths = paths;
+    code->paths_hash = paths_hash;
 }
 
-void code_cache_forget_costs(struct code_cache *code) {
-    for (int side = 0; code && side < SIDE_COUNT; side++) {
-        place_index_free(code->indexes[side]);
-        code->indexes[side] = NULL;
-    }
+void code_cache_end(struct code_cache *code) {
+    pthread_mutex_unlock(&code->lock);
 }
 
 void code_cache_free(struct code_cache *code) {
-    if (!code)
-        return;
-    code_cache_forget_costs(code);
     forget_files(code);
     tools_free(&code->tools);
     strings_free(&code->file_names);
@@ -107,15 +100,8 @@ struct tools *code_cache_tools(struct code_cache *code) {
     return &code->tools;
 }
 
-struct place_costs code_cache_place_costs(struct code_cache *code, enum side side, uint32_t function) {
-    const struct costs *costs = code->result->costs[side];
-    if (!code->indexes[side])
-        code->indexes[side] = place_index_new(costs, code->result->selection.cycles, NULL);
-    return place_costs_of(code->indexes[side], function);
-}
-
 string_id code_cache_file_id(struct code_cache *code, const char *name) {
-    const struct strings *recorded = &code->result->profile->strings;
+    const struct strings *recorded = &code->profile->strings;
     string_id id = strings_find(recorded, span_of(name));
     if (id != NO_ID)
         return id;
@@ -123,7 +109,7 @@ string_id code_cache_file_id(struct code_cache *code, const char *name) {
 }
 
 const char *code_cache_file_name(const struct code_cache *code, string_id file) {
-    const struct strings *recorded = &code->result->profile->strings;
+    const struct strings *recorded = &code->profile->strings;
     string_id count = (string_id)strings_count(recorded);
     return file < count ? strings_get(recorded, file) : strings_get(&code->file_names, file - count);
 }
@@ -142,7 +128,7 @@ struct source *code_cache_source(struct code_cache *code, string_id file) {
 struct binary *code_cache_binary(struct code_cache *code, string_id object) {
     uint32_t id = id_map_intern(&code->objects, object);
     if (id == code->binaries.count)
-        VEC_PUSH(&code->binaries, binary_load(&code->finder, profile_string(code->result->profile, object)));
+        VEC_PUSH(&code->binaries, binary_load(&code->finder, profile_string(code->profile, object)));
     return code->binaries.items[id];
 }
 

@@ -1,6 +1,7 @@
 #include "prowl/view/code/hot_lines.h"
 
 #include "prowl/base/checked.h"
+#include "prowl/base/jobs.h"
 #include "prowl/base/sort.h"
 
 enum {
@@ -46,7 +47,7 @@ static void add_caveats(struct hot_lines *lines, struct span caveats) {
     }
 }
 
-static void add_batch(struct hot_lines *lines, struct result *result, const struct candidate *batch,
+static void add_batch(struct hot_lines *lines, const struct result *result, const struct candidate *batch,
                       size_t size) {
     struct annotation *annotations = NEW_ARRAY(struct annotation, size);
     for (size_t i = 0; i < size; i++)
@@ -69,7 +70,7 @@ static void add_batch(struct hot_lines *lines, struct result *result, const stru
 }
 
 static void add_text(struct hot_lines *lines, struct hot_line *line, const struct result *result) {
-    struct code_cache *code = result->code;
+    struct code_cache *code = result->loaded->code;
     struct place place = line->annotated.place;
     const struct source *source = place.file ? code_cache_source(code, place.file) : NULL;
     struct text text = {0};
@@ -85,11 +86,12 @@ static void add_text(struct hot_lines *lines, struct hot_line *line, const struc
     text_free(&text);
 }
 
-struct hot_lines hot_lines_find(struct result *result, size_t count) {
-    code_cache_begin(result, true);
+struct hot_lines hot_lines_find(const struct result *result, size_t count) {
+    code_cache_begin(result->loaded->code, &result->code_paths);
     candidate_vec candidates = find_candidates(result);
     struct hot_lines lines = {0};
-    for (size_t next = 0, size = FIRST_BATCH; count; size = MIN(size * 4, LARGEST_BATCH)) {
+    for (size_t next = 0, size = FIRST_BATCH; count && !job_cancelled();
+         size = MIN(size * 4, LARGEST_BATCH)) {
         int64_t to_beat = lines.list.count == count ? VEC_LAST(&lines.list)->weight : 0;
         size_t first = next;
         while (next < MIN(candidates.count, first + size) && -candidates.items[next].negated_bound > to_beat)
@@ -102,6 +104,7 @@ struct hot_lines hot_lines_find(struct result *result, size_t count) {
     }
     VEC_EACH (struct hot_line, line, &lines.list)
         add_text(&lines, line, result);
+    code_cache_end(result->loaded->code);
     VEC_FREE(&candidates);
     return lines;
 }

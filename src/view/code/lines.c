@@ -41,7 +41,7 @@ static void free_lines(void *lines) {
     free(lines);
 }
 
-struct table *lines_view(struct result *result, const struct query *query) {
+struct table *lines_view(const struct result *result, const struct query *query) {
     static const struct table_source source = {line_cell, describe_line, free_lines};
     static const struct column columns[] = {
         {"name", "Function", COLUMN_NAME, FIELD_NAME, .sort = SORT_NAME},
@@ -65,6 +65,6 @@ struct table *lines_view(struct result *result, const struct query *query) {
         text_add(&table->note, result->costs[SIDE_BASE]
                                    ? "no line has changed its cost, or there is no line data"
                                    : "no line data: build with -g and record again");
-    pass_note_to_scripts(result, query, table);
+    pass_note_to_scripts(query, table);
     return table;
 }

@@ -34,7 +34,7 @@ static struct cell listing_cell(struct table *table, size_t item, int field, enu
     const struct place *place = &entry->annotated.place;
     switch (field) {
     case LISTING_FILE:
-        return TEXT_CELL(code_cache_file_name(table->result->code, place->file));
+        return TEXT_CELL(entry->file);
     case LISTING_LINE:
         return entry->kind == ENTRY_LINE && (place->line || !listing->for_people) ? INTEGER_CELL(place->line)
                                                                                   : NO_CELL;
@@ -164,20 +164,20 @@ static struct table *finish_table(struct listing_builder *builder) {
     return table;
 }
 
-void pass_note_to_scripts(struct result *result, const struct query *query, const struct table *table) {
+void pass_note_to_scripts(const struct query *query, const struct table *table) {
     struct text joined = {0};
     for (struct span rest = text_span(&table->note); query->for_scripts && rest.length;) {
         text_add(&joined, joined.length ? ". Also, " : "");
         text_add_span(&joined, span_take_line(&rest));
     }
-    if (joined.length)
-        diagnostics_add(&result->diagnostics, SEVERITY_NOTE, "", 0, "%s", joined.data);
+    if (joined.length && query->warnings)
+        diagnostics_add(query->warnings, SEVERITY_NOTE, "", 0, "%s", joined.data);
     text_free(&joined);
 }
 
-struct table *listing_view(struct result *result, const struct query *query, enum listing_mode mode,
-                           bool wait) {
-    struct code_cache *code = code_cache_begin(result, wait);
+struct table *listing_view(const struct result *result, const struct query *query, enum listing_mode mode) {
+    struct code_cache *code = result->loaded->code;
+    code_cache_begin(code, &result->code_paths);
     struct listing *listing = NEW(struct listing);
     *listing = (struct listing){mode, query->function, .for_people = !query->for_scripts};
     struct listing_builder builder = {.listing = listing, .query = query};
@@ -188,24 +188,26 @@ struct table *listing_view(struct result *result, const struct query *query, enu
         listing_add_assembly(&builder);
     listing_link_jumps(listing);
     listing->adds_up = adds_up(&builder.annotation);
-    listing->pending = code_cache_tools(code)->deferred;
+    VEC_EACH (struct entry, entry, &listing->entries)
+        entry->file = code_cache_file_name(code, entry->annotated.place.file);
 
     struct table *table = finish_table(&builder);
-    pass_note_to_scripts(result, query, table);
+    pass_note_to_scripts(query, table);
     annotation_free(&builder.annotation);
+    code_cache_end(code);
     text_free(&builder.note);
     text_free(&builder.scratch);
     return table;
 }
 
-struct table *source_view(struct result *result, const struct query *query) {
-    return listing_view(result, query, LISTING_SOURCE, true);
+struct table *source_view(const struct result *result, const struct query *query) {
+    return listing_view(result, query, LISTING_SOURCE);
 }
 
-struct table *asm_view(struct result *result, const struct query *query) {
-    return listing_view(result, query, LISTING_ASSEMBLY, true);
+struct table *asm_view(const struct result *result, const struct query *query) {
+    return listing_view(result, query, LISTING_ASSEMBLY);
 }
 
-struct table *mixed_view(struct result *result, const struct query *query) {
-    return listing_view(result, query, LISTING_BOTH, true);
+struct table *mixed_view(const struct result *result, const struct query *query) {
+    return listing_view(result, query, LISTING_BOTH);
 }

@@ -145,8 +145,6 @@ static void explain_no_lines(struct listing_builder *builder) {
     else if (annotation_lacks_symbols(annotation, annotation->lead))
         text_add(note,
                  "no line data: this code has no symbols; use an unstripped build or its debug package");
-    else if (code_cache_tools(annotation->code)->deferred)
-        text_add(note, "looking up the lines...");
     else if (annotation->binary_problem.length)
         text_addf(note, "no line data: %s", text_string(&annotation->binary_problem));
     else if (binary && binary->line_problem.length)

@@ -75,7 +75,8 @@ static void explain(struct table *table, const struct neighbours *neighbours) {
         text_add(&table->note, "Recursive calls show no cost, since it would count nested time again.");
 }
 
-static struct table *neighbours_view(struct result *result, const struct query *query, bool are_callers) {
+static struct table *neighbours_view(const struct result *result, const struct query *query,
+                                     bool are_callers) {
     static const struct table_source source = {neighbour_cell, neighbour_describe, neighbours_free};
     const struct costs *costs = result->costs[SIDE_CURRENT];
     struct neighbours *neighbours = NEW(struct neighbours);
@@ -105,10 +106,10 @@ static struct table *neighbours_view(struct result *result, const struct query *
     return table;
 }
 
-struct table *callers_view(struct result *result, const struct query *query) {
+struct table *callers_view(const struct result *result, const struct query *query) {
     return neighbours_view(result, query, true);
 }
 
-struct table *callees_view(struct result *result, const struct query *query) {
+struct table *callees_view(const struct result *result, const struct query *query) {
     return neighbours_view(result, query, false);
 }

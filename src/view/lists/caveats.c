@@ -55,14 +55,17 @@ static void add_few_samples(struct text *out, const struct result *result) {
     double samples = 0;
     bool overflow = false; // then they are not few
     VEC_EACH (const uint32_t, part, &costs->parts)
-        samples += (double)costs_of_part(costs->profile, *part, event, costs->window, &overflow);
+        samples += (double)costs_of_part(costs->profile, *part, &costs->profile->events.list.items[event],
+                                         costs->window, &overflow);
     if (samples > 0 && samples < FEW_SAMPLES)
         text_addf(out, "Only %.0f sample%s, so shares are rough; record for longer or at a higher rate.\n",
                   samples, samples > 1 ? "s" : "");
 }
 
 void caveats_add(struct text *out, const struct result *result) {
-    add_warnings(out, &result->diagnostics);
+    struct diagnostics diagnostics = result_diagnostics(result);
+    add_warnings(out, &diagnostics);
+    diagnostics_free(&diagnostics);
     add_missing_symbols(out, result->costs[SIDE_CURRENT]);
     add_large_cycle(out, result->costs[SIDE_CURRENT]);
     add_few_samples(out, result);

@@ -2,7 +2,7 @@
 #include "prowl/view/stored_table.h"
 #include "prowl/view/views.h"
 
-struct table *events_view(struct result *result, const struct query *query) {
+struct table *events_view(const struct result *result, const struct query *query) {
     const struct costs *costs = result->costs[SIDE_CURRENT];
     bool selected = query->function != NO_ID, overflow = false;
     const struct column columns[] = {
@@ -20,8 +20,8 @@ struct table *events_view(struct result *result, const struct query *query) {
     struct table *table = stored_table_new(result, columns, COUNT_OF(columns));
     struct breakdown breakdown;
     breakdown_init(&breakdown, costs, &result->selection, query->function);
-    for (uint32_t id = 0; id < result->profile->events.list.count; id++) {
-        const struct event *event = &result->profile->events.list.items[id];
+    for (uint32_t id = 0; id < result->selection.events.list.count; id++) {
+        const struct event *event = &result->selection.events.list.items[id];
         struct breakdown_cost cost = breakdown_of(&breakdown, id, NO_ID, &overflow);
         struct row row = ROW_DEFAULT;
         row.event = id;
@@ -35,9 +35,9 @@ struct table *events_view(struct result *result, const struct query *query) {
     }
     breakdown_free(&breakdown);
     if (overflow)
-        result_warn_of_overflow(result);
+        warn_of_overflow(query->warnings);
     if (selected)
         text_add(&table->subject, costs_function_name(costs, query->function));
-    table->start_row = result->event;
+    table->start_row = result->selection.event;
     return table;
 }

@@ -172,7 +172,7 @@ static void explain_emptiness(struct table *table) {
                   result_event(result)->name);
 }
 
-struct table *functions_view(struct result *result, const struct query *query) {
+struct table *functions_view(const struct result *result, const struct query *query) {
     static const struct table_source source = {list_cell, list_describe, list_free};
     struct function_list *list = list_functions(result, query);
     struct table *table = table_new(result, &source, list, list->cycle_count + list->functions.count);

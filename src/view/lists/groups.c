@@ -78,12 +78,12 @@ static void add_member(struct groups *groups, const struct result *result, uint3
                         &overflow);
 }
 
-struct table *groups_view(struct result *result, const struct query *query) {
+struct table *groups_view(const struct result *result, const struct query *query) {
     static const struct table_source source = {group_cell, NULL, groups_free};
     struct groups *groups = NEW(struct groups);
     groups->grouping = query->grouping;
     if (groups->grouping == GROUP_NONE)
-        groups->grouping = result->short_paths.has_objects ? GROUP_OBJECT : GROUP_FILE;
+        groups->grouping = result->loaded->short_paths.has_objects ? GROUP_OBJECT : GROUP_FILE;
     struct text scratch = {0};
     for (uint32_t id = 0; id < result->profile->functions.count; id++)
         if (result_lists(result, id))

@@ -35,7 +35,7 @@ static struct table *new_parts_table(const struct result *result, bool selected)
     return stored_table_new(result, columns, COUNT_OF(columns));
 }
 
-struct table *parts_view(struct result *result, const struct query *query) {
+struct table *parts_view(const struct result *result, const struct query *query) {
     const struct profile *profile = result->profile;
     struct table *table = new_parts_table(result, query->function != NO_ID);
     struct breakdown breakdown;
@@ -46,7 +46,7 @@ struct table *parts_view(struct result *result, const struct query *query) {
     for (uint32_t id = 0; id < profile->own_part_count; id++) {
         const struct part *part = &profile->parts.items[id];
         bool active = result->selection.active.items[id];
-        struct breakdown_cost cost = breakdown_of(&breakdown, result->event, id, &overflow);
+        struct breakdown_cost cost = breakdown_of(&breakdown, result->selection.event, id, &overflow);
         checked_add(&table->whole[SIDE_CURRENT], cost.total, &overflow);
         struct row row = ROW_DEFAULT;
         row.part = id;
@@ -61,7 +61,7 @@ struct table *parts_view(struct result *result, const struct query *query) {
     }
     breakdown_free(&breakdown);
     if (overflow)
-        result_warn_of_overflow(result);
+        warn_of_overflow(query->warnings);
     if (query->function != NO_ID)
         text_add(&table->subject, costs_function_name(result->costs[SIDE_CURRENT], query->function));
     table_sort_by(table, query->sort, SORT_DEFAULT);

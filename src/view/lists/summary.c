@@ -14,7 +14,7 @@ enum { FUNCTION_ROWS = 5, PATH_ROWS = 4, OTHER_ROWS = 3 };
 enum { THINNEST_PATH = 10, THINNEST_LINE = 1000 };
 
 struct page {
-    struct result *result;
+    const struct result *result;
     struct table *table;
     const char *section, *title; // the title is NULL after the section's first row
     struct text where;           // for the next row
@@ -38,7 +38,7 @@ static void add_row(struct page *page, struct row row, const char *name, struct 
 static void add_location(struct page *page, uint32_t function) {
     const struct function *symbol = &page->result->profile->functions.items[function];
     text_add(&page->where,
-             short_path(&page->result->short_paths, symbol->file ? symbol->file : symbol->object));
+             short_path(&page->result->loaded->short_paths, symbol->file ? symbol->file : symbol->object));
 }
 
 static void add_recordings(struct page *page, bool baseline) {
@@ -156,7 +156,8 @@ static void add_longest_slices(struct page *page) {
         row.time = call->time;
         row.part = call->track->part;
         row.track = call->track->name;
-        bool is_shown_event = costs->profile->parts.items[row.part].range_event == costs->event;
+        bool is_shown_event =
+            costs->profile->parts.items[row.part].range_event == page->table->result->selection.event;
         if (!is_shown_event) {
             format_time(&page->where, call->time.to - call->time.from, CHARSET_ASCII);
             text_add(&page->where, " ");
@@ -185,7 +186,7 @@ static void add_caveats(struct page *page, bool for_scripts) {
     text_free(&caveats);
 }
 
-struct table *summary_view(struct result *result, const struct query *query) {
+struct table *summary_view(const struct result *result, const struct query *query) {
     bool comparing = result->costs[SIDE_BASE] != NULL;
     const struct column columns[] = {
         {"section", NULL, .type = COLUMN_TEXT},
@@ -207,7 +208,7 @@ struct table *summary_view(struct result *result, const struct query *query) {
     add_hottest_path(&page);
     add_hottest_lines(&page);
     begin_section(&page, "object", "Objects");
-    if (result->short_paths.has_objects)
+    if (result->loaded->short_paths.has_objects)
         add_top_rows(&page, groups_view(result, &by_self), 2, OTHER_ROWS);
     begin_section(&page, "part", result->costs[SIDE_CURRENT]->has_graph ? "Parts" : "Threads");
     add_top_rows(&page, parts_view(result, &by_self), 2, OTHER_ROWS);

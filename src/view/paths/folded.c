@@ -65,7 +65,7 @@ static void add_row(struct folded_data *data, struct stack_row row) {
         VEC_PUSH(&data->rows, row);
 }
 
-struct table *folded_view(struct result *result, const struct query *query) {
+struct table *folded_view(const struct result *result, const struct query *query) {
     static const struct table_source source = {folded_cell, describe_row, free_data};
     struct folded_data *data = NEW(struct folded_data);
     data->tree = result_call_tree(result, TO_CALLEES, NO_ID);
@@ -80,6 +80,6 @@ struct table *folded_view(struct result *result, const struct query *query) {
     table_add_column(table, (struct column){"name", "Stack", COLUMN_PATH, .field = FIELD_NAME});
     table_sort_by(table, SORT_SELF, SORT_SELF);
     if (data->tree->estimated)
-        note_estimate(result, table, query);
+        note_estimate(table, query);
     return table;
 }

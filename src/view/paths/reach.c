@@ -71,7 +71,7 @@ static void add_columns(struct table *table, enum direction direction) {
     function_columns_add_titles(table);
 }
 
-static struct table *build(struct result *result, const struct query *query, enum direction direction) {
+static struct table *build(const struct result *result, const struct query *query, enum direction direction) {
     static const struct table_source source = {reach_cell, describe_row, free_data};
     struct reach_data *data = NEW(struct reach_data);
     const struct costs *costs = result->costs[SIDE_CURRENT];
@@ -96,14 +96,14 @@ static struct table *build(struct result *result, const struct query *query, enu
         text_add(&table->note,
                  direction == TO_CALLEES ? "It calls nothing else.\n" : "Nothing else calls it.\n");
     else if (estimated && !query->interactive)
-        note_estimate(result, table, query);
+        note_estimate(table, query);
     return table;
 }
 
-struct table *all_callers_view(struct result *result, const struct query *query) {
+struct table *all_callers_view(const struct result *result, const struct query *query) {
     return build(result, query, TO_CALLERS);
 }
 
-struct table *all_callees_view(struct result *result, const struct query *query) {
+struct table *all_callees_view(const struct result *result, const struct query *query) {
     return build(result, query, TO_CALLEES);
 }

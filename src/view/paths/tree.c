@@ -10,11 +10,11 @@ struct tree_data {
     tree_row_vec rows;
 };
 
-void note_estimate(struct result *result, struct table *table, const struct query *query) {
+void note_estimate(struct table *table, const struct query *query) {
     static const char why[] = "the profile has no stacks, so costs are shared out in proportion";
     text_addf(&table->note, "Estimated: %s.\n", why);
-    if (query->for_scripts)
-        diagnostics_add(&result->diagnostics, SEVERITY_NOTE, "", 0, "these are estimates: %s", why);
+    if (query->for_scripts && query->warnings)
+        diagnostics_add(query->warnings, SEVERITY_NOTE, "", 0, "these are estimates: %s", why);
 }
 
 const char *path_status(const struct call_tree *tree, uint32_t node) {
@@ -86,7 +86,7 @@ static void add_cost(struct table *table, struct column column) {
         table->columns.count--;
 }
 
-struct table *tree_table(struct result *result, struct call_tree *tree, tree_row_vec rows,
+struct table *tree_table(const struct result *result, struct call_tree *tree, tree_row_vec rows,
                          const struct query *query) {
     static const struct table_source source = {tree_cell, describe_row, free_data};
     struct tree_data *data = NEW(struct tree_data);
@@ -108,7 +108,7 @@ struct table *tree_table(struct result *result, struct call_tree *tree, tree_row
     return table;
 }
 
-static struct table *build(struct result *result, const struct query *query, enum direction direction) {
+static struct table *build(const struct result *result, const struct query *query, enum direction direction) {
     struct call_tree *tree = result_call_tree(result, direction, NO_ID);
     tree_row_vec rows = {0};
     bool complete;
@@ -122,20 +122,20 @@ static struct table *build(struct result *result, const struct query *query, enu
     struct table *table = tree_table(result, tree, rows, query);
     ((struct tree_data *)table->data)->owns_tree = true;
     if (tree->estimated)
-        note_estimate(result, table, query);
+        note_estimate(table, query);
     if (!complete && query->outline_rows)
         text_add(&table->note, "These are the paths that matter most; -n 0 shows all.\n");
-    else if (!complete)
-        diagnostics_add(&result->diagnostics, SEVERITY_WARNING, "", 0,
+    else if (!complete && query->warnings)
+        diagnostics_add(query->warnings, SEVERITY_WARNING, "", 0,
                         "the tree is too large to list, so its cheapest paths end early; narrow it with "
                         "--focus or --hide");
     return table;
 }
 
-struct table *tree_view(struct result *result, const struct query *query) {
+struct table *tree_view(const struct result *result, const struct query *query) {
     return build(result, query, TO_CALLEES);
 }
 
-struct table *bottom_up_view(struct result *result, const struct query *query) {
+struct table *bottom_up_view(const struct result *result, const struct query *query) {
     return build(result, query, TO_CALLERS);
 }

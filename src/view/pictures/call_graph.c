@@ -5,7 +5,7 @@
 
 enum { FRAMED = 3, LEAST_WIDTH = 22, MOST_WIDTH = 46, ALWAYS_FRAMED_HEIGHT = 18 };
 
-static struct table *calls_of(struct result *result, uint32_t function, enum direction direction) {
+static struct table *calls_of(const struct result *result, uint32_t function, enum direction direction) {
     struct query query = QUERY_DEFAULT;
     query.function = function;
     return (direction == TO_CALLEES ? callees_view : callers_view)(result, &query);
@@ -32,13 +32,13 @@ void call_graph_free(struct call_graph *graph) {
     *graph = (struct call_graph){0};
 }
 
-static struct graph_wing new_wing(struct result *result, uint32_t function, enum direction direction) {
+static struct graph_wing new_wing(const struct result *result, uint32_t function, enum direction direction) {
     struct graph_wing wing = {.calls = calls_of(result, function, direction)};
     VEC_RESIZE(&wing.further, wing.calls->rows.count);
     return wing;
 }
 
-void call_graph_centre(struct call_graph *graph, struct result *result, uint32_t function) {
+void call_graph_centre(struct call_graph *graph, const struct result *result, uint32_t function) {
     call_graph_free(graph);
     graph->result = result;
     graph->centre = function;

@@ -37,7 +37,7 @@ static void free_list(void *data) {
     free(list);
 }
 
-struct table *counters_view(struct result *result, const struct query *query) {
+struct table *counters_view(const struct result *result, const struct query *query) {
     static const struct table_source source = {point_cell, describe_point, free_list};
     struct point_list *list = NEW(struct point_list);
     list->timeline = timeline_new(result->costs[SIDE_CURRENT], TIMELINE_RECORDED);
@@ -53,7 +53,7 @@ struct table *counters_view(struct result *result, const struct query *query) {
                      (struct column){"track", "Track", COLUMN_TEXT, .field = TRACK, .sort = SORT_NAME});
     table_add_column(table, (struct column){"time", "Time", COLUMN_INSTANT, .field = TIME});
     table_add_column(table, (struct column){"value", "Value", COLUMN_REAL, .field = VALUE});
-    explain_timeline_table(result, table, list->timeline, query, "counter samples");
+    explain_timeline_table(table, list->timeline, query, "counter samples");
     table_sort_by(table, query->sort, SORT_DEFAULT);
     return table;
 }

@@ -17,7 +17,7 @@ static void add_function(struct table *table, uint32_t id, const struct duration
                                      TEXT_CELL(profile_string(costs->profile, function->file))});
 }
 
-struct table *durations_view(struct result *result, const struct query *query) {
+struct table *durations_view(const struct result *result, const struct query *query) {
     static const struct column columns[] = {
         {"calls", "Calls", COLUMN_COUNT, .sort = SORT_CALLS},
         {"min", "Min", .type = COLUMN_TIME},

@@ -106,7 +106,7 @@ static struct table *list_table(const struct result *result, struct slice_list *
     return table;
 }
 
-struct table *slices_view(struct result *result, const struct query *query) {
+struct table *slices_view(const struct result *result, const struct query *query) {
     enum { SCHEDULER_COLUMNS = 3 };
     static const struct column columns[] = {
         {"track", "Track", COLUMN_TEXT, .field = TRACK, .sort = SORT_LOCATION},
@@ -132,7 +132,7 @@ struct table *slices_view(struct result *result, const struct query *query) {
     }
     struct table *table =
         list_table(result, list, columns, COUNT_OF(columns) - (scheduled ? 0 : SCHEDULER_COLUMNS));
-    explain_timeline_table(result, table, list->timeline, query, "slices");
+    explain_timeline_table(table, list->timeline, query, "slices");
     table_sort_by(table, query->sort, SORT_DEFAULT);
     return table;
 }
@@ -150,7 +150,7 @@ static void count_levels(const struct slice_list *list, struct text *out) {
             text_addf(out, "%s%zu %s", out->length ? ", " : "", counts[level], mark_level_name(level));
 }
 
-struct table *messages_view(struct result *result, const struct query *query) {
+struct table *messages_view(const struct result *result, const struct query *query) {
     static const struct column columns[] = {
         {"time", "Time", COLUMN_INSTANT, .field = START},
         {"level", "Level", COLUMN_TEXT, .field = LEVEL},
@@ -166,7 +166,7 @@ struct table *messages_view(struct result *result, const struct query *query) {
     sort_by_start(list, 0);
     struct table *table = list_table(result, list, columns, COUNT_OF(columns));
     count_levels(list, &table->subject);
-    explain_timeline_table(result, table, list->timeline, query, "messages or marks");
+    explain_timeline_table(table, list->timeline, query, "messages or marks");
     table_sort_by(table, query->sort, SORT_DEFAULT);
     return table;
 }

@@ -49,7 +49,7 @@ static void add_thread(struct table *table, const struct scheduled_thread *threa
         stored_table_add(table, row, cells);
 }
 
-struct table *threads_view(struct result *result, const struct query *query) {
+struct table *threads_view(const struct result *result, const struct query *query) {
     const struct profile *profile = result->profile;
     struct table *table = stored_table_new(result, columns, COUNT_OF(columns));
     id_vec selected = selected_scheduled_threads(result->costs[SIDE_CURRENT]);

@@ -30,26 +30,24 @@ static void explain_emptiness(struct table *table, const struct timeline *timeli
 }
 
 // Scripts get no notes, and must not take these rows for the whole or the filtered truth.
-static void warn(struct result *result, struct table *table, const struct query *query,
-                 const char *sentence) {
-    if (query->for_scripts)
-        diagnostics_add(&result->diagnostics, SEVERITY_WARNING, "", 0, "%c%s", tolower(sentence[0]),
-                        sentence + 1);
+static void warn(struct table *table, const struct query *query, const char *sentence) {
+    if (query->for_scripts && query->warnings)
+        diagnostics_add(query->warnings, SEVERITY_WARNING, "", 0, "%c%s", tolower(sentence[0]), sentence + 1);
     else
         text_addf(&table->note, "%s.\n", sentence);
 }
 
-void explain_timeline_table(struct result *result, struct table *table, const struct timeline *timeline,
-                            const struct query *query, const char *what) {
+void explain_timeline_table(struct table *table, const struct timeline *timeline, const struct query *query,
+                            const char *what) {
     if (!table->item_count)
         explain_emptiness(table, timeline, query, what);
     if (timeline->cut)
-        warn(result, table, query, "The call charts are too large and end early; choose fewer threads");
-    else if (result->selection.filters.count)
-        warn(result, table, query, "Tracks are shown as recorded; focus, ignore and hide don't apply");
+        warn(table, query, "The call charts are too large and end early; choose fewer threads");
+    else if (table->result->selection.filters.count)
+        warn(table, query, "Tracks are shown as recorded; focus, ignore and hide don't apply");
 }
 
-struct table *tracks_view(struct result *result, const struct query *query) {
+struct table *tracks_view(const struct result *result, const struct query *query) {
     static const struct column columns[] = {
         {"name", "Track", COLUMN_TEXT, .sort = SORT_NAME},
         {"kind", "Kind", .type = COLUMN_TEXT},
@@ -69,7 +67,7 @@ struct table *tracks_view(struct result *result, const struct query *query) {
                                          TEXT_CELL(track_kind_name(entry->track->kind)),
                                          INTEGER_CELL((int64_t)count)});
     }
-    explain_timeline_table(result, table, timeline, query, "tracks");
+    explain_timeline_table(table, timeline, query, "tracks");
     timeline_free(timeline);
     table_sort_by(table, query->sort, SORT_DEFAULT);
     return table;

@@ -39,7 +39,7 @@ struct edge_index {
 
 struct costs {
     const struct profile *profile;
-    uint32_t event;
+    const struct event *event;
     id_vec parts;               // those that count
     struct window window;       // as selected
     int64_t total;              // all self cost
@@ -65,18 +65,13 @@ struct costs {
     int64_t *node_self, *node_calls;
 };
 
-enum profile_side { PROFILE_OWN, PROFILE_BASELINE };
-
-struct costs *costs_compute(const struct profile *profile, const struct selection *selection, uint32_t event,
-                            enum profile_side side);
+// The selection must outlast them.
+struct costs *costs_compute(const struct selection *selection, uint32_t event, enum profile_side side);
 void costs_free(struct costs *costs);
 
-// Whether a side has recorded the event, or all that a derived one is made of.
-bool side_has_event(const struct profile *profile, enum profile_side side, uint32_t event);
-
 // The self cost of one part within a window, active or not, before filters.
-int64_t costs_of_part(const struct profile *profile, uint32_t part, uint32_t event, struct window window,
-                      bool *overflow);
+int64_t costs_of_part(const struct profile *profile, uint32_t part, const struct event *event,
+                      struct window window, bool *overflow);
 
 static inline uint32_t costs_shown_as(const struct costs *costs, uint32_t function) {
     return costs->shown_as ? costs->shown_as[function] : function;

@@ -9,8 +9,8 @@ struct graph_function;
 
 struct graph_function *graph_function_new(const struct costs *costs, uint32_t function);
 // Sets `self` and `inclusive`, as `graph_fill_costs` does.
-struct function_cost graph_function_cost(struct graph_function *function, const id_vec *parts, uint32_t event,
-                                         bool collapse_cycles, bool *overflow);
+struct function_cost graph_function_cost(struct graph_function *function, const id_vec *parts,
+                                         const struct event *event, bool collapse_cycles, bool *overflow);
 void graph_function_free(struct graph_function *function);
 
 #endif

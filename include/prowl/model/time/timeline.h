@@ -17,7 +17,7 @@ struct timeline {
     const struct profile *profile;
     VEC(struct timeline_track) tracks; // CPUs, then each thread's tracks together, then the rest
     id_vec parts;
-    uint32_t event;
+    VEC(struct event_term) terms; // of the event
     bool has_charts;
     bool cut; // the call charts reached LIMIT_CHART_SLICES, so some end early
 };

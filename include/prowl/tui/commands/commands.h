@@ -13,7 +13,6 @@ struct command_info {
     const char *help;
     bool (*run)(struct explorer *explorer, const char *arguments, struct text *error);
     void (*complete)(struct completer *completer); // may be NULL
-    bool needs_events;                             // in the config file, it may not suit the profile at hand
 };
 
 struct setting_info {
@@ -32,8 +31,6 @@ bool command_run(struct explorer *explorer, const char *line, struct text *error
 void command_run_aloud(struct explorer *explorer, const char *line);
 // Runs a file of commands; NULL for the usual one. Mistakes are kept in `config_problems`.
 void config_run(struct explorer *explorer, const char *path);
-// Copies them, so that they are listed with the profile's own warnings.
-void config_add_problems(const struct explorer *explorer, struct diagnostics *diagnostics);
 // Whether it is about a line that is right, but names events which this profile lacks.
 bool config_is_excused(const struct diagnostic *diagnostic);
 

@@ -3,6 +3,7 @@
 #define PROWL_VIEW_CODE_ANNOTATION_H
 
 #include "prowl/view/code/cache.h"
+#include "prowl/view/result.h"
 
 // A `struct place_sum` on all sides at once.
 struct annotated_place {
@@ -30,7 +31,7 @@ struct annotation {
 };
 
 // With BY_LINE, also asks for the lines that are missing; open several to have them looked up together.
-void annotation_open(struct annotation *annotation, struct result *result, uint32_t function,
+void annotation_open(struct annotation *annotation, const struct result *result, uint32_t function,
                      enum grain grain);
 void annotation_sum(struct annotation *annotation, enum grain grain);
 void annotation_free(struct annotation *annotation);

@@ -20,7 +20,7 @@ struct hot_lines {
 };
 
 // At most `count`, hottest first; none if the profile has no lines. It may wait for addr2line.
-struct hot_lines hot_lines_find(struct result *result, size_t count);
+struct hot_lines hot_lines_find(const struct result *result, size_t count);
 void hot_lines_free(struct hot_lines *lines);
 
 #endif

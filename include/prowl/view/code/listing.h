@@ -36,6 +36,7 @@ struct entry {
     struct annotated_place annotated; // its callee is also the function that a jump leaves for
     const char *text;                 // raw; a call's is followed by the callee's name
     const char *remark;               // after the text; may be NULL
+    const char *file;                 // as recorded
     const char *path;                 // of its source: where that was found, else as recorded; may be NULL
     const struct language *language;
     syntax_state syntax;
@@ -54,16 +55,13 @@ struct listing {
     bool for_people; // there are also headings, context, calls and jumps
     VEC(struct entry) entries;
     int lanes;    // in use
-    bool pending; // a program has yet to answer: see `code_cache_work`
     bool adds_up; // inclusive costs may be summed; recursion can put one stack on several lines
     struct arena texts;
 };
 
-// Unless `wait` is set, it holds what is known without running a program, and may be `pending`.
-struct table *listing_view(struct result *result, const struct query *query, enum listing_mode mode,
-                           bool wait);
+struct table *listing_view(const struct result *result, const struct query *query, enum listing_mode mode);
 
 // TSV and JSON have no place for a table's note, so there it becomes a diagnostic.
-void pass_note_to_scripts(struct result *result, const struct query *query, const struct table *table);
+void pass_note_to_scripts(const struct query *query, const struct table *table);
 
 #endif

@@ -38,7 +38,7 @@ struct graph_wing {
 
 // A zeroed graph is empty.
 struct call_graph {
-    struct result *result;
+    const struct result *result;
     uint32_t centre;
     struct graph_wing wings[2];  // by direction
     VEC(struct graph_box) boxes; // the centre first; each column from the top down
@@ -46,7 +46,7 @@ struct call_graph {
 };
 
 // Forgets the old centre without reading its costs.
-void call_graph_centre(struct call_graph *graph, struct result *result, uint32_t function);
+void call_graph_centre(struct call_graph *graph, const struct result *result, uint32_t function);
 void call_graph_free(struct call_graph *graph);
 
 // Shows the costliest calls that fit, and scrolls so that the first step to `keep` is among them.

@@ -5,20 +5,20 @@
 #include "prowl/model/time/timeline.h"
 #include "prowl/view/table.h"
 
-struct table *tracks_view(struct result *result, const struct query *query);
-struct table *slices_view(struct result *result, const struct query *query);
-struct table *counters_view(struct result *result, const struct query *query);
-struct table *messages_view(struct result *result, const struct query *query);
-struct table *threads_view(struct result *result, const struct query *query);
+struct table *tracks_view(const struct result *result, const struct query *query);
+struct table *slices_view(const struct result *result, const struct query *query);
+struct table *counters_view(const struct result *result, const struct query *query);
+struct table *messages_view(const struct result *result, const struct query *query);
+struct table *threads_view(const struct result *result, const struct query *query);
 // A row's time is that of the function's longest call.
-struct table *durations_view(struct result *result, const struct query *query);
+struct table *durations_view(const struct result *result, const struct query *query);
 
 // For the views above.
 
 // Whether the query asks for a track.
 bool query_wants_track(const struct query *query, const struct timeline_track *track);
 // Notes why a table of `what`, such as "slices", is empty, and what its timeline leaves out.
-void explain_timeline_table(struct result *result, struct table *table, const struct timeline *timeline,
-                            const struct query *query, const char *what);
+void explain_timeline_table(struct table *table, const struct timeline *timeline, const struct query *query,
+                            const char *what);
 
 #endif
