@@ -81,6 +81,13 @@ static bool parse_objdump(struct options *options, const char *argument, struct 
     return true;
 }
 
+static bool parse_symfs(struct options *options, const char *argument, struct text *error) {
+    (void)error;
+    free(options->code_paths.symfs);
+    options->code_paths.symfs = alloc_string(argument);
+    return true;
+}
+
 static bool parse_budget(struct options *options, const char *argument, struct text *error) {
     VEC_PUSH(&options->budgets, alloc_string(argument));
     return budget_is_valid(argument, error);
@@ -101,14 +108,16 @@ static const struct option_row rows[] = {
     {"define", 0, "FORMULA", "add a derived event: 'NAME = 10*A + B'", RULE(DEFINE)},
     {"function", 'f', "NAME", "select a function, by its name or part of it", STRING(function)},
     {"parts", 0, "LIST", "active parts, by row: 1,3-4", RULE(PARTS)},
-    {"thread", 0, "LIST", "active parts, by thread id", RULE(THREADS)},
+    {"thread", 0, "LIST", "active parts, by thread id or name", RULE(THREADS)},
     {"range", 0, "FROM..TO", "time window: 1.5s..1800ms", RULE(RANGE)},
+    {"last", 0, "DURATION", "time window that ends at the newest sample: 5s", RULE(LAST)},
     {"focus", 0, "RE", "keep the stacks with a matching function", RULE(FOCUS)},
     {"ignore", 0, "RE", "drop the stacks with a matching function", RULE(IGNORE)},
     {"hide", 0, "RE", "give matching functions' cost to their callers", RULE(HIDE)},
     {"hide-kernel", 0, NULL, "give kernel frames' cost to their callers", RULE(HIDE_KERNEL)},
     {"fold-recursion", 0, NULL, "show direct recursion as one frame", RULE(FOLD_RECURSION)},
     {"merge-templates", 0, NULL, "show a template's instantiations as one", RULE(MERGE_TEMPLATES)},
+    {"inline", 0, NULL, "show inlined code as functions of its own", RULE(INLINE)},
     {"no-cycles", 0, NULL, "don't collapse recursive cycles", RULE(NO_CYCLES)},
     HEADING("Showing it"),
     {"sort", 's', "KEY", "self, inclusive, calls, name or location", PARSER(parse_sort)},
@@ -121,7 +130,8 @@ static const struct option_row rows[] = {
     HEADING("Sources and binaries"),
     {"source-dir", 'I', "DIR", "look for sources and binaries here too", LIST(code_paths.directories)},
     {"map-path", 0, "OLD=NEW", "look under NEW for paths recorded under OLD", PARSER(parse_mapping)},
-    {"objdump", 0, "PROGRAM", "the disassembler, for another architecture", PARSER(parse_objdump)},
+    {"symfs", 0, "DIR", "look for binaries and debug files under DIR first", PARSER(parse_symfs)},
+    {"objdump", 0, "PROGRAM", "the disassembler, perhaps with arguments", PARSER(parse_objdump)},
     HEADING("Before and after"),
     {"base", 0, "FILE", "compare with this baseline", LIST(load.baselines)},
     {"scale-base", 0, NULL, "scale the baseline to the same total", RULE(SCALE_BASE)},

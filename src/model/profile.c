@@ -38,6 +38,7 @@ void profile_free(struct profile *profile) {
     arena_free(&profile->graph_bytes);
     events_free(&profile->events);
     VEC_FREE(&profile->recordings);
+    VEC_FREE(&profile->builds);
     VEC_FREE(&profile->parts);
     stacks_free(&profile->stacks);
     strings_free(&profile->labels.packed);
@@ -62,14 +63,20 @@ static uint32_t current_recording(const struct profile *profile) {
     return (uint32_t)profile->recordings.count - 1;
 }
 
+void profile_add_build(struct profile *profile, string_id object, struct span id) {
+    struct build build = {object, profile_intern(profile, id), current_recording(profile)};
+    VEC_PUSH(&profile->builds, build);
+}
+
 static uint64_t hash_identity(struct function function) {
     uint64_t symbol = hash_mix(0, id_pair(function.name, function.file));
     return hash_mix(symbol + function.column, id_pair(function.object, function.line));
 }
 
+// `b` has its name as recorded.
 static bool is_same_function(const struct function *a, const struct function *b) {
-    return a->name == b->name && a->file == b->file && a->object == b->object && a->line == b->line &&
-           a->column == b->column;
+    return function_recorded_name(a) == b->name && a->inlined == b->inlined && a->file == b->file &&
+           a->object == b->object && a->line == b->line && a->column == b->column;
 }
 
 uint32_t profile_find_function(const struct profile *profile, struct function function) {
@@ -90,6 +97,12 @@ static uint32_t add_function(struct profile *profile, struct function function) 
         hash_index_add(&profile->function_index, hash_identity(function), id);
     else
         profile->first_of_name.items[function.name] = id;
+    struct text demangled = {0};
+    if (profile->demangle && profile->demangle(&demangled, strings_span(&profile->strings, function.name))) {
+        function.mangled = function.name;
+        function.name = profile_intern(profile, text_span(&demangled));
+    }
+    text_free(&demangled);
     VEC_PUSH(&profile->functions, function);
     return id;
 }
@@ -159,6 +172,7 @@ void profile_set_clock(struct profile *profile, int64_t origin, int64_t end) {
     for (size_t id = profile->first.scheduled_thread; id < profile->scheduled_threads.count; id++)
         VEC_EACH (int64_t, time, &profile->scheduled_threads.items[id].switches)
             *time -= origin;
+    profile_recording(profile)->origin = origin;
     profile_recording(profile)->duration = MAX(end - origin, 0);
 }
 

@@ -126,7 +126,8 @@ static enum verdict apply(struct selection *selection, struct rule rule, struct 
                                         [RULE_NO_CYCLES] = &selection->cycles,
                                         [RULE_HIDE_KERNEL] = &selection->hide_kernel,
                                         [RULE_FOLD_RECURSION] = &selection->fold_recursion,
-                                        [RULE_MERGE_TEMPLATES] = &selection->merge_templates};
+                                        [RULE_MERGE_TEMPLATES] = &selection->merge_templates,
+                                        [RULE_INLINE] = &selection->show_inlined};
     if (switches[rule.kind]) {
         *switches[rule.kind] = rule.kind != RULE_NO_CYCLES;
         return RULE_FITS;

@@ -208,7 +208,8 @@ void finder_free(struct finder *finder) {
 }
 
 struct code_paths code_paths_copy(const struct code_paths *paths) {
-    struct code_paths copy = {.objdump = paths->objdump ? alloc_string(paths->objdump) : NULL};
+    struct code_paths copy = {.symfs = paths->symfs ? alloc_string(paths->symfs) : NULL,
+                              .objdump = paths->objdump ? alloc_string(paths->objdump) : NULL};
     VEC_EACH (char *const, directory, &paths->directories)
         VEC_PUSH(&copy.directories, alloc_string(*directory));
     VEC_EACH (char *const, mapping, &paths->mappings)
@@ -219,5 +220,6 @@ struct code_paths code_paths_copy(const struct code_paths *paths) {
 void code_paths_free(struct code_paths *paths) {
     string_vec_free(&paths->directories);
     string_vec_free(&paths->mappings);
+    free(paths->symfs);
     free(paths->objdump);
 }

@@ -97,6 +97,10 @@ static bool is_costlier(const struct function_cost *a, const struct function_cos
     return a->inclusive != b->inclusive ? a->inclusive > b->inclusive : a->self > b->self;
 }
 
+static bool is_named(const char *own, const char *name, bool exact) {
+    return exact ? strcmp(own, name) == 0 : strstr(own, name) != NULL;
+}
+
 static uint32_t find_function(const struct result *result, const char *name, bool exact) {
     const struct costs *costs = result->costs[SIDE_CURRENT];
     uint32_t best = NO_ID;
@@ -104,8 +108,9 @@ static uint32_t find_function(const struct result *result, const char *name, boo
         // An exact name is found even if it costs nothing in this selection.
         if (costs_shown_as(costs, id) != id || (!exact && !result_lists(result, id)))
             continue;
-        const char *own = costs_function_name(costs, id);
-        if ((exact ? strcmp(own, name) == 0 : strstr(own, name) != NULL) &&
+        const char *mangled = profile_string(result->profile, result->profile->functions.items[id].mangled);
+        if ((is_named(costs_function_name(costs, id), name, exact) ||
+             (*mangled && is_named(mangled, name, exact))) &&
             (best == NO_ID || is_costlier(&costs->functions[id], &costs->functions[best])))
             best = id;
     }
@@ -126,7 +131,8 @@ uint32_t result_same_function(const struct result *result, const struct result *
         return function;
     const struct strings *before = &other->profile->strings, *after = &result->profile->strings;
     struct function identity = other->profile->functions.items[function];
-    identity.name = strings_find(after, strings_span(before, identity.name));
+    identity.name = strings_find(after, strings_span(before, function_recorded_name(&identity)));
+    identity.mangled = 0;
     identity.file = strings_find(after, strings_span(before, identity.file));
     identity.object = strings_find(after, strings_span(before, identity.object));
     return profile_find_function(result->profile, identity);

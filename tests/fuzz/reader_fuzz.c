@@ -1,7 +1,6 @@
 // Loads arbitrary bytes and writes every report of what loaded. FUZZ_FORMAT keeps a run to one reader.
 #include "prowl/read/load.h"
 #include "prowl/report/writers.h"
-#include "prowl/view/query_words.h"
 #include "prowl/view/views.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -9,7 +9,7 @@
 static const struct result *load(struct screen *screen, struct query *query) {
     struct explorer_request request = exploration_request(&screen->exploration);
     struct diagnostics errors = {0};
-    const struct result *result = request.load(request.context, NULL, query, &errors);
+    const struct result *result = request.load(request.context, job_progress(), query, &errors);
     if (!result)
         fatal("can't load: %s", errors.list.count ? VEC_LAST(&errors.list)->message : "");
     diagnostics_free(&errors);

@@ -85,14 +85,9 @@ TEST(a_binary_cut_anywhere_is_refused_or_has_no_symbols_to_offer) {
     }
 }
 
-TEST(a_deferred_program_runs_only_when_worked_on_and_only_once) {
+TEST(a_program_runs_only_once) {
     const char *log = scratch_file("runs", "");
-    struct tools tools = {.deferring = true};
-    assert_null(tools_run(&tools, ARGUMENTS("tee", "-a", log), SPAN("passed over\n")));
-    tools.deferred = false;
-    assert_null(tools_run(&tools, ARGUMENTS("tee", "-a", log), SPAN("wanted\n")));
-    while (!tools_work(&tools))
-        continue;
+    struct tools tools = {0};
     for (int i = 0; i < 2; i++)
         assert_string_equal(
             text_string(&tools_run(&tools, ARGUMENTS("tee", "-a", log), SPAN("wanted\n"))->output),
@@ -107,7 +102,7 @@ int main(void) {
         cmocka_unit_test(arm_branches_and_llvm_addresses_are_understood),
         cmocka_unit_test(a_big_endian_32_bit_file_maps_offsets_to_addresses),
         cmocka_unit_test(a_binary_cut_anywhere_is_refused_or_has_no_symbols_to_offer),
-        cmocka_unit_test(a_deferred_program_runs_only_when_worked_on_and_only_once),
+        cmocka_unit_test(a_program_runs_only_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

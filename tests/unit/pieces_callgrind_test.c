@@ -36,7 +36,7 @@ static uint64_t digest_of_sites(const struct costs *costs, uint32_t function) {
 
 static void describe_event(const struct profile *profile, uint32_t event, struct text *out) {
     struct selection selection;
-    selection_init(&selection, profile);
+    selection_init(&selection, profile, &(struct choices){0}, NULL);
     struct costs *costs = costs_compute(&selection, event, PROFILE_OWN);
     for (uint32_t id = 0; id < profile->functions.count; id++) {
         const struct function *function = &profile->functions.items[id];

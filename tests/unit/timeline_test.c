@@ -10,6 +10,7 @@
 struct trace {
     struct profile *profile;
     slice_vec ranges;
+    struct selection selection;
     struct costs *costs;
     struct timeline *timeline;
 };
@@ -51,16 +52,15 @@ static void finish_trace(struct trace *trace, int64_t end) {
     }
     profile_set_clock(trace->profile, 0, end);
     profile_finish(trace->profile);
-    struct selection selection;
-    selection_init(&selection, trace->profile);
-    trace->costs = costs_compute(&selection, 0, PROFILE_OWN);
-    selection_free(&selection);
+    selection_init(&trace->selection, trace->profile, &(struct choices){0}, NULL);
+    trace->costs = costs_compute(&trace->selection, 0, PROFILE_OWN);
     trace->timeline = timeline_new(trace->costs, TIMELINE_WITH_CHARTS);
 }
 
 static void free_trace(struct trace *trace) {
     timeline_free(trace->timeline);
     costs_free(trace->costs);
+    selection_free(&trace->selection);
     profile_free(trace->profile);
 }
 
@@ -97,7 +97,7 @@ TEST(a_chart_without_room_ends_at_a_whole_sample_and_says_so) {
     add_sample(&trace, 10, "cd", 1);
     add_sample(&trace, 20, "cd", 1);
     finish_trace(&trace, 20);
-    struct chart_builder builder = {.profile = trace.profile, .room = 3};
+    struct chart_builder builder = {.profile = trace.profile, .event = trace.costs->event, .room = 3};
     struct track chart = {.kind = TRACK_THREAD};
     call_chart_build(&builder, &chart);
     assert_true(builder.cut);

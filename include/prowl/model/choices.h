@@ -25,6 +25,7 @@ enum rule_kind {
     RULE_HIDE_KERNEL,
     RULE_FOLD_RECURSION,
     RULE_MERGE_TEMPLATES,
+    RULE_INLINE,
     RULE_KINDS,
 };
 

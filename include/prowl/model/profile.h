@@ -4,6 +4,7 @@
 #ifndef PROWL_MODEL_PROFILE_H
 #define PROWL_MODEL_PROFILE_H
 
+#include "prowl/base/text.h"
 #include "prowl/model/events.h"
 #include "prowl/model/labels.h"
 #include "prowl/model/stacks.h"
@@ -12,6 +13,7 @@
 enum function_kind {
     FUNCTION_PLAIN,
     FUNCTION_UNRESOLVED, // stands for code without a symbol
+    FUNCTION_IDLE,       // stands for time in which nothing ran
     FUNCTION_PAINTING,
     FUNCTION_COMPILING,
     FUNCTION_CREATING,
@@ -24,8 +26,14 @@ enum function_kind {
 struct function {
     string_id name, file, object;
     uint32_t line, column; // of the declaration, 1-based, where the format tells functions apart by it
-    enum function_kind kind;
+    enum function_kind kind : 8;
+    bool inlined;      // its code is part of its caller's, for which it counts unless the selection says not
+    string_id mangled; // the name as recorded, if `name` was demangled from it; readers leave it 0
 };
+
+static inline string_id function_recorded_name(const struct function *function) {
+    return function->mangled ? function->mangled : function->name;
+}
 
 // A line or column as a file gives it; 0, for unknown, if it is out of range.
 static inline uint32_t known_line(int64_t number) {
@@ -43,7 +51,15 @@ struct recording {
     int64_t modified;   // seconds since the epoch; 0 for a stream
     bool baseline;
     bool has_scheduled_threads;
+    int64_t origin;   // its time 0 on the file's own clock
     int64_t duration; // nanoseconds; 0 without a clock
+};
+
+// The build of an object that one recording ran. Another recording may have another at the same path.
+struct build {
+    string_id object;
+    string_id id; // in hexadecimal
+    uint32_t recording;
 };
 
 struct graph;
@@ -72,6 +88,9 @@ struct profile {
     struct events events;
     uint32_t default_event; // the first reader that names one sets it; NO_ID until then
     VEC(struct recording) recordings;
+    VEC(struct build) builds;
+    // Appends what a mangled name stands for; false for any other name. May be NULL.
+    bool (*demangle)(struct text *out, struct span name);
     VEC(struct part) parts;
     size_t own_part_count; // the parts after these are the baseline's; set by `profile_finish`
     struct stacks stacks;
@@ -85,6 +104,7 @@ struct profile {
     } first;
     int64_t duration;    // of the longest recording that is not a baseline
     bool without_places; // nobody will ask for lines or instructions, so call graphs need not keep them
+    bool lacks_places;   // some were left out, so a complete load would show more
     // By function, up to the last one that the own files have: whether the baseline has it too.
     VEC(bool) in_baseline;
     // By function: the one it is compared with, mostly itself. NULL without a baseline.
@@ -118,6 +138,9 @@ void profile_begin_recording(struct profile *profile, struct recording recording
 static inline struct recording *profile_recording(struct profile *profile) {
     return VEC_LAST(&profile->recordings);
 }
+
+// Notes the build id, in hexadecimal, that the file being read gives for an object.
+void profile_add_build(struct profile *profile, string_id object, struct span id);
 
 // The id of the function with this identity, added if new.
 uint32_t profile_function(struct profile *profile, struct function function);

@@ -5,13 +5,16 @@
 #include "prowl/base/strings.h"
 #include "prowl/base/text.h"
 
-// Where sources, binaries and the programs that read binaries are. It outlives every analysis.
+// Where sources, binaries and the programs that read binaries are.
 struct code_paths {
     string_vec directories;
     string_vec mappings; // each "OLD=NEW"
     char *symfs;         // a root that is searched first for binaries and debug files; may be NULL
     char *objdump;       // a program and its arguments; NULL for the default
 };
+
+struct code_paths code_paths_copy(const struct code_paths *paths);
+void code_paths_free(struct code_paths *paths);
 
 // The files below a directory, as far as a short walk gets.
 struct file_index {

@@ -4,8 +4,8 @@
 #define PROWL_VIEW_RESULT_H
 
 #include "prowl/base/diagnostics.h"
-#include "prowl/code/finder.h"
 #include "prowl/model/paths/call_tree.h"
+#include "prowl/symbols/finder.h"
 #include "prowl/view/short_paths.h"
 
 #include <stdatomic.h>

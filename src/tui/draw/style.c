@@ -24,7 +24,7 @@ style palette_style(const char *name) {
 style kind_style(enum function_kind kind) {
     if (kind == FUNCTION_UNRESOLVED)
         return PAINT_DIM;
-    return PAINT_PALETTE + (kind == FUNCTION_PLAIN ? 0U : (unsigned)(kind - FUNCTION_PAINTING));
+    return PAINT_PALETTE + (kind < FUNCTION_PAINTING ? 0U : (unsigned)(kind - FUNCTION_PAINTING));
 }
 
 // A name's own colour if that is free, else the next; the boldly different ones go first.

@@ -1,6 +1,6 @@
 #include "prowl/view/code/cache.h"
 
-#include "prowl/code/regular_file.h"
+#include "prowl/symbols/regular_file.h"
 
 #include <pthread.h>
 

@@ -1,2 +1,0 @@
-// Moved; include the new header.
-#include "prowl/symbols/finder.h"
