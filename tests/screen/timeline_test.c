@@ -59,15 +59,14 @@ TEST(the_selected_function_carries_to_the_calls_tab_and_back) {
 
 TEST(a_slice_or_a_selection_becomes_the_window) {
     struct screen *screen = open_timeline(frames_trace());
-    const struct window *window = &screen->explorer->result->selection.window;
     screen_keys(screen, "gjgw");
-    assert_int_equal(window->from, 520000000);
-    assert_int_equal(window->to, 700000000);
+    assert_int_equal(screen->explorer->result->selection.window.from, 520000000);
+    assert_int_equal(screen->explorer->result->selection.window.to, 700000000);
     assert_contains(after(screen, "0v4l"), "Selection  100 ms  0s..100ms");
     screen_keys(screen, "<Enter>");
-    assert_int_equal(window->to, 100000000);
+    assert_int_equal(screen->explorer->result->selection.window.to, 100000000);
     screen_keys(screen, "<Esc>");
-    assert_true(window_is_all(*window));
+    assert_true(window_is_all(screen->explorer->result->selection.window));
     screen_close(screen);
 }
 
