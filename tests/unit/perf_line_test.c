@@ -1,4 +1,5 @@
 #include "prowl/read/load.h"
+#include "prowl/read/samples/perf_event.h"
 #include "prowl/read/samples/perf_line.h"
 #include "support/run.h"
 #include "support/test.h"
@@ -24,8 +25,11 @@ static const char *frame_of(const char *line) {
 }
 
 static const char *event_of(const char *printed) {
-    struct span name = perf_event_name(span_of(printed));
-    return formatted("%.*s", WHOLE(name));
+    struct text name = {0};
+    perf_event_add_name(&name, span_of(printed));
+    const char *copy = formatted("%s", text_string(&name));
+    text_free(&name);
+    return copy;
 }
 
 // The addresses that the frames of `function` get, in hexadecimal.
@@ -78,6 +82,24 @@ TEST(an_event_loses_its_modifiers_and_rate) {
     assert_string_equal(event_of("cpu-clock/freq=997/"), "cpu-clock");
     assert_string_equal(event_of("sched:sched_switch"), "sched:sched_switch");
     assert_string_equal(event_of("cpu/mem-loads/"), "cpu/mem-loads/");
+    assert_string_equal(event_of("cpu-clock/period=500000/u"), "cpu-clock");
+    assert_string_equal(event_of("cycles/call-graph=fp,freq=99/:Pu"), "cycles");
+    assert_string_equal(event_of("cpu/event=0x3c,period=1000,umask=1/ppu"), "cpu/event=0x3c,umask=1/");
+    assert_string_equal(event_of("mem:0x1000/8:w"), "mem:0x1000/8:w");
+}
+
+TEST(the_name_of_a_probe_is_no_modifier) {
+    assert_string_equal(event_of("probe_app:peek"), "probe_app:peek");
+    assert_string_equal(event_of("probe:up"), "probe:up");
+    assert_string_equal(event_of("probe:up:k"), "probe:up");
+    assert_string_equal(event_of("mine:keep"), "mine:keep");
+}
+
+TEST(the_kinds_of_core_share_named_events_but_not_raw_ones) {
+    assert_string_equal(event_of("cpu_atom/cycles/P"), "cycles");
+    assert_string_equal(event_of("cpu_core/cycles:Pu/"), "cycles");
+    assert_string_equal(event_of("armv8_cortex_a53/cycles/"), "cycles");
+    assert_string_equal(event_of("cpu_core/event=0x3c/u"), "cpu_core/event=0x3c/");
 }
 
 TEST(the_object_is_the_last_balanced_group_after_a_space) {
@@ -138,6 +160,8 @@ int main(void) {
         cmocka_unit_test(time_period_and_event_are_each_optional),
         cmocka_unit_test(frames_and_ftrace_lines_are_no_headers),
         cmocka_unit_test(an_event_loses_its_modifiers_and_rate),
+        cmocka_unit_test(the_name_of_a_probe_is_no_modifier),
+        cmocka_unit_test(the_kinds_of_core_share_named_events_but_not_raw_ones),
         cmocka_unit_test(the_object_is_the_last_balanced_group_after_a_space),
         cmocka_unit_test(a_run_time_address_becomes_an_offset_through_its_mapping),
         cmocka_unit_test(a_run_time_address_without_its_mapping_is_dropped),

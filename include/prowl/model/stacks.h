@@ -45,6 +45,8 @@ struct sample {
 struct series {
     uint32_t event;
     VEC(struct sample) samples;
+    // Of a difference of two profiles, whose weights have both signs: what shares are of. Else 0.
+    int64_t whole;
 };
 
 void stacks_init(struct stacks *stacks);

@@ -107,29 +107,6 @@ bool perf_header_parse(struct span line, struct perf_header *header) {
     return parse_untimed(line, header);
 }
 
-static bool is_modifiers(struct span text) {
-    for (size_t i = 0; i < text.length; i++)
-        if (!text.data[i] || !strchr("ukhIGHpPSDWeb", text.data[i]))
-            return false;
-    return text.length > 0;
-}
-
-struct span perf_event_name(struct span printed) {
-    struct span name = printed;
-    const char *colon = span_find_last(name, ':');
-    if (colon && is_modifiers(span_after(name, colon)))
-        name = span_between(name.data, colon);
-    struct span terms = name;
-    const char *slash = span_drop_suffix(&terms, "/") ? span_find_last(terms, '/') : NULL;
-    if (slash) {
-        int64_t rate;
-        terms = span_after(terms, slash);
-        if ((span_skip(&terms, "freq=") || span_skip(&terms, "period=")) && to_count(terms, &rate))
-            name = span_between(name.data, slash);
-    }
-    return name.length ? name : printed;
-}
-
 // Drops a final "+0xHEX" and gives its value, or 0.
 static uint64_t drop_offset(struct span *text) {
     struct span stem = *text;

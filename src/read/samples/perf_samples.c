@@ -34,8 +34,10 @@ static void add_sample(struct perf_samples *script) {
     uint32_t part =
         sampling_thread(sampling, sample->header.tid, sample->header.pid, text_span(&sample->command));
     uint32_t node = sampling_stack(sampling, frames->items, frames->count);
+    uint32_t labels =
+        sampling_labels(sampling, text_span(&sample->command), sample->header.pid, sample->header.cpu);
     int64_t weight = sample->header.period < 0 ? 1 : sample->header.period;
-    sampling_add(sampling, part, event, (struct sample){sample->header.time, weight, .node = node});
+    sampling_add(sampling, part, event, (struct sample){sample->header.time, weight, node, labels});
 }
 
 static void close_sample(struct perf_samples *script) {

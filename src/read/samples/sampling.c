@@ -1,8 +1,11 @@
 #include "prowl/read/samples/sampling.h"
 
-#include "prowl/read/samples/perf_line.h"
+#include "prowl/base/checked.h"
+#include "prowl/read/samples/perf_event.h"
 
+#include <inttypes.h>
 #include <limits.h>
+#include <stdio.h>
 
 // The share of self cost without symbols from which a hint is given.
 #define HINT_SHARE 0.05
@@ -54,9 +57,12 @@ uint32_t sampling_function(struct profile *profile, string_id symbol, string_id 
 }
 
 uint32_t sampling_event(struct sampling *sampling, struct span printed, bool weighted) {
-    struct span name = perf_event_name(printed);
-    bool is_clock = span_starts_with(name, "cpu-clock") || span_starts_with(name, "task-clock");
-    return reader_event(sampling->reader, name, weighted && is_clock ? "ns" : "");
+    struct text name = {0};
+    perf_event_add_name(&name, printed);
+    const char *unit = weighted && perf_event_is_clock(text_span(&name)) ? "ns" : "";
+    uint32_t event = reader_event(sampling->reader, text_span(&name), unit);
+    text_free(&name);
+    return event;
 }
 
 uint32_t sampling_thread(struct sampling *sampling, int64_t tid, int64_t pid, struct span name) {
@@ -76,6 +82,31 @@ uint32_t sampling_thread(struct sampling *sampling, int64_t tid, int64_t pid, st
     if (name.length && !span_equals(strings_span(&profile->strings, part->name), name))
         part->name = profile_intern(profile, name);
     return id;
+}
+
+struct label sampling_number_label(struct profile *profile, string_id key, int64_t number) {
+    char digits[sizeof "-9223372036854775808"];
+    snprintf(digits, sizeof digits, "%" PRId64, number);
+    return (struct label){key, profile_intern(profile, span_of(digits))};
+}
+
+uint32_t sampling_labels(struct sampling *sampling, struct span comm, int64_t pid, int64_t cpu) {
+    struct profile *profile = sampling->reader->profile;
+    string_id name = profile_intern(profile, comm);
+    const int64_t source[] = {name, pid, cpu};
+    size_t id = strings_intern(&sampling->label_sources, (struct span){(const char *)source, sizeof source});
+    if (id < sampling->label_sets.count)
+        return sampling->label_sets.items[id];
+    struct label labels[COUNT_OF(source)];
+    size_t count = 0;
+    if (name)
+        labels[count++] = (struct label){profile_intern(profile, SPAN("comm")), name};
+    if (pid >= 0)
+        labels[count++] = sampling_number_label(profile, profile_intern(profile, SPAN("pid")), pid);
+    if (cpu >= 0)
+        labels[count++] = sampling_number_label(profile, profile_intern(profile, SPAN("cpu")), cpu);
+    VEC_RESIZE(&sampling->label_sets, id + 1);
+    return sampling->label_sets.items[id] = label_sets_intern(&profile->labels, labels, count);
 }
 
 uint32_t sampling_stack(struct sampling *sampling, const uint32_t *frames, size_t depth) {
@@ -105,11 +136,51 @@ void sampling_add(struct sampling *sampling, uint32_t part, uint32_t event, stru
     }
     if (sampling->reader->refused)
         return;
+    if (sample.time == SAMPLE_NO_TIME) {
+        VEC_PUSH(&sampling->timeless, (struct timeless_sample){part, event, sample});
+        return;
+    }
     if (event != NO_ID)
         profile_add_sample(sampling->reader->profile, part, event, sample);
     sample.weight = 1;
     if (event != sampling->count_event)
         profile_add_sample(sampling->reader->profile, part, sampling->count_event, sample);
+}
+
+static void add_timeless(struct sampling *sampling) {
+    VEC_EACH (struct timeless_sample, waiting, &sampling->timeless) {
+        waiting->sample.time = sampling->extent.end;
+        sampling_add(sampling, waiting->part, waiting->event, waiting->sample);
+    }
+    if (sampling->timeless.count && sampling->extent.known)
+        reader_note(sampling->reader,
+                    "%zu of the samples have no time, as --off-cpu writes them; they stand at the end, "
+                    "so only a window that holds the end counts them",
+                    sampling->timeless.count);
+}
+
+void sampling_skip(struct sampling *sampling, uint64_t count, uint32_t event, int64_t weight) {
+    sampling->skipped_count += count;
+    if (event == NO_ID)
+        return;
+    if (event >= sampling->skipped_weights.count)
+        VEC_RESIZE(&sampling->skipped_weights, (size_t)event + 1);
+    sampling->skipped_weights.items[event] = saturated_sum(sampling->skipped_weights.items[event], weight);
+}
+
+static void note_skipped(const struct sampling *sampling) {
+    struct text weights = {0};
+    for (size_t id = 0; id < sampling->skipped_weights.count; id++) {
+        const struct event *event = &sampling->reader->profile->events.list.items[id];
+        if (sampling->skipped_weights.items[id])
+            text_addf(&weights, "%s %" PRId64 "%s%s of %.60s", weights.length ? " and" : ", with at least",
+                      sampling->skipped_weights.items[id], event->unit[0] ? " " : "", event->unit,
+                      event->name);
+    }
+    if (sampling->skipped_count)
+        reader_note(sampling->reader, "left out %" PRIu64 " of the samples%s", sampling->skipped_count,
+                    text_string(&weights));
+    text_free(&weights);
 }
 
 static const char *symbol_hint(struct span object) {
@@ -170,6 +241,9 @@ static void hint_at_missing_symbols(const struct sampling *sampling, uint32_t ev
 }
 
 void sampling_finish(struct sampling *sampling, uint32_t main_event) {
+    add_timeless(sampling);
+    if (!sampling->reader->refused)
+        note_skipped(sampling);
     if (main_event == NO_ID && sampling->counting)
         main_event = sampling->count_event;
     if (main_event != NO_ID && !sampling->reader->refused) {
@@ -182,4 +256,8 @@ void sampling_finish(struct sampling *sampling, uint32_t main_event) {
     id_map_free(&sampling->threads);
     VEC_FREE(&sampling->parts);
     VEC_FREE(&sampling->nodes);
+    strings_free(&sampling->label_sources);
+    VEC_FREE(&sampling->label_sets);
+    VEC_FREE(&sampling->timeless);
+    VEC_FREE(&sampling->skipped_weights);
 }

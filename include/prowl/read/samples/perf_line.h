@@ -16,9 +16,6 @@ struct perf_header {
 
 bool perf_header_parse(struct span line, struct perf_header *header);
 
-// An event's name without its modifiers and sampling rate: "cycles:uppp" is "cycles".
-struct span perf_event_name(struct span printed);
-
 // ADDRESS SYMBOL[+0xOFFSET] [(OBJECT[+0xOFFSET])]
 struct perf_frame {
     uint64_t address;

@@ -1,9 +1,18 @@
-// What the readers of sampled stacks share: threads, missing symbols, the count of samples and the clock.
+// What the readers of sampled stacks share: threads, labels, missing symbols, counts and the clock.
 #ifndef PROWL_READ_SAMPLES_SAMPLING_H
 #define PROWL_READ_SAMPLES_SAMPLING_H
 #include "prowl/base/limits.h"
 #include "prowl/read/extent.h"
 #include "prowl/read/reader.h"
+
+// The time of a sample that has none among others that have, as the sums of `perf record --off-cpu`. Such
+// samples are put at the end of the recording, with a note.
+#define SAMPLE_NO_TIME INT64_MIN
+
+struct timeless_sample {
+    uint32_t part, event;
+    struct sample sample;
+};
 
 // Start one as `{.reader = reader}`, and end it with `sampling_finish`.
 struct sampling {
@@ -14,6 +23,11 @@ struct sampling {
     struct extent extent; // readers include the time of each sample
     bool counting;        // there is a `count_event`
     uint32_t count_event;
+    struct strings label_sources; // each "string" is a comm, pid and cpu
+    id_vec label_sets;            // by id in `label_sources`
+    VEC(struct timeless_sample) timeless;
+    uint64_t skipped_count;
+    VEC(int64_t) skipped_weights; // by event
 };
 
 // The function of a symbol. One that is missing stands for all such code of its object.
@@ -27,11 +41,21 @@ uint32_t sampling_event(struct sampling *sampling, struct span printed, bool wei
 // NO_ID after refusing the file.
 uint32_t sampling_thread(struct sampling *sampling, int64_t tid, int64_t pid, struct span name);
 
+// A label whose value is a number, as decimal text.
+struct label sampling_number_label(struct profile *profile, string_id key, int64_t number);
+
+// The set of the labels comm, pid and cpu, without those that are empty or negative.
+uint32_t sampling_labels(struct sampling *sampling, struct span comm, int64_t pid, int64_t cpu);
+
 // The node of a stack given innermost first. An empty one is a single unknown frame.
 uint32_t sampling_stack(struct sampling *sampling, const uint32_t *frames, size_t depth);
 
 // Adds a sample to `event`, which may be NO_ID, and counts it in the event "samples".
 void sampling_add(struct sampling *sampling, uint32_t part, uint32_t event, struct sample sample);
+
+// Counts samples that the reader leaves out, and their weight in `event` unless that is NO_ID, for one note
+// on how much is missing. The reader says why.
+void sampling_skip(struct sampling *sampling, uint64_t count, uint32_t event, int64_t weight);
 
 // Suggests `main_event`, or the count if that is NO_ID, sets the clock and gives a hint if much of the cost
 // lacks symbols. Frees the rest.
