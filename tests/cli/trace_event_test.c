@@ -108,7 +108,7 @@ TEST(an_event_cut_short_is_dropped_with_a_warning) {
 }
 
 TEST(events_after_a_malformed_one_still_load) {
-    const char *path = json_file("{'traceEvents':[" EVENT_A ",\n{'ph':'C','ts':0,'args':{'v':NaN}},\n"
+    const char *path = json_file("{'traceEvents':[" EVENT_A ",\n{'ph':'C','ts':0,'args':{'v' 1}},\n"
                                  "{'ph':'X','na\n" EVENT_B ",7,{'ph':'B'},\n"
                                  "{'ph':'M','name':'thread_name','args':{'name':'main'}}]}");
     assert_string_equal(slices(path), BOTH);
@@ -121,7 +121,7 @@ TEST(events_after_a_malformed_one_still_load) {
 }
 
 TEST(a_malformed_first_event_does_not_hide_the_format) {
-    assert_string_equal(slices(json_file("[{'pid':NaN,'ph':'i'}," EVENT_A "," EVENT_B "]")), BOTH);
+    assert_string_equal(slices(json_file("[{'pid':,'ph':'i'}," EVENT_A "," EVENT_B "]")), BOTH);
 }
 
 TEST(a_second_document_is_not_dropped_in_silence) {

@@ -139,7 +139,7 @@ static void read_deltas(struct cpuprofile *file) {
         return;
     while (json_next_item(json)) {
         int64_t delta = 0;
-        if (!json_number(json, MICROSECONDS, &delta))
+        if (!json_number(json, MICROSECONDS, &delta) && !json->stopped)
             reader_warn(file->reader, json->line, "a time delta is not a usable number; taken as 0");
         VEC_PUSH(&file->deltas, delta);
     }
@@ -232,9 +232,12 @@ static void add_samples(struct cpuprofile *file) {
 }
 
 static void read_cpuprofile(struct reader *reader) {
-    struct cpuprofile file = {.reader = reader, .json = json_open(reader)};
+    struct json json;
+    json_start(&json, reader, SPAN(""));
+    struct cpuprofile file = {.reader = reader, .json = &json};
     read_members(&file);
-    json_close(file.json);
+    json_check_end(&json);
+    json_free(&json);
     if (file.samples.count && !reader->refused)
         add_samples(&file);
     id_map_free(&file.ids);

@@ -27,7 +27,7 @@ static bool is_event_list(struct json *json) {
     do {
         if (has_item_with(json, "ph"))
             return true;
-    } while (json_resume(json, false));
+    } while (json_resume(json, 1, "\"ph\""));
     return false;
 }
 
@@ -71,16 +71,14 @@ enum json_dialect json_dialect_of(struct span head) {
     if (!is_array && !span_starts_with(text, "{"))
         return DIALECT_NONE;
     struct diagnostics ignored = {0};
-    struct reader reader = {
-        .input = input_from_memory(text, "", &ignored), .name = "", .diagnostics = &ignored};
-    struct json *json = json_open(&reader);
+    struct json json;
+    json_start(&json, &(struct reader){.name = "", .diagnostics = &ignored}, text);
     enum json_dialect dialect = DIALECT_NONE;
     if (!is_array)
-        dialect = dialect_of_object(json, head.length < INPUT_HEAD_BYTES);
-    else if (is_event_list(json))
+        dialect = dialect_of_object(&json, head.length < INPUT_HEAD_BYTES);
+    else if (is_event_list(&json))
         dialect = DIALECT_TRACE_EVENT;
-    json_abandon(json);
-    input_close(reader.input);
+    json_free(&json);
     diagnostics_free(&ignored);
     return dialect;
 }

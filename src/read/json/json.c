@@ -1,277 +1,267 @@
 #include "prowl/read/json/json.h"
 
-#include "prowl/base/limits.h"
 #include "prowl/read/lines.h"
 
-#include <yajl/yajl_parse.h>
+#include <endian.h>
 
-// Small enough for a piece and its tokens to stay in the cache.
-#define PIECE_BYTES ((size_t)32 << 10)
+// Small enough to stay in the cache.
+#define PIECE_BYTES ((size_t)64 << 10)
+// How far before its key an object may begin, when reading resumes.
+#define RESUME_REACH ((size_t)1 << 20)
+#define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
 
-struct json_scanner {
-    yajl_handle parser;
-    VEC(char) piece;
-    struct span rest;    // of the piece: not parsed yet, or being parsed
-    struct arena copies; // of texts that yajl gave from its own buffers
-    size_t token_bytes;  // parsed since the last token ended
-    size_t depth;
-    bool malformed;
-    struct line_counter lines;
-};
+static const char zeros[16], escape_letters[] = "\"\\/bfnrt", escape_values[] = "\"\\/\b\f\n\r\t";
 
-static size_t bytes_parsed(const struct json_scanner *scanner) {
-    size_t count = yajl_get_bytes_consumed(scanner->parser);
-    return MIN(count, scanner->rest.length);
+void json_start(struct json *json, struct reader *reader, struct span source) {
+    *json = (struct json){.reader = reader, .source = source, .at = zeros, .end = zeros, .line = 1};
 }
 
-static int add_token(struct json *json, struct json_token token) {
-    VEC_PUSH(&json->tokens, token);
-    return true;
+void json_free(struct json *json) {
+    VEC_FREE(&json->buffer);
+    text_free(&json->unescaped);
 }
 
-// A text that had escapes, or began in an earlier piece, lies in a buffer that yajl will use again.
-__attribute__((noinline)) static int add_copy(struct json *json, struct json_token token) {
-    token.data = arena_copy(&json->scanner->copies, json_token_text(&token));
-    return add_token(json, token);
+// Pointing at zeros makes every fast path fail without a test of its own.
+static struct span stop(struct json *json, const char *error) {
+    if (!json->stopped) {
+        json->stopped = true;
+        json->error = error;
+        json->stopped_at = json->at;
+        json->at = zeros;
+    }
+    return SPAN("");
 }
 
-// Nearly every token comes this way, so the usual case makes no call.
-static inline int add_text(struct json *json, enum json_kind kind, const void *data, size_t length) {
-    struct span piece = json->scanner->rest;
-    struct json_token token = {kind, (uint32_t)length, .data = data};
-    if ((uintptr_t)data - (uintptr_t)piece.data >= piece.length ||
-        json->tokens.count == json->tokens.capacity)
-        return add_copy(json, token);
-    json->tokens.items[json->tokens.count++] = token;
-    return true;
-}
-
-static int add_opening(struct json *json, enum json_kind kind) {
-    struct json_scanner *scanner = json->scanner;
-    uint64_t line = line_counter_at(&scanner->lines, scanner->rest.data + bytes_parsed(scanner));
-    if (++scanner->depth > LIMIT_SYNTAX_DEPTH)
-        return reader_refuse(json->reader, line, "the JSON nests more than %d deep, which is the limit",
-                             LIMIT_SYNTAX_DEPTH);
-    return add_token(json, (struct json_token){kind, .line = line});
-}
-
-static int add_word(struct json *json, const char *word) {
-    return add_token(json, (struct json_token){JSON_WORD, (uint32_t)strlen(word), .data = word});
-}
-
-static int on_null(void *json) {
-    return add_word(json, "null");
-}
-
-static int on_boolean(void *json, int value) {
-    return add_word(json, value ? "true" : "false");
-}
-
-static int on_number(void *json, const char *data, size_t length) {
-    return add_text(json, JSON_NUMBER, data, length);
-}
-
-static int on_string(void *json, const unsigned char *data, size_t length) {
-    return add_text(json, JSON_STRING, data, length);
-}
-
-static int on_key(void *json, const unsigned char *data, size_t length) {
-    return add_text(json, JSON_KEY, data, length);
-}
-
-static int on_object(void *json) {
-    return add_opening(json, JSON_OBJECT);
-}
-
-static int on_array(void *json) {
-    return add_opening(json, JSON_ARRAY);
-}
-
-static int on_close(void *context) {
-    struct json *json = context;
-    json->scanner->depth--;
-    return add_token(json, (struct json_token){.kind = JSON_CLOSE});
-}
-
-static void *allocate(void *unused, size_t size) {
-    (void)unused;
-    return alloc_resize(NULL, size, 1);
-}
-
-static void *reallocate(void *unused, void *memory, size_t size) {
-    (void)unused;
-    return alloc_resize(memory, size, 1);
-}
-
-static void release(void *unused, void *memory) {
-    (void)unused;
-    free(memory);
-}
-
-static void start_parser(struct json *json) {
-    static const yajl_callbacks callbacks = {
-        .yajl_null = on_null,
-        .yajl_boolean = on_boolean,
-        .yajl_number = on_number,
-        .yajl_string = on_string,
-        .yajl_start_map = on_object,
-        .yajl_map_key = on_key,
-        .yajl_end_map = on_close,
-        .yajl_start_array = on_array,
-        .yajl_end_array = on_close,
-    };
-    // yajl does not check what its own allocator returns.
-    yajl_alloc_funcs allocator = {allocate, reallocate, release, NULL};
-    json->scanner->parser = yajl_alloc(&callbacks, &allocator, json);
-    // Names are cut and copied as bytes by their producers, so bad UTF-8 is common.
-    yajl_config(json->scanner->parser, yajl_dont_validate_strings, 1);
-}
-
-struct json *json_open(struct reader *reader) {
-    struct json *json = NEW(struct json);
-    json->reader = reader;
-    json->scanner = NEW(struct json_scanner);
-    json->scanner->rest = SPAN("");
-    json->scanner->lines = (struct line_counter){json->scanner->rest.data, 1};
-    start_parser(json);
-    return json;
-}
-
-// False at the end. yajl scans an unfinished token anew with each piece, so pieces grow with the token.
-static bool read_piece(struct json *json) {
-    struct json_scanner *scanner = json->scanner;
-    uint64_t line = line_counter_at(&scanner->lines, span_end(scanner->rest));
-    if (scanner->token_bytes > LIMIT_LINE_BYTES)
-        return reader_refuse(json->reader, line, "a JSON value is longer than %zu MiB, which is the limit",
+// Keeps what is unread; false at the end. An unfinished token is scanned anew, so pieces grow with it.
+static bool read_more(struct json *json) {
+    struct reader *reader = json->reader;
+    size_t kept = (size_t)(json->end - json->at);
+    if (kept > LIMIT_LINE_BYTES)
+        return reader_refuse(reader, json->line, "a JSON value is longer than %zu MiB, which is the limit",
                              LIMIT_LINE_BYTES >> 20);
-    size_t size = MAX(PIECE_BYTES, MIN(scanner->token_bytes, LIMIT_LINE_BYTES - scanner->token_bytes));
-    VEC_RESERVE(&scanner->piece, size);
-    scanner->rest.length = input_read(json->reader->input, scanner->piece.items, size);
-    scanner->rest.data = scanner->lines.counted = scanner->piece.items;
-    return scanner->rest.length > 0;
+    size_t size = reader->tuning.piece_bytes ? reader->tuning.piece_bytes : PIECE_BYTES;
+    size = reader->refused ? 0 : MIN(MAX(size, kept), LIMIT_LINE_BYTES + 1 - kept);
+    if (kept)
+        memmove(json->buffer.items, json->at, kept);
+    char *piece = (char *)VEC_RESERVE(&json->buffer, kept + size + sizeof zeros) + kept;
+    size = reader->input ? input_read(reader->input, piece, size) : MIN(size, json->source.length);
+    if (!reader->input) {
+        memcpy(piece, json->source.data, size);
+        json->source = span_from(json->source, size);
+    }
+    json->at = json->buffer.items;
+    json->end = memset(piece + size, 0, sizeof zeros);
+    return size > 0;
 }
 
-static void parse_rest(struct json *json) {
-    struct json_scanner *scanner = json->scanner;
-    struct span rest = scanner->rest;
-    scanner->malformed =
-        yajl_parse(scanner->parser, (const unsigned char *)rest.data, rest.length) != yajl_status_ok;
-    scanner->token_bytes = json->tokens.count ? 0 : scanner->token_bytes + rest.length;
-    scanner->rest = span_from(rest, scanner->malformed ? bytes_parsed(scanner) : rest.length);
+static void advance(struct json *json, const char *place) {
+    json->line = line_counter_at(&(struct line_counter){json->at, json->line}, place);
+    json->at = place;
 }
 
-void json_refill(struct json *json) {
-    struct json_scanner *scanner = json->scanner;
-    json->tokens.count = json->next = 0;
-    arena_free(&scanner->copies);
-    while (!json->tokens.count) {
-        if (scanner->malformed || json->reader->refused || (!scanner->rest.length && !read_piece(json)))
-            add_token(json, (struct json_token){.kind = JSON_STOP});
+char json_skip_blanks(struct json *json) {
+    while (!json->stopped) {
+        for (; is_blank(*json->at); json->at++)
+            json->line += *json->at == '\n';
+        if ((unsigned char)*json->at > ' ')
+            return *json->at;
+        if (json->at < json->end)
+            stop(json, "a control character");
+        else if (!read_more(json))
+            stop(json, NULL);
+    }
+    return 0;
+}
+
+// The first quote, backslash or control character. Flipping bit 1 puts the quote just after the controls.
+ALWAYS_INLINE const char *find_special(const char *at) {
+    for (uint64_t word;; at += sizeof word) {
+        memcpy(&word, at, sizeof word);
+        word = le64toh(word);
+        uint64_t below =
+            ((word ^ EACH_BYTE(2)) - EACH_BYTE(0x21)) | ((word ^ EACH_BYTE('\\')) - EACH_BYTE(1));
+        if (below & ~word & EACH_BYTE(0x80))
+            return at + __builtin_ctzll(below & ~word & EACH_BYTE(0x80)) / 8;
+    }
+}
+
+static bool follows_string(char byte, bool is_key) {
+    return is_key ? byte == ':' : byte == ',' || byte == '}' || byte == ']';
+}
+
+// The UTF-16 unit of a \u escape, or -1.
+static int unit_at(const char *at) {
+    int unit = at[0] == '\\' && at[1] == 'u' ? 0 : -1;
+    for (int i = 2; i < 6 && unit >= 0; i++)
+        unit = hex_digit(at[i]) < 0 ? -1 : unit << 4 | hex_digit(at[i]);
+    return unit;
+}
+
+// Appends the character of a \u escape or a pair of them, and returns the length of those.
+static size_t add_character(struct text *out, const char *at) {
+    int code = unit_at(at), low = unit_at(at + 6);
+    bool is_pair = code >> 10 == 0x36 && low >> 10 == 0x37;
+    if (code >> 11 == 0x1b)
+        code = is_pair ? 0x10000 + ((code & 0x3ff) << 10 | (low & 0x3ff)) : 0xfffd;
+    int more = (code >= 0x80) + (code >= 0x800) + is_pair;
+    text_add_char(out, (char)(more ? 0xff80 >> more | code >> 6 * more : code));
+    while (more--)
+        text_add_char(out, (char)(0x80 | (code >> 6 * more & 0x3f)));
+    return is_pair ? 12 : 6;
+}
+
+static struct span unescape(struct text *out, struct span rest, bool has_stray) {
+    text_clear(out);
+    for (const char *at; (at = memchr(rest.data, '\\', rest.length));) {
+        text_add_span(out, span_between(rest.data, at));
+        bool is_escape = !has_stray || (at[1] == '"' && at + 1 < span_end(rest));
+        size_t length = 1 + is_escape;
+        if (unit_at(at) >= 0)
+            length = add_character(out, at);
         else
-            parse_rest(json);
+            text_add_char(out, escape_values[is_escape ? strchr(escape_letters, at[1]) - escape_letters : 1]);
+        rest = span_between(at + length, span_end(rest));
     }
+    text_add_span(out, rest);
+    return text_span(out);
 }
 
-// yajl's own description of the error, to be freed.
-static char *syntax_error(const struct json_scanner *scanner) {
-    unsigned char *message = yajl_get_error(scanner->parser, false, NULL, 0);
-    struct span cause = span_trim(span_of((const char *)message));
-    span_take_until(&cause, ':');
-    span_drop_suffix(&cause, ".");
-    char *copy = span_copy(span_trim(cause));
-    yajl_free_error(scanner->parser, message);
-    return copy;
-}
-
-// Moves to the next brace that follows a comma or another object.
-static void find_next_object(struct json *json) {
-    struct span *rest = &json->scanner->rest;
-    json->scanner->token_bytes = 0;
-    for (char previous = ','; rest->length || read_piece(json); *rest = span_from(*rest, 1)) {
-        if (rest->data[0] == '{' && (previous == ',' || previous == '}'))
-            return;
-        if (!is_blank(rest->data[0]))
-            previous = rest->data[0];
+// A quote ends a string only if what follows it fits. False if the buffer ends first.
+static bool scan_string(struct json *json, bool is_key, struct span *text) {
+    bool has_stray = false, has_newline = false;
+    for (const char *at = json->at + 1; (at = find_special(at)) < json->end; at++) {
+        has_newline |= *at == '\n';
+        if (*at == '\\') {
+            bool is_short = at[1] && strchr(escape_letters, at[1]);
+            has_stray |= !is_short && unit_at(at) < 0;
+            // A path that was not escaped may end in a backslash.
+            at += is_short && !(has_stray && at[1] == '"');
+            continue;
+        }
+        const char *next = at + 1;
+        while (*at == '"' && is_blank(*next))
+            next++;
+        if (*at != '"' || next == json->end)
+            continue;
+        if (follows_string(*next, is_key) && !(is_key && has_newline)) {
+            *text = unescape(&json->unescaped, span_between(json->at + 1, at), has_stray);
+            advance(json, next + is_key);
+            return true;
+        }
+        if (is_key || has_newline || *next == ':') {
+            stop(json, "a string is cut, or lacks what must follow it");
+            return true;
+        }
     }
+    return false;
 }
 
-// Starts a new parser, and leads it to where `opening` ends.
-static void restart_parser(struct json *json, const char *opening) {
-    struct json_scanner *scanner = json->scanner;
-    struct span rest = scanner->rest;
-    yajl_free(scanner->parser);
-    start_parser(json);
-    scanner->depth = scanner->rest.length = 0;
-    yajl_parse(scanner->parser, (const unsigned char *)opening, strlen(opening));
-    scanner->rest = rest;
-    scanner->malformed = json->stopped = false;
-    json->tokens.count = json->next = 0;
+__attribute__((noinline)) static struct span take_unusual_string(struct json *json, bool is_key) {
+    struct span text = SPAN("");
+    while (!scan_string(json, is_key, &text))
+        if (!read_more(json))
+            return stop(json, NULL);
+    return text;
 }
 
-bool json_resume(struct json *json, bool is_member) {
-    struct json_scanner *scanner = json->scanner;
-    if (!json->stopped || !scanner->malformed || json->reader->refused)
+// Takes a key's colon too.
+ALWAYS_INLINE struct span take_string(struct json *json, bool is_key) {
+    const char *start = json->at + 1, *end = find_special(start);
+    if (UNLIKELY(*end != '"' || !follows_string(end[1], is_key)))
+        return take_unusual_string(json, is_key);
+    json->at = end + 1 + is_key;
+    return span_between(start, end);
+}
+
+static bool is_in_word(char byte) {
+    return (unsigned char)byte > ' ' && byte != ',' && byte != '"' && byte != ':' && (byte | 0x20) != '{' &&
+           (byte | 0x20) != '}';
+}
+
+static struct span take_word(struct json *json) {
+    struct span word = {json->at, 0};
+    for (; !json->stopped; word.data = json->at) {
+        while (is_in_word(word.data[word.length]))
+            word.length++;
+        if (span_end(word) < json->end) {
+            json->at += word.length;
+            return word.length ? word : stop(json, "a value is missing");
+        }
+        if (!read_more(json))
+            break;
+    }
+    return stop(json, NULL);
+}
+
+ALWAYS_INLINE bool goes_on(struct json *json, char closing) {
+    char next;
+    while ((next = json_next_byte(json)) == ',')
+        json->at++;
+    if (next != closing)
+        return next != 0;
+    json->at++;
+    json->depth--;
+    return false;
+}
+
+bool json_next_key(struct json *json, struct span *key) {
+    if (!goes_on(json, '}'))
         return false;
-    // A bracket that is refused between items means a comma too many or too few, and nothing is lost.
-    bool between_items = scanner->depth == 1U + is_member && scanner->rest.data > scanner->piece.items;
-    if (between_items && (scanner->rest.data[-1] == ']' || scanner->rest.data[-1] == '{')) {
-        scanner->rest = span_between(scanner->rest.data - 1, span_end(scanner->rest));
-    } else {
-        char *cause = syntax_error(scanner);
-        reader_warn(json->reader, line_counter_at(&scanner->lines, scanner->rest.data),
-                    "malformed JSON (%s); skipped to the next event", cause);
-        free(cause);
-        find_next_object(json);
+    *key = *json->at == '"' ? take_string(json, true) : stop(json, "a key is missing");
+    return !json->stopped;
+}
+
+bool json_next_item(struct json *json) {
+    return goes_on(json, ']');
+}
+
+bool json_next(struct json *json, struct span *key) {
+    *key = (struct span){0};
+    return json->in_array[json->depth] ? json_next_item(json) : json_next_key(json, key);
+}
+
+static bool open_bracket(struct json *json) {
+    if (json->depth == LIMIT_SYNTAX_DEPTH) {
+        stop(json, NULL);
+        return reader_refuse(json->reader, json->line, "the JSON nests more than %d deep, which is the limit",
+                             LIMIT_SYNTAX_DEPTH);
     }
-    restart_parser(json, is_member ? "{\"\":[" : "[");
+    json->in_array[++json->depth] = *json->at++ == '[';
     return true;
-}
-
-static void explain_stop(struct json *json) {
-    struct json_scanner *scanner = json->scanner;
-    uint64_t line = line_counter_at(&scanner->lines, scanner->rest.data);
-    if (scanner->malformed) {
-        char *cause = syntax_error(scanner);
-        reader_warn(json->reader, line, "malformed JSON (%s); the rest of the file is skipped", cause);
-        free(cause);
-    } else if (scanner->depth > (json->open_ended ? 1 : 0)) {
-        reader_warn(json->reader, line, "the JSON ends too soon, so the file is cut; kept what was whole");
-    }
-}
-
-void json_close(struct json *json) {
-    while (!json->stopped)
-        json_take(json);
-    if (!json->reader->refused)
-        explain_stop(json);
-    json_abandon(json);
-}
-
-void json_abandon(struct json *json) {
-    yajl_free(json->scanner->parser);
-    VEC_FREE(&json->scanner->piece);
-    arena_free(&json->scanner->copies);
-    free(json->scanner);
-    VEC_FREE(&json->tokens);
-    free(json);
 }
 
 void json_skip(struct json *json) {
-    size_t depth = 0;
+    size_t depth = json->depth;
     do {
-        enum json_kind kind = json_take(json)->kind;
-        depth += json_opens(kind);
-        depth -= kind == JSON_CLOSE;
-    } while (depth && !json->stopped);
+        enum json_kind kind = json_peek(json);
+        if (kind == JSON_STRING)
+            take_string(json, false);
+        else if (kind == JSON_WORD)
+            take_word(json);
+        else
+            open_bracket(json);
+        for (struct span key; json->depth > depth && !json->stopped && !json_next(json, &key);)
+            continue;
+    } while (json->depth > depth && !json->stopped);
 }
 
 bool json_enter(struct json *json, enum json_kind kind) {
-    if (json_peek(json)->kind != kind) {
+    if (json_peek(json) == kind)
+        return open_bracket(json);
+    json_skip(json);
+    return false;
+}
+
+struct span json_text(struct json *json) {
+    enum json_kind kind = json_peek(json);
+    if (kind == JSON_STRING)
+        return take_string(json, false);
+    if (kind != JSON_WORD) {
         json_skip(json);
-        return false;
+        return SPAN("");
     }
-    json->line = json_take(json)->line;
-    return true;
+    struct span word = take_word(json);
+    return span_is(word, "null") ? SPAN("") : word;
 }
 
 bool json_number(struct json *json, int shift, int64_t *value) {
@@ -281,4 +271,52 @@ bool json_number(struct json *json, int shift, int64_t *value) {
         return false;
     *value = number;
     return true;
+}
+
+// The brace of the object that `key` stands in, if it is unread. Braces in strings are taken to pair.
+static const char *find_opening(const struct json *json, const char *key) {
+    size_t reach = MIN((size_t)(key - json->at), RESUME_REACH), level = 1;
+    for (; reach && level; reach--) {
+        level += *--key == '}';
+        level -= *key == '{';
+    }
+    return level ? NULL : key;
+}
+
+bool json_resume(struct json *json, size_t depth, const char *key) {
+    if (!json->error)
+        return false;
+    uint64_t line = json->line;
+    const char *opening = NULL;
+    for (json->at = json->stopped_at; !opening;) {
+        struct span rest = span_between(json->at, json->end);
+        const char *found = span_find(rest, key);
+        opening = found ? find_opening(json, found) : NULL;
+        const char *out_of_reach = json->end - MIN(rest.length, RESUME_REACH + strlen(key));
+        advance(json, opening ? opening : found ? found + 1 : out_of_reach);
+        if (!found && !read_more(json)) {
+            json->stopped_at = json->end;
+            json->at = zeros;
+            json->line = line;
+            return false;
+        }
+    }
+    reader_warn(json->reader, line, "malformed JSON (%s); skipped to the next event", json->error);
+    json->depth = depth;
+    json->stopped = false;
+    json->error = NULL;
+    return true;
+}
+
+void json_check_end(struct json *json) {
+    if (json_next_byte(json))
+        stop(json, "more text follows its end");
+    if (json->reader->refused)
+        return;
+    if (json->error)
+        reader_warn(json->reader, json->line, "malformed JSON (%s); the rest of the file is skipped",
+                    json->error);
+    else if (json->depth > json->open_ended)
+        reader_warn(json->reader, json->line,
+                    "the JSON ends too soon, so the file is cut; kept what was whole");
 }

@@ -98,7 +98,8 @@ static void finish_parts(struct reader *reader, const struct drafts *drafts, con
 }
 
 static void read_speedscope(struct reader *reader) {
-    struct json *json = json_open(reader);
+    struct json stream, *json = &stream;
+    json_start(json, reader, SPAN(""));
     struct drafts drafts = {.json = json};
     id_vec frames = {0};
     json_enter(json, JSON_OBJECT);
@@ -110,7 +111,8 @@ static void read_speedscope(struct reader *reader) {
         else
             json_skip(json);
     }
-    json_close(json);
+    json_check_end(json);
+    json_free(json);
     if (!reader->refused)
         finish_parts(reader, &drafts, &frames);
     VEC_FREE(&frames);

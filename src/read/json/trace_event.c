@@ -15,26 +15,22 @@ static void describe(struct trace_event *event, struct span text) {
 
 // Consumes a value of any depth, and describes it without quotes.
 static void describe_value(struct trace_event *event, struct json *json) {
-    bool in_array[LIMIT_SYNTAX_DEPTH], needs_comma = false;
-    size_t depth = 0;
+    size_t depth = json->depth;
     do {
-        const struct json_token *token = json_take(json);
-        if (token->kind == JSON_STOP)
-            return;
-        if (needs_comma && token->kind != JSON_CLOSE)
+        enum json_kind kind = json_peek(json);
+        bool opens = kind == JSON_ARRAY || kind == JSON_OBJECT;
+        describe(event, !opens ? json_text(json) : kind == JSON_ARRAY ? SPAN("[") : SPAN("{"));
+        opens = opens && json_enter(json, kind);
+        struct span key = {0};
+        for (; json->depth > depth && !json_next(json, &key) && !json->stopped; opens = false)
+            describe(event, json->in_array[json->depth + 1] ? SPAN("]") : SPAN("}"));
+        if (json->depth > depth && !opens)
             describe(event, SPAN(", "));
-        if (json_opens(token->kind)) {
-            in_array[depth++] = token->kind == JSON_ARRAY;
-            describe(event, token->kind == JSON_ARRAY ? SPAN("[") : SPAN("{"));
-        } else if (token->kind != JSON_CLOSE) {
-            describe(event, json_token_text(token));
-        } else if (depth) {
-            describe(event, in_array[--depth] ? SPAN("]") : SPAN("}"));
-        }
-        if (token->kind == JSON_KEY)
+        if (key.data) {
+            describe(event, key);
             describe(event, SPAN(": "));
-        needs_comma = !json_opens(token->kind) && token->kind != JSON_KEY;
-    } while (depth);
+        }
+    } while (json->depth > depth && !json->stopped);
 }
 
 // `ph` may come after `args`.
@@ -53,12 +49,17 @@ static void read_argument(struct trace_event *event, struct json *json, struct s
          counts = may_be(event, 'C') || may_be(event, 'M');
     struct trace_number number = {.key = counts ? profile_intern(profile, key) : 0};
 
-    const struct json_token *value = json_peek(json);
-    if (names && value->kind == JSON_STRING)
-        event->fields.given_name = profile_intern(profile, json_token_text(value));
-    if (counts && value->kind == JSON_NUMBER && trace_counter_value(json_token_text(value), &number.value))
+    enum json_kind kind = json_peek(json);
+    if (kind == JSON_ARRAY || kind == JSON_OBJECT) {
+        describe_value(event, json);
+        return;
+    }
+    struct span value = json_text(json);
+    describe(event, value);
+    if (names && kind == JSON_STRING)
+        event->fields.given_name = profile_intern(profile, value);
+    if (counts && kind == JSON_WORD && trace_counter_value(value, &number.value))
         VEC_PUSH(&event->numbers, number);
-    describe_value(event, json);
 }
 
 static void read_arguments(struct trace_event *event, struct json *json) {
@@ -93,7 +94,7 @@ static void read_text(struct text *text, struct json *json) {
 // Either a plain value, or an object such as {"local": "0x1"}.
 static void read_id(struct trace_event *event, struct json *json) {
     struct span scope;
-    if (json_peek(json)->kind != JSON_OBJECT)
+    if (json_peek(json) != JSON_OBJECT)
         read_text(&event->id, json);
     else if (json_enter(json, JSON_OBJECT))
         while (json_next_key(json, &scope))

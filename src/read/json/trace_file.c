@@ -132,10 +132,11 @@ static void add_event(struct trace_file *file) {
     }
 }
 
-static void read_events(struct trace_file *file, bool is_member) {
+static void read_events(struct trace_file *file) {
     struct json *json = file->json;
     if (!json_enter(json, JSON_ARRAY))
         return;
+    size_t depth = json->depth;
     do {
         while (json_next_item(json)) {
             if (trace_event_read(&file->event, json))
@@ -143,7 +144,7 @@ static void read_events(struct trace_file *file, bool is_member) {
             else if (!json->stopped)
                 reader_warn(json->reader, json->line, "an event is not an object; skipped it");
         }
-    } while (json_resume(json, is_member));
+    } while (json_resume(json, depth, "\"ph\""));
 }
 
 static void read_metadata(struct trace_file *file) {
@@ -164,7 +165,7 @@ static void read_members(struct trace_file *file) {
     json_enter(file->json, JSON_OBJECT);
     while (json_next_key(file->json, &key)) {
         if (span_is(key, "traceEvents"))
-            read_events(file, true);
+            read_events(file);
         else if (span_is(key, "systemTraceEvents"))
             ftrace_add_text(file->sched, json_text(file->json));
         else if (span_is(key, "metadata"))
@@ -186,14 +187,16 @@ static void include_system_events(struct trace_file *file) {
 }
 
 static void read_trace_file(struct reader *reader) {
-    struct trace_file file = {
-        .json = json_open(reader), .trace = {.reader = reader}, .sched = sched_new(reader)};
-    file.json->open_ended = json_peek(file.json)->kind == JSON_ARRAY;
+    struct json json;
+    json_start(&json, reader, SPAN(""));
+    struct trace_file file = {.json = &json, .trace = {.reader = reader}, .sched = sched_new(reader)};
+    file.json->open_ended = json_peek(file.json) == JSON_ARRAY;
     if (file.json->open_ended)
-        read_events(&file, false);
+        read_events(&file);
     else
         read_members(&file);
-    json_close(file.json);
+    json_check_end(&json);
+    json_free(&json);
 
     include_system_events(&file);
     trace_threads_build(&file.threads, &file.trace);

@@ -1,4 +1,8 @@
-// Streams JSON through yajl, and lets a reader pull it value by value.
+// Scans a stream of JSON, and lets a reader pull it value by value.
+//
+// It takes what tracers write: commas too many or too few, any bare word for a number (NaN, inf), and
+// control characters or bare quotes in a string. A string with a stray backslash was not escaped by its
+// writer, so its \n and the like stay as written too.
 //
 // At a syntax error or the end of the input the stream stops: every loop over keys or items ends, and
 // `stopped` tells that what was being read is not whole. Text from the stream lasts until the next call.
@@ -6,75 +10,55 @@
 #define PROWL_READ_JSON_JSON_H
 #include "prowl/read/reader.h"
 
-enum json_kind {
-    JSON_STOP,
-    JSON_OBJECT, // its opening bracket
-    JSON_ARRAY,
-    JSON_CLOSE, // of either
-    JSON_KEY,
-    JSON_STRING,
-    JSON_NUMBER, // as written
-    JSON_WORD,   // true, false or null
-};
+enum json_kind { JSON_OBJECT, JSON_ARRAY, JSON_STRING, JSON_WORD };
 
-struct json_token {
-    enum json_kind kind;
-    uint32_t length;
-    union {
-        const char *data;
-        uint64_t line; // of an opening bracket
-    };
-};
-
+// Start one with `json_start`.
 struct json {
     struct reader *reader;
+    struct span source;   // what is left of the text, if the reader has no input
+    const char *at, *end; // the unread part of `buffer`; zeros follow it
+    uint64_t line;
+    size_t depth;
     bool stopped;
-    bool open_ended; // the outermost array may lack its closing bracket
-    uint64_t line;   // where the object or array last entered begins
-
-    VEC(struct json_token) tokens; // of one piece of the input
-    size_t next;
-    struct json_scanner *scanner;
+    bool open_ended;                // the outermost array may lack its closing bracket
+    const char *error, *stopped_at; // why it stopped, unless the input ended; and where
+    byte_vec buffer;
+    struct text unescaped;
+    bool in_array[LIMIT_SYNTAX_DEPTH + 1]; // by depth
 };
 
-struct json *json_open(struct reader *reader);
+// Reads the reader's input, or `source` if it has none.
+void json_start(struct json *json, struct reader *reader, struct span source);
 
 // Warns if the document was cut, malformed or followed by something else.
-void json_close(struct json *json);
+void json_check_end(struct json *json);
+void json_free(struct json *json);
 
-// Closes a stream that was not meant to be read to its end.
-void json_abandon(struct json *json);
+// After a syntax error within the array at `depth`, warns and goes on at its next object that has this key,
+// given with its quotes. False if there was no error, or there is no such object.
+bool json_resume(struct json *json, size_t depth, const char *key);
 
-// After a syntax error within an array of objects, warns and goes on at its next object. The array is the
-// document itself, or, if `is_member`, a member of it. False if the stream has not stopped, or cannot go on.
-bool json_resume(struct json *json, bool is_member);
+// For `json_next_byte`.
+char json_skip_blanks(struct json *json);
 
-// For `json_peek`.
-void json_refill(struct json *json);
-
-static inline const struct json_token *json_peek(struct json *json) {
-    if (json->next == json->tokens.count)
-        json_refill(json);
-    return &json->tokens.items[json->next];
+// The first byte of the next token; 0 once the stream has stopped.
+static inline char json_next_byte(struct json *json) {
+    if ((unsigned char)*json->at > ' ')
+        return *json->at;
+    return json_skip_blanks(json);
 }
 
-static inline const struct json_token *json_take(struct json *json) {
-    const struct json_token *token = json_peek(json);
-    if (token->kind == JSON_STOP)
-        json->stopped = true;
-    else
-        json->next++;
-    return token;
+// Of the next value.
+static inline enum json_kind json_peek(struct json *json) {
+    char first = json_next_byte(json);
+    return first == '"' ? JSON_STRING : first == '{' ? JSON_OBJECT : first == '[' ? JSON_ARRAY : JSON_WORD;
 }
 
-static inline bool json_opens(enum json_kind kind) {
-    return kind == JSON_OBJECT || kind == JSON_ARRAY;
-}
-
-// Of a key, string, number or word.
-static inline struct span json_token_text(const struct json_token *token) {
-    return (struct span){token->data, token->length};
-}
+// Whether the object has another member, or the array another item. The caller must then consume the value.
+bool json_next_key(struct json *json, struct span *key);
+bool json_next_item(struct json *json);
+// Whichever of the two applies; an item has no key.
+bool json_next(struct json *json, struct span *key);
 
 // The functions below consume one value, or enter it. A value of another type is skipped.
 
@@ -83,34 +67,10 @@ void json_skip(struct json *json);
 // Enters an object or an array.
 bool json_enter(struct json *json, enum json_kind kind);
 
-// A string, or a number as written; else empty.
-static inline struct span json_text(struct json *json) {
-    enum json_kind kind = json_peek(json)->kind;
-    if (kind == JSON_STRING || kind == JSON_NUMBER)
-        return json_token_text(json_take(json));
-    json_skip(json);
-    return SPAN("");
-}
+// A string, or a word as written; else empty, as for null.
+struct span json_text(struct json *json);
 
 // A number, quoted or not, times 10^`shift` and rounded. On failure `value` is left alone.
 bool json_number(struct json *json, int shift, int64_t *value);
-
-// Whether the object has another member; the caller must then consume its value.
-static inline bool json_next_key(struct json *json, struct span *key) {
-    const struct json_token *token = json_take(json);
-    if (token->kind != JSON_KEY)
-        return false;
-    *key = json_token_text(token);
-    return true;
-}
-
-// Whether the array has another item; the caller must then consume it.
-static inline bool json_next_item(struct json *json) {
-    enum json_kind kind = json_peek(json)->kind;
-    if (kind != JSON_CLOSE && kind != JSON_STOP)
-        return true;
-    json_take(json);
-    return false;
-}
 
 #endif
