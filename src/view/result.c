@@ -50,6 +50,8 @@ const struct result *result_new(struct loaded *loaded, const struct choices *cho
         result->costs[SIDE_BASE] = costs_compute(selection, selection->event, PROFILE_BASELINE);
     if (selection->second_event != NO_ID)
         result->costs[SIDE_SECOND] = costs_compute(selection, selection->second_event, PROFILE_OWN);
+    VEC_EACH (const struct filter, filter, &selection->filters)
+        result->failed |= pattern_failed(filter->pattern, &result->misfit);
     return result;
 }
 

@@ -41,6 +41,7 @@ struct result {
     struct selection selection;
     struct costs *costs[SIDE_COUNT]; // NULL for a side not in use
     struct text misfit;              // why a rule doesn't apply in full; mostly empty
+    bool failed;                     // a filter gave up, so the figures are wrong; `misfit` says so
     struct result_indexes *indexes;  // each made by the first thread that needs it
 };
 
