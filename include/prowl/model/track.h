@@ -33,6 +33,7 @@ struct track {
     enum track_kind kind;
     uint32_t part; // NO_ID if it belongs to no part; a thread track always has one
     uint32_t recording;
+    bool labelled;        // its slices' details are sets of labels, not strings
     VEC(slice_vec) lanes; // by depth
     VEC(struct counter_point) points;
 };
@@ -49,6 +50,10 @@ struct scheduled_thread {
     uint32_t state_track;  // NO_ID if it has no state slices
     VEC(int64_t) switches; // when it left a CPU, in order
 };
+
+static inline uint32_t slice_labels(const struct track *track, const struct slice *slice) {
+    return track->labelled ? slice->detail : 0;
+}
 
 // Appends a slice to a lane, after those already there.
 void track_add(struct track *track, size_t depth, struct slice slice);

@@ -192,7 +192,15 @@ const struct run *slice_run(const struct profile *profile, const struct track *t
                                                                   : NULL;
 }
 
+void slice_add_detail(struct text *out, const struct profile *profile, const struct track *track,
+                      const struct slice *slice) {
+    if (track->labelled)
+        label_set_describe(out, &profile->labels, &profile->strings, slice->detail);
+    else
+        text_add(out, slice_detail(profile, track, slice));
+}
+
 const char *slice_detail(const struct profile *profile, const struct track *track,
                          const struct slice *slice) {
-    return slice_run(profile, track, slice) ? "" : profile_string(profile, slice->detail);
+    return track->labelled || slice_run(profile, track, slice) ? "" : profile_string(profile, slice->detail);
 }

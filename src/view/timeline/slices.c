@@ -47,7 +47,9 @@ static struct cell slice_cell(struct table *table, size_t item, int field, enum 
     case DEPTH:
         return INTEGER_CELL(ref.lane);
     case DETAIL:
-        return TEXT_CELL(slice_detail(profile, entry->track, slice));
+        text_clear(&table->scratch);
+        slice_add_detail(&table->scratch, profile, entry->track, slice);
+        return TEXT_CELL(text_string(&table->scratch));
     case LEVEL:
     case TEXT:
         return message_cell(slice_name(profile, entry->track, slice), (enum field)field);

@@ -52,6 +52,9 @@ uint32_t slice_function(const struct costs *costs, const struct track *track, co
 string_id slice_name_id(const struct profile *profile, const struct track *track, const struct slice *slice);
 // Raw.
 const char *slice_name(const struct profile *profile, const struct track *track, const struct slice *slice);
+// Appends what else was recorded about it, if anything; raw.
+void slice_add_detail(struct text *out, const struct profile *profile, const struct track *track,
+                      const struct slice *slice);
 // Raw; may be empty.
 const char *slice_detail(const struct profile *profile, const struct track *track, const struct slice *slice);
 // NULL unless the track is a CPU's or a thread's states.
