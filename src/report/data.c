@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <yajl/yajl_gen.h>
 
 // The same in both forms, but for JSON's quotes around an address.
 static void add_number(struct text *out, struct cell cell, enum column_type type) {
@@ -54,74 +53,69 @@ void write_tsv(FILE *out, struct table *table, size_t rows) {
     text_free(&line);
 }
 
-struct json {
-    yajl_gen generator;
-    struct text value;
-};
-
-static void print_json(void *out, const char *bytes, size_t length) {
-    fwrite(bytes, 1, length, out);
-}
-
 // JSON has its own escapes for the controls below a space, and they keep the text exact.
-static void put_string(struct json *json, const char *string) {
-    text_clear(&json->value);
+static void add_json_string(struct text *out, const char *string) {
+    static const char special[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
+    struct text visible = {0};
     while (*string) {
         const char *start = string;
         while ((unsigned char)*string >= ' ')
             string++;
-        visible_add(&json->value, span_between(start, string), CHARSET_UTF8);
+        visible_add(&visible, span_between(start, string), CHARSET_UTF8);
         if (*string)
-            text_add_char(&json->value, *string++);
+            text_add_char(&visible, *string++);
     }
-    yajl_gen_string(json->generator, (const unsigned char *)text_string(&json->value), json->value.length);
-}
-
-static void put_member(struct json *json, const char *key, struct cell cell, enum column_type type) {
-    put_string(json, key);
-    if (cell.kind == CELL_NONE || (cell.kind == CELL_REAL && !isfinite(cell.real))) {
-        yajl_gen_null(json->generator);
-    } else if (cell.kind == CELL_TEXT) {
-        put_string(json, cell.text);
-    } else {
-        text_clear(&json->value);
-        add_number(&json->value, cell, type);
-        if (type == COLUMN_ADDRESS)
-            yajl_gen_string(json->generator, (const unsigned char *)json->value.data, json->value.length);
+    text_add_char(out, '"');
+    for (const char *at = text_string(&visible); *at; at++) {
+        const char *escaped = strchr(special, *at);
+        if (escaped)
+            text_addf(out, "\\%c", letters[escaped - special]);
+        else if ((unsigned char)*at < ' ')
+            text_addf(out, "\\u%04X", *at);
         else
-            yajl_gen_number(json->generator, json->value.data, json->value.length);
+            text_add_char(out, *at);
     }
+    text_add_char(out, '"');
+    text_free(&visible);
 }
 
-static void put_rows(struct json *json, FILE *out, struct table *table, size_t rows) {
-    yajl_gen_array_open(json->generator);
-    for (size_t row = 0; row < rows && !ferror(out); row++) {
-        yajl_gen_map_open(json->generator);
-        for (size_t i = 0; i < table->columns.count; i++)
-            if (table->columns.items[i].key)
-                put_member(json, table->columns.items[i].key, table_cell(table, row, i),
-                           table->columns.items[i].type);
-        yajl_gen_map_close(json->generator);
+// After the brace of an object, or a member of it.
+static void add_member(struct text *out, const char *key, struct cell cell, enum column_type type) {
+    text_add(out, span_ends_with(text_span(out), "{") ? "" : ",");
+    add_json_string(out, key);
+    text_add_char(out, ':');
+    if (cell.kind == CELL_NONE || (cell.kind == CELL_REAL && !isfinite(cell.real))) {
+        text_add(out, "null");
+    } else if (cell.kind == CELL_TEXT) {
+        add_json_string(out, cell.text);
+    } else {
+        text_add(out, type == COLUMN_ADDRESS ? "\"" : "");
+        add_number(out, cell, type);
+        text_add(out, type == COLUMN_ADDRESS ? "\"" : "");
     }
-    yajl_gen_array_close(json->generator);
 }
 
 void write_json(FILE *out, struct table *table, size_t rows, const char *view) {
     const struct result *result = table->result;
     const struct costs *base = result->costs[SIDE_BASE];
-    struct json json = {.generator = yajl_gen_alloc(NULL)};
-    yajl_gen_config(json.generator, yajl_gen_print_callback, print_json, out);
-    yajl_gen_map_open(json.generator);
-    put_member(&json, "view", TEXT_CELL(view), COLUMN_TEXT);
-    put_member(&json, "event", TEXT_CELL(result_event(result)->name), COLUMN_TEXT);
-    put_member(&json, "unit", TEXT_CELL(result_event(result)->unit), COLUMN_TEXT);
-    put_member(&json, "total", INTEGER_CELL(result->costs[SIDE_CURRENT]->total), COLUMN_COST);
+    struct text json = {0};
+    text_add_char(&json, '{');
+    add_member(&json, "view", TEXT_CELL(view), COLUMN_TEXT);
+    add_member(&json, "event", TEXT_CELL(result_event(result)->name), COLUMN_TEXT);
+    add_member(&json, "unit", TEXT_CELL(result_event(result)->unit), COLUMN_TEXT);
+    add_member(&json, "total", INTEGER_CELL(result->costs[SIDE_CURRENT]->total), COLUMN_COST);
     if (base)
-        put_member(&json, "base_total", INTEGER_CELL(result_scaled_base(result, base->total)), COLUMN_COST);
-    put_string(&json, "rows");
-    put_rows(&json, out, table, rows);
-    yajl_gen_map_close(json.generator);
-    fputc('\n', out);
-    yajl_gen_free(json.generator);
-    text_free(&json.value);
+        add_member(&json, "base_total", INTEGER_CELL(result_scaled_base(result, base->total)), COLUMN_COST);
+    fprintf(out, "%s,\"rows\":[", text_string(&json));
+    for (size_t row = 0; row < rows && !ferror(out); row++) {
+        text_clear(&json);
+        text_add(&json, row ? ",{" : "{");
+        for (size_t i = 0; i < table->columns.count; i++)
+            if (table->columns.items[i].key)
+                add_member(&json, table->columns.items[i].key, table_cell(table, row, i),
+                           table->columns.items[i].type);
+        fprintf(out, "%s}", text_string(&json));
+    }
+    fputs("]}\n", out);
+    text_free(&json);
 }
