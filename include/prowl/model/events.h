@@ -16,6 +16,8 @@ struct event {
     char *unit;                   // "ns", "10ns", "us", "ms", "s", "bytes", or empty for a count
     char *formula;                // as written; NULL for a recorded event
     VEC(struct event_term) terms; // a recorded event has one: itself
+    bool snapshot;                // what was held at one moment, as a heap in use: sums over files mislead
+    bool counts_records;          // it only numbers aggregated records, and says nothing about precision
 };
 
 // A zeroed table is empty. Ids never change.

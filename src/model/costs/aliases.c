@@ -62,6 +62,8 @@ static bool changes_functions(const struct selection *selection) {
     bool hides = selection->hide_kernel;
     VEC_EACH (const struct filter, filter, &selection->filters)
         hides |= filter->kind == FILTER_HIDE;
+    for (size_t id = 0; !hides && !selection->show_inlined && id < selection->profile->functions.count; id++)
+        hides = selection->profile->functions.items[id].inlined;
     return hides || selection->merge_templates;
 }
 
@@ -71,7 +73,8 @@ void aliases_fill(struct costs *costs, const struct selection *selection) {
         return;
     costs->shown_as = alloc_ids(profile->functions.count);
     for (uint32_t id = 0; id < profile->functions.count; id++)
-        costs->shown_as[id] = profile->counterpart ? profile->counterpart[id] : id;
+        if (selection->show_inlined || !profile->functions.items[id].inlined)
+            costs->shown_as[id] = profile->counterpart ? profile->counterpart[id] : id;
     if (selection->merge_templates)
         merge_templates(costs);
     if (selection->hide_kernel)

@@ -1,11 +1,13 @@
 #include "prowl/model/costs/stack_filter.h"
 
-static void drop_paths(const struct costs *costs, const struct filter *filter, bool *kept) {
+static void drop_paths(const struct costs *costs, const struct filter *filter, bool show_inlined,
+                       bool *kept) {
     const struct profile *profile = costs->profile;
     bool *matches = NEW_ARRAY(bool, profile->functions.count);
     for (uint32_t id = 0; id < profile->functions.count; id++) {
         uint32_t shown = costs_shown_as(costs, id);
         matches[id] =
+            (show_inlined || !profile->functions.items[id].inlined) &&
             pattern_matches(filter->pattern, costs_function_name(costs, shown == NO_ID ? id : shown));
     }
     bool *holds = NEW_ARRAY(bool, profile->stacks.paths.count);
@@ -28,7 +30,7 @@ bool *stack_filter_paths(const struct costs *costs, const struct selection *sele
             kept = NEW_ARRAY(bool, count);
             memset(kept + 1, true, count - 1);
         }
-        drop_paths(costs, filter, kept);
+        drop_paths(costs, filter, selection->show_inlined, kept);
     }
     return kept;
 }
