@@ -88,6 +88,8 @@ TEST(a_damaged_sample_is_skipped_whole) {
     const char *text = SECOND_HEAD "\t31 other+0x1 (/bin/app)\n\t??\n\t22 main+0x2 (/bin/app)\n\n" FIRST;
     assert_string_equal(costs_of(text), "leaf|10|10\nmain|0|10\n");
     assert_contains(warnings_of(text), "perf.txt:3: a sample is cut or damaged");
+    assert_contains(warnings_of(FIRST SECOND_HEAD "\t??\n\n"),
+                    "left out 1 of the samples, with at least 200 of cycles");
     assert_string_equal(costs_of(FIRST "app ?? cycles:u:\n\t31 other+0x1 (/bin/app)\n\n"),
                         "leaf|10|10\nmain|0|10\n");
 }
@@ -99,7 +101,9 @@ TEST(messages_from_perf_between_samples_cost_nothing) {
 }
 
 TEST(lost_samples_are_reported) {
-    assert_contains(warnings_of(FIRST "app 7 1.5: PERF_RECORD_LOST lost 12\n" SECOND), "samples were lost");
+    assert_contains(warnings_of(FIRST "app 7 1.5: PERF_RECORD_LOST lost 12\n" SECOND
+                                      "app 7 2.5: PERF_RECORD_LOST lost 3\n"),
+                    "15 samples were lost");
 }
 
 static const char *stack_of_depth(size_t depth) {
@@ -132,6 +136,104 @@ TEST(samples_whose_stack_perf_dropped_are_counted_in_a_note) {
     assert_contains(warnings_of(SECOND_HEAD "\n" FIRST), "perf printed no stack for 1 of the samples");
 }
 
+// Headers as perf 6.1 prints them for several -F lists, up to where the frames start.
+static const char *const headers[] = {
+    "app ",
+    "",
+    " 4100 ",
+    "[001] ",
+    "  940.559824: ",
+    "cpu-clock: ",
+    "worker 1 [001]   940.559824: cpu-clock: ",
+    "app  4100 [001] U     2026-01-02 17:09:52.529222   940,559824:          1 cpu-clock: ",
+    "app  4100   940.559824: page-faults:     7f400492db60 _DYNAMIC+0x0 (/libc.so.6)",
+    "app  4100   940.559824: cpu/mem-loads/P:     7f0000001010      1e05080021 |OP LOAD|BLK  N/A             "
+    " 41",
+    "app  4100   940.559824: sched:sched_stat_runtime: comm=app pid=4100 runtime=12 [ns]",
+};
+
+// What -F adds after the frames.
+static const char *const trailers[] = {
+    "",
+    " insn: 7e dc",
+    " ABI:2    AX:0x1f7ef    BX:0x7ffe5f869218  ilen: 3 insn: 48 39 cf",
+    "        1a2b3c40 4K 2M",
+    " 0x401130/0x401150/P/-/-/0  0x401160/0x401120/M/-/-/3 ",
+    " sum+0x4 (/app)/main+0x9 (/app)/P/-/-/0/COND/- ",
+    " \t IPC: 0.52 (13/25) ",
+};
+
+static void assert_counts(const char *text, const char *expected) {
+    struct outcome outcome = PROWL("--format=tsv", "-e", "samples", scratch_file("perf.txt", text));
+    assert_string_equal(columns_of(output_of(outcome), "name object self inclusive"), expected);
+    assert_string_equal(outcome.err, "");
+}
+
+static void assert_fields_change_nothing(const char *header, const char *trailer) {
+    const char *chain = formatted(
+        "%s\n\t            1130 sum(int (*)())+0x4 (/app)\n\t            1150 main+0x9 (/app)\n%s\n", header,
+        trailer);
+    assert_counts(formatted("%s%s%s", chain, chain, chain), "sum(int (*)())|/app|3|3\nmain|/app|0|3\n");
+    const char *flat =
+        formatted("%s     55d271dee130 sum+0x4 (/app)%s\n%s ffffffff81000010 entry ([kernel])%s\n", header,
+                  trailer, header, trailer);
+    assert_counts(flat, "sum|/app|1|1\nentry|[kernel]|1|1\n");
+}
+
+TEST(any_list_of_fields_gives_the_same_costs) {
+    for (size_t i = 0; i < COUNT_OF(headers); i++)
+        assert_fields_change_nothing(headers[i], "");
+    for (size_t i = 0; i < COUNT_OF(trailers); i++) {
+        assert_fields_change_nothing("app  4100   940.559824: cycles: ", trailers[i]);
+        assert_fields_change_nothing("             app ", trailers[i]);
+    }
+    assert_counts("     55d271dee130 sum insn: 7e dc\n     55d271dee134 sum insn: 48\n", "sum||2|2\n");
+}
+
+TEST(listings_of_code_and_metrics_are_no_samples) {
+    assert_counts("app 7 1.0: cycles:      55d271dee130 sum (/app)\n|12           x = y ? 1.5: 2;\n"
+                  "\tsum+4:\n\t000055d271dee130\tinsn: 7e dc\napp 7 1.0: \tmetric:    0.52  insn per cycle\n",
+                  "sum|/app|1|1\n");
+}
+
+TEST(a_source_line_may_have_a_trailer) {
+    const char *path = scratch_file("perf.txt", "app 7 1.0: 3 cycles:      55d271dee130 sum (/app)\n"
+                                                "  app.c:10 insn: 48 39 d7\n");
+    assert_string_equal(REPORT("line self", "--report=source", "-f", "sum", path), "10|3\n");
+}
+
+TEST(a_number_that_ends_a_name_is_no_thread_where_none_are_printed) {
+    const char *path =
+        scratch_file("perf.txt", "     app 1.0: 1 cycles: 11 f (/a)\nworker 2 2.0: 2 cycles: 11 f (/a)\n");
+    assert_string_equal(REPORT("self", "--report=parts", path), "3\n");
+}
+
+TEST(off_cpu_sums_stand_at_the_end) {
+    const char *path = scratch_file("perf.txt", FIRST SECOND
+                                    "app 7 18446744069.414584320: 900 offcpu-time: \n\t1 nap (/a)\n\n");
+    assert_string_equal(REPORT("name unit total", "--report=events", path),
+                        "cycles||210\nsamples||3\noffcpu-time|ns|900\n");
+    assert_string_equal(REPORT("name self", "-e", "offcpu-time", "--range=1s..2s", path), "nap|900\n");
+    assert_contains(PROWL("--report", path).err, "1 of the samples have no time");
+}
+
+TEST(the_kinds_of_core_add_up) {
+    assert_string_equal(costs_of("app 7 1.0: 1 cpu_atom/cycles/P: 11 start (/a)\n"
+                                 "app 7 2.0: 90 cpu_core/cycles/P: 21 work (/a)\n"),
+                        "work|90|90\nstart|1|1\n");
+}
+
+TEST(a_tracepoint_keeps_the_period_that_is_printed) {
+    assert_string_equal(
+        costs_of("app 7 [001] 1.0:    4000 sched:sched_stat_runtime: runtime=4000 [ns]\n\t1 f (/a)\n\n"),
+        "f|4000|4000\n");
+}
+
+TEST(a_period_out_of_range_is_not_taken_for_1) {
+    assert_contains(warnings_of(FIRST "app 7 2.0: 18446744073709551615 cycles: \n\t1 f (/a)\n\n"),
+                    "left out 1 of");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(costs_are_those_of_perf_report),
@@ -148,6 +250,14 @@ int main(void) {
         cmocka_unit_test(a_stack_100000_deep_loads_and_one_past_the_limit_is_refused),
         cmocka_unit_test(a_blank_line_after_every_line_changes_nothing),
         cmocka_unit_test(samples_whose_stack_perf_dropped_are_counted_in_a_note),
+        cmocka_unit_test(any_list_of_fields_gives_the_same_costs),
+        cmocka_unit_test(listings_of_code_and_metrics_are_no_samples),
+        cmocka_unit_test(a_source_line_may_have_a_trailer),
+        cmocka_unit_test(a_number_that_ends_a_name_is_no_thread_where_none_are_printed),
+        cmocka_unit_test(off_cpu_sums_stand_at_the_end),
+        cmocka_unit_test(the_kinds_of_core_add_up),
+        cmocka_unit_test(a_tracepoint_keeps_the_period_that_is_printed),
+        cmocka_unit_test(a_period_out_of_range_is_not_taken_for_1),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 #include "prowl/read/load.h"
 #include "prowl/read/samples/perf_event.h"
+#include "prowl/read/samples/perf_header.h"
 #include "prowl/read/samples/perf_line.h"
 #include "support/run.h"
 #include "support/test.h"
@@ -9,13 +10,17 @@
 #define WHOLE(span) (int)(span).length, (span).data
 
 // As "command|pid|tid|cpu|time|period|event|rest".
-static const char *header_of(const char *line) {
+static const char *header_in(struct perf_layout layout, const char *line) {
     struct perf_header h;
-    if (!perf_header_parse(span_of(line), &h))
+    if (!perf_header_parse(span_of(line), layout, &h))
         return "none";
     return formatted("%.*s|%" PRId64 "|%" PRId64 "|%" PRId64 "|%" PRId64 "|%" PRId64 "|%.*s|%.*s",
                      WHOLE(h.command), h.pid, h.tid, h.cpu, h.timed ? h.time : -1, h.period, WHOLE(h.event),
                      WHOLE(h.rest));
+}
+
+static const char *header_of(const char *line) {
+    return header_in((struct perf_layout){0}, line);
 }
 
 static const char *frame_of(const char *line) {
@@ -71,9 +76,12 @@ TEST(time_period_and_event_are_each_optional) {
                         "app|-1|12|-1|1000000000|-1||401177 f (/a)");
 }
 
-TEST(frames_and_ftrace_lines_are_no_headers) {
+TEST(lines_of_stacks_and_lines_without_the_files_fields_are_no_headers) {
     assert_string_equal(header_of("400123 Stub:Entry (/tmp/perf-1.map)"), "none");
-    assert_string_equal(header_of("<idle>-0 [000] 1.5: cpu_idle: state=1"), "none");
+    assert_string_equal(header_of("  app.c:12"), "none");
+    assert_string_equal(header_of(" insn: 7e dc"), "none");
+    assert_string_equal(header_in((struct perf_layout){.timed = true}, "app 12 cycles:"), "none");
+    assert_string_equal(header_in((struct perf_layout){.has_events = true}, "Processed 5"), "none");
     assert_string_equal(header_of(""), "none");
 }
 
@@ -158,7 +166,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_thread_name_may_hold_spaces_digits_colons_and_brackets),
         cmocka_unit_test(time_period_and_event_are_each_optional),
-        cmocka_unit_test(frames_and_ftrace_lines_are_no_headers),
+        cmocka_unit_test(lines_of_stacks_and_lines_without_the_files_fields_are_no_headers),
         cmocka_unit_test(an_event_loses_its_modifiers_and_rate),
         cmocka_unit_test(the_name_of_a_probe_is_no_modifier),
         cmocka_unit_test(the_kinds_of_core_share_named_events_but_not_raw_ones),

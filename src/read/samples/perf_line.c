@@ -1,112 +1,5 @@
 #include "prowl/read/samples/perf_line.h"
 
-#include "prowl/base/limits.h"
-
-// The columns that perf pads a period and an address to.
-enum { PERIOD_WIDTH = 10, ADDRESS_WIDTH = 16 };
-
-#define RECORD_PREFIX "PERF_RECORD_"
-
-static bool to_count(struct span word, int64_t *value) {
-    return word.length && is_digit(word.data[0]) && span_to_integer(word, value);
-}
-
-// COMM [PID/]TID [[CPU]], read from the right because COMM may hold anything.
-static bool parse_thread(struct span text, struct perf_header *header) {
-    header->pid = header->cpu = -1;
-    struct span word = span_take_last_word(&text);
-    if (span_skip(&word, "[")) {
-        if (!span_drop_suffix(&word, "]") || !span_to_integer(word, &header->cpu))
-            return false;
-        word = span_take_last_word(&text);
-    }
-    if (!span_take_integer(&word, &header->tid))
-        return false;
-    if (span_skip(&word, "/")) {
-        header->pid = header->tid;
-        if (!span_take_integer(&word, &header->tid))
-            return false;
-    }
-    if (word.length)
-        return false;
-    header->command = span_trim(text);
-    return true;
-}
-
-static bool parse_time(struct span word, int64_t *time) {
-    return is_digit(word.data[0]) && word.data[word.length - 1] == ':' &&
-           memchr(word.data, '.', word.length) && span_take_scaled(&word, 9, time) && word.length == 1 &&
-           *time <= LIMIT_TIME;
-}
-
-static void parse_event(struct span text, struct perf_header *header) {
-    struct span rest = text, word = span_take_word(&rest);
-    bool is_event = !span_starts_with(word, RECORD_PREFIX) && span_drop_suffix(&word, ":");
-    if (is_event)
-        header->event = word;
-    header->rest = span_trim(is_event ? rest : text);
-}
-
-static void parse_after_time(struct span text, struct perf_header *header) {
-    struct span rest = text, word = span_take_word(&rest), after = rest, next = span_take_word(&after);
-    // Without an event's name, only its width tells a period from an address of decimal digits.
-    bool may_be_period =
-        text.length - rest.length < ADDRESS_WIDTH || !next.length || span_ends_with(next, ":");
-    int64_t period;
-    if (may_be_period && to_count(word, &period)) {
-        header->period = period;
-        text = rest;
-    }
-    parse_event(text, header);
-}
-
-// COMM [PID/]TID [[CPU]] [PERIOD]. Only its width tells a period from a thread id.
-static bool parse_thread_and_period(struct span text, struct perf_header *header) {
-    struct span before = text = span_trim_end(text), word = span_take_last_word(&before);
-    bool is_wide = text.length - span_trim_end(before).length > PERIOD_WIDTH;
-    int64_t period;
-    if (is_wide && to_count(word, &period) && parse_thread(before, header)) {
-        header->period = period;
-        return true;
-    }
-    return parse_thread(text, header);
-}
-
-static bool is_empty_or_frame(struct span text) {
-    struct span word = span_take_word(&text);
-    uint64_t address;
-    return !word.length || (span_take_hex(&word, &address) && !word.length);
-}
-
-// `perf record --per-thread` keeps no times. The event is then the anchor, or else the line's end.
-static bool parse_untimed(struct span line, struct perf_header *header) {
-    struct span rest = line;
-    for (struct span word; (word = span_take_word(&rest)).length;) {
-        bool is_anchor =
-            span_starts_with(word, RECORD_PREFIX) || (span_ends_with(word, ":") && is_empty_or_frame(rest));
-        if (is_anchor && parse_thread_and_period(span_between(line.data, word.data), header)) {
-            parse_event(span_between(word.data, span_end(line)), header);
-            return header->command.length;
-        }
-    }
-    return parse_thread_and_period(line, header) && header->command.length;
-}
-
-bool perf_header_parse(struct span line, struct perf_header *header) {
-    struct span nothing = {span_end(line), 0};
-    *header = (struct perf_header){.period = -1, .event = nothing, .rest = nothing};
-    struct span rest = line;
-    for (struct span word; (word = span_take_word(&rest)).length;) {
-        if (parse_time(word, &header->time) && parse_thread(span_between(line.data, word.data), header)) {
-            header->timed = true;
-            parse_after_time(rest, header);
-            return true;
-        }
-    }
-    header->time = 0;
-    return parse_untimed(line, header);
-}
-
 // Drops a final "+0xHEX" and gives its value, or 0.
 static uint64_t drop_offset(struct span *text) {
     struct span stem = *text;
@@ -152,6 +45,88 @@ bool perf_frame_parse(struct span line, struct perf_frame *frame) {
     return true;
 }
 
+static bool is_hex(struct span word) {
+    uint64_t value;
+    return span_take_hex(&word, &value) && !word.length;
+}
+
+// FROM/TO/P/-/-/CYCLES
+static bool has_branch(struct span text) {
+    return span_find(text, "/-/") || span_find(text, "/X/A/");
+}
+
+static bool starts_trailer(struct span word) {
+    return span_starts_with(word, "ABI:") || span_is(word, "ilen:") || span_is(word, "insn:") ||
+           span_is(word, "IPC:") || span_is(word, "=>");
+}
+
+static bool is_page_size(struct span word) {
+    int64_t size;
+    return span_is(word, "N/A") || (span_take_integer(&word, &size) && word.length == 1 &&
+                                    is_letter(word.data[0]) && word.data[0] < 'a');
+}
+
+// The end of the last " (/FILE)" or " ([NAME])" that is a word of its own, or NULL.
+static const char *find_object_end(struct span text) {
+    for (struct span rest = text; rest.length; span_take_last_word(&rest)) {
+        rest = span_trim_end(rest);
+        const char *group = find_last_group(rest);
+        if (group && (group[1] == '/' || group[1] == '['))
+            return span_end(rest);
+        if (!group && span_ends_with(rest, ")")) // searching on could take quadratic time
+            return NULL;
+    }
+    return NULL;
+}
+
+static struct span up_to_trailer_word(struct span text) {
+    struct span rest = text;
+    for (struct span word; (word = span_take_word(&rest)).length;)
+        if (starts_trailer(word))
+            return span_trim_end(span_between(text.data, word.data));
+    return span_trim_end(text);
+}
+
+struct span perf_drop_trailer(struct span frame) {
+    frame = up_to_trailer_word(frame);
+    const char *end = find_object_end(frame);
+    if (end)
+        return span_between(frame.data, end);
+    for (;;) {
+        struct span before = frame, word = span_take_last_word(&before);
+        size_t width = frame.length - span_trim_end(before).length;
+        bool is_physical_address = width == PERF_ADDRESS_WIDTH && is_hex(word);
+        if (!is_physical_address && !is_page_size(word) && !has_branch(word))
+            return frame;
+        frame = span_trim_end(before);
+    }
+}
+
+bool perf_is_trailer(struct span line) {
+    return span_starts_with(line, " ") && !perf_frame_find(line).length &&
+           (!perf_drop_trailer(line).length || (has_branch(line) && !span_starts_with(line, "  ")));
+}
+
+// perf prints the sampled address last, after a blank and padded, and a symbol after one more blank.
+struct span perf_frame_find(struct span columns) {
+    struct span rest = columns = perf_drop_trailer(columns), found = {span_end(columns), 0};
+    bool has_object = find_last_group(columns);
+    for (;;) {
+        const char *start = rest.data;
+        struct span word = span_take_word(&rest), after = rest, next = span_take_word(&after);
+        if (!word.length)
+            return found;
+        bool is_padded = word.data - start > 1, is_wide = rest.data - start > PERF_ADDRESS_WIDTH;
+        bool has_symbol = next.data == rest.data + 1 && next.length && next.data[0] != '|';
+        // In a tracepoint's text, a kernel address may stand anywhere.
+        bool is_likely = has_object
+                             ? has_symbol && (is_wide || is_padded)
+                             : is_wide && (!next.length || (has_symbol && (is_padded || !after.length)));
+        if (is_likely && is_hex(word))
+            found = span_between(word.data, span_end(columns));
+    }
+}
+
 bool perf_source_parse(struct span line, struct perf_source *source) {
     *source = (struct perf_source){.file = SPAN("")};
     struct span rest = span_trim_end(line);
@@ -163,14 +138,33 @@ bool perf_source_parse(struct span line, struct perf_source *source) {
         rest = span_between(rest.data, note);
     const char *colon = span_find_last(rest, ':');
     int64_t number;
-    if (!colon || !to_count(span_after(rest, colon), &number))
-        return source->inlined || span_ends_with(rest, "]") || span_ends_with(rest, ":?");
+    if (!colon || !span_to_integer(span_after(rest, colon), &number))
+        return source->inlined || (span_ends_with(rest, "]") && !span_find(rest, " [")) ||
+               span_ends_with(rest, ":?");
     struct span file = span_between(rest.data, colon);
     if (number > 0 && number <= UINT32_MAX && file.length && !span_is(file, "??")) {
         source->file = file;
         source->line = (uint32_t)number;
     }
     return true;
+}
+
+bool perf_is_stack_line(struct span line) {
+    struct perf_frame frame;
+    struct perf_source source;
+    return (perf_frame_parse(line, &frame) && frame.has_object) ||
+           perf_source_parse(perf_drop_trailer(line), &source);
+}
+
+// "|12   code", "\tADDRESS\tINSTRUCTION" or "\tSYMBOL:".
+bool perf_is_listing(struct span line) {
+    if (span_skip(&line, "|"))
+        return line.length && is_digit(line.data[0]);
+    if (!span_skip(&line, "\t"))
+        return false;
+    struct span column = span_take_until(&line, '\t');
+    return (line.length && column.length == PERF_ADDRESS_WIDTH && is_hex(column)) ||
+           (span_ends_with(column, ":") && !is_blank(column.data[0]));
 }
 
 static bool take_address(struct span *rest, const char *before, uint64_t *value) {
@@ -182,7 +176,7 @@ static bool take_address(struct span *rest, const char *before, uint64_t *value)
 
 // PERF_RECORD_MMAP2 7/7: [0x401000(0x1000) @ 0x1000 fe:00 1234 0]: r-xp /bin/app
 bool perf_mapping_parse(struct span rest, struct perf_mapping *mapping) {
-    if (!span_starts_with(rest, RECORD_PREFIX "MMAP"))
+    if (!span_starts_with(rest, "PERF_RECORD_MMAP"))
         return false;
     span_take_until(&rest, '[');
     if (!take_address(&rest, "", &mapping->start) || !take_address(&rest, "(", &mapping->length) ||

@@ -1,64 +1,83 @@
 #include "prowl/read/samples/perf_scan.h"
 
-static uint32_t intern_line(struct perf_scan *scan, struct span text, struct span whole) {
-    uint64_t hash = hash_span(text);
-    struct hash_probe probe = hash_index_probe(&scan->index, hash);
-    for (uint32_t id; (id = hash_probe_next(&probe)) != NO_ID;)
-        if (span_equals(scan->lines.items[id].text, text))
-            return id;
-    uint32_t id = (uint32_t)scan->lines.count;
-    hash_index_add(&scan->index, hash, id);
-    VEC_PUSH(&scan->lines, (struct scanned_line){text, hash, whole, NO_ID});
-    return id;
+#include "prowl/base/hash.h"
+#include "prowl/read/samples/perf_line.h"
+
+static inline uint64_t word_at(const char *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
 }
 
-// A thread's name may start with '#' too.
-static bool is_header(struct span line, struct perf_header *header) {
-    return line.length && line.data[0] != '\t' && !span_starts_with(line, "# ") &&
-           perf_header_parse(line, header) && (header->timed || line.data[0] != '#');
+static inline uint64_t fold(uint64_t a, uint64_t b) {
+    __uint128_t product =
+        (__uint128_t)(a ^ UINT64_C(0x9e3779b97f4a7c15)) * (b ^ UINT64_C(0xd1342543de82ef95));
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
-static uint32_t take_line(struct perf_scan *scan, struct span *rest) {
-    struct span line = span_take_line(rest);
-    struct scanned_header scanned;
-    if (!is_header(line, &scanned.header))
-        return intern_line(scan, line, span_between(line.data, rest->data));
-    struct perf_frame frame;
-    struct span tail = scanned.header.rest;
-    bool has_frame =
-        tail.length && perf_frame_parse(tail, &frame) && (frame.has_object || frame.symbol.length);
-    scanned.frame = has_frame ? intern_line(scan, tail, SPAN("")) : NO_ID;
-    VEC_PUSH(&scan->headers, scanned);
-    return PERF_TOKEN_HEADER;
+// `hash_span` is made for tables that compare their keys: a change in one word can cancel one in another.
+static inline uint64_t hash_line(struct span text) {
+    char short_text[16] = {0};
+    const char *at = text.data, *last = short_text;
+    if (text.length < sizeof short_text)
+        at = memcpy(short_text, text.data, text.length);
+    else
+        last = span_end(text) - 16;
+    uint64_t hash = text.length;
+    for (; at < last; at += 16)
+        hash = fold(word_at(at), word_at(at + 8) ^ hash);
+    return fold(word_at(last), word_at(last + 8) ^ hash) + text.length;
 }
 
-// A frame mostly has the caller that it had last time, and one comparison shows if it does.
-static uint32_t take_follower(struct perf_scan *scan, uint32_t previous, struct span *rest) {
-    uint32_t guess = scan->lines.items[previous].follower;
-    struct span whole = guess == NO_ID ? SPAN("") : scan->lines.items[guess].whole;
-    if (whole.length && whole.length <= rest->length && memcmp(whole.data, rest->data, whole.length) == 0) {
-        *rest = span_from(*rest, whole.length);
-        return guess;
+// For a line that is not plainly a frame. Narrows `text` to what a stack needs of it.
+static enum perf_line_kind classify(struct perf_scan *scan, struct span *text, struct perf_layout layout) {
+    if (!span_trim_start(*text).length)
+        return PERF_LINE_BLANK;
+    struct perf_header header;
+    if (perf_may_be_header(*text) && perf_header_parse(*text, layout, &header)) {
+        if (span_is(header.event, "metric")) // of the samples above it
+            return PERF_LINE_LISTING;
+        VEC_PUSH(&scan->headers, header);
+        *text = header.frame;
+        return PERF_LINE_HEADER;
     }
-    uint32_t token = take_line(scan, rest);
-    scan->lines.items[previous].follower = token;
-    return token;
+    if (perf_is_listing(*text))
+        return PERF_LINE_LISTING;
+    if (perf_is_trailer(*text))
+        return PERF_LINE_TRAILER;
+    struct perf_source source;
+    struct span kept = perf_drop_trailer(*text);
+    if (perf_source_parse(kept, &source))
+        *text = kept;
+    return PERF_LINE_OTHER;
 }
 
-void perf_scan_piece(struct perf_scan *scan, struct span text) {
-    size_t expected = scan->lines.count;
-    hash_index_free(&scan->index);
-    hash_index_reserve(&scan->index, 2 * expected);
-    scan->tokens.count = scan->headers.count = scan->lines.count = 0;
-    for (uint32_t token = PERF_TOKEN_HEADER; text.length;) {
-        token = token == PERF_TOKEN_HEADER ? take_line(scan, &text) : take_follower(scan, token, &text);
-        VEC_PUSH(&scan->tokens, token);
+// The last line of the scan ends a chain.
+static void hash_chain(struct perf_scan *scan) {
+    uint64_t hash = 0;
+    for (struct scanned_line *line = VEC_LAST(&scan->lines);
+         line != scan->lines.items && line[-1].kind == PERF_LINE_OTHER; line--)
+        line[-1].chain_hash = hash = fold(line[-1].hash, hash);
+}
+
+void perf_scan_piece(struct perf_scan *scan, struct span text, struct perf_layout layout) {
+    scan->lines.count = scan->headers.count = 0;
+    for (const char *at = text.data, *end = span_end(text); at != end;) {
+        struct span line = span_between(at, memchr(at, '\n', (size_t)(end - at)));
+        at = span_end(line) + 1;
+        span_drop_suffix(&line, "\r");
+        bool is_frame = span_starts_with(line, "\t") && span_ends_with(line, ")");
+        enum perf_line_kind kind = is_frame       ? PERF_LINE_OTHER
+                                   : !line.length ? PERF_LINE_BLANK
+                                                  : classify(scan, &line, layout);
+        VEC_PUSH(&scan->lines, (struct scanned_line){line.data, (uint32_t)line.length, kind,
+                                                     line.length ? hash_line(line) : 0, 0});
+        if (kind == PERF_LINE_BLANK || kind == PERF_LINE_TRAILER)
+            hash_chain(scan);
     }
 }
 
 void perf_scan_free(struct perf_scan *scan) {
-    VEC_FREE(&scan->tokens);
-    VEC_FREE(&scan->headers);
     VEC_FREE(&scan->lines);
-    hash_index_free(&scan->index);
+    VEC_FREE(&scan->headers);
 }

@@ -2,100 +2,146 @@
 
 #include "prowl/read/samples/sampling.h"
 
-// The tables outgrow the cache. Taking each step for all lines before the next lets their misses overlap.
-void perf_stack_recall(const struct perf_stack *stack, const struct perf_scan *scan, id_vec *ids) {
-    const struct strings *texts = &stack->texts;
-    size_t count = scan->lines.count;
-    VEC_RESIZE(ids, count);
-    for (size_t i = 0; i < count; i++)
-        hash_index_prefetch(&texts->index, scan->lines.items[i].hash);
-    for (size_t i = 0; i < count; i++) {
-        struct hash_probe probe = hash_index_probe(&texts->index, scan->lines.items[i].hash);
-        uint32_t id = hash_probe_next(&probe);
-        ids->items[i] = id == NO_ID ? 0 : id;
-    }
-    for (size_t i = 0; stack->lines.count && i < count; i++) {
-        struct span text = strings_span(texts, ids->items[i]);
-        __builtin_prefetch(text.data);
-        __builtin_prefetch(span_end(text));
-        __builtin_prefetch(&stack->lines.items[ids->items[i]]);
-    }
-    for (size_t i = 0; i < count; i++)
-        if (!span_equals(strings_span(texts, ids->items[i]), scan->lines.items[i].text))
-            ids->items[i] = 0;
-}
+enum { KNOWN_CHAINS = 1 << 18, LINES_PREFETCHED = 8 };
 
-uint32_t perf_stack_learn(struct perf_stack *stack, struct span text) {
-    uint32_t id = strings_find(&stack->texts, text);
-    if (id != NO_ID)
-        return id;
+static bool parse_line(struct profile *profile, struct span text, struct stack_line *line) {
     struct perf_frame frame;
     struct perf_source source;
-    struct stack_line line = {.frame = NO_ID};
     bool is_frame = perf_frame_parse(text, &frame);
-    if (!(is_frame && frame.has_object) && perf_source_parse(text, &source)) {
-        line.is_source = true;
-        line.inlined = source.inlined;
-    } else if (is_frame) {
-        line.address = frame.address;
-        line.object = profile_intern(stack->addresses.profile, frame.object);
-        line.has_object = frame.has_object;
-        line.inlined = frame.inlined;
-        stack->has_objects |= frame.has_object;
-    } else {
-        return 0;
-    }
-    id = strings_intern(&stack->texts, text);
-    VEC_RESIZE(&stack->lines, id);
+    if (!(is_frame && frame.has_object) && perf_source_parse(text, &source))
+        *line = (struct stack_line){.is_source = true,
+                                    .inlined = source.inlined,
+                                    .name = profile_intern(profile, source.file),
+                                    .number = source.line};
+    else if (is_frame)
+        *line = (struct stack_line){.has_object = frame.has_object,
+                                    .inlined = frame.inlined,
+                                    .address = frame.address,
+                                    .object_offset = frame.object_offset,
+                                    .name = profile_intern(profile, frame.symbol),
+                                    .object = profile_intern(profile, frame.object)};
+    else
+        return false;
+    return true;
+}
+
+uint32_t perf_stack_learn(struct perf_stack *stack, const struct scanned_line *scanned) {
+    struct hash_probe probe = hash_index_probe(&stack->line_index, scanned->hash);
+    for (uint32_t id; (id = hash_probe_next(&probe)) != NO_ID;)
+        if (stack->lines.items[id].hash == scanned->hash)
+            return id;
+    struct stack_line line;
+    if (!parse_line(stack->addresses.profile, scanned_text(scanned), &line))
+        return NO_ID;
+    line.hash = scanned->hash;
+    line.frame = NO_ID;
+    // Chains without objects were whole until now.
+    if (line.has_object && !stack->has_objects && stack->chains)
+        memset(stack->chains, 0, KNOWN_CHAINS * sizeof *stack->chains);
+    stack->has_objects |= line.has_object;
+    uint32_t id = (uint32_t)stack->lines.count;
+    hash_index_add(&stack->line_index, line.hash, id);
     VEC_PUSH(&stack->lines, line);
     return id;
 }
 
-static uint32_t make_frame(struct perf_stack *stack, struct stack_entry entry, string_id object,
-                           bool is_chain) {
-    struct profile *profile = stack->addresses.profile;
-    struct perf_frame printed;
-    perf_frame_parse(strings_span(&stack->texts, entry.line), &printed);
-    struct frame frame = {.function =
-                              sampling_function(profile, profile_intern(profile, printed.symbol), object, 0),
-                          .address = printed.object_offset ? printed.object_offset : printed.address};
-    struct perf_source source;
-    if (perf_source_parse(strings_span(&stack->texts, entry.source), &source)) {
-        frame.file = profile_intern(profile, source.file);
-        frame.line = source.line;
+const struct scanned_line *perf_stack_recall(const struct perf_stack *stack, const struct scanned_line *first,
+                                             struct known_chain *outer) {
+    for (const struct scanned_line *line = first; stack->chains && line->chain_hash; line++) {
+        const struct known_chain *known = &stack->chains[line->chain_hash % KNOWN_CHAINS];
+        if (known->hash == line->chain_hash) {
+            *outer = *known;
+            return line;
+        }
     }
-    return printed.object_offset ? stacks_frame(&profile->stacks, frame)
-                                 : perf_addresses_frame(&stack->addresses, frame, is_chain);
+    return NULL;
 }
 
-bool perf_stack_resolve(struct perf_stack *stack, bool is_chain) {
-    VEC_RESERVE(&stack->frames, stack->entries.count);
-    stack->frames.count = stack->entries.count;
-    const struct stack_line *host = NULL;
-    for (size_t i = stack->entries.count; i-- > 0;) {
-        struct stack_entry entry = stack->entries.items[i];
-        struct stack_line *line = &stack->lines.items[entry.line];
-        string_id object = line->object;
-        if (line->has_object)
-            host = line;
-        else if (line->inlined || stack->lines.items[entry.source].inlined)
-            object = host && host->address == line->address ? host->object : 0;
-        else if (stack->has_objects)
-            return false;
-        if (line->frame == NO_ID || line->frame_source != entry.source || line->frame_object != object) {
-            line->frame = make_frame(stack, entry, object, is_chain);
-            line->frame_source = entry.source;
-            line->frame_object = object;
-        }
-        stack->frames.items[i] = line->frame;
+void perf_stack_prefetch(const struct perf_stack *stack, const struct scanned_line *first) {
+    for (size_t i = 0; stack->chains && i < LINES_PREFETCHED && first[i].chain_hash; i++) {
+        __builtin_prefetch(&stack->chains[first[i].chain_hash % KNOWN_CHAINS]);
+        hash_index_prefetch(&stack->line_index, first[i].hash);
     }
-    return true;
+}
+
+static bool is_inlined(const struct perf_stack *stack, const struct stack_entry *entry) {
+    const struct stack_line *lines = stack->lines.items;
+    return !lines[entry->line].has_object &&
+           (lines[entry->line].inlined || (entry->source != NO_ID && lines[entry->source].inlined));
+}
+
+bool perf_stack_is_whole(const struct perf_stack *stack) {
+    if (!stack->has_objects)
+        return true;
+    VEC_EACH (const struct stack_entry, entry, &stack->entries)
+        if (!stack->lines.items[entry->line].has_object && !is_inlined(stack, entry))
+            return false;
+    return !stack->outer.node || stack->lines.items[stack->outer.line].has_object;
+}
+
+static uint32_t make_frame(struct perf_stack *stack, const struct stack_entry *entry, string_id object,
+                           bool is_chain) {
+    struct profile *profile = stack->addresses.profile;
+    const struct stack_line *line = &stack->lines.items[entry->line];
+    struct frame frame = {.function = sampling_function(profile, line->name, object, 0),
+                          .address = line->object_offset ? line->object_offset : line->address};
+    if (entry->source != NO_ID) {
+        frame.file = stack->lines.items[entry->source].name;
+        frame.line = stack->lines.items[entry->source].number;
+    }
+    return line->object_offset ? stacks_frame(&profile->stacks, frame)
+                               : perf_addresses_frame(&stack->addresses, frame, is_chain);
+}
+
+// `host` is the next outer frame that is not inlined, or NULL.
+static uint32_t frame_of(struct perf_stack *stack, const struct stack_entry *entry,
+                         const struct stack_line *host, bool is_chain) {
+    struct stack_line *line = &stack->lines.items[entry->line];
+    if (entry->source == NO_ID && !line->inlined) {
+        if (line->frame == NO_ID)
+            line->frame = make_frame(stack, entry, line->object, is_chain);
+        return line->frame;
+    }
+    bool has_host = is_inlined(stack, entry) && host && host->address == line->address;
+    string_id object = has_host ? host->object : line->object;
+    uint32_t id = id_map_intern(&stack->contexts, hash_mix(line->hash, id_pair(entry->source, object)));
+    if (id == stack->context_frames.count) {
+        uint32_t frame = make_frame(stack, entry, object, is_chain);
+        VEC_PUSH(&stack->context_frames, frame);
+    }
+    return stack->context_frames.items[id];
+}
+
+uint32_t perf_stack_node(struct perf_stack *stack, bool is_chain) {
+    struct stacks *stacks = &stack->addresses.profile->stacks;
+    size_t old_nodes = stacks->nodes.count;
+    uint32_t node = stack->outer.node;
+    const struct stack_line *host = node ? &stack->lines.items[stack->outer.line] : NULL;
+    struct known_chain repeated = {0};
+    for (size_t i = stack->entries.count; i-- > 0;) {
+        const struct stack_entry *entry = &stack->entries.items[i];
+        node = stacks_push(stacks, node, frame_of(stack, entry, host, is_chain));
+        if (is_inlined(stack, entry))
+            continue;
+        host = &stack->lines.items[entry->line];
+        // What has come twice is likely to come again; most whole chains come once.
+        if (node < old_nodes)
+            repeated = (struct known_chain){entry->chain_hash, node, entry->line};
+    }
+    if (repeated.hash) {
+        if (!stack->chains)
+            stack->chains = NEW_ARRAY(struct known_chain, KNOWN_CHAINS);
+        stack->chains[repeated.hash % KNOWN_CHAINS] = repeated;
+    }
+    return node;
 }
 
 void perf_stack_finish(struct perf_stack *stack) {
     perf_addresses_finish(&stack->addresses);
-    strings_free(&stack->texts);
     VEC_FREE(&stack->lines);
+    hash_index_free(&stack->line_index);
+    id_map_free(&stack->contexts);
+    VEC_FREE(&stack->context_frames);
+    free(stack->chains);
     VEC_FREE(&stack->entries);
-    VEC_FREE(&stack->frames);
 }

@@ -116,6 +116,7 @@ uint32_t sampling_stack(struct sampling *sampling, const uint32_t *frames, size_
         uint32_t unknown = sampling_function(profile, 0, 0, 0);
         return stacks_push(stacks, STACK_ROOT, profile_function_frame(profile, unknown));
     }
+    sampling->has_stacks = true;
     // Neighbouring samples share most of their outer frames, which then need no look-up.
     id_vec *nodes = &sampling->nodes;
     size_t shared = 0, most = MIN(depth, nodes->count);
@@ -250,7 +251,7 @@ void sampling_finish(struct sampling *sampling, uint32_t main_event) {
         profile_suggest_event(sampling->reader->profile, main_event);
         if (sampling->extent.known)
             profile_set_clock(sampling->reader->profile, sampling->extent.origin, sampling->extent.end);
-        if (sampling->nodes.count) // else no stacks were recorded, as in most scheduler traces
+        if (sampling->has_stacks)
             hint_at_missing_symbols(sampling, main_event);
     }
     id_map_free(&sampling->threads);

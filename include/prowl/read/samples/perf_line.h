@@ -1,20 +1,10 @@
-// The kinds of line that `perf script` prints. Results borrow from the line.
+// The lines that `perf script` prints under and between headers. Results borrow from the line.
 #ifndef PROWL_READ_SAMPLES_PERF_LINE_H
 #define PROWL_READ_SAMPLES_PERF_LINE_H
 #include "prowl/base/span.h"
 
-// COMM [PID/]TID [[CPU]] [SECONDS.FRACTION: [PERIOD]] [EVENT:] [REST]
-struct perf_header {
-    struct span command;
-    int64_t pid, tid, cpu; // -1 if not printed
-    bool timed;
-    int64_t time;      // nanoseconds, within LIMIT_TIME
-    int64_t period;    // -1 if not printed
-    struct span event; // as printed, without the final colon; may be empty
-    struct span rest;  // a frame or a tracepoint's text, trimmed; all of a PERF_RECORD_… line's text
-};
-
-bool perf_header_parse(struct span line, struct perf_header *header);
+// The columns that perf pads an address to.
+enum { PERF_ADDRESS_WIDTH = 16 };
 
 // ADDRESS SYMBOL[+0xOFFSET] [(OBJECT[+0xOFFSET])]
 struct perf_frame {
@@ -26,6 +16,14 @@ struct perf_frame {
 
 bool perf_frame_parse(struct span line, struct perf_frame *frame);
 
+// The frame among a header's columns, which may hold other addresses before it. Empty if there is none.
+struct span perf_frame_find(struct span columns);
+
+// A trailer is what -F adds after the frames: registers, branches, the instruction, page sizes. It follows
+// the frame or its source line, or takes the place of the blank line under a call chain.
+struct span perf_drop_trailer(struct span frame);
+bool perf_is_trailer(struct span line);
+
 // What `-F +srcline` prints under a frame.
 struct perf_source {
     struct span file; // empty if the line is unknown
@@ -34,6 +32,16 @@ struct perf_source {
 };
 
 bool perf_source_parse(struct span line, struct perf_source *source);
+
+// Whether a line is a source line, or a frame with its object.
+bool perf_is_stack_line(struct span line);
+
+// Whether a line is what +srccode or +brstackinsn print about the code, which carries no cost.
+bool perf_is_listing(struct span line);
+
+static inline bool perf_may_be_header(struct span line) {
+    return line.length && line.data[0] != '\t' && !span_starts_with(line, "# ") && !perf_is_listing(line);
+}
 
 // A file mapped into a process.
 struct perf_mapping {

@@ -1,36 +1,42 @@
-// The half of reading `perf script` text that runs on all cores: it reduces each line of a piece to a token.
-// A line's token doesn't depend on the lines around it, so a piece may start anywhere.
+// The half of reading `perf script` text that runs on all cores: it parses headers and hashes all other
+// lines. What a line is doesn't depend on the lines around it, so a piece may start anywhere.
+//
+// From here on a line, or a run of lines, is known by its 64-bit hash alone, and its text is not compared or
+// kept. Among ten million distinct ones, the odds that two are confused are 1 in 400,000.
 #ifndef PROWL_READ_SAMPLES_PERF_SCAN_H
 #define PROWL_READ_SAMPLES_PERF_SCAN_H
-#include "prowl/base/hash.h"
 #include "prowl/base/vec.h"
-#include "prowl/read/samples/perf_line.h"
+#include "prowl/read/samples/perf_header.h"
 
-// Every other token is an index into `lines`.
-#define PERF_TOKEN_HEADER NO_ID
-
-struct scanned_line {
-    struct span text;
-    uint64_t hash;     // `hash_span` of the text
-    struct span whole; // with its line ending; empty for the frame in a header
-    uint32_t follower; // the line that last came after it, or NO_ID
+enum perf_line_kind {
+    PERF_LINE_OTHER,
+    PERF_LINE_HEADER,
+    PERF_LINE_BLANK,
+    PERF_LINE_TRAILER,
+    PERF_LINE_LISTING
 };
 
-struct scanned_header {
-    struct perf_header header;
-    uint32_t frame; // the rest of the line in `lines`, if that is a frame; else NO_ID
+struct scanned_line {
+    const char *text; // without a trailer; of a header, its frame
+    uint32_t length;
+    enum perf_line_kind kind;
+    uint64_t hash;
+    // Of this line and all under it in its call chain; 0 unless the piece shows the chain's end.
+    uint64_t chain_hash;
 };
 
 // A zeroed scan is empty. It borrows from the piece.
 struct perf_scan {
-    id_vec tokens;                      // one for each line
-    VEC(struct scanned_header) headers; // in order
-    VEC(struct scanned_line) lines;     // the distinct ones
-    struct hash_index index;
+    VEC(struct scanned_line) lines;
+    VEC(struct perf_header) headers;
 };
 
 // Replaces the scan with that of `text`, whose lines all end in LF.
-void perf_scan_piece(struct perf_scan *scan, struct span text);
+void perf_scan_piece(struct perf_scan *scan, struct span text, struct perf_layout layout);
 void perf_scan_free(struct perf_scan *scan);
+
+static inline struct span scanned_text(const struct scanned_line *line) {
+    return (struct span){line->text, line->length};
+}
 
 #endif

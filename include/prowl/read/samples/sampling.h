@@ -23,6 +23,7 @@ struct sampling {
     struct extent extent; // readers include the time of each sample
     bool counting;        // there is a `count_event`
     uint32_t count_event;
+    bool has_stacks;              // some sample has a frame, as those of most scheduler traces have not
     struct strings label_sources; // each "string" is a comm, pid and cpu
     id_vec label_sets;            // by id in `label_sources`
     VEC(struct timeless_sample) timeless;
