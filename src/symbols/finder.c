@@ -108,20 +108,19 @@ static struct match match_below(struct finder *finder, struct span wanted) {
     return best;
 }
 
-// Leaves the longest end of `wanted` that names a file under one of the directories in `path`.
-static bool try_suffixes(const string_vec *directories, struct span wanted, struct text *path) {
+// The ends of `wanted`, longest first, under each of the directories.
+static void list_endings(const string_vec *directories, struct span wanted, string_vec *paths) {
+    struct text path = {0};
     for (; wanted.length; span_take_until(&wanted, '/')) {
         for (size_t i = 0; wanted.data[0] != '/' && i < directories->count; i++) {
-            join(path, span_of(directories->items[i]), wanted);
-            if (is_regular_file(text_string(path)))
-                return true;
+            join(&path, span_of(directories->items[i]), wanted);
+            VEC_PUSH(paths, text_release(&path));
         }
     }
-    return false;
 }
 
-static bool try_mappings(const string_vec *mappings, const char *recorded, struct text *path,
-                         struct text *tried) {
+static void list_mapped(const string_vec *mappings, const char *recorded, string_vec *paths) {
+    struct text path = {0};
     VEC_EACH (char *const, mapping, mappings) {
         struct span new = span_of(*mapping), old = span_take_until(&new, '='), rest = span_of(recorded);
         if (strncmp(recorded, old.data, old.length) != 0)
@@ -129,12 +128,21 @@ static bool try_mappings(const string_vec *mappings, const char *recorded, struc
         rest = span_from(rest, old.length);
         if (!span_skip(&rest, "/") && rest.length && old.length && isalnum((unsigned char)span_end(old)[-1]))
             continue;
-        join(path, new, rest);
-        if (is_regular_file(text_string(path)))
-            return true;
-        text_addf(tried, ", %s", text_string(path));
+        join(&path, new, rest);
+        VEC_PUSH(paths, text_release(&path));
     }
-    return false;
+}
+
+// Leaves the first of the paths that names a file in `path`, and frees them.
+static bool take_existing(string_vec *paths, struct text *path) {
+    size_t first = 0;
+    while (first < paths->count && !is_regular_file(paths->items[first]))
+        first++;
+    bool found = first < paths->count;
+    if (found)
+        join(path, SPAN(""), span_of(paths->items[first]));
+    string_vec_free(paths);
+    return found;
 }
 
 // Appends the path of a URL such as "qrc:/My%20App/main.qml". False if it is no URL.
@@ -152,11 +160,34 @@ static void add_directories(struct text *tried, const string_vec *directories) {
         text_addf(tried, " %s%s", *directory, span_ends_with(span_of(*directory), "/") ? "" : "/");
 }
 
+void finder_list_paths(const struct finder *finder, const char *recorded, string_vec *paths) {
+    if (strlen(recorded) >= PATH_MAX)
+        return;
+    VEC_PUSH(paths, alloc_string(recorded));
+    list_endings(&finder->paths->directories, span_of(recorded), paths);
+    list_mapped(&finder->paths->mappings, recorded, paths);
+    list_endings(&finder->homes, span_of(recorded), paths);
+}
+
+void finder_describe_paths(const struct finder *finder, const char *recorded, struct text *out) {
+    string_vec mapped = {0};
+    list_mapped(&finder->paths->mappings, recorded, &mapped);
+    text_add(out, "that path");
+    VEC_EACH (char *const, path, &mapped)
+        text_addf(out, ", %s", *path);
+    text_add(out, " and its endings under");
+    add_directories(out, &finder->paths->directories);
+    add_directories(out, &finder->homes);
+    string_vec_free(&mapped);
+}
+
 // Deep in a tree, a bare name is too weak a match for a path that says more, unless it is a resource's.
 static bool try_homes(struct finder *finder, struct span wanted, bool is_url, enum search_depth depth,
                       struct text *path, struct text *tried) {
     bool bare = !span_find(wanted, "/");
-    bool found = try_suffixes(&finder->homes, wanted, path);
+    string_vec endings = {0};
+    list_endings(&finder->homes, wanted, &endings);
+    bool found = take_existing(&endings, path);
     if (depth == SEARCH_SUFFIXES || (found && (bare || path_shared_components(text_span(path), wanted) > 1)))
         return found;
     struct match match = match_below(finder, wanted);
@@ -182,15 +213,12 @@ char *finder_locate(struct finder *finder, const char *recorded, enum search_dep
     bool is_url = add_url_path(&wanted, recorded);
     if (!is_url)
         text_add(&wanted, recorded);
-    text_add(tried, "that path");
-    bool found = try_suffixes(&finder->paths->directories, text_span(&wanted), &path) ||
-                 try_mappings(&finder->paths->mappings, recorded, &path, tried);
-    if (!found) {
-        text_add(tried, " and its endings under");
-        add_directories(tried, &finder->paths->directories);
-        add_directories(tried, &finder->homes);
-        found = try_homes(finder, text_span(&wanted), is_url, depth, &path, tried);
-    }
+    finder_describe_paths(finder, recorded, tried);
+    string_vec given = {0};
+    list_endings(&finder->paths->directories, text_span(&wanted), &given);
+    list_mapped(&finder->paths->mappings, recorded, &given);
+    bool found =
+        take_existing(&given, &path) || try_homes(finder, text_span(&wanted), is_url, depth, &path, tried);
     char *result = found ? text_release(&path) : NULL;
     text_free(&wanted);
     text_free(&path);

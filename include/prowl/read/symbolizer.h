@@ -8,10 +8,14 @@
 
 struct symbolizer *symbolizer_new(struct reader *reader);
 void symbolizer_free(struct symbolizer *symbolizer);
+// For other files that the recording names. It has no paths if no file may be read.
+struct finder *symbolizer_finder(struct symbolizer *symbolizer);
 
 // The id of an object; equal ones have equal ids. `build_id` is raw bytes, and empty if unknown.
 // No file is looked for until one is needed. The path may be "[vdso]".
 uint32_t symbolizer_object(struct symbolizer *symbolizer, struct span path, struct span build_id);
+// Names a file to try before the usual places, such as one inside a running container.
+void symbolizer_suggest_file(struct symbolizer *symbolizer, uint32_t object, const char *path);
 // Opens it, for unwinding or to ask whether it was found. Never NULL.
 struct object *symbolizer_open(struct symbolizer *symbolizer, uint32_t object);
 

@@ -35,6 +35,11 @@ void finder_add_home(struct finder *finder, struct span profile_path);
 
 enum search_depth { SEARCH_SUFFIXES, SEARCH_SUBDIRECTORIES };
 
+// Adds every path at which a file may be, the likeliest first, for a caller who can tell the right one.
+void finder_list_paths(const struct finder *finder, const char *recorded, string_vec *paths);
+// Appends where those are, in words.
+void finder_describe_paths(const struct finder *finder, const char *recorded, struct text *out);
+
 // The path of a regular file, to be freed; or NULL, and `tried` gets the places that were looked at.
 char *finder_locate(struct finder *finder, const char *recorded, enum search_depth depth, struct text *tried);
 void finder_free(struct finder *finder);

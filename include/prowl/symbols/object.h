@@ -15,18 +15,26 @@ enum object_state {
 
 struct object {
     enum object_state state;
-    char *path;          // of the file that holds the instructions; NULL if there is none
-    char *build_id;      // as recorded, else as found; may be empty
-    int64_t modified;    // of `path`
-    bool verified;       // the profile gave a build id, and this is that build
-    struct text problem; // why it was not found, and where it was looked for; raw
-    struct text damage;  // what of its files could not be used, as far as they have been read; raw
-    struct object_files *files;
+    char *recorded;
+    const char *path;             // of the file that holds the instructions; NULL if there is none
+    char *build_id;               // as recorded, else as found; may be empty
+    int64_t modified;             // of `path`
+    bool verified;                // the profile gave a build id, and this is that build
+    struct text problem;          // why it was not found, and where it was looked for; raw
+    struct text damage;           // what of its files could not be used, as far as they have been read; raw
+    struct object_tables *tables; // NULL unless it was found
 };
+
+// False for "[vdso]", "//anon" and the like.
+static inline bool object_names_a_file(const char *recorded) {
+    return recorded[0] && recorded[0] != '[' && !span_starts_with(span_of(recorded), "//anon");
+}
 
 // `build_id` is in hexadecimal, and empty if unknown. Never fails: an object that was not found has no code.
 // The finder must outlast the object, as debug files are looked for when they are first needed.
-struct object *object_open(struct finder *finder, const char *recorded, const char *build_id);
+// With a finder that has no paths, no file is opened. `suggested` is a file to try first, or NULL.
+struct object *object_open(struct finder *finder, const char *recorded, const char *build_id,
+                           const char *suggested);
 void object_free(struct object *object);
 
 // Addresses are those of the object's own symbol table.
