@@ -9,7 +9,7 @@ TEST_LIBS = $(LDLIBS) $(shell $(PKG_CONFIG) --libs cmocka)
 
 C_FILES = $(shell find src include tests -name '*.[ch]' -not -path 'tests/data/*' | sort)
 SCRIPTS = $(shell grep -rlE '^\#(!/bin/sh|!/usr/bin/env bash| shellcheck shell)' .ci src tests)
-PYTHON_FILES = $(wildcard tests/bench/*.py)
+PYTHON_FILES = $(wildcard tests/bench/*.py tests/support/*.py)
 
 FUZZ_SECONDS ?= 300
 BENCH_DATA ?= $(BUILD)/bench-data

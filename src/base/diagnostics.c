@@ -69,6 +69,14 @@ void diagnostics_add_copies(struct diagnostics *into, const struct diagnostics *
     }
 }
 
+void diagnostics_copy(struct diagnostics *into, const struct diagnostics *from) {
+    VEC_EACH (const struct diagnostic, original, &from->list) {
+        VEC_PUSH(&into->list, *original);
+        VEC_LAST(&into->list)->file = alloc_string(original->file);
+        VEC_LAST(&into->list)->message = alloc_string(original->message);
+    }
+}
+
 bool diagnostics_have(const struct diagnostics *diagnostics, enum severity severity) {
     VEC_EACH (const struct diagnostic, diagnostic, &diagnostics->list)
         if (diagnostic->severity == severity)

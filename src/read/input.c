@@ -1,5 +1,6 @@
 #include "prowl/read/input.h"
 
+#include "prowl/base/clock.h"
 #include "prowl/base/limits.h"
 #include "prowl/read/unpack.h"
 
@@ -14,6 +15,8 @@
 // libarchive drops what it has unpacked in a call that fails, so calls are kept small.
 #define UNPACK_STEP_BYTES ((size_t)64 << 10)
 #define CANCEL_POLL_MS 20
+#define PATIENCE_NANOSECONDS 50000000
+#define NO_DEADLINE INT64_MAX
 #define PIPE_BYTES (1 << 20)
 #define SMALL_WRITE_BYTES 8192
 #define GATHER_NANOSECONDS 500000
@@ -22,28 +25,32 @@ struct input {
     const char *name;
     struct diagnostics *diagnostics;
     struct progress *progress;
-    int descriptor; // -1 for memory
+    int descriptor; // -1 for memory and members
     struct span memory;
-    off_t start; // in a regular file; else -1
+    struct input *outer; // of a member
+    member_read_function *read_member;
+    void *member;
+    bool (*is_enough)(struct span head); // of a pipe that is being shown
+    off_t start;                         // in a regular file; else -1
     bool is_wide_pipe;
-    bool stored_ended, broken;
+    bool stored_ended, ended, broken;
     uint64_t stored_count, unpacked_count;
     struct unpacker *unpacker;
     char *stored_block, *unpacked_block;
     struct span head, unread_head;
 };
 
-// A pipe may stay silent for long. False if the load is cancelled meanwhile.
-static bool wait_for_bytes(struct input *input) {
+static bool is_cancelled(const struct input *input) {
+    return input->progress && input->progress->cancelled;
+}
+
+// A pipe may stay silent for long, and the load may be cancelled meanwhile.
+static bool has_bytes_soon(const struct input *input) {
     struct pollfd waited = {.fd = input->descriptor, .events = POLLIN};
-    while (input->progress && input->start < 0 && !input->broken && poll(&waited, 1, CANCEL_POLL_MS) == 0)
-        input->broken = input->progress->cancelled;
-    return !input->broken;
+    return input->descriptor < 0 || input->start >= 0 || poll(&waited, 1, CANCEL_POLL_MS) > 0;
 }
 
 static size_t read_descriptor(struct input *input, char *buffer, size_t size) {
-    if (!wait_for_bytes(input))
-        return 0;
     ssize_t count;
     while ((count = read(input->descriptor, buffer, size)) < 0 && errno == EINTR)
         continue;
@@ -67,14 +74,40 @@ static size_t read_memory(struct input *input, char *buffer, size_t size) {
     return count;
 }
 
-static size_t read_stored(struct input *input, char *buffer, size_t size) {
+// What an archive's members unpack to is set against the archive's own size.
+static void count_unpacked(struct input *input, size_t count) {
+    struct input *whole = input->outer ? input->outer : input;
+    whole->unpacked_count += count;
+    if (input->broken ||
+        whole->unpacked_count <= LIMIT_UNPACKED_ALLOWANCE + whole->stored_count * LIMIT_UNPACKED_RATIO)
+        return;
+    input->broken = true;
+    diagnostics_add(input->diagnostics, SEVERITY_ERROR, input->name, 0,
+                    "unpacks to over %d times its size, which is the limit; unpack it first if it is real",
+                    LIMIT_UNPACKED_RATIO);
+}
+
+static size_t read_member(struct input *input, char *buffer, size_t size) {
+    ptrdiff_t count = input->read_member(input->member, buffer, MIN(size, UNPACK_STEP_BYTES));
+    input->broken |= count < 0;
+    count_unpacked(input, (size_t)MAX(count, 0));
+    return (size_t)MAX(count, 0);
+}
+
+static size_t read_once(struct input *input, char *buffer, size_t size) {
+    if (input->outer)
+        return read_member(input, buffer, size);
+    return (input->descriptor < 0 ? read_memory : read_descriptor)(input, buffer, size);
+}
+
+static size_t read_stored(struct input *input, char *buffer, size_t size, int64_t deadline) {
     size_t filled = 0;
-    while (filled < size && !input->stored_ended) {
-        input->broken |= input->progress && input->progress->cancelled;
-        size_t count = 0;
-        if (!input->broken)
-            count = (input->descriptor < 0 ? read_memory : read_descriptor)(input, buffer + filled,
-                                                                            size - filled);
+    while (filled < size && !input->stored_ended &&
+           (deadline == NO_DEADLINE || clock_nanoseconds() < deadline)) {
+        input->broken |= is_cancelled(input);
+        if (!input->broken && !has_bytes_soon(input))
+            continue;
+        size_t count = input->broken ? 0 : read_once(input, buffer + filled, size - filled);
         input->stored_ended = count == 0;
         filled += count;
         if (input->progress)
@@ -84,9 +117,14 @@ static size_t read_stored(struct input *input, char *buffer, size_t size) {
     return filled;
 }
 
+static int64_t soon(const struct input *input) {
+    return input->is_enough ? clock_nanoseconds() + PATIENCE_NANOSECONDS : NO_DEADLINE;
+}
+
 static struct span next_stored_block(void *context) {
     struct input *input = context;
-    return (struct span){input->stored_block, read_stored(input, input->stored_block, BLOCK_BYTES)};
+    return (struct span){input->stored_block,
+                         read_stored(input, input->stored_block, BLOCK_BYTES, NO_DEADLINE)};
 }
 
 static size_t read_unpacked(struct input *input, char *buffer, size_t size) {
@@ -95,31 +133,38 @@ static size_t read_unpacked(struct input *input, char *buffer, size_t size) {
         count = unpacker_read(input->unpacker, buffer + filled, MIN(size - filled, UNPACK_STEP_BYTES));
         filled += count;
     }
-    input->unpacked_count += filled;
-    if (input->broken)
-        return filled;
-    if (unpacker_failure(input->unpacker)) {
+    count_unpacked(input, filled);
+    if (!input->broken && unpacker_failure(input->unpacker)) {
         input->broken = true;
         diagnostics_add(input->diagnostics, SEVERITY_WARNING, input->name, 0,
                         "the compressed data is cut or damaged (%s); costs may be missing or wrong",
                         unpacker_failure(input->unpacker));
-    } else if (input->unpacked_count >
-               LIMIT_UNPACKED_ALLOWANCE + input->stored_count * LIMIT_UNPACKED_RATIO) {
-        input->broken = true;
-        diagnostics_add(
-            input->diagnostics, SEVERITY_ERROR, input->name, 0,
-            "unpacks to over %d times its size, which is the limit; unpack it first if it is real",
-            LIMIT_UNPACKED_RATIO);
     }
     return filled;
+}
+
+// False if the head was enough before it was full.
+static bool fill_head(struct input *input) {
+    struct span *head = &input->head;
+    for (*head = (struct span){input->stored_block, 0};;) {
+        size_t count =
+            read_stored(input, input->stored_block + head->length, BLOCK_BYTES - head->length, soon(input));
+        head->length += count;
+        if (input->stored_ended || head->length == BLOCK_BYTES)
+            return true;
+        struct span content = *head;
+        span_skip(&content, BYTE_ORDER_MARK);
+        if (head->length && input->is_enough && input->is_enough(content))
+            return false;
+    }
 }
 
 static struct input *read_head(struct input settings) {
     struct input *input = NEW(struct input);
     *input = settings;
     input->stored_block = alloc_resize(NULL, BLOCK_BYTES, 1);
-    input->head = next_stored_block(input);
-    input->unpacker = unpacker_new(input->head, next_stored_block, input);
+    if (fill_head(input))
+        input->unpacker = unpacker_new(input->head, next_stored_block, input);
     if (input->unpacker) {
         input->unpacked_block = alloc_resize(NULL, BLOCK_BYTES, 1);
         input->head =
@@ -130,25 +175,34 @@ static struct input *read_head(struct input settings) {
     return input;
 }
 
-static bool widen_pipe(int descriptor) {
-#ifdef F_SETPIPE_SZ
-    return fcntl(descriptor, F_SETPIPE_SZ, PIPE_BYTES) > 0;
-#else
-    (void)descriptor;
-    return false;
-#endif
+struct input *input_from_pipe(int descriptor, const char *name, struct diagnostics *diagnostics,
+                              struct progress *progress, bool (*is_enough)(struct span head)) {
+    struct stat status;
+    bool regular = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
+    return read_head(
+        (struct input){.name = name,
+                       .diagnostics = diagnostics,
+                       .progress = progress,
+                       .descriptor = descriptor,
+                       .is_enough = regular ? NULL : is_enough,
+                       .is_wide_pipe = !regular && fcntl(descriptor, F_SETPIPE_SZ, PIPE_BYTES) > 0,
+                       .start = regular ? lseek(descriptor, 0, SEEK_CUR) : -1});
 }
 
 struct input *input_from_descriptor(int descriptor, const char *name, struct diagnostics *diagnostics,
                                     struct progress *progress) {
-    struct stat status;
-    bool regular = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
+    return input_from_pipe(descriptor, name, diagnostics, progress, NULL);
+}
+
+struct input *input_from_member(struct input *outer, const char *name, struct diagnostics *diagnostics,
+                                member_read_function *read, void *context) {
     return read_head((struct input){.name = name,
                                     .diagnostics = diagnostics,
-                                    .progress = progress,
-                                    .descriptor = descriptor,
-                                    .is_wide_pipe = !regular && widen_pipe(descriptor),
-                                    .start = regular ? lseek(descriptor, 0, SEEK_CUR) : -1});
+                                    .descriptor = -1,
+                                    .outer = outer,
+                                    .read_member = read,
+                                    .member = context,
+                                    .start = -1});
 }
 
 struct input *input_from_memory(struct span bytes, const char *name, struct diagnostics *diagnostics) {
@@ -173,14 +227,28 @@ struct span input_head(const struct input *input) {
     return input->head;
 }
 
-size_t input_read(struct input *input, char *buffer, size_t size) {
+static size_t read_until(struct input *input, char *buffer, size_t size, int64_t deadline) {
     size_t count = MIN(size, input->unread_head.length);
     if (count)
         memcpy(buffer, input->unread_head.data, count);
     input->unread_head = span_from(input->unread_head, count);
     if (count < size)
-        count += (input->unpacker ? read_unpacked : read_stored)(input, buffer + count, size - count);
+        count += input->unpacker ? read_unpacked(input, buffer + count, size - count)
+                                 : read_stored(input, buffer + count, size - count, deadline);
+    input->ended |= count < size && (input->unpacker || input->stored_ended);
     return count;
+}
+
+size_t input_read(struct input *input, char *buffer, size_t size) {
+    return read_until(input, buffer, size, NO_DEADLINE);
+}
+
+size_t input_read_some(struct input *input, char *buffer, size_t size) {
+    return read_until(input, buffer, size, soon(input));
+}
+
+bool input_ended(const struct input *input) {
+    return input->ended;
 }
 
 void input_read_up_to(struct input *input, byte_vec *bytes, size_t most) {
@@ -194,6 +262,14 @@ void input_read_up_to(struct input *input, byte_vec *bytes, size_t most) {
 
 bool input_broken(const struct input *input) {
     return input->broken;
+}
+
+const char *input_packer(const struct input *input) {
+    return input->unpacker ? unpacker_program(input->unpacker) : NULL;
+}
+
+bool input_is_named_file(const struct input *input) {
+    return input->start >= 0 && access(input->name, R_OK) == 0;
 }
 
 int input_file(const struct input *input, uint64_t *start) {

@@ -9,7 +9,12 @@ static bool refill(struct lines *lines) {
     size_t kept = lines->buffer.count - lines->consumed, step = MAX(kept, READ_BYTES);
     VEC_RESERVE(&lines->buffer, kept + step);
     memmove(lines->buffer.items, lines->buffer.items + lines->consumed, kept);
-    size_t count = input_read(lines->reader->input, lines->buffer.items + kept, step);
+    size_t count = 0;
+    while (!count && !input_ended(lines->reader->input)) {
+        if (lines->caught_up)
+            lines->caught_up(lines->context);
+        count = input_read_some(lines->reader->input, lines->buffer.items + kept, step);
+    }
     lines->consumed = 0;
     lines->buffer.count = kept + count;
     return count > 0;

@@ -23,8 +23,15 @@ static int compare_paths(const void *a, const void *b, void *unused) {
     return strverscmp(((const struct located_file *)a)->path, ((const struct located_file *)b)->path);
 }
 
+static bool is_among(const struct stat *status, const located_files *files) {
+    VEC_EACH (const struct located_file, file, files)
+        if (file->status.st_dev == status->st_dev && file->status.st_ino == status->st_ino)
+            return true;
+    return false;
+}
+
 // The regular files whose path starts with `prefix`, in the prefix's own directory, sorted by name.
-static located_files list_files(struct span prefix) {
+static located_files list_files(struct span prefix, const located_files *left_out) {
     located_files files = {0};
     struct span stem = span_basename(prefix);
     struct text path = {0};
@@ -36,7 +43,7 @@ static located_files list_files(struct span prefix) {
         text_truncate(&path, directory_length);
         text_add(&path, entry->d_name);
         if ((stem.length || entry->d_name[0] != '.') && strncmp(entry->d_name, stem.data, stem.length) == 0 &&
-            stat(path.data, &status) == 0 && S_ISREG(status.st_mode))
+            stat(path.data, &status) == 0 && S_ISREG(status.st_mode) && !is_among(&status, left_out))
             add_file(&files, path.data, &status, false);
     }
     if (directory)
@@ -47,12 +54,12 @@ static located_files list_files(struct span prefix) {
 }
 
 struct glimpse {
-    bool is_profile;
+    bool is_profile, is_perf_data;
     int64_t pid; // from a Callgrind dump's header; else -1
 };
 
 static struct glimpse glimpse_at(const char *path) {
-    struct glimpse glimpse = {false, -1};
+    struct glimpse glimpse = {.pid = -1};
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return glimpse;
@@ -60,6 +67,7 @@ static struct glimpse glimpse_at(const char *path) {
     struct input *input = input_from_descriptor(descriptor, path, &ignored, NULL);
     struct span head = input_head(input);
     glimpse.is_profile = head.length && format_guess(head);
+    glimpse.is_perf_data = span_starts_with(head, "PERFILE2");
     const char *header = span_find(head, "\npid: ");
     if (header) {
         struct span rest = span_trim_start(span_between(header + strlen("\npid: "), span_end(head)));
@@ -89,9 +97,9 @@ static bool is_dump_suffix(const char *suffix) {
 }
 
 // Adds the non-empty dumps named after `stem`: those of one process, or of any if `pid` is -1.
-static size_t add_dumps(located_files *files, struct span stem, int64_t pid) {
+static size_t add_dumps(located_files *files, struct span stem, int64_t pid, const located_files *left_out) {
     size_t before = files->count;
-    located_files candidates = list_files(stem);
+    located_files candidates = list_files(stem, left_out);
     VEC_EACH (const struct located_file, file, &candidates)
         if (file->status.st_size > 0 && is_dump_suffix(file->path + stem.length) &&
             (pid < 0 || glimpse_at(file->path).pid == pid))
@@ -108,11 +116,11 @@ static struct span without_number(struct span path, char separator, int64_t pid)
 }
 
 // Adds all dumps of the run that wrote `path`, and returns their common stem. Adds none for other formats.
-static struct span add_run(located_files *files, const char *path) {
+static struct span add_run(located_files *files, const char *path, const located_files *left_out) {
     int64_t pid = glimpse_at(path).pid;
     struct span stem = without_number(without_number(without_compression(span_of(path)), '-', pid), '.', pid);
     if (pid >= 0)
-        add_dumps(files, stem, pid);
+        add_dumps(files, stem, pid, left_out);
     return stem;
 }
 
@@ -123,13 +131,14 @@ static int compare_newest_first(const void *first, const void *second, void *unu
     return a->tv_sec != b->tv_sec ? COMPARE(b->tv_sec, a->tv_sec) : COMPARE(b->tv_nsec, a->tv_nsec);
 }
 
-static bool locate_newest(located_files *files, struct diagnostics *diagnostics) {
-    located_files candidates = list_files(SPAN(""));
+static bool locate_newest(located_files *files, const located_files *left_out,
+                          struct diagnostics *diagnostics) {
+    located_files candidates = list_files(SPAN(""), left_out);
     VEC_SORT(&candidates, compare_newest_first, NULL);
     VEC_EACH (const struct located_file, file, &candidates) {
         if (!glimpse_at(file->path).is_profile)
             continue;
-        struct span stem = add_run(files, file->path);
+        struct span stem = add_run(files, file->path, left_out);
         if (files->count > 1)
             diagnostics_add(diagnostics, SEVERITY_NOTE, "", 0,
                             "opened the newest profile here: %.*s, in %zu dumps", (int)stem.length, stem.data,
@@ -148,30 +157,36 @@ static bool locate_newest(located_files *files, struct diagnostics *diagnostics)
     return files->count > 0;
 }
 
-static bool add_directory(located_files *files, const char *name) {
+static bool add_directory(located_files *files, const char *name, const located_files *left_out) {
     struct text prefix = {0};
     text_addf(&prefix, "%s%s", name, span_ends_with(span_of(name), "/") ? "" : "/");
-    located_files inside = list_files(text_span(&prefix));
-    VEC_EACH (const struct located_file, file, &inside)
-        add_file(files, file->path, &file->status, true);
-    bool any = inside.count > 0;
+    located_files inside = list_files(text_span(&prefix), left_out);
+    bool any = inside.count > 0, has_thread_files = false;
+    // `perf record --threads` writes `data`, whose reader opens `data.0` and so on.
+    VEC_EACH (const struct located_file, file, &inside) {
+        struct span base = span_basename(span_of(file->path));
+        if (!has_thread_files || !span_skip(&base, "data.") || !span_to_integer(base, &(int64_t){0}))
+            add_file(files, file->path, &file->status, true);
+        has_thread_files |= span_is(base, "data") && glimpse_at(file->path).is_perf_data;
+    }
     located_files_free(&inside);
     text_free(&prefix);
     return any;
 }
 
-static bool locate_name(const char *name, located_files *files, struct diagnostics *diagnostics) {
+static bool locate_name(const char *name, located_files *files, const located_files *left_out,
+                        struct diagnostics *diagnostics) {
     struct stat status;
     bool is_stream = strcmp(name, "-") == 0;
     int failure = (is_stream ? fstat(STDIN_FILENO, &status) : stat(name, &status)) == 0 ? 0 : errno;
     if (!failure && S_ISDIR(status.st_mode)) {
-        if (add_directory(files, name))
+        if (add_directory(files, name, left_out))
             return true;
         diagnostics_add(diagnostics, SEVERITY_ERROR, name, 0, "no readable file in this directory");
         return false;
     }
     bool may_be_prefix = failure ? failure == ENOENT : S_ISREG(status.st_mode) && status.st_size == 0;
-    if (!is_stream && name[0] && may_be_prefix && add_dumps(files, span_of(name), -1))
+    if (!is_stream && name[0] && may_be_prefix && add_dumps(files, span_of(name), -1, left_out))
         return true;
     if (failure)
         diagnostics_add(diagnostics, SEVERITY_ERROR, name, 0, "%s", strerror(failure));
@@ -194,11 +209,12 @@ static void drop_repeats(located_files *files) {
     strings_free(&seen);
 }
 
-static void mention_other_dumps(const struct located_file *file, struct diagnostics *diagnostics) {
+static void mention_other_dumps(const struct located_file *file, const located_files *left_out,
+                                struct diagnostics *diagnostics) {
     if (!S_ISREG(file->status.st_mode) || strcmp(file->path, "-") == 0)
         return;
     located_files run = {0};
-    struct span stem = add_run(&run, file->path);
+    struct span stem = add_run(&run, file->path, left_out);
     if (run.count > 1)
         diagnostics_add(diagnostics, SEVERITY_NOTE, file->path, 0,
                         "this is one of %zu dumps of the run; open them all with %.*s*", run.count,
@@ -206,12 +222,19 @@ static void mention_other_dumps(const struct located_file *file, struct diagnost
     located_files_free(&run);
 }
 
-bool locate_files(const string_vec *names, located_files *files, struct diagnostics *diagnostics) {
-    bool found = names->count > 0 || locate_newest(files, diagnostics);
+bool locate_files(const string_vec *names, const string_vec *left_out, located_files *files,
+                  struct diagnostics *diagnostics) {
+    located_files unwanted = {0};
+    struct stat status;
+    VEC_EACH (char *const, path, left_out)
+        if (stat(*path, &status) == 0)
+            add_file(&unwanted, *path, &status, false);
+    bool found = names->count > 0 || locate_newest(files, &unwanted, diagnostics);
     for (size_t i = 0; found && i < names->count; i++)
-        found = locate_name(names->items[i], files, diagnostics);
+        found = locate_name(names->items[i], files, &unwanted, diagnostics);
     drop_repeats(files);
     if (found && names->count && files->count == 1)
-        mention_other_dumps(files->items, diagnostics);
+        mention_other_dumps(files->items, &unwanted, diagnostics);
+    located_files_free(&unwanted);
     return found;
 }

@@ -9,7 +9,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-enum { GZIP_WRAPPER = 16 };
+enum { EITHER_WRAPPER = 32 };
 
 // gzip goes to zlib itself, because libarchive ignores its checksum and would pass on damaged numbers.
 struct unpacker {
@@ -18,7 +18,7 @@ struct unpacker {
     void *context;
     struct archive *archive; // NULL for gzip
     z_stream gzip;
-    bool between_members;
+    bool is_bare_zlib, between_members;
     const char *failure;
 };
 
@@ -64,8 +64,10 @@ static bool open_archive(struct unpacker *unpacker) {
 struct unpacker *unpacker_new(struct span first, stored_bytes_function *more, void *context) {
     struct unpacker *unpacker = NEW(struct unpacker);
     *unpacker = (struct unpacker){.first = first, .more = more, .context = context};
-    if (span_starts_with(first, "\x1f\x8b")) {
-        if (inflateInit2(&unpacker->gzip, MAX_WBITS + GZIP_WRAPPER) != Z_OK)
+    unpacker->is_bare_zlib = span_starts_with(first, "\x78\x01") || span_starts_with(first, "\x78\x9c") ||
+                             span_starts_with(first, "\x78\xda");
+    if (unpacker->is_bare_zlib || span_starts_with(first, "\x1f\x8b")) {
+        if (inflateInit2(&unpacker->gzip, MAX_WBITS + EITHER_WRAPPER) != Z_OK)
             unpacker->failure = "out of memory";
     } else if (!first.length || !open_archive(unpacker)) {
         unpacker_free(unpacker);
@@ -117,6 +119,11 @@ size_t unpacker_read(struct unpacker *unpacker, char *buffer, size_t size) {
     if (count < 0)
         note_archive_failure(unpacker);
     return (size_t)MAX(count, 0);
+}
+
+const char *unpacker_program(const struct unpacker *unpacker) {
+    const char *name = unpacker->archive ? archive_filter_name(unpacker->archive, 0) : NULL;
+    return name ? name : unpacker->is_bare_zlib ? "pigz" : "gzip";
 }
 
 const char *unpacker_failure(const struct unpacker *unpacker) {

@@ -12,8 +12,13 @@
 static bool is_profile_file(const struct stat *target, const struct profile *profile) {
     VEC_EACH (const struct recording, recording, &profile->recordings) {
         struct stat own;
-        bool found =
-            stat(profile_string(profile, recording->path), &own) == 0 || fstat(STDIN_FILENO, &own) == 0;
+        // The path of a file in an archive goes on from the archive's.
+        char *path = alloc_string(profile_string(profile, recording->path));
+        bool found;
+        while (!(found = stat(path, &own) == 0) && errno == ENOTDIR)
+            *strrchr(path, '/') = '\0';
+        free(path);
+        found = found || fstat(STDIN_FILENO, &own) == 0;
         if (found && own.st_dev == target->st_dev && own.st_ino == target->st_ino)
             return true;
     }

@@ -1,4 +1,5 @@
 // Which files a command line stands for, and what is said about those that can't be read.
+#include "prowl/read/load.h"
 #include "prowl/report/save.h"
 #include "support/run.h"
 #include "support/test.h"
@@ -105,7 +106,7 @@ TEST(what_is_no_profile_gets_one_line_with_the_cause) {
     assert_refused(scratch_file("lz4", "\x04\x22\x4d\x18\x64\x40"), "is compressed with lz4");
     assert_refused(scratch_file("cr", "# tracer: nop\r#\r"), "has lines that end in CR alone");
     assert_refused(scratch_file("chatter", "==7== Callgrind\n==7== Command: app\nevents: Ir\nfn=f\n1 1\n"),
-                   "has other text above the profile; pipe `tail -n +3`");
+                   "has other text above the profile; open it with `tail -n +3 < ");
 }
 
 static const char *packed(const char *packer, const char *path) {
@@ -201,6 +202,67 @@ TEST(an_export_that_is_killed_leaves_nothing_behind) {
     profile_free(profile);
 }
 
+static struct outcome shell(const char *directory, const char *script) {
+    return run_command((struct command){
+        ARGUMENTS("sh", "-c", formatted("prowl() { \"$0\" --format=tsv \"$@\"; }; %s", script), prowl_path()),
+        .directory = scratch_path(directory)});
+}
+
+TEST(an_archive_opens_like_a_directory_also_from_a_pipe) {
+    const char *const scripts[] = {"tar cf a.tar runs && prowl a.tar",
+                                   "tar czf a.tgz runs && prowl a.tgz",
+                                   "tar cf - --format=v7 runs | xz | prowl",
+                                   "zip -qr a.zip runs && prowl a.zip",
+                                   "zip -qr0 - runs | cat | prowl",
+                                   "cp -r runs packed && gzip packed/c* && cp packed/*.1.gz packed/._x && ln "
+                                   "packed/*900.gz packed/link && tar c packed | prowl"};
+    require_program("zip");
+    for (size_t i = 0; i < COUNT_OF(scripts); i++) {
+        struct outcome outcome = shell(".", scripts[i]);
+        assert_string_equal(self_of(outcome), "33\n");
+        assert_contains(outcome.err, "skipped what is not a profile");
+    }
+}
+
+TEST(an_archive_that_is_cut_or_holds_no_profile_says_so) {
+    scratch_file("cut/a", "a;b 1\n");
+    scratch_file("cut/b", "words\n");
+    struct outcome outcome =
+        shell("cut", "seq 9999 | sed 's/.*/a;c& 0/' >c; tar c a c | head -c 9000 | prowl -n1");
+    assert_string_equal(self_of(outcome), "1\n");
+    assert_contains(outcome.err, "the archive is cut");
+    assert_contains(shell("cut", "tar c b | prowl").err, "is an archive with no profile in it");
+    assert_contains(shell("cut", "tar cf t a; tar rf t a; prowl t").err, "holds a more than once");
+    assert_contains(shell("cut", "prowl t --force -o t").err, "t: is the profile itself");
+}
+
+TEST(an_archive_among_a_directorys_files_does_not_count_them_twice) {
+    scratch_file("beside/a", "a 1\na;a 1\n");
+    struct outcome outcome = shell("beside", "tar cf a.tar a; prowl .");
+    assert_string_equal(self_of(outcome), "2\n");
+    assert_contains(outcome.err, "skipped, as it is an archive");
+}
+
+TEST(files_that_are_left_out_neither_count_nor_change_the_fingerprint) {
+    const char *own = scratch_file("watched/dump.1", dump(1, 1, 5));
+    struct load_request request = {0};
+    VEC_PUSH(&request.names, alloc_string(scratch_path("watched/dump")));
+    VEC_PUSH(&request.left_out, alloc_string(scratch_path("watched/./dump.2")));
+    uint64_t before = load_fingerprint(&request);
+    scratch_file("watched/dump.2", dump(1, 2, 5));
+    assert_true(load_fingerprint(&request) == before && before > LOAD_FINGERPRINT_MISSING);
+    VEC_PUSH(&request.names, alloc_string(scratch_path("watched")));
+    struct diagnostics diagnostics = {0};
+    struct profile *profile = load_profile(&request, &diagnostics, NULL);
+    assert_int_equal(profile->recordings.count, 1);
+    unlink(own);
+    assert_int_equal(load_fingerprint(&request), LOAD_FINGERPRINT_MISSING);
+    profile_free(profile);
+    diagnostics_free(&diagnostics);
+    string_vec_free(&request.names);
+    string_vec_free(&request.left_out);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_no_name_the_newest_profile_opens_with_all_its_dumps),
@@ -219,6 +281,10 @@ int main(void) {
         cmocka_unit_test(an_event_in_two_units_is_never_summed_silently),
         cmocka_unit_test(an_export_keeps_the_unit_of_its_original),
         cmocka_unit_test(an_export_that_is_killed_leaves_nothing_behind),
+        cmocka_unit_test(an_archive_opens_like_a_directory_also_from_a_pipe),
+        cmocka_unit_test(an_archive_that_is_cut_or_holds_no_profile_says_so),
+        cmocka_unit_test(an_archive_among_a_directorys_files_does_not_count_them_twice),
+        cmocka_unit_test(files_that_are_left_out_neither_count_nor_change_the_fingerprint),
     };
     return cmocka_run_group_tests(tests, record_two_runs, NULL);
 }

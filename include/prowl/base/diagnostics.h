@@ -38,6 +38,8 @@ void diagnostics_merge(struct diagnostics *into, struct diagnostics *from, uint6
 // Moves all of `from`, quickly however long `into` is: only a message about no file may count as a repeat.
 void diagnostics_append(struct diagnostics *into, struct diagnostics *from);
 void diagnostics_add_copies(struct diagnostics *into, const struct diagnostics *from);
+// Appends a copy of each.
+void diagnostics_copy(struct diagnostics *into, const struct diagnostics *from);
 bool diagnostics_have(const struct diagnostics *diagnostics, enum severity severity);
 void diagnostics_free(struct diagnostics *diagnostics);
 

@@ -16,6 +16,8 @@
 #define LIMIT_IDS (UINT32_C(1) << 30)
 // Slices in all call charts; the charts end early past it.
 #define LIMIT_CHART_SLICES 20000000
+// Samples of all events that a stream keeps apart; past it, the older ones are summed.
+#define LIMIT_STREAM_SAMPLES 1000000
 // Compressed input may unpack to the allowance plus the ratio times the bytes read so far.
 #define LIMIT_UNPACKED_ALLOWANCE (UINT64_C(256) << 20)
 #define LIMIT_UNPACKED_RATIO 1000

@@ -7,6 +7,9 @@
 // Start one as `{.reader = reader}`.
 struct lines {
     struct reader *reader;
+    // May be NULL. Called before more is read, and every 50 ms while a pipe is silent: the place to publish.
+    void (*caught_up)(void *context);
+    void *context;
     uint64_t number;   // of the line last returned
     bool unterminated; // that line had no newline, so the file may be cut
     VEC(char) buffer;

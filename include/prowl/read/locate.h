@@ -14,9 +14,10 @@ struct located_file {
 
 typedef VEC(struct located_file) located_files;
 
-// Expands directories and dump prefixes, leaving out repeats. With no names: the newest profile in the
-// current directory and its dumps. False, with an error, if a name stands for nothing.
-bool locate_files(const string_vec *names, located_files *files, struct diagnostics *diagnostics);
+// Expands directories and dump prefixes, leaving out repeats and the files of `left_out`. With no names: the
+// newest profile in the current directory and its dumps. False, with an error, if a name stands for nothing.
+bool locate_files(const string_vec *names, const string_vec *left_out, located_files *files,
+                  struct diagnostics *diagnostics);
 void located_files_free(located_files *files);
 
 #endif

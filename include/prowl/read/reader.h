@@ -19,6 +19,8 @@ struct reader {
     struct diagnostics *diagnostics;
     struct progress *progress; // may be NULL
     struct read_tuning tuning;
+    const struct code_paths *paths; // NULL if no file outside the input may be read
+    struct publisher *publisher;    // see publish.h; may be NULL
     bool refused;
 };
 
@@ -30,6 +32,8 @@ struct format {
     void (*read)(struct reader *reader);
     // For a format that ordinary text may resemble: a stricter test, for a file that nobody named.
     bool (*is_likely)(struct span head);
+    // Its reader calls `reader_publish`, and from a pipe needs no more of a head than it takes to recognise.
+    bool grows;
 };
 
 // The first format in the table that recognises `head`, or NULL.

@@ -1,4 +1,4 @@
-// Streaming decompression of gzip, zstd, xz and bzip2.
+// Streaming decompression of gzip, zlib, zstd, xz and bzip2.
 #ifndef PROWL_READ_UNPACK_H
 #define PROWL_READ_UNPACK_H
 
@@ -14,6 +14,9 @@ struct unpacker *unpacker_new(struct span first, stored_bytes_function *more, vo
 
 // Returns the count; 0 at the end and after a failure.
 size_t unpacker_read(struct unpacker *unpacker, char *buffer, size_t size);
+
+// The program that unpacks such data, given -dc.
+const char *unpacker_program(const struct unpacker *unpacker);
 
 // Why the stream ended early, or NULL.
 const char *unpacker_failure(const struct unpacker *unpacker);
