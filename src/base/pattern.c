@@ -1,5 +1,6 @@
 #include "prowl/base/pattern.h"
 
+#include "prowl/base/limits.h"
 #include "prowl/base/pattern_syntax.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
@@ -28,13 +29,17 @@ static pcre2_code *compile(const struct text *expression, uint32_t options, int 
     return code;
 }
 
+// `at` is the source as it is to be read; NULL if that is Perl's.
 static struct pattern *build(const char *source, const char *at, int *failure, struct text *error) {
-    uint32_t options = strpbrk(source, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") ? 0 : PCRE2_CASELESS;
+    bool is_perl = !at;
+    uint32_t options = is_perl || strpbrk(source, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") ? 0 : PCRE2_CASELESS;
     struct pattern *pattern = NEW(struct pattern);
     *pattern = (struct pattern){.references = 1, .source = alloc_string(source)};
     for (int group_count = 0;; at++) {
         struct text expression = {0};
-        at = pattern_syntax_translate(&expression, at, options, &group_count);
+        text_addf(&expression, "(*LIMIT_MATCH=%d)(*LIMIT_HEAP=%d)%s%s", LIMIT_MATCH_STEPS, LIMIT_MATCH_KIB,
+                  is_perl ? "(?:)" : "", is_perl ? source : "");
+        at = is_perl ? "" : pattern_syntax_translate(&expression, at, options, &group_count);
         struct alternative added = {.bytes = at ? compile(&expression, options, failure) : NULL};
         if (added.bytes && MB_CUR_MAX > 1)
             added.characters = compile(&expression, options | PCRE2_UTF | PCRE2_UCP, failure);
@@ -55,6 +60,10 @@ static struct pattern *build(const char *source, const char *at, int *failure, s
 
 struct pattern *pattern_new(const char *source, struct text *error) {
     return build(source, source, &(int){0}, error);
+}
+
+struct pattern *pattern_new_perl(const char *source, struct text *error) {
+    return build(source, NULL, &(int){0}, error);
 }
 
 static void add_escaped(struct text *source, const char *literal) {

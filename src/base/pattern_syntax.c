@@ -1,6 +1,5 @@
 #include "prowl/base/pattern_syntax.h"
 
-#include "prowl/base/limits.h"
 #include "prowl/base/vec.h"
 
 #define REPEATS "*+?{"
@@ -105,7 +104,6 @@ const char *pattern_syntax_translate(struct text *out, const char *at, bool igno
     int earlier_groups = *group_count;
     // While all before a `.*` has one length, its first match is as good as any, so `a.*b.*c` is linear.
     bool is_rigid = true;
-    text_addf(out, "(*LIMIT_MATCH=%d)(*LIMIT_HEAP=%d)", LIMIT_MATCH_STEPS, LIMIT_MATCH_KIB);
     at += is_any_text(at) ? 2 : 0;
     for (const char *next; at && *at && (*at != '|' || open.count); at = next) {
         size_t atom = out->length;

@@ -118,12 +118,15 @@ TEST(generated_patterns_mean_what_they_mean_to_regcomp) {
     }
 }
 
-TEST(perl_syntax_has_no_meaning) {
+TEST(perl_syntax_has_no_meaning_unless_asked_for) {
     struct text error = {0};
     assert_true(matches("^\\d$", "d"));
     assert_true(matches("^a++a$", "aa"));
     assert_true(matches("^(a)\\11$", "aa1"));
     assert_false(matches("a$", "a\n"));
+    struct pattern *perl = pattern_new_perl("^(?:a\\d|b)$", &error);
+    assert_true(pattern_matches(perl, "a1") && !pattern_matches(perl, "B"));
+    pattern_free(perl);
     assert_null(pattern_new("(?i)a", &error));
     assert_null(pattern_new("(*ACCEPT)", &error));
     text_free(&error);
@@ -175,7 +178,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pattern_minds_case_only_if_it_has_a_capital),
         cmocka_unit_test(generated_patterns_mean_what_they_mean_to_regcomp),
-        cmocka_unit_test(perl_syntax_has_no_meaning),
+        cmocka_unit_test(perl_syntax_has_no_meaning_unless_asked_for),
         cmocka_unit_test(bytes_that_are_not_utf8_can_be_matched),
         cmocka_unit_test(a_search_takes_what_is_invalid_literally),
         cmocka_unit_test(too_much_work_is_a_failure_and_long_names_are_not),

@@ -12,6 +12,8 @@ struct pattern;
 struct pattern *pattern_new(const char *source, struct text *error);
 // Likewise, but an invalid expression, such as `operator[]`, is taken literally.
 struct pattern *pattern_new_search(const char *source, struct text *error);
+// In Perl's syntax, and minding case, as a profile may hold one.
+struct pattern *pattern_new_perl(const char *source, struct text *error);
 // Both take NULL too.
 struct pattern *pattern_retain(struct pattern *pattern);
 void pattern_free(struct pattern *pattern);

@@ -1,4 +1,4 @@
-// Puts POSIX extended regular expressions into PCRE2's syntax, with limits on the work of matching.
+// Puts POSIX extended regular expressions into PCRE2's syntax.
 #ifndef PROWL_BASE_PATTERN_SYNTAX_H
 #define PROWL_BASE_PATTERN_SYNTAX_H
 
