@@ -26,10 +26,12 @@ void publisher_begin_file(struct publisher *publisher, bool is_stream, bool sums
     publisher->last.samples = publisher->samples_at_count = publisher->held_after_summing = 0;
 }
 
+static bool is_count_due(const struct publisher *publisher, const struct growth *growth) {
+    return publisher->sums && growth->samples - publisher->samples_at_count >= SAMPLES_BETWEEN_COUNTS;
+}
+
 static void keep_within_bounds(struct reader *reader, const struct growth *growth) {
     struct publisher *publisher = reader->publisher;
-    if (growth->samples - publisher->samples_at_count < SAMPLES_BETWEEN_COUNTS)
-        return;
     publisher->samples_at_count = growth->samples;
     if (summing_count(reader->profile) < MAX(LIMIT_STREAM_SAMPLES, publisher->held_after_summing * 3 / 2))
         return;
@@ -54,7 +56,7 @@ static bool is_quiet(const struct reader *reader, const struct growth *growth) {
 
 static bool is_due(const struct reader *reader, const struct growth *growth, int64_t now) {
     const struct publisher *publisher = reader->publisher;
-    if (now < publisher->due)
+    if (!publisher->listener.take || now < publisher->due)
         return false;
     if (publisher->in_stream)
         return !is_quiet(reader, growth) ||
@@ -75,12 +77,19 @@ static double rate_of(const struct publisher *publisher, const struct growth *gr
 }
 
 // NULL if there is nothing to show yet.
-static struct profile *finished_copy(const struct profile *profile, const struct growth *growth) {
-    struct profile *copy = snapshot_of(profile);
+static struct profile *finished_copy(const struct reader *reader, const struct growth *growth,
+                                     struct diagnostics *diagnostics) {
+    diagnostics_copy(diagnostics, reader->publisher->earlier);
+    if (reader->diagnostics != reader->publisher->earlier)
+        diagnostics_copy(diagnostics, reader->diagnostics);
+    struct profile *copy = snapshot_of(reader->profile);
+    struct reader of_copy = {copy, .name = reader->name, .diagnostics = diagnostics,
+                             .progress = reader->progress};
     if (growth->complete)
-        growth->complete(copy, growth->context);
-    if (!copy->parts.count && !copy->tracks.count) {
+        growth->complete(&of_copy, growth->context);
+    if (of_copy.refused || (!copy->parts.count && !copy->tracks.count)) {
         profile_free(copy);
+        diagnostics_free(diagnostics);
         return NULL;
     }
     if (growth->main_event < copy->events.list.count)
@@ -106,26 +115,28 @@ static void schedule(struct publisher *publisher, int64_t now, int64_t cost) {
         publisher->due = cost > COSTLY_COPY ? INT64_MAX : now + MAX(FILE_INTERVAL, FILE_PACE * cost);
 }
 
+bool reader_is_due(const struct reader *reader, struct growth growth) {
+    return reader->publisher &&
+           (is_count_due(reader->publisher, &growth) || is_due(reader, &growth, clock_nanoseconds()));
+}
+
 void reader_publish(struct reader *reader, struct growth growth) {
     struct publisher *publisher = reader->publisher;
     if (!publisher || reader->refused || reader->progress->cancelled)
         return;
-    if (publisher->sums)
+    if (is_count_due(publisher, &growth))
         keep_within_bounds(reader, &growth);
     int64_t now = clock_nanoseconds();
-    if (!publisher->listener.take || !is_due(reader, &growth, now))
+    if (!is_due(reader, &growth, now))
         return;
     int64_t before = thread_nanoseconds();
-    struct snapshot snapshot = {.profile = finished_copy(reader->profile, &growth),
-                                .done = reader->progress->done,
+    struct snapshot snapshot = {.done = reader->progress->done,
                                 .total = reader->progress->total,
                                 .rate = rate_of(publisher, &growth, now),
                                 .lost = growth.lost};
+    snapshot.profile = finished_copy(reader, &growth, &snapshot.diagnostics);
     if (!snapshot.profile)
         return;
-    diagnostics_copy(&snapshot.diagnostics, publisher->earlier);
-    if (reader->diagnostics != publisher->earlier)
-        diagnostics_copy(&snapshot.diagnostics, reader->diagnostics);
     schedule(publisher, now, thread_nanoseconds() - before);
     publisher->last.was_quiet = is_quiet(reader, &growth);
     publisher->last.when = now;

@@ -209,13 +209,14 @@ static struct outcome shell(const char *directory, const char *script) {
 }
 
 TEST(an_archive_opens_like_a_directory_also_from_a_pipe) {
-    const char *const scripts[] = {"tar cf a.tar runs && prowl a.tar",
-                                   "tar czf a.tgz runs && prowl a.tgz",
-                                   "tar cf - --format=v7 runs | xz | prowl",
-                                   "zip -qr a.zip runs && prowl a.zip",
-                                   "zip -qr0 - runs | cat | prowl",
-                                   "cp -r runs packed && gzip packed/c* && cp packed/*.1.gz packed/._x && ln "
-                                   "packed/*900.gz packed/link && tar c packed | prowl"};
+    const char *const scripts[] = {
+        "tar cf a.tar runs && prowl a.tar",
+        "tar czf a.tgz runs && prowl a.tgz",
+        "tar cf - --format=v7 runs | xz | prowl",
+        "zip -qr a.zip runs && prowl a.zip",
+        "zip -qr0 - runs | cat | prowl",
+        "cp -r runs packed && gzip packed/c* && cp packed/*900.1.gz packed/._x && ln "
+        "packed/*900.gz packed/link && tar c packed | prowl"};
     require_program("zip");
     for (size_t i = 0; i < COUNT_OF(scripts); i++) {
         struct outcome outcome = shell(".", scripts[i]);

@@ -10,8 +10,9 @@ struct growth {
     struct extent extent;   // for `profile_set_clock`
     uint32_t main_event;    // for `profile_suggest_event`; may be NO_ID
     uint64_t samples, lost; // in this file so far
-    // Adds to a copy of the profile the parts, samples or costs that the reader still holds; but no stacks.
-    void (*complete)(struct profile *copy, void *context);
+    // Adds to a copy what the reader holds back until the end: parts, samples, costs and notes, but no
+    // stacks. The copy has a profile and diagnostics of its own, and no input.
+    void (*complete)(struct reader *copy, void *context);
     void *context;
 };
 
@@ -19,6 +20,8 @@ struct growth {
 // after an empty `input_read_some`. Mostly it returns at once. In a stream it may sum old samples, so keep no
 // sample's index across the call.
 void reader_publish(struct reader *reader, struct growth growth);
+// Whether that would do anything now, for a reader that has work to do before it.
+bool reader_is_due(const struct reader *reader, struct growth growth);
 
 // What was read so far. It shares nothing with the load; its ids mean the same in later ones and at the end.
 struct snapshot {
