@@ -4,6 +4,7 @@
 #include "prowl/read/locate.h"
 #include "prowl/read/members.h"
 #include "prowl/read/refusal.h"
+#include "prowl/read/snapshots.h"
 #include "prowl/sections.h"
 #include "prowl/symbols/demangle.h"
 #include "prowl/symbols/finder.h"
@@ -170,6 +171,7 @@ static struct profile *finish(const struct reader *reader) {
         return NULL;
     }
     profile_finish(reader->profile);
+    snapshots_warn(reader->profile, reader->diagnostics);
     return reader->profile;
 }
 
