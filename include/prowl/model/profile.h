@@ -51,9 +51,11 @@ struct recording {
     int64_t modified;   // seconds since the epoch; 0 for a stream
     bool baseline;
     bool has_scheduled_threads;
-    int64_t summed_until; // of a long stream: the times of samples before this are approximate; else 0
-    int64_t origin;       // its time 0 on the file's own clock
-    int64_t duration;     // nanoseconds; 0 without a clock
+    bool lines_are_frames; // its producer makes a function of every line
+    string_id split_key;   // the label that tells its functions apart, as `detail` does for clang; or 0
+    int64_t summed_until;  // of a long stream: the times of samples before this are approximate; else 0
+    int64_t origin;        // its time 0 on the file's own clock
+    int64_t duration;      // nanoseconds; 0 without a clock
 };
 
 // The build of an object that one recording ran. Another recording may have another at the same path.
