@@ -1,25 +1,19 @@
 #include "prowl/model/costs/breakdown.h"
 
-#include "prowl/base/checked.h"
+#include "prowl/model/costs/inclusive.h"
 #include "prowl/model/costs/stack_filter.h"
-#include "prowl/model/costs/weights.h"
+#include "prowl/model/costs/walk.h"
 #include "prowl/model/graph.h"
 
 static void mark_paths(struct breakdown *breakdown) {
     const struct stacks *stacks = &breakdown->costs->profile->stacks;
     bool *ends_in = breakdown->ends_in = NEW_ARRAY(bool, stacks->paths.count);
-    bool *holds = breakdown->holds = NEW_ARRAY(bool, stacks->paths.count);
+    breakdown->holds = paths_holding(breakdown->costs, breakdown->function);
     ends_in[STACK_ROOT] = breakdown->function == FUNCTION_HIDDEN;
     for (size_t id = STACK_ROOT + 1; id < stacks->paths.count; id++) {
         const struct call_path *path = &stacks->paths.items[id];
         uint32_t shown = costs_shown_as(breakdown->costs, path->function);
         ends_in[id] = shown == NO_ID ? ends_in[path->parent] : shown == breakdown->function;
-        holds[id] = holds[path->parent] || shown == breakdown->function;
-    }
-    for (size_t id = 0; id < stacks->paths.count; id++) {
-        bool counts = id != STACK_ROOT && (!breakdown->kept || breakdown->kept[id]);
-        holds[id] = counts && (holds[id] || ends_in[id]);
-        ends_in[id] &= counts;
     }
 }
 
@@ -41,17 +35,19 @@ void breakdown_init(struct breakdown *breakdown, const struct costs *costs, cons
 
 static void add_stacks(const struct breakdown *breakdown, uint32_t event, uint32_t part,
                        struct breakdown_cost *sum, bool *overflow) {
-    const struct profile *profile = breakdown->costs->profile;
-    const struct event *counted = &breakdown->selection->events.list.items[event];
-    struct window window = breakdown->costs->window;
-    checked_add(&sum->total, weights_of_part(profile, part, counted, window, breakdown->kept, overflow),
-                overflow);
-    if (breakdown->function == NO_ID)
-        return;
-    checked_add(&sum->self, weights_of_part(profile, part, counted, window, breakdown->ends_in, overflow),
-                overflow);
-    checked_add(&sum->inclusive, weights_of_part(profile, part, counted, window, breakdown->holds, overflow),
-                overflow);
+    struct walk walk = walk_of_part(breakdown->costs, &part);
+    walk.event = &breakdown->selection->events.list.items[event];
+    while (walk_next(&walk)) {
+        uint32_t path = walk.profile->stacks.nodes.items[walk.node].path;
+        if (breakdown->kept && !breakdown->kept[path])
+            continue;
+        checked_add(&sum->total, walk.self, overflow);
+        if (breakdown->function != NO_ID && breakdown->ends_in[path])
+            checked_add(&sum->self, walk.self, overflow);
+        if (breakdown->function != NO_ID && (breakdown->holds[path] || breakdown->ends_in[path]))
+            checked_add(&sum->inclusive, walk.self, overflow);
+    }
+    *overflow |= walk.overflowed;
 }
 
 // The long way, for when hiding has changed the graph.

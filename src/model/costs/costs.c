@@ -5,7 +5,7 @@
 #include "prowl/model/costs/graph_costs.h"
 #include "prowl/model/costs/stack_costs.h"
 #include "prowl/model/costs/stack_filter.h"
-#include "prowl/model/costs/weights.h"
+#include "prowl/model/costs/walk.h"
 #include "prowl/model/graph.h"
 
 static void choose_parts(struct costs *costs, const struct selection *selection, enum profile_side side) {
@@ -23,6 +23,18 @@ static void choose_parts(struct costs *costs, const struct selection *selection,
     }
 }
 
+static void weigh_nodes(struct costs *costs) {
+    costs->node_self = NEW_ARRAY(int64_t, costs->profile->stacks.nodes.count);
+    costs->node_calls = NEW_ARRAY(int64_t, costs->profile->stacks.nodes.count);
+    struct walk walk = walk_of(costs);
+    while (walk_next(&walk)) {
+        checked_add(&costs->node_self[walk.node], walk.self, &costs->overflowed);
+        if (walk.range)
+            costs->node_calls[walk.node]++;
+    }
+    costs->overflowed |= walk.overflowed;
+}
+
 struct costs *costs_compute(const struct selection *selection, uint32_t event, enum profile_side side) {
     const struct profile *profile = selection->profile;
     struct costs *costs = NEW(struct costs);
@@ -34,7 +46,7 @@ struct costs *costs_compute(const struct selection *selection, uint32_t event, e
     if (costs->has_graph)
         graph_fill_costs(costs, selection->cycles);
     if (costs->has_stacks) {
-        weights_fill(costs);
+        weigh_nodes(costs);
         stack_filter_apply(costs, selection);
         stack_tree_build(costs, selection->fold_recursion);
         stack_costs_add(costs);
@@ -73,7 +85,7 @@ int64_t costs_of_part(const struct profile *profile, uint32_t part, const struct
                       struct window window, bool *overflow) {
     const struct graph *graph = profile->parts.items[part].graph;
     return graph ? graph_total(graph, event, overflow)
-                 : weights_of_part(profile, part, event, window, NULL, overflow);
+                 : walk_total((struct walk){profile, event, &part, 1, .window = window}, overflow);
 }
 
 const char *costs_function_name(const struct costs *costs, uint32_t function) {

@@ -1,35 +1,27 @@
 #include "prowl/model/costs/stack_costs.h"
 
 #include "prowl/base/checked.h"
-
-// A node is the outermost of its function or edge unless it lies in the subtree of the last such node.
-// Subtrees are runs of ids, so it is enough to remember where that one ends.
-static bool is_outermost(uint32_t *covered_until, uint32_t id, const struct tree_node *node) {
-    if (id < *covered_until)
-        return false;
-    *covered_until = id + node->size;
-    return true;
-}
+#include "prowl/model/costs/inclusive.h"
 
 static void add_functions(struct costs *costs) {
-    uint32_t *covered_until = NEW_ARRAY(uint32_t, costs->profile->functions.count);
+    uint32_t *counted_until = NEW_ARRAY(uint32_t, costs->profile->functions.count);
     for (uint32_t id = 1; id < costs->tree.count; id++) {
         const struct tree_node *node = &costs->tree.items[id];
         struct function_cost *cost = &costs->functions[node->function];
         cost->present = true;
         checked_add(&cost->self, node->self, &costs->overflowed);
         checked_add(&cost->calls, node->calls, &costs->overflowed);
-        if (is_outermost(&covered_until[node->function], id, node))
+        if (counts_inclusively(&counted_until[node->function], id, node->size))
             checked_add(&cost->inclusive, node->inclusive, &costs->overflowed);
     }
-    free(covered_until);
+    free(counted_until);
 }
 
 static void add_edges(struct costs *costs) {
     struct id_map pairs = {0};
     VEC_EACH (const struct edge_cost, edge, &costs->edges)
         id_map_add(&pairs, id_pair(edge->caller, edge->callee));
-    uint32_t *covered_until = NEW_ARRAY(uint32_t, costs->edges.count + costs->tree.count);
+    uint32_t *counted_until = NEW_ARRAY(uint32_t, costs->edges.count + costs->tree.count);
     for (uint32_t id = 1; id < costs->tree.count; id++) {
         const struct tree_node *node = &costs->tree.items[id];
         if (node->depth == 1)
@@ -40,10 +32,10 @@ static void add_edges(struct costs *costs) {
             VEC_PUSH(&costs->edges, (struct edge_cost){.caller = caller, .callee = node->function});
         struct edge_cost *edge = &costs->edges.items[pair];
         checked_add(&edge->calls, node->calls, &costs->overflowed);
-        if (is_outermost(&covered_until[pair], id, node))
+        if (counts_inclusively(&counted_until[pair], id, node->size))
             checked_add(&edge->inclusive, node->inclusive, &costs->overflowed);
     }
-    free(covered_until);
+    free(counted_until);
     id_map_free(&pairs);
 }
 

@@ -1,5 +1,7 @@
 #include "prowl/model/costs/stack_filter.h"
 
+#include "prowl/model/costs/inclusive.h"
+
 static void drop_paths(const struct costs *costs, const struct filter *filter, bool show_inlined,
                        bool *kept) {
     const struct profile *profile = costs->profile;
@@ -10,12 +12,9 @@ static void drop_paths(const struct costs *costs, const struct filter *filter, b
             (show_inlined || !profile->functions.items[id].inlined) &&
             pattern_matches(filter->pattern, costs_function_name(costs, shown == NO_ID ? id : shown));
     }
-    bool *holds = NEW_ARRAY(bool, profile->stacks.paths.count);
-    for (size_t id = STACK_ROOT + 1; id < profile->stacks.paths.count; id++) {
-        const struct call_path *path = &profile->stacks.paths.items[id];
-        holds[id] = holds[path->parent] || matches[path->function];
+    bool *holds = paths_holding_any(&profile->stacks, matches);
+    for (size_t id = STACK_ROOT + 1; id < profile->stacks.paths.count; id++)
         kept[id] &= holds[id] == (filter->kind == FILTER_FOCUS);
-    }
     free(holds);
     free(matches);
 }

@@ -1,12 +1,10 @@
 #include "prowl/model/time/call_chart.h"
 
+#include "prowl/base/jobs.h"
 #include "prowl/base/sort.h"
+#include "prowl/model/costs/walk.h"
 
 typedef VEC(struct sample) sample_vec;
-
-static bool series_counts(const struct series *series, const struct event *event) {
-    return series->samples.count && event_factor(event, series->event);
-}
 
 bool part_has_call_chart(const struct profile *profile, uint32_t part, const struct event *event) {
     const struct part *thread = &profile->parts.items[part];
@@ -14,7 +12,7 @@ bool part_has_call_chart(const struct profile *profile, uint32_t part, const str
         profile->recordings.items[thread->recording].has_scheduled_threads)
         return false;
     VEC_EACH (const struct series, series, &thread->series)
-        if (series_counts(series, event))
+        if (series->samples.count && event_factor(event, series->event))
             return true;
     return false;
 }
@@ -22,9 +20,9 @@ bool part_has_call_chart(const struct profile *profile, uint32_t part, const str
 // A derived event draws on several series.
 static sample_vec gather_samples(const struct chart_builder *builder, uint32_t part) {
     sample_vec samples = {0};
-    VEC_EACH (const struct series, series, &builder->profile->parts.items[part].series)
-        if (series_counts(series, builder->event))
-            VEC_APPEND(&samples, series->samples.items, series->samples.count);
+    struct walk walk = {builder->profile, builder->event, &part, 1, WINDOW_ALL, .kind = WALK_SAMPLES};
+    while (walk_next(&walk))
+        VEC_PUSH(&samples, *walk.sample);
     VEC_SORT_BY(&samples, struct sample, time);
     return samples;
 }
@@ -71,7 +69,7 @@ void call_chart_build(struct chart_builder *builder, struct track *chart) {
         time = sample->time;
         size_t depth = builder->depths[stacks->nodes.items[sample->node].path];
         size_t shared = shared_depth(stacks, chart, open, sample->node, depth);
-        if (depth - shared > builder->room) {
+        if (depth - shared > builder->room || job_cancelled()) {
             builder->cut = true;
             break;
         }

@@ -1,6 +1,7 @@
 #include "prowl/model/time/durations.h"
 
 #include "prowl/base/sort.h"
+#include "prowl/model/costs/walk.h"
 
 typedef void call_visitor(const struct timed_call *call, void *context);
 
@@ -11,38 +12,13 @@ bool costs_have_ranges(const struct costs *costs) {
     return false;
 }
 
-// By stack node: the function that its ranges are calls of, or NO_ID if they don't count or aren't wanted.
-static uint32_t *functions_by_node(const struct costs *costs, uint32_t wanted) {
-    const struct stacks *stacks = &costs->profile->stacks;
-    uint32_t *functions = alloc_ids(stacks->nodes.count);
-    for (uint32_t node = 1; costs->node_calls && node < stacks->nodes.count; node++) {
-        uint32_t function = costs_shown_as(costs, stacks_function(stacks, node));
-        if (costs->node_calls[node] && (wanted == NO_ID || function == wanted))
-            functions[node] = function;
-    }
-    return functions;
-}
-
-static void visit_track(const struct track *track, struct window window, const uint32_t *functions,
-                        call_visitor *visit, void *context) {
-    for (uint32_t lane = 0; lane < track->lanes.count; lane++) {
-        struct index_range range = lane_range(&track->lanes.items[lane], window);
-        for (size_t i = range.first; i < range.end; i++) {
-            const struct slice *slice = &track->lanes.items[lane].items[i];
-            uint32_t function = functions[slice->label];
-            if (function != NO_ID)
-                visit(&(struct timed_call){function, track, lane, i, slice_clip(slice, window)}, context);
-        }
-    }
-}
-
 static void visit_calls(const struct costs *costs, uint32_t wanted, call_visitor *visit, void *context) {
-    const struct profile *profile = costs->profile;
-    uint32_t *functions = functions_by_node(costs, wanted);
-    VEC_EACH (const uint32_t, part, &costs->parts)
-        VEC_EACH (const uint32_t, track, &profile->parts.items[*part].thread_tracks)
-            visit_track(&profile->tracks.items[*track], costs->window, functions, visit, context);
-    free(functions);
+    struct walk walk = walk_of(costs);
+    for (walk.kind = WALK_RANGES; walk_next(&walk);) {
+        uint32_t function = costs_shown_as(costs, stacks_function(&costs->profile->stacks, walk.node));
+        if (function != NO_ID && (wanted == NO_ID || function == wanted) && costs->node_calls[walk.node])
+            visit(&(struct timed_call){function, walk.track, slice_clip(walk.range, walk.window)}, context);
+    }
 }
 
 static int64_t length_of(const struct timed_call *call) {

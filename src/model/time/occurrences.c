@@ -1,90 +1,47 @@
 #include "prowl/model/time/occurrences.h"
 
-enum presence { ABSENT, OUTERMOST_CALL, INSIDE };
+#include "prowl/base/sort.h"
+#include "prowl/model/costs/inclusive.h"
+#include "prowl/model/costs/walk.h"
 
-// By stack node.
-static uint8_t *find_presence(const struct costs *costs, uint32_t function) {
-    const struct stacks *stacks = &costs->profile->stacks;
-    uint8_t *presence = NEW_ARRAY(uint8_t, stacks->nodes.count);
-    for (uint32_t node = 1; node < stacks->nodes.count; node++) {
-        if (presence[stacks->nodes.items[node].parent] != ABSENT)
-            presence[node] = INSIDE;
-        else if (costs_shown_as(costs, stacks_function(stacks, node)) == function)
-            presence[node] = OUTERMOST_CALL;
-    }
-    return presence;
-}
-
-static void keep_list(struct occurrences *occurrences, struct occurrence_list list) {
-    if (list.indexes.count)
-        VEC_PUSH(&occurrences->lists, list);
-}
-
-static void search_lane(struct occurrences *occurrences, const slice_vec *lane, const uint8_t *presence) {
-    struct occurrence_list list = {.lane = lane};
-    for (size_t i = 0; i < lane->count; i++)
-        if (presence[lane->items[i].label] == OUTERMOST_CALL)
-            VEC_PUSH(&list.indexes, (uint32_t)i);
-    keep_list(occurrences, list);
-}
-
-static void search_series(struct occurrences *occurrences, const struct series *series,
-                          const uint8_t *presence) {
-    struct occurrence_list list = {.series = series};
-    for (size_t i = 0; i < series->samples.count; i++)
-        if (presence[series->samples.items[i].node] != ABSENT)
-            VEC_PUSH(&list.indexes, (uint32_t)i);
-    keep_list(occurrences, list);
+// A range takes the place of those inside it.
+static void add_extent(extent_vec *list, const struct walk *walk) {
+    struct window extent =
+        walk->range ? (struct window){walk->range->start, MAX(walk->range->start, walk->range->end - 1)}
+                    : (struct window){walk->sample->time, walk->sample->time};
+    for (; list->count && VEC_LAST(list)->from >= extent.from; list->count--)
+        extent.to = MAX(extent.to, VEC_LAST(list)->to);
+    VEC_PUSH(list, extent);
 }
 
 struct occurrences occurrences_find(const struct costs *costs, uint32_t function) {
-    const struct profile *profile = costs->profile;
     struct occurrences occurrences = {0};
-    uint8_t *presence = find_presence(costs, function);
+    bool *holds = paths_holding(costs, function);
     VEC_EACH (const uint32_t, id, &costs->parts) {
-        const struct part *part = &profile->parts.items[*id];
-        VEC_EACH (const uint32_t, track, &part->thread_tracks)
-            VEC_EACH (const slice_vec, lane, &profile->tracks.items[*track].lanes)
-                search_lane(&occurrences, lane, presence);
-        if (!part->timed || part->range_event != NO_ID)
-            continue;
-        VEC_EACH (const struct series, series, &part->series)
-            if (event_factor(costs->event, series->event))
-                search_series(&occurrences, series, presence);
+        const struct part *part = &costs->profile->parts.items[*id];
+        struct walk walk = walk_of_part(costs, id);
+        walk.window = WINDOW_ALL;
+        walk.kind = part->timed && part->range_event == NO_ID ? WALK_SAMPLES : WALK_RANGES;
+        for (size_t source = 0; walk_next(&walk);) {
+            if (!holds[costs->profile->stacks.nodes.items[walk.node].path])
+                continue;
+            if (source != walk.source)
+                VEC_RESIZE(&occurrences.lists, occurrences.lists.count + 1);
+            source = walk.source;
+            add_extent(VEC_LAST(&occurrences.lists), &walk);
+        }
     }
-    free(presence);
+    free(holds);
     return occurrences;
 }
 
-// The first and the last nanosecond of an occurrence.
-static struct window extent_of(const struct occurrence_list *list, size_t position) {
-    uint32_t index = list->indexes.items[position];
-    if (list->series) {
-        int64_t time = list->series->samples.items[index].time;
-        return (struct window){time, time};
-    }
-    const struct slice *slice = &list->lane->items[index];
-    return (struct window){slice->start, MAX(slice->start, slice->end - 1)};
-}
-
-static size_t first_reaching(const struct occurrence_list *list, size_t low, int64_t time) {
-    for (size_t high = list->indexes.count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (extent_of(list, middle).to < time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-static void mark_list(const struct occurrence_list *list, struct time_scale scale, bool *columns) {
+static void mark_list(const extent_vec *list, struct time_scale scale, bool *columns) {
     size_t position = 0;
     for (int column = 0; column < scale.columns;) {
-        position = first_reaching(list, position, scale_time(scale, column));
-        if (position == list->indexes.count)
+        position = VEC_FIRST_FROM(list, position, struct window, to, scale_time(scale, column));
+        if (position == list->count)
             return;
-        struct window extent = extent_of(list, position++);
+        struct window extent = list->items[position++];
         int last = MIN(scale_column(scale, extent.to), scale.columns - 1);
         for (column = MAX(column, scale_column(scale, extent.from)); column <= last; column++)
             columns[column] = true;
@@ -92,12 +49,12 @@ static void mark_list(const struct occurrence_list *list, struct time_scale scal
 }
 
 void occurrences_mark(const struct occurrences *occurrences, struct time_scale scale, bool *columns) {
-    VEC_EACH (const struct occurrence_list, list, &occurrences->lists)
+    VEC_EACH (const extent_vec, list, &occurrences->lists)
         mark_list(list, scale, columns);
 }
 
 void occurrences_free(struct occurrences *occurrences) {
-    VEC_EACH (struct occurrence_list, list, &occurrences->lists)
-        VEC_FREE(&list->indexes);
+    VEC_EACH (extent_vec, list, &occurrences->lists)
+        VEC_FREE(list);
     VEC_FREE(&occurrences->lists);
 }

@@ -8,7 +8,7 @@ struct breakdown {
     const struct costs *costs;
     const struct selection *selection;
     uint32_t function;
-    // By call path: whether it passes the filters, and then whether it ends in, or holds, the function.
+    // By call path: whether it passes the filters, and whether it ends in, or holds, the function.
     bool *kept, *ends_in, *holds;
     struct graph_function *in_graph; // NULL if functions are hidden
 };

@@ -8,8 +8,6 @@
 struct timed_call {
     uint32_t function;
     const struct track *track;
-    uint32_t lane;
-    size_t index;       // in the lane
     struct window time; // clipped
 };
 

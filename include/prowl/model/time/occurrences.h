@@ -5,16 +5,12 @@
 
 #include "prowl/model/time/columns.h"
 
-// The items of one lane or series that hold the function.
-struct occurrence_list {
-    const slice_vec *lane;       // or NULL, and
-    const struct series *series; // this instead
-    id_vec indexes;
-};
+// The first and the last nanosecond of each occurrence in one track or series, in order.
+typedef VEC(struct window) extent_vec;
 
 // A zeroed one has none.
 struct occurrences {
-    VEC(struct occurrence_list) lists;
+    VEC(extent_vec) lists;
 };
 
 // In the active parts and the shown event, over the whole trace. `function` is as the panes show it.

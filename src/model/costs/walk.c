@@ -1,0 +1,106 @@
+#include "prowl/model/costs/walk.h"
+
+#include "prowl/base/jobs.h"
+
+enum { RANGES_BETWEEN_CHECKS = 1 << 16 };
+
+struct walk walk_of(const struct costs *costs) {
+    return (struct walk){costs->profile, costs->event, costs->parts.items, costs->parts.count,
+                         .window = costs->window};
+}
+
+struct walk walk_of_part(const struct costs *costs, const uint32_t *part) {
+    struct walk walk = walk_of(costs);
+    walk.parts = part;
+    walk.part_count = 1;
+    return walk;
+}
+
+static void enter_series(struct walk *walk, const struct part *part, const struct series *series) {
+    struct window window = part->timed ? walk->window : WINDOW_ALL;
+    size_t end = window.to == INT64_MAX ? series->samples.count : series_first_from(series, window.to);
+    walk->factor = event_factor(walk->event, series->event);
+    if (!walk->factor || !end || walk->kind == WALK_RANGES)
+        return;
+    walk->next = series->samples.items + MIN(series_first_from(series, window.from), end);
+    walk->end = series->samples.items + end;
+}
+
+// Ranges are calls even in an event in which they cost nothing. An empty level lies under the last.
+static void enter_track(struct walk *walk, const struct part *part, const struct track *track) {
+    walk->track = track;
+    walk->factor = event_factor(walk->event, part->range_event);
+    walk->depth = walk->levels.count = 0;
+    VEC_RESIZE(&walk->levels, track->lanes.count + 1);
+    for (size_t lane = 0; lane < track->lanes.count; lane++) {
+        const slice_vec *slices = &track->lanes.items[lane];
+        struct index_range range = lane_range(slices, walk->window);
+        if (range.first < range.end)
+            walk->levels.items[lane] =
+                (struct walk_level){slices->items + range.first, .end = slices->items + range.end};
+    }
+}
+
+// Where a range ends and the next begins, only its stack tells whose child one of no length is.
+static bool has_child(const struct walk *walk, const struct walk_level *level) {
+    const struct slice *parent = level->next, *child = level[1].next;
+    return child != level[1].end &&
+           (child->start < parent->end ||
+            (child->end == parent->end &&
+             walk->profile->stacks.nodes.items[child->label].parent == parent->label));
+}
+
+static bool next_range(struct walk *walk) {
+    struct walk_level *levels = walk->levels.items, *level = &levels[walk->depth];
+    if (walk->range) {
+        level->next++;
+        level->inside = 0;
+        level -= level > levels;
+    }
+    if (level->next == level->end || (++walk->ranges_seen % RANGES_BETWEEN_CHECKS == 0 && job_cancelled()))
+        return false;
+    while (has_child(walk, level))
+        level++;
+    struct window time = slice_clip(level->next, walk->window);
+    if (level > levels)
+        level[-1].inside += time.to - time.from;
+    walk->depth = (size_t)(level - levels);
+    walk->range = level->next;
+    walk->node = walk->range->label;
+    walk->self = checked_multiply(time.to - time.from - level->inside, walk->factor, &walk->overflowed);
+    return true;
+}
+
+bool walk_refill(struct walk *walk) {
+    while (walk->next == walk->end) {
+        if (walk->track && next_range(walk))
+            return true;
+        walk->track = NULL;
+        walk->range = NULL;
+        walk->sample = NULL;
+        if (!walk->part_count || job_cancelled()) {
+            VEC_FREE(&walk->levels);
+            return false;
+        }
+        const struct part *part = &walk->profile->parts.items[*walk->parts];
+        size_t source = walk->source++, track = source - part->series.count;
+        if (source < part->series.count) {
+            enter_series(walk, part, &part->series.items[source]);
+        } else if (track < part->thread_tracks.count && walk->kind != WALK_SAMPLES) {
+            enter_track(walk, part, &walk->profile->tracks.items[part->thread_tracks.items[track]]);
+        } else {
+            walk->parts++;
+            walk->part_count--;
+            walk->source = 0;
+        }
+    }
+    return true;
+}
+
+int64_t walk_total(struct walk walk, bool *overflow) {
+    int64_t total = 0;
+    while (walk_next(&walk))
+        checked_add(&total, walk.self, overflow);
+    *overflow |= walk.overflowed;
+    return total;
+}
