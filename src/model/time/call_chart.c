@@ -34,51 +34,50 @@ static uint32_t *measure_paths(const struct stacks *stacks) {
     return depths;
 }
 
-// An open frame is the last slice of its lane. Lines and addresses play no part in the comparison.
-static size_t shared_depth(const struct stacks *stacks, const struct track *chart, size_t open, uint32_t node,
+// Lines and addresses play no part in the comparison.
+static size_t shared_depth(const struct stack_node *nodes, const slice_vec *open, uint32_t node,
                            size_t depth) {
-    const struct stack_node *nodes = stacks->nodes.items;
-    for (; depth > 0; depth--, node = nodes[node].parent)
-        if (depth <= open && nodes[VEC_LAST(&chart->lanes.items[depth - 1])->label].path == nodes[node].path)
-            break;
+    while (depth > 0 &&
+           (depth > open->count || nodes[open->items[depth - 1].label].path != nodes[node].path)) {
+        node = nodes[node].parent;
+        depth--;
+    }
     return depth;
 }
 
-static void close_frames(struct track *chart, size_t from, size_t to, int64_t time) {
-    for (size_t depth = from; depth < to; depth++)
-        VEC_LAST(&chart->lanes.items[depth])->end = time;
-}
-
-static void open_frames(const struct stacks *stacks, struct track *chart, size_t from, size_t to,
-                        const struct sample *sample) {
-    if (to > chart->lanes.count)
-        VEC_RESIZE(&chart->lanes, to);
-    uint32_t node = sample->node;
-    for (size_t depth = to; depth > from; depth--, node = stacks->nodes.items[node].parent)
-        track_add(chart, depth - 1, (struct slice){sample->time, sample->time, .label = node});
+static void close_frames(struct track *chart, slice_vec *open, size_t kept, int64_t time) {
+    if (open->count > chart->lanes.count)
+        VEC_RESIZE(&chart->lanes, open->count);
+    for (size_t depth = kept; depth < open->count; depth++) {
+        open->items[depth].end = time;
+        VEC_PUSH(&chart->lanes.items[depth], open->items[depth]);
+    }
 }
 
 void call_chart_build(struct chart_builder *builder, struct track *chart) {
-    const struct stacks *stacks = &builder->profile->stacks;
+    const struct stack_node *nodes = builder->profile->stacks.nodes.items;
     if (!builder->depths)
-        builder->depths = measure_paths(stacks);
+        builder->depths = measure_paths(&builder->profile->stacks);
     sample_vec samples = gather_samples(builder, chart->part);
-    size_t open = 0;
+    slice_vec open = {0}; // side by side, so that only closing a frame touches its lane
     int64_t time = 0;
     VEC_EACH (const struct sample, sample, &samples) {
         time = sample->time;
-        size_t depth = builder->depths[stacks->nodes.items[sample->node].path];
-        size_t shared = shared_depth(stacks, chart, open, sample->node, depth);
+        size_t depth = builder->depths[nodes[sample->node].path];
+        size_t shared = shared_depth(nodes, &open, sample->node, depth);
         if (depth - shared > builder->room || job_cancelled()) {
             builder->cut = true;
             break;
         }
         builder->room -= depth - shared;
-        close_frames(chart, shared, open, time);
-        open_frames(stacks, chart, shared, depth, sample);
-        open = depth;
+        close_frames(chart, &open, shared, time);
+        VEC_RESERVE(&open, depth);
+        open.count = depth;
+        for (uint32_t node = sample->node; depth > shared; node = nodes[node].parent)
+            open.items[--depth] = (struct slice){time, .label = node};
     }
-    close_frames(chart, 0, open, time);
+    close_frames(chart, &open, 0, time);
+    VEC_FREE(&open);
     VEC_FREE(&samples);
 }
 
