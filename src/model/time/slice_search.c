@@ -1,11 +1,25 @@
 #include "prowl/model/time/slice_search.h"
 
+#include "prowl/base/jobs.h"
+
 bool slice_search_matches(struct slice_search *search, const struct track *track, const struct slice *slice) {
     if (!search->pattern)
         return search->function != NO_ID && slice_function(search->costs, track, slice) == search->function;
     const struct profile *profile = search->timeline->profile;
-    return pattern_cache_matches(&search->names, search->pattern, &profile->strings,
-                                 slice_name_id(profile, track, slice));
+    struct pattern_cache *cache = &search->names;
+    bool found = pattern_cache_matches(cache, search->pattern, &profile->strings,
+                                       slice_name_id(profile, track, slice));
+    uint32_t set = slice_labels(track, slice);
+    for (size_t i = 0; !found && i < label_set_size(&profile->labels, set); i++)
+        found = pattern_cache_matches(cache, search->pattern, &profile->strings,
+                                      label_set_at(&profile->labels, set, i).value);
+    // Where the user can see "key: value", that is what they type.
+    if (!found && (set ? strchr(pattern_source(search->pattern), ':') != NULL : !track->labelled)) {
+        text_clear(&search->detail);
+        slice_add_detail(&search->detail, profile, track, slice);
+        found = search->detail.length && pattern_matches(search->pattern, search->detail.data);
+    }
+    return found;
 }
 
 struct slice_position {
@@ -33,7 +47,7 @@ static bool search_lane(struct slice_search *search, struct slice_ref ref, struc
         ref.index--;
     }
     // Going back, the index wraps round past the lane's count.
-    for (; ref.index < lane->count; ref.index += (size_t)direction) {
+    for (; ref.index < lane->count && !job_cancelled(); ref.index += (size_t)direction) {
         struct slice_position here = {lane->items[ref.index].start, ref};
         if (compare_positions(here, *nearest) == direction)
             break;
@@ -68,7 +82,7 @@ bool slice_search_longest(struct slice_search *search, struct window window, str
         const struct track *track = timeline_track(search->timeline, at.track);
         for (at.lane = 0; at.lane < lanes_searched(search, at.track); at.lane++) {
             struct index_range range = lane_range(&track->lanes.items[at.lane], window);
-            for (at.index = range.first; at.index < range.end; at.index++) {
+            for (at.index = range.first; at.index < range.end && !job_cancelled(); at.index++) {
                 const struct slice *slice = timeline_slice(search->timeline, at);
                 struct window time = slice_clip(slice, window);
                 if (time.to - time.from > longest && slice_search_matches(search, track, slice)) {
@@ -83,4 +97,5 @@ bool slice_search_longest(struct slice_search *search, struct window window, str
 
 void slice_search_free(struct slice_search *search) {
     pattern_cache_free(&search->names);
+    text_free(&search->detail);
 }

@@ -1,4 +1,5 @@
-// Finds the slices whose names match a pattern or, without one, the calls of a function as `costs` show it.
+// Finds the slices whose names or arguments match a pattern or, without one, the calls of a function as
+// `costs` show it.
 #ifndef PROWL_MODEL_TIME_SLICE_SEARCH_H
 #define PROWL_MODEL_TIME_SLICE_SEARCH_H
 
@@ -12,6 +13,7 @@ struct slice_search {
     uint32_t function;
     const bool *skipped; // by track; may be NULL
     struct pattern_cache names;
+    struct text detail;
 };
 
 bool slice_search_matches(struct slice_search *search, const struct track *track, const struct slice *slice);
