@@ -123,6 +123,7 @@ static bool apply_narrowing(struct selection *selection, struct rule rule, struc
 
 static enum verdict apply(struct selection *selection, struct rule rule, struct text *error) {
     bool *const switches[RULE_KINDS] = {[RULE_SCALE_BASE] = &selection->scale_base,
+                                        [RULE_MERGE_TWINS] = &selection->merge_twins,
                                         [RULE_NO_CYCLES] = &selection->cycles,
                                         [RULE_HIDE_KERNEL] = &selection->hide_kernel,
                                         [RULE_FOLD_RECURSION] = &selection->fold_recursion,

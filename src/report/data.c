@@ -1,4 +1,5 @@
 // TSV and JSON: exact values for scripts.
+#include "prowl/base/jobs.h"
 #include "prowl/report/writers.h"
 
 #include <inttypes.h>
@@ -26,9 +27,7 @@ static void add_number(struct text *out, struct cell cell, enum column_type type
 
 static void add_tsv_cell(struct text *line, struct cell cell, enum column_type type) {
     if (cell.kind == CELL_TEXT) {
-        // A spreadsheet takes these for a formula, and removes quotes before it looks.
-        char first = cell.text[strspn(cell.text, " ")];
-        text_add(line, first && strchr("=+-@\"", first) ? "'" : "");
+        text_add(line, formula_guard(cell.text));
         visible_add(line, span_of(cell.text), CHARSET_UTF8);
     } else if (cell.kind != CELL_NONE) {
         add_number(line, cell, type);
@@ -37,7 +36,7 @@ static void add_tsv_cell(struct text *line, struct cell cell, enum column_type t
 
 void write_tsv(FILE *out, struct table *table, size_t rows) {
     struct text line = {0};
-    for (size_t row = 0; row <= rows && !ferror(out); row++) {
+    for (size_t row = 0; row <= rows && !ferror(out) && !job_cancelled(); row++) {
         text_clear(&line);
         const char *separator = "";
         for (size_t i = 0; i < table->columns.count; i++) {
@@ -107,7 +106,7 @@ void write_json(FILE *out, struct table *table, size_t rows, const char *view) {
     if (base)
         add_member(&json, "base_total", INTEGER_CELL(result_scaled_base(result, base->total)), COLUMN_COST);
     fprintf(out, "%s,\"rows\":[", text_string(&json));
-    for (size_t row = 0; row < rows && !ferror(out); row++) {
+    for (size_t row = 0; row < rows && !ferror(out) && !job_cancelled(); row++) {
         text_clear(&json);
         text_add(&json, row ? ",{" : "{");
         for (size_t i = 0; i < table->columns.count; i++)

@@ -105,7 +105,7 @@ static void write_node(struct drawing *drawing, uint32_t node, bool selected) {
     write_label(drawing);
     // Hue, saturation and value: from white to red, or to blue for a fall.
     fprintf(drawing->out, ", fillcolor=\"%.2f %.2f 1\"%s];\n", heat < 0 ? 0.58 : 0.04,
-            MIN(2 * share_of(heat, costs->total), 0.7), selected ? ", penwidth=3" : "");
+            MIN(2 * share_of(heat, costs->whole), 0.7), selected ? ", penwidth=3" : "");
 }
 
 static bool counts_nested_cost(const struct costs *costs, const struct edge_cost *edge) {
@@ -131,7 +131,7 @@ static void write_edges(struct drawing *drawing, uint32_t node) {
         fprintf(drawing->out, "  f%u -> f%u [", node, callee);
         write_label(drawing);
         fprintf(drawing->out, ", penwidth=%.1f];\n",
-                nested ? 1 : 1 + 4 * share_of(edge->inclusive, costs->total));
+                nested ? 1 : 1 + 4 * share_of(edge->inclusive, costs->whole));
     }
 }
 

@@ -1,4 +1,5 @@
 // Folded stacks, as flamegraph.pl and prowl read them.
+#include "prowl/base/jobs.h"
 #include "prowl/report/writers.h"
 #include "prowl/view/paths/views.h"
 
@@ -12,7 +13,7 @@ void write_folded(FILE *out, const struct result *result, const struct query *qu
     size_t rows = request->limit ? MIN(request->limit, table->rows.count) : table->rows.count;
     size_t name = table_find_column(table, COLUMN_PATH), self = table_find_column(table, COLUMN_COST);
     struct text line = {0};
-    for (size_t row = 0; row < rows && !ferror(out); row++) {
+    for (size_t row = 0; row < rows && !ferror(out) && !job_cancelled(); row++) {
         struct span stack = span_of(table_cell(table, row, name).text);
         text_clear(&line);
         // The line would be read as a comment.

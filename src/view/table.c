@@ -2,6 +2,12 @@
 
 #include "prowl/base/checked.h"
 
+// A spreadsheet removes quotes before it looks.
+const char *formula_guard(const char *text) {
+    char first = text[strspn(text, " ")];
+    return first && strchr("=+-@\"", first) ? "'" : "";
+}
+
 struct table *table_new(const struct result *result, const struct table_source *source, void *data,
                         size_t item_count) {
     struct table *table = NEW(struct table);
@@ -14,7 +20,7 @@ struct table *table_new(const struct result *result, const struct table_source *
     for (size_t item = 0; item < item_count; item++)
         table->rows.items[table->rows.count++] = (uint32_t)item;
     for (enum side side = 0; side < SIDE_COUNT; side++)
-        table->whole[side] = result->costs[side] ? result->costs[side]->total : 0;
+        table->whole[side] = result->costs[side] ? result->costs[side]->whole : 0;
     return table;
 }
 

@@ -1,5 +1,6 @@
 // Sorting and filtering, the same for every table.
 #include "prowl/base/checked.h"
+#include "prowl/base/jobs.h"
 #include "prowl/base/parallel.h"
 #include "prowl/base/sort.h"
 #include "prowl/view/table.h"
@@ -192,10 +193,10 @@ bool table_row_matches(struct table *table, size_t row, const struct pattern *pa
 size_t table_find_match(struct table *table, const struct pattern *pattern, size_t start, bool backwards) {
     size_t count = table->rows.count, found = SIZE_MAX;
     bool *matches = NULL;
-    for (size_t i = 0; i < count && found == SIZE_MAX; i++) {
+    for (size_t i = 0; i < count && found == SIZE_MAX && !job_cancelled(); i++) {
         if (i == NEAREST_ROWS + table->item_count / 16) {
             matches = NEW_ARRAY(bool, table->item_count);
-            for (size_t item = 0; item < table->item_count; item++)
+            for (size_t item = 0; item < table->item_count && !job_cancelled(); item++)
                 matches[item] = item_matches(table, item, pattern);
         }
         size_t row = (start + (backwards ? count - i : i)) % count;
@@ -207,9 +208,15 @@ size_t table_find_match(struct table *table, const struct pattern *pattern, size
 }
 
 void table_filter(struct table *table, const struct pattern *pattern) {
-    table->rows.count = 0;
-    for (size_t item = 0; item < table->item_count; item++)
+    id_vec rows = {0};
+    for (size_t item = 0; item < table->item_count && !job_cancelled(); item++)
         if (!pattern || item_matches(table, item, pattern))
-            VEC_PUSH(&table->rows, (uint32_t)item);
+            VEC_PUSH(&rows, (uint32_t)item);
+    if (job_cancelled()) {
+        VEC_FREE(&rows);
+        return;
+    }
+    VEC_FREE(&table->rows);
+    table->rows = rows;
     table_sort(table, table->sort_column, table->reversed);
 }

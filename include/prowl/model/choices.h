@@ -10,6 +10,7 @@ enum rule_kind {
     RULE_EVENT,
     RULE_SECOND_EVENT,
     RULE_SCALE_BASE,
+    RULE_MERGE_TWINS,
 
     // The rest narrow or reshape what counts, and can be undone. A part must pass all four of its rules.
     RULE_PARTS,         // "1,3-4", by row of the parts view, or "all"

@@ -32,6 +32,7 @@ struct selection {
     bool show_inlined;    // else inlined functions count for their hosts
     bool fold_recursion;  // of stacks: f;f;f becomes f
     bool merge_templates; // one function for all instantiations
+    bool merge_twins;     // one for a QML binding or handler and the JavaScript compiled for it
 };
 
 enum verdict {

@@ -68,6 +68,10 @@ static inline struct cell id_cell(int64_t id) {
     return id < 0 ? NO_CELL : INTEGER_CELL(id);
 }
 
+// What must go before a text cell that may reach a spreadsheet: an apostrophe if it would be taken for a
+// formula, else nothing.
+const char *formula_guard(const char *text);
+
 enum row_style {
     ROW_PLAIN,
     ROW_DIM,     // context, or an inactive part
@@ -118,7 +122,7 @@ struct table {
     VEC(struct column) columns;
     size_t item_count;
     id_vec rows;               // the items shown, in order
-    int64_t whole[SIDE_COUNT]; // what 100% is; the totals, unless the view changes it
+    int64_t whole[SIDE_COUNT]; // what 100% is; that of the costs, unless the view changes it
     bool fixed_order;          // sorting would make nonsense of it
     size_t sort_column;        // SIZE_MAX if the items are in their own order
     bool reversed;
@@ -165,7 +169,8 @@ void table_sort_by(struct table *table, enum sort_key key, enum sort_key fallbac
 bool table_row_matches(struct table *table, size_t row, const struct pattern *pattern);
 // The first row that matches, from `start` onwards or backwards and round the end; SIZE_MAX if there is none.
 size_t table_find_match(struct table *table, const struct pattern *pattern, size_t start, bool backwards);
-// Shows only the items that match, or all with NULL, in the current order.
+// Shows only the items that match, or all with NULL, in the current order. In a cancelled job it
+// changes nothing.
 void table_filter(struct table *table, const struct pattern *pattern);
 
 #endif

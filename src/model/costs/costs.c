@@ -35,6 +35,27 @@ static void weigh_nodes(struct costs *costs) {
     costs->overflowed |= walk.overflowed;
 }
 
+// As in pprof, the shares of a difference are of its base, whatever the filters.
+static int64_t whole_of(struct costs *costs) {
+    int64_t whole = 0;
+    id_vec others = {0};
+    VEC_EACH (const uint32_t, id, &costs->parts) {
+        int64_t base = 0;
+        VEC_EACH (const struct series, series, &costs->profile->parts.items[*id].series)
+            base =
+                saturated_sum(base, checked_multiply(series->whole, event_factor(costs->event, series->event),
+                                                     &costs->overflowed));
+        whole = saturated_sum(whole, base);
+        if (!base)
+            VEC_PUSH(&others, *id);
+    }
+    for (size_t i = 0; others.count < costs->parts.count && i < others.count; i++)
+        whole = saturated_sum(whole, costs_of_part(costs->profile, others.items[i], costs->event,
+                                                   costs->window, &costs->overflowed));
+    VEC_FREE(&others);
+    return whole ? whole : costs->total;
+}
+
 struct costs *costs_compute(const struct selection *selection, uint32_t event, enum profile_side side) {
     const struct profile *profile = selection->profile;
     struct costs *costs = NEW(struct costs);
@@ -53,6 +74,7 @@ struct costs *costs_compute(const struct selection *selection, uint32_t event, e
     }
     if (costs->has_stacks || !costs->has_graph)
         costs_index_edges(costs);
+    costs->whole = whole_of(costs);
     return costs;
 }
 

@@ -6,7 +6,7 @@ enum { WARNINGS_QUOTED = 3, FEW_SAMPLES = 100 };
 #define NOTABLE_SHARE 0.05
 
 static double share_of_total(const struct costs *costs, double cost) {
-    return costs->total > 0 ? cost / (double)costs->total : 0;
+    return costs->whole > 0 ? cost / (double)costs->whole : 0;
 }
 
 static void add_warnings(struct text *out, const struct diagnostics *diagnostics) {

@@ -4,12 +4,12 @@
 #include "prowl/view/lists/grouping.h"
 #include "prowl/view/views.h"
 
-enum { FIELD_GROUP, FIELD_GROUP_LABEL, FIELD_SELF, FIELD_SIZE };
+enum { FIELD_GROUP, FIELD_GROUP_LABEL, FIELD_SELF, FIELD_SIZE, FIELD_MEMBER };
 
 struct group {
     int64_t self[SIDE_COUNT];
     int64_t size;
-    uint32_t member; // any one
+    uint32_t member; // the costliest
 };
 
 struct groups {
@@ -51,6 +51,8 @@ static const char *group_label(struct table *table, const struct group *group, c
 static struct cell group_cell(struct table *table, size_t item, int field, enum side side) {
     const struct groups *groups = table->data;
     const struct group *group = &groups->list.items[item];
+    if (field == FIELD_MEMBER)
+        return INTEGER_CELL(group->member);
     if (field == FIELD_SELF || field == FIELD_SIZE)
         return INTEGER_CELL(field == FIELD_SELF ? group->self[side] : group->size);
     const char *name = strings_get(&groups->names, (string_id)groups->ids.keys[item]);
@@ -71,6 +73,9 @@ static void add_member(struct groups *groups, const struct result *result, uint3
     if (id == groups->list.count)
         VEC_PUSH(&groups->list, (struct group){.member = function});
     groups->list.items[id].size++;
+    const struct function_cost *costs = result->costs[SIDE_CURRENT]->functions;
+    if (costs[function].self > costs[groups->list.items[id].member].self)
+        groups->list.items[id].member = function;
     bool overflow = false; // then the total has overflowed too, which is reported
     for (enum side side = 0; side < SIDE_COUNT; side++)
         if (result->costs[side])
@@ -100,6 +105,8 @@ struct table *groups_view(const struct result *result, const struct query *query
     table_add_column(table, (struct column){NULL, grouping_title(groups->grouping),
                                             are_paths ? COLUMN_PATH : COLUMN_NAME, FIELD_GROUP_LABEL,
                                             .sort = SORT_NAME});
+    // For a pane that follows the group.
+    table_add_column(table, (struct column){NULL, NULL, COLUMN_NUMBER, .field = FIELD_MEMBER});
     table_sort_by(table, query->sort == SORT_LOCATION ? SORT_NAME : query->sort, SORT_SELF);
     return table;
 }

@@ -43,6 +43,7 @@ struct costs {
     id_vec parts;               // those that count
     struct window window;       // as selected
     int64_t total;              // all self cost
+    int64_t whole;              // what shares are of: the total, unless a part holds a difference
     bool counts_calls;          // else `calls` means nothing
     bool has_graph, has_stacks; // which kinds of data the parts hold
     bool overflowed;            // a sum left the 64-bit range and was held at its end
