@@ -22,6 +22,27 @@ void graph_add_batch(struct profile *profile, struct graph *graph, struct packed
             checked_add(&graph->total[i], record.values[i], &graph->marks.overflowed);
 }
 
+static struct packed_batch copy_batch(const struct packed_batch *batch, struct arena *arena) {
+    struct packed_batch copy = {0};
+    size_t size = (size_t)(batch->starts[PACKED_KINDS] - batch->starts[0]);
+    const uint8_t *bytes = memcpy(arena_take(arena, size), batch->starts[0], size);
+    for (size_t kind = 0; kind <= PACKED_KINDS; kind++)
+        copy.starts[kind] = bytes + (batch->starts[kind] - batch->starts[0]);
+    VEC_APPEND(&copy.owners, batch->owners.items, batch->owners.count);
+    if (batch->ids.count)
+        VEC_APPEND(&copy.ids, batch->ids.items, batch->ids.count);
+    return copy;
+}
+
+struct graph *graph_copy(const struct graph *graph, struct arena *arena) {
+    struct graph *copy = graph_new(graph->events.items, graph->events.count);
+    memcpy(copy->total, graph->total, graph->events.count * sizeof *graph->total);
+    copy->marks = graph->marks;
+    VEC_EACH (const struct packed_batch, batch, &graph->batches)
+        VEC_PUSH(&copy->batches, copy_batch(batch, arena));
+    return copy;
+}
+
 void graph_free(struct graph *graph) {
     VEC_EACH (struct packed_batch, batch, &graph->batches)
         packed_batch_free(batch);

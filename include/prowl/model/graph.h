@@ -16,6 +16,8 @@ struct graph *graph_new(const uint32_t *events, size_t count);
 // Takes what was written, as `packed_finish` does, and clears the writer.
 void graph_add_batch(struct profile *profile, struct graph *graph, struct packed_writer *writer,
                      const id_vec *ids);
+// Its bytes go to `arena`.
+struct graph *graph_copy(const struct graph *graph, struct arena *arena);
 void graph_free(struct graph *graph);
 
 // All self cost of the part.
