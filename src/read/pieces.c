@@ -1,5 +1,6 @@
 #include "prowl/read/pieces.h"
 
+#include "prowl/base/fatal.h"
 #include "prowl/base/limits.h"
 #include "prowl/base/parallel.h"
 #include "prowl/sections.h"
@@ -24,6 +25,9 @@ struct slot {
 struct pipeline {
     struct reader *reader;
     const struct piece_format *format;
+    void *context;
+    void (*caught_up)(void *context);
+    struct progress *progress; // of the job that reads
     size_t piece_bytes;
     struct slot *slots; // piece N is in slot N modulo the count
     size_t slot_count;
@@ -53,7 +57,8 @@ static size_t find_cut(const struct piece_format *format, struct span bytes) {
     return format->cut ? format->cut(lines) : lines.length;
 }
 
-// Reads on, in steps that grow, until there is a cut. Returns the piece's length.
+// Reads on, in steps that grow, until there is a cut. Returns the piece's length, which is 0 if a pipe
+// has paused without one.
 static size_t read_to_cut(struct pipeline *pipeline, struct slot *slot) {
     for (;;) {
         size_t held = slot->buffer.count;
@@ -62,13 +67,13 @@ static size_t read_to_cut(struct pipeline *pipeline, struct slot *slot) {
             return 0;
         size_t step = MIN(MAX(held, pipeline->piece_bytes), LIMIT_LINE_BYTES + 1 - held);
         VEC_RESERVE(&slot->buffer, held + step + 1 + PIECE_PADDING);
-        size_t count = input_read(pipeline->reader->input, slot->buffer.items + held, step);
+        size_t count = input_read_some(pipeline->reader->input, slot->buffer.items + held, step);
         slot->buffer.count += count;
-        slot->piece.last = count < step;
+        slot->piece.last = count < step && input_ended(pipeline->reader->input);
         if (slot->piece.last)
             return slot->buffer.count;
         size_t cut = find_cut(pipeline->format, (struct span){slot->buffer.items, slot->buffer.count});
-        if (cut)
+        if (cut || count < step)
             return cut;
     }
 }
@@ -116,6 +121,8 @@ static void merge_piece(struct pipeline *pipeline, struct slot *slot) {
     if (piece->text.length && !reader->refused)
         pipeline->format->merge(slot->worker, piece);
     pipeline->lines_merged += piece->line_count;
+    if (pipeline->caught_up && !piece->last && !reader->refused)
+        pipeline->caught_up(pipeline->context);
 }
 
 // The two steps below are entered and left with the lock held.
@@ -168,11 +175,17 @@ static void *work(void *argument) {
     return NULL;
 }
 
+static void *help(void *argument) {
+    fatal_prepare_thread();
+    job_join(((struct pipeline *)argument)->progress);
+    return work(argument);
+}
+
 // A thread that can't be started leaves its share to the others.
 static void work_on_threads(struct pipeline *pipeline, size_t count) {
     pthread_t threads[MOST_THREADS];
     size_t started = 0;
-    while (started + 1 < count && pthread_create(&threads[started], NULL, work, pipeline) == 0)
+    while (started + 1 < count && pthread_create(&threads[started], NULL, help, pipeline) == 0)
         started++;
     work(pipeline);
     while (started)
@@ -193,12 +206,16 @@ static void pipeline_free(struct pipeline *pipeline) {
     pthread_mutex_destroy(&pipeline->lock);
 }
 
-void pieces_read(struct reader *reader, const struct piece_format *format, void *context) {
+void pieces_follow(struct reader *reader, const struct piece_format *format, void *context,
+                   void (*caught_up)(void *context)) {
     size_t threads = reader->tuning.threads ? reader->tuning.threads : parallel_threads();
     threads = MIN(threads, MOST_THREADS);
     struct pipeline pipeline = {
         .reader = reader,
         .format = format,
+        .context = context,
+        .caught_up = caught_up,
+        .progress = job_progress(),
         .piece_bytes = reader->tuning.piece_bytes ? reader->tuning.piece_bytes : PIECE_BYTES,
         .slot_count = threads > 1 ? threads + SPARE_SLOTS : 1,
         .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -211,9 +228,12 @@ void pieces_read(struct reader *reader, const struct piece_format *format, void 
 
     struct slot *first = pipeline.slots;
     first->worker = format->new_worker(context);
-    bool more = read_piece(&pipeline, first);
-    parse_piece(&pipeline, first);
-    merge_piece(&pipeline, first);
+    bool more;
+    do {
+        more = read_piece(&pipeline, first);
+        parse_piece(&pipeline, first);
+        merge_piece(&pipeline, first);
+    } while (more && !reader->refused && !first->piece.text.length);
     if (more && !reader->refused) {
         for (size_t i = 1; i < pipeline.slot_count; i++)
             pipeline.slots[i].worker = format->new_worker(context);

@@ -1,6 +1,7 @@
 // Reads a line-based input on all cores: cuts it into pieces, parses them at the same time, and merges the
 // results in file order. Memory is a few pieces, whether the input is a file, a pipe or compressed.
-// Unpacking overlaps with parsing, and an input of one piece starts no thread.
+// Unpacking overlaps with parsing, and an input of one piece starts no thread. Of a pipe that is being shown,
+// a piece is whatever has come.
 #ifndef PROWL_READ_PIECES_H
 #define PROWL_READ_PIECES_H
 
@@ -36,7 +37,14 @@ struct piece_format {
 };
 
 // Returns at the end of the input or once the file is refused, as it is when LIMIT_LINE_BYTES hold no cut.
-void pieces_read(struct reader *reader, const struct piece_format *format, void *context);
+// `caught_up` is the place to publish, and may be NULL. It is called in turn with the merges: after each
+// piece but the last, and now and then while a pipe is silent.
+void pieces_follow(struct reader *reader, const struct piece_format *format, void *context,
+                   void (*caught_up)(void *context));
+
+static inline void pieces_read(struct reader *reader, const struct piece_format *format, void *context) {
+    pieces_follow(reader, format, context, NULL);
+}
 
 // A `cut` for records that blank lines part: up to and including the last blank line.
 size_t pieces_cut_after_blank_line(struct span lines);
