@@ -233,7 +233,7 @@ static void read_header(struct perf_samples *samples, const struct perf_header *
     if (timed && header->rest.length && header->has_thread) // scheduler events draw the timeline as well
         sched_add(samples->sched,
                   &(struct sched_line){header->command, header->pid, header->tid, header->cpu, header->time,
-                                       header->event, header->rest, samples->line});
+                                       header->event, header->rest, .number = samples->line});
     open_sample(samples, header);
     uint32_t frame = line->length ? perf_stack_learn(&samples->stack, line) : NO_ID;
     if (frame != NO_ID)
