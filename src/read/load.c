@@ -43,6 +43,19 @@ static bool has_failed(const struct reader *reader) {
     return diagnostics_have(reader->diagnostics, SEVERITY_ERROR) || reader->progress->cancelled;
 }
 
+static const char skipped_as_known[] = "skipped, as it %s";
+
+// Where nothing else was read, a file of a known format is the cause. False if none was skipped.
+static bool refuse_what_was_skipped(struct diagnostics *diagnostics, size_t first) {
+    for (size_t i = first; i < diagnostics->list.count; i++) {
+        if (diagnostics->list.items[i].kind == skipped_as_known) {
+            diagnostics->list.items[i].severity = SEVERITY_ERROR;
+            return true;
+        }
+    }
+    return false;
+}
+
 enum leniency { SKIP_NOTHING, SKIP_EMPTY, SKIP_UNKNOWN };
 
 static void read_content(struct reader *reader, struct recording recording, enum leniency leniency) {
@@ -54,10 +67,10 @@ static void read_content(struct reader *reader, struct recording recording, enum
     }
     const struct format *format = (leniency == SKIP_UNKNOWN ? format_guess : format_recognise)(head);
     struct text cause = {0};
-    bool is_known =
-        (!format || format->is_likely || members_recognise(head)) && refusal_explain(reader, &cause);
+    bool is_known = (!format || format->is_likely || members_recognise(head)) &&
+                    refusal_explain(reader, leniency != SKIP_UNKNOWN, &cause);
     if (is_known && leniency == SKIP_UNKNOWN)
-        reader_note(reader, "skipped, as it %s", cause.data);
+        reader_note(reader, skipped_as_known, cause.data);
     else if (is_known)
         refuse_unreadable(reader, cause.data);
     else if (format)
@@ -84,7 +97,8 @@ static void read_archive(struct reader *reader, struct recording recording) {
         diagnostics_append(reader->diagnostics, &said);
     }
     members_close(members);
-    if (reader->profile->recordings.count == before && !has_failed(reader))
+    if (reader->profile->recordings.count == before && !has_failed(reader) &&
+        !refuse_what_was_skipped(reader->diagnostics, 0))
         refuse_unreadable(reader, "is an archive with no profile in it");
 }
 
@@ -130,7 +144,7 @@ static void read_file(struct reader *reader, const struct load_request *request,
 
 static void read_files(struct reader *reader, const struct load_request *request, const located_files *files,
                        bool baseline) {
-    size_t before = reader->profile->recordings.count;
+    size_t before = reader->profile->recordings.count, said_before = reader->diagnostics->list.count;
     bool failed = has_failed(reader);
     for (size_t i = 0; i < files->count && !failed; i++) {
         if (reader->profile->recordings.count)
@@ -144,7 +158,8 @@ static void read_files(struct reader *reader, const struct load_request *request
         failed = has_failed(&of_file);
         diagnostics_append(reader->diagnostics, &said);
     }
-    if (files->count && reader->profile->recordings.count == before && !failed)
+    if (files->count && reader->profile->recordings.count == before && !failed &&
+        !refuse_what_was_skipped(reader->diagnostics, said_before))
         diagnostics_add(reader->diagnostics, SEVERITY_ERROR, files->items[0].path, 0,
                         "is empty or not a profile, like every other file given");
 }

@@ -3,17 +3,17 @@
 #include "prowl/read/lines.h"
 #include "prowl/read/members.h"
 
-enum { MOST_STRAY_LINES = 50, SIGNATURE_BYTES = 4096 };
+enum { MOST_STRAY_LINES = 50 };
 
 struct foreign {
     const char *what;
     // It is known by all of these that are given.
-    struct span start;
-    const char *part; // within the first SIGNATURE_BYTES
+    struct span start, part;
     bool (*test)(struct span head);
     // One of these.
     const char *filter; // converts standard input to standard output
     const char *advice; // FILE stands for the file
+    bool costs_nothing; // so it needs no note of its own when it is skipped
 };
 
 // Frames stand indented, one a line, above their count.
@@ -22,32 +22,101 @@ static bool is_dtrace(struct span head) {
         struct span line = span_take_line(&head);
         if (after_frame && span_to_integer(span_trim(line), &(int64_t){0}))
             return true;
-        after_frame = span_starts_with(line, "    ") && span_find(line, "`");
+        after_frame = span_starts_with(line, "  ") && span_find(line, "`");
     }
+    return false;
+}
+
+static bool is_bpftrace(struct span head) {
+    while (head.length)
+        if (span_is(span_take_line(&head), "@["))
+            return true;
     return false;
 }
 
 // The table needs constants, which `SPAN` doesn't give.
 #define STARTS(literal) .start = {literal, sizeof(literal) - 1}
+#define HAS(literal) .part = {literal, sizeof(literal) - 1}
 
+#define GPROF "nothing converts it; record the program with `perf record -g` or `valgrind --tool=callgrind`"
+#define V8_LOG "record with `node --cpu-prof` instead"
+#define MEMRAY                                                                                               \
+    "read it with `memray summary FILE`; where memray has it, `memray transform speedscope FILE` converts "  \
+    "it"
+#define XCTRACE                                                                                              \
+    "xctrace export --input NAME.trace --xpath '/trace-toc/*/data/table[@schema=\"time-profile\"]' | "       \
+    "inferno-collapse-xctrace | prowl"
+#define DOTNET "convert it with `dotnet-trace convert --format speedscope FILE`"
+#define LZ4 "\x04\x22\x4d\x18"
+
+// Tried in order.
 static const struct foreign foreign_formats[] = {
+    {"is gprof's data", STARTS("gmon\1\0\0\0"), .advice = GPROF},
+    {"is gprof's data", STARTS("gmon\0\0\0\1"), .advice = GPROF},
+    {"is a report of gprof's", STARTS("Flat profile:"), .advice = GPROF},
+    {"is a report of gprof's", HAS("granularity: each sample hit covers"), .advice = GPROF},
+    {"is a Go execution trace", STARTS("go 1."), HAS(" trace\0\0"),
+     .advice = "open its waits with `go tool trace -pprof=sync FILE | prowl`, or with net, syscall or sched "
+               "for sync"},
+    {"is a Go profile as text", STARTS("goroutine profile: total"),
+     .advice = "fetch it again without `debug=1`"},
+    {"is a V8 log", STARTS("v8-version,"), .advice = V8_LOG},
+    {"is a V8 log", STARTS("shared-library,"), .advice = V8_LOG},
+    {"is a report of a V8 log", STARTS("Statistical profiling result from"), .advice = V8_LOG},
+    {"is a V8 log as JSON", STARTS("{"), HAS("\"SHARED_LIB\""), .advice = V8_LOG},
+    {"is a V8 heap snapshot", STARTS("{"), HAS("\"node_fields\""),
+     .advice =
+         "it holds objects, not stacks; open it in Chrome's DevTools, or record with `node --heap-prof`"},
+    {"is a Firefox profile", STARTS("{"), HAS("\"stackwalk\""), .advice = "open it at profiler.firefox.com"},
+    {"is a Firefox profile", STARTS("{"), HAS("\"preprocessedProfileVersion\""),
+     .advice = "open it at profiler.firefox.com"},
+    {"belongs to an Instruments trace", STARTS("bplist00"), HAS("com.apple.xray."),
+     .advice = "open that with `" XCTRACE "`"},
+    {"is an export of Instruments", STARTS("<"), HAS("<trace-query-result>"),
+     .filter = "inferno-collapse-xctrace"},
+    {"is a call tree copied from Instruments", HAS("\tSymbol Name"),
+     .advice = "open the trace with `" XCTRACE "`"},
+    {"is a memray capture", STARTS("memray\0"), .advice = MEMRAY},
+    {"is a memray capture", STARTS(LZ4), HAS("memray\0"), .advice = MEMRAY},
+    {"is a .NET trace", STARTS("Nettrace"), .advice = DOTNET},
+    {"is a .NET trace", STARTS("\x14\0\0\0!FastSerialization"), .advice = DOTNET},
+    {"is a Java heap dump", STARTS("JAVA PROFILE 1.0."),
+     .advice = "it holds objects, not stacks; record with `java -XX:StartFlightRecording=filename=app.jfr`"},
+    {"is a profile of Perl's NYTProf", STARTS("NYTProf "), HAS("#Perl profile"),
+     .advice = "open it with `nytprofcalls FILE | prowl`"},
+    {"belongs to a recording of uftrace", STARTS("Ftrace!\0"),
+     .advice = "open that with `uftrace dump --chrome -d DIRECTORY | prowl`"},
+    {"is a binary trace.dat", STARTS("\x17\x08\x44tracing"),
+     .advice = "open it with `trace-cmd report -i FILE | prowl`"},
+    {"is the picture of a flame graph", STARTS("<"), HAS("Flame graph stack visualization"),
+     .advice = "open the recording or the folded stacks that it was drawn from"},
+    {"is a program, not a profile", STARTS("\177ELF"), .costs_nothing = true,
+     .advice = "record one with `valgrind --tool=callgrind` or `perf record -g`"},
+
+    {"is an archive", .test = members_recognise, .advice = "open it by itself, with `prowl FILE`"},
+    {"is a 7z archive", STARTS("7z\xbc\xaf\x27\x1c"), .advice = "unpack it with `7z x FILE`"},
+    {"is compressed with lz4", STARTS(LZ4), .filter = "lz4 -dc"},
+    {"is compressed twice", STARTS("\x1f\x8b"), .filter = ""},
+    {"is compressed twice", STARTS("\x28\xb5\x2f\xfd"), .filter = ""},
+    {"is compressed twice", STARTS("\xfd\x37zXZ\0"), .filter = ""},
+    {"is compressed twice", STARTS("BZh"), HAS("1AY&SY"), .filter = ""},
     {"is UTF-16 text", STARTS("\xff\xfe"), .filter = "iconv -f UTF-16 -t UTF-8"},
     {"is UTF-16 text", STARTS("\xfe\xff"), .filter = "iconv -f UTF-16 -t UTF-8"},
-    {"is a program, not a profile", STARTS("\177ELF"),
-     .advice = "record one with `valgrind --tool=callgrind` or `perf record -g`"},
-    {"is an archive", .test = members_recognise, .advice = "open it by itself, with `prowl FILE`"},
-    {"is a binary trace.dat", STARTS("\x17\x08\x44tracing"),
-     .advice = "open it with `trace-cmd report FILE | prowl`"},
-    {"is compressed twice", STARTS("\x1f\x8b"), .filter = ""},
-    {"is compressed with lz4", STARTS("\x04\x22\x4d\x18"), .filter = "lz4 -dc"},
     {"has lines that end in CR alone", .test = lines_end_in_cr, .filter = "tr '\\r' '\\n'"},
-    {"is DTrace output", .test = is_dtrace, .filter = "stackcollapse.pl"},
+    {"is DTrace's output", .test = is_dtrace, .filter = "stackcollapse.pl"},
+    {"is bpftrace's output", .test = is_bpftrace, .filter = "stackcollapse-bpftrace.pl"},
 };
 
-static bool is_foreign(const struct foreign *foreign, struct span head) {
-    struct span signature = {head.data, MIN(head.length, SIGNATURE_BYTES)};
-    return span_equals((struct span){head.data, MIN(head.length, foreign->start.length)}, foreign->start) &&
-           (!foreign->part || span_find(signature, foreign->part)) && (!foreign->test || foreign->test(head));
+static const struct foreign *find_foreign(struct span head) {
+    for (size_t i = 0; i < COUNT_OF(foreign_formats); i++) {
+        const struct foreign *foreign = &foreign_formats[i];
+        struct span part = foreign->part;
+        if (span_equals((struct span){head.data, MIN(head.length, foreign->start.length)}, foreign->start) &&
+            (!part.length || memmem(head.data, head.length, part.data, part.length)) &&
+            (!foreign->test || foreign->test(head)))
+            return foreign;
+    }
+    return NULL;
 }
 
 static void add_quoted(struct text *out, const char *path) {
@@ -97,12 +166,10 @@ static int line_after_stray_text(struct span head) {
     return 0;
 }
 
-bool refusal_explain(const struct reader *reader, struct text *out) {
+bool refusal_explain(const struct reader *reader, bool was_named, struct text *out) {
     struct span head = input_head(reader->input);
-    for (const struct foreign *foreign = foreign_formats;
-         foreign < foreign_formats + COUNT_OF(foreign_formats); foreign++) {
-        if (!is_foreign(foreign, head))
-            continue;
+    const struct foreign *foreign = find_foreign(head);
+    if (foreign && (was_named || !foreign->costs_nothing)) {
         text_addf(out, "%s; ", foreign->what);
         if (foreign->filter)
             add_filter(out, reader, foreign->filter);
