@@ -118,7 +118,8 @@ uint32_t profile_function(struct profile *profile, struct function function) {
 
 uint32_t profile_function_frame(struct profile *profile, uint32_t function) {
     const struct function *declared = &profile->functions.items[function];
-    return stacks_frame(&profile->stacks, (struct frame){function, declared->file, declared->line, 0});
+    return stacks_frame(&profile->stacks,
+                        (struct frame){.function = function, .file = declared->file, .line = declared->line});
 }
 
 uint32_t profile_add_part(struct profile *profile) {

@@ -22,27 +22,8 @@ static void own_strings(struct strings *pool) {
         span->data = arena_copy(&pool->bytes, *span);
 }
 
-static void own_batch(struct packed_batch *batch, struct arena *arena) {
-    const uint8_t *old = batch->starts[0];
-    size_t size = (size_t)(batch->starts[PACKED_KINDS] - old);
-    const uint8_t *bytes = memcpy(arena_take(arena, size), old, size);
-    for (size_t kind = 0; kind <= PACKED_KINDS; kind++)
-        batch->starts[kind] = bytes + (batch->starts[kind] - old);
-    OWN_VEC(&batch->owners);
-    OWN_VEC(&batch->ids);
-}
-
-static void own_graph(struct graph *graph, struct arena *arena) {
-    OWN_VEC(&graph->events);
-    graph->total = duplicate(graph->total, graph->events.count, sizeof *graph->total);
-    OWN_VEC(&graph->batches);
-    VEC_EACH (struct packed_batch, batch, &graph->batches)
-        own_batch(batch, arena);
-}
-
 static void own_part(struct part *part, struct arena *graph_bytes) {
-    if ((part->graph = duplicate(part->graph, 1, sizeof *part->graph)))
-        own_graph(part->graph, graph_bytes);
+    part->graph = part->graph ? graph_copy(part->graph, graph_bytes) : NULL;
     OWN_VEC(&part->series);
     VEC_EACH (struct series, series, &part->series)
         OWN_VEC(&series->samples);

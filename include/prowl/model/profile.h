@@ -20,6 +20,7 @@ enum function_kind {
     FUNCTION_BINDING,
     FUNCTION_SIGNAL,
     FUNCTION_JAVASCRIPT,
+    FUNCTION_EXPRESSION, // the JavaScript that is the whole body of a binding or handler
 };
 
 // All fields but `kind` are its identity. Unknown ones are 0.
@@ -82,6 +83,7 @@ struct part {
     id_vec thread_tracks; // set by `profile_finish`
 };
 
+// What it owns is freed in profile.c and copied in snapshot.c.
 struct profile {
     struct strings strings;
     VEC(struct function) functions;
