@@ -45,8 +45,8 @@ static const char *advised(struct outcome outcome) {
 }
 
 TEST(advice_works_for_a_file_a_compressed_file_and_a_pipe) {
-    const char *const spoilers[] = {"(echo ==7== Callgrind; cat)", "tr '\\n' '\\r'", "iconv -t UTF-16",
-                                    "xz | gzip"};
+    const char *const spoilers[] = {"(echo ==7== Callgrind; cat)", "printf 'work 3\\rwork 4\\r'",
+                                    "iconv -t UTF-16", "xz | gzip"};
     for (size_t i = 0; i < COUNT_OF(spoilers); i++) {
         for (int packed = 0; packed <= !strstr(spoilers[i], "gzip"); packed++) {
             const char *make =
