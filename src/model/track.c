@@ -11,7 +11,7 @@ void track_add(struct track *track, size_t depth, struct slice slice) {
 void track_pack(struct track *track, slice_vec *slices) {
     VEC_SORT_BY(slices, struct slice, start);
     // A tournament over the times at which lanes come free, so that many open slices stay cheap.
-    size_t leaves = 1;
+    size_t leaves = 1, first_lane = track->lanes.count;
     while (leaves < slices->count)
         leaves *= 2;
     int64_t *free_at = NEW_ARRAY(int64_t, 2 * leaves);
@@ -21,7 +21,7 @@ void track_pack(struct track *track, slice_vec *slices) {
         size_t at = 1;
         while (at < leaves)
             at = 2 * at + (free_at[2 * at] > slice->start);
-        track_add(track, at - leaves, *slice);
+        track_add(track, first_lane + at - leaves, *slice);
         for (free_at[at] = slice->end, at /= 2; at > 0; at /= 2)
             free_at[at] = MIN(free_at[2 * at], free_at[2 * at + 1]);
     }
@@ -37,8 +37,33 @@ size_t track_count(const struct track *track) {
 }
 
 const char *track_kind_name(enum track_kind kind) {
-    static const char *const names[] = {"thread", "marks", "state", "async", "cpu", "counter"};
+    static const char *const names[] = {"thread", "marks",   "state",  "async",
+                                        "cpu",    "counter", "frames", "async"};
     return names[kind];
+}
+
+struct message track_message(const struct track *track, size_t index) {
+    return track->messages.count ? track->messages.items[index]
+                                 : (struct message){LEVEL_NONE, track->lanes.items[0].items[index].label};
+}
+
+const char *mark_level_name(enum mark_level level) {
+    static const char *const names[LEVEL_COUNT] = {"", "debug", "info", "warning", "critical", "fatal"};
+    return names[level];
+}
+
+const char *counter_unit_name(enum counter_unit unit) {
+    static const char *const names[] = {"", "bytes", "pixels", "kHz", "fps"};
+    return names[unit];
+}
+
+size_t counter_sample_at(const struct track *track, int64_t time) {
+    size_t next = VEC_FIRST_FROM(&track->points, 0, struct counter_point, time, time + 1);
+    if (!next)
+        return SIZE_MAX;
+    bool in_frame = track->unit == COUNTER_FRAME_RATE && next < track->points.count &&
+                    track->points.items[next - 1].time < time;
+    return in_frame ? next : next - 1;
 }
 
 void track_shift(struct track *track, int64_t offset) {
@@ -57,6 +82,9 @@ void track_free(struct track *track) {
         VEC_FREE(lane);
     VEC_FREE(&track->lanes);
     VEC_FREE(&track->points);
+    VEC_FREE(&track->messages);
+    VEC_FREE(&track->frames);
+    VEC_FREE(&track->loads);
 }
 
 size_t lane_first_reaching(const slice_vec *lane, int64_t time) {

@@ -30,7 +30,7 @@ TEST(a_byte_order_mark_and_blank_lines_may_come_first) {
 
 TEST(events_of_unknown_types_are_left_out) {
     assert_loads(QTD(TYPES, TYPE(3, "Quick3D", ""), RANGE(0, 0, 5), RANGE(3, 10, 5)), "5\n",
-                 "left out an event");
+                 "left out 1 of the events");
 }
 
 TEST(a_bad_number_loses_only_its_event) {

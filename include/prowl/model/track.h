@@ -2,22 +2,26 @@
 #ifndef PROWL_MODEL_TRACK_H
 #define PROWL_MODEL_TRACK_H
 
-#include "prowl/base/strings.h"
+#include "prowl/model/scheduling.h"
 #include "prowl/model/window.h"
 
 enum track_kind {
     TRACK_THREAD, // nested ranges, which are costs too
     TRACK_MARKS,  // slices of no length, in one lane
-    TRACK_STATE,  // a thread's scheduler states, labelled "running", "runnable" and so on
+    TRACK_STATE,  // a thread's scheduler states
     TRACK_ASYNC,  // slices that may overlap, and cost nothing
     TRACK_CPU,    // the threads that ran on one CPU
     TRACK_COUNTER,
+    TRACK_FRAMES, // drawn frames in one lane, each labelled with what ran longest in it
+    TRACK_IMAGES, // loads of images; a lane holds those of one image
 };
 
 struct slice {
     int64_t start, end;
-    uint32_t label;  // a stack node on a thread track; elsewhere a string id
-    uint32_t detail; // an index into the profile's `runs` on CPU and state tracks; elsewhere a string id
+    uint32_t label; // a stack node on a thread track; elsewhere a string id
+    // An index into the profile's `runs` on CPU and state tracks, or into the track's `frames` or `loads`;
+    // elsewhere a string id, or a set of labels.
+    uint32_t detail;
 };
 
 // Slices in time order, none starting before the previous one ends.
@@ -28,6 +32,39 @@ struct counter_point {
     double value;
 };
 
+enum counter_unit { COUNTER_PLAIN, COUNTER_BYTES, COUNTER_PIXELS, COUNTER_KILOHERTZ, COUNTER_FRAME_RATE };
+
+enum mark_level {
+    LEVEL_NONE,
+    LEVEL_DEBUG,
+    LEVEL_INFO,
+    LEVEL_WARNING,
+    LEVEL_CRITICAL,
+    LEVEL_FATAL,
+    LEVEL_COUNT
+};
+
+struct message {
+    enum mark_level level;
+    string_id text;
+};
+
+// A frame is slow once it has missed a refresh at 60 Hz, with half of one to spare for jitter.
+#define REFRESH_NANOSECONDS INT64_C(16666667)
+#define SLOW_FRAME_NANOSECONDS INT64_C(25000000)
+
+// What ran longest in a drawn frame.
+struct frame_work {
+    uint32_t function; // NO_ID if it is no function, such as a stage of rendering
+    int64_t self;
+};
+
+struct image_load {
+    string_id url;
+    bool failed;
+    int64_t width, height; // 0 if unknown
+};
+
 struct track {
     string_id name;
     enum track_kind kind;
@@ -36,20 +73,25 @@ struct track {
     bool labelled;        // its slices' details are sets of labels, not strings
     VEC(slice_vec) lanes; // by depth
     VEC(struct counter_point) points;
+    enum counter_unit unit;
+    VEC(struct message) messages; // beside the marks of a log; else empty
+    VEC(struct frame_work) frames;
+    VEC(struct image_load) loads;
 };
 
-// What a scheduler slice knows; -1 where it doesn't apply or is unknown.
-struct run {
-    int64_t tid, cpu, taken_by;
-};
+static inline bool frame_is_slow(const struct slice *frame) {
+    return frame->end - frame->start > SLOW_FRAME_NANOSECONDS;
+}
 
-struct scheduled_thread {
-    string_id name;
-    int64_t tid;
-    uint32_t recording;
-    uint32_t state_track;  // NO_ID if it has no state slices
-    VEC(int64_t) switches; // when it left a CPU, in order
-};
+// That of a marks track's slice. A mark that is no log message has no level, and its label as text.
+struct message track_message(const struct track *track, size_t index);
+const char *mark_level_name(enum mark_level level);
+
+// Such as "bytes"; empty for a plain number.
+const char *counter_unit_name(enum counter_unit unit);
+// The sample that gives a counter's value at a time, or SIZE_MAX. Most hold until the next one, but a frame
+// rate tells of the frame that it ends.
+size_t counter_sample_at(const struct track *track, int64_t time);
 
 static inline uint32_t slice_labels(const struct track *track, const struct slice *slice) {
     return track->labelled ? slice->detail : 0;
@@ -58,7 +100,7 @@ static inline uint32_t slice_labels(const struct track *track, const struct slic
 // Appends a slice to a lane, after those already there.
 void track_add(struct track *track, size_t depth, struct slice slice);
 
-// Sorts slices that may overlap and gives each the first lane with room. Empties `slices`.
+// Sorts slices that may overlap and gives each the first new lane with room. Empties `slices`.
 void track_pack(struct track *track, slice_vec *slices);
 
 // Slices or counter samples.

@@ -1,5 +1,7 @@
 #include "prowl/model/time/slice_links.h"
 
+#include "prowl/model/time/waits.h"
+
 static const slice_vec *lane_of(const struct timeline *timeline, struct slice_ref ref) {
     return &timeline_track(timeline, ref.track)->lanes.items[ref.lane];
 }
@@ -44,25 +46,18 @@ bool slice_longest_child(const struct timeline *timeline, struct slice_ref *ref)
     return longest;
 }
 
-static const struct run *run_at(const struct timeline *timeline, struct slice_ref ref) {
-    return slice_run(timeline->profile, timeline_track(timeline, ref.track), timeline_slice(timeline, ref));
-}
-
 static bool is_running(const struct timeline *timeline, struct slice_ref ref) {
-    const struct track *track = timeline_track(timeline, ref.track);
-    return track->kind == TRACK_CPU ||
-           (track->kind == TRACK_STATE &&
-            strcmp(slice_name(timeline->profile, track, timeline_slice(timeline, ref)), "running") == 0);
+    const struct run *run = timeline_run(timeline, ref);
+    return run && run->state == STATE_RUNNING;
 }
 
-// Looks along the lane of `*found` for the run of `tid` that spans the same time as `slice`.
-static bool find_same_run(const struct timeline *timeline, const struct slice *slice, int64_t tid,
+// Looks along the lane of `*found` for the slice of the same run.
+static bool find_same_run(const struct timeline *timeline, const struct slice *slice,
                           struct slice_ref *found) {
     const slice_vec *lane = lane_of(timeline, *found);
     for (found->index = lane_first_reaching(lane, slice->end);
          found->index < lane->count && lane->items[found->index].start <= slice->start; found->index++)
-        if (lane->items[found->index].start == slice->start && run_at(timeline, *found)->tid == tid &&
-            is_running(timeline, *found))
+        if (lane->items[found->index].detail == slice->detail)
             return true;
     return false;
 }
@@ -75,7 +70,7 @@ bool slice_counterpart(const struct timeline *timeline, struct slice_ref *ref) {
     for (struct slice_ref found = {0}; found.track < timeline->tracks.count; found.track++) {
         const struct track *track = timeline_track(timeline, found.track);
         if (track->kind == wanted && track->recording == own->recording &&
-            find_same_run(timeline, timeline_slice(timeline, *ref), run_at(timeline, *ref)->tid, &found)) {
+            find_same_run(timeline, timeline_slice(timeline, *ref), &found)) {
             *ref = found;
             return true;
         }
@@ -85,8 +80,16 @@ bool slice_counterpart(const struct timeline *timeline, struct slice_ref *ref) {
 
 bool slice_taker(const struct timeline *timeline, struct slice_ref *ref) {
     struct slice_ref at = *ref;
-    if (!run_at(timeline, at))
+    if (!timeline_run(timeline, at))
         return false;
+    if (slice_is_wait(timeline, at)) {
+        struct wait_cause cause = wait_cause_of(timeline, at, WINDOW_ALL);
+        if (cause.holder) {
+            *ref = cause.ref;
+            slice_counterpart(timeline, ref);
+        }
+        return cause.holder;
+    }
     while (at.index > 0 && !is_running(timeline, at))
         at.index--;
     if (timeline_track(timeline, at.track)->kind == TRACK_STATE && !slice_counterpart(timeline, &at))

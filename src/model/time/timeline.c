@@ -61,15 +61,24 @@ static void add_charts(struct timeline *timeline, const struct event *event) {
     chart_builder_free(&builder);
 }
 
-enum section { CPUS, THREADS_WITH_CALLS, OTHER_THREADS, ASYNC_SLICES, COUNTERS };
+enum section { CPUS, FRAMES, THREADS_WITH_CALLS, OTHER_THREADS, IMAGES, ASYNC_SLICES, COUNTERS };
 
 // `has_calls` is by part.
 static enum section section_of(const struct track *track, const bool *has_calls) {
-    if (track->kind == TRACK_CPU)
+    switch (track->kind) {
+    case TRACK_CPU:
         return CPUS;
-    if (track->kind == TRACK_ASYNC || track->kind == TRACK_COUNTER)
-        return track->kind == TRACK_ASYNC ? ASYNC_SLICES : COUNTERS;
-    return track->part != NO_ID && has_calls[track->part] ? THREADS_WITH_CALLS : OTHER_THREADS;
+    case TRACK_FRAMES:
+        return FRAMES;
+    case TRACK_IMAGES:
+        return IMAGES;
+    case TRACK_ASYNC:
+        return ASYNC_SLICES;
+    case TRACK_COUNTER:
+        return COUNTERS;
+    default:
+        return track->part != NO_ID && has_calls[track->part] ? THREADS_WITH_CALLS : OTHER_THREADS;
+    }
 }
 
 static int place_in_thread(const struct track *track) {
@@ -91,7 +100,7 @@ static int compare_tracks(const void *left, const void *right, void *has_calls) 
         return COMPARE(section, section_of(b, has_calls));
     if (section == CPUS)
         return compare_numbered(first->name, second->name);
-    if (section >= ASYNC_SLICES)
+    if (section >= IMAGES)
         return 0;
     return a->part != b->part ? COMPARE(a->part, b->part) : place_in_thread(a) - place_in_thread(b);
 }
@@ -163,6 +172,10 @@ id_vec selected_scheduled_threads(const struct costs *costs) {
     return selected;
 }
 
+const char *thread_name(const struct profile *profile, struct thread_id thread) {
+    return thread.tid == 0 ? "interrupt" : profile_string(profile, thread.name);
+}
+
 const char *scheduled_thread_name(const struct profile *profile, uint32_t recording, int64_t tid) {
     VEC_EACH (const struct scheduled_thread, thread, &profile->scheduled_threads)
         if (thread->tid == tid && thread->recording == recording)
@@ -170,10 +183,20 @@ const char *scheduled_thread_name(const struct profile *profile, uint32_t record
     return NULL;
 }
 
+const char *slice_detail(const struct profile *profile, const struct track *track,
+                         const struct slice *slice) {
+    if (track->kind == TRACK_IMAGES)
+        return profile_string(profile, track->loads.items[slice->detail].url);
+    return track->labelled || track->kind == TRACK_FRAMES || slice_run(profile, track, slice)
+               ? ""
+               : profile_string(profile, slice->detail);
+}
+
 uint32_t slice_function(const struct costs *costs, const struct track *track, const struct slice *slice) {
-    if (track->kind != TRACK_THREAD)
-        return NO_ID;
-    return costs_shown_as(costs, stacks_function(&costs->profile->stacks, slice->label));
+    uint32_t function = track->kind == TRACK_FRAMES ? track->frames.items[slice->detail].function : NO_ID;
+    if (track->kind == TRACK_THREAD)
+        function = stacks_function(&costs->profile->stacks, slice->label);
+    return function == NO_ID ? NO_ID : costs_shown_as(costs, function);
 }
 
 string_id slice_name_id(const struct profile *profile, const struct track *track, const struct slice *slice) {
@@ -196,11 +219,8 @@ void slice_add_detail(struct text *out, const struct profile *profile, const str
                       const struct slice *slice) {
     if (track->labelled)
         label_set_describe(out, &profile->labels, &profile->strings, slice->detail);
-    else
-        text_add(out, slice_detail(profile, track, slice));
-}
-
-const char *slice_detail(const struct profile *profile, const struct track *track,
-                         const struct slice *slice) {
-    return track->labelled || slice_run(profile, track, slice) ? "" : profile_string(profile, slice->detail);
+    else if (track->kind == TRACK_IMAGES)
+        text_add(out, profile_string(profile, track->loads.items[slice->detail].url));
+    else if (track->kind != TRACK_FRAMES && !slice_run(profile, track, slice))
+        text_add(out, profile_string(profile, slice->detail));
 }

@@ -2,11 +2,13 @@
 #include "prowl/base/checked.h"
 #include "prowl/read/qml/build.h"
 
+#include <inttypes.h>
+
 // Small items live in pages. A large item gets memory of its own, so it counts as both.
 enum { HEAP_PAGE, LARGE_ITEM, SMALL_ITEM };
 
 static void add_counter(struct qml_trace *trace, const char *name, int64_t beside_large_items) {
-    struct track *track = qml_add_track(trace, TRACK_COUNTER, name);
+    struct track *track = qml_add_counter(trace, name, COUNTER_BYTES);
     int64_t bytes = 0;
     bool overflowed = false;
     VEC_EACH (const struct qml_heap_change, change, &trace->heap_changes) {
@@ -59,19 +61,31 @@ static void charge_allocations(struct qml_trace *trace, const struct track *runn
     if (allocations == NO_ID || memory == NO_ID)
         return;
     struct cursor cursor = {.track = running, .at = NEW_ARRAY(size_t, running->lanes.count)};
+    // What comes before any code is the engine's opening balance.
+    int64_t first_code = running->lanes.count ? running->lanes.items[0].items[0].start : INT64_MAX;
+    int64_t outside = 0, outside_bytes = 0;
+    bool overflowed = false;
     VEC_EACH (const struct qml_heap_change, change, &trace->heap_changes) {
         int64_t code = qml_type_of(trace, change->type)->code;
         if (change->amount < 0 || (code != LARGE_ITEM && code != SMALL_ITEM))
             continue;
         uint32_t node = stack_at(&cursor, change->time);
-        if (node == STACK_ROOT)
+        if (node == STACK_ROOT) {
+            outside += change->time >= first_code;
+            checked_add(&outside_bytes, change->time >= first_code ? change->amount : 0, &overflowed);
             continue;
+        }
         profile_add_sample(trace->profile, trace->part, allocations,
                            (struct sample){change->time, 1, .node = node});
         profile_add_sample(trace->profile, trace->part, memory,
                            (struct sample){change->time, change->amount, .node = node});
     }
     free(cursor.at);
+    if (outside)
+        reader_note(trace->reader,
+                    "left out %" PRId64 " of the allocations (%" PRId64
+                    " bytes), which no QML code made; the heap's counters have them",
+                    outside, outside_bytes);
 }
 
 void qml_add_heap(struct qml_trace *trace, uint32_t running) {

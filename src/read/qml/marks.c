@@ -24,7 +24,8 @@ static void add_mark(struct track *track, int64_t time, string_id label, string_
 }
 
 void qml_add_messages(struct qml_trace *trace) {
-    static const char *const levels[] = {"debug", "warning", "critical", "fatal", "info"};
+    static const enum mark_level levels[] = {LEVEL_DEBUG, LEVEL_WARNING, LEVEL_CRITICAL, LEVEL_FATAL,
+                                             LEVEL_INFO};
     struct profile *profile = trace->profile;
     struct track *track = qml_add_track(trace, TRACK_MARKS, "Messages");
     string_id *locations = NEW_ARRAY(string_id, trace->types.count);
@@ -38,7 +39,9 @@ void qml_add_messages(struct qml_trace *trace) {
                       type->line);
             locations[message->type] = qml_take_text(trace, &text);
         }
-        text_addf(&text, "%s%s", NAME_OF(levels, type->code, "message"), message->text ? ": " : "");
+        enum mark_level level = NAME_OF(levels, type->code, LEVEL_NONE);
+        VEC_PUSH(&track->messages, (struct message){level, message->text});
+        text_addf(&text, "%s%s", level ? mark_level_name(level) : "message", message->text ? ": " : "");
         text_add_span(&text, strings_span(&profile->strings, message->text));
         add_mark(track, message->time, qml_take_text(trace, &text), locations[message->type]);
     }

@@ -179,10 +179,12 @@ static void take_event(struct cache *cache, const struct qml_type *type, const s
     image->previous_code = type->code;
 }
 
-static void add_loads(struct qml_trace *trace, const struct image *image, string_id url, slice_vec *loads) {
+static void add_loads(struct qml_trace *trace, const struct image *image, string_id url,
+                      struct track *track) {
     struct span name =
         span_basename(strings_span(&trace->profile->strings, qml_file_of(trace->profile, url)));
     struct text label = {0};
+    slice_vec loads = {0};
     VEC_EACH (const struct pixmap, pixmap, &image->pixmaps) {
         if (pixmap->load == UNSTARTED)
             continue;
@@ -192,8 +194,12 @@ static void add_loads(struct qml_trace *trace, const struct image *image, string
         else if (pixmap->sized)
             text_addf(&label, " %" PRId64 "x%" PRId64, pixmap->width, pixmap->height);
         int64_t end = pixmap->load == LOADING ? trace->end : pixmap->load_end;
-        VEC_PUSH(loads, (struct slice){pixmap->load_start, end, qml_take_text(trace, &label), url});
+        VEC_PUSH(&loads, (struct slice){pixmap->load_start, end, qml_take_text(trace, &label),
+                                        (uint32_t)track->loads.count});
+        VEC_PUSH(&track->loads,
+                 (struct image_load){url, pixmap->load == FAILED, pixmap->width, pixmap->height});
     }
+    track_pack(track, &loads);
     text_free(&label);
 }
 
@@ -208,7 +214,7 @@ static bool has_cache_counts(const struct qml_trace *trace) {
 
 void qml_add_pixmaps(struct qml_trace *trace) {
     struct cache cache = {.trace = trace,
-                          .size_track = qml_add_track(trace, TRACK_COUNTER, "Pixmap cache size"),
+                          .size_track = qml_add_counter(trace, "Pixmap cache size", COUNTER_PIXELS),
                           .has_counts = has_cache_counts(trace)};
     VEC_EACH (const struct qml_instant, event, &trace->instants)
         if (qml_type_of(trace, event->type)->kind == QML_PIXMAP)
@@ -218,13 +224,12 @@ void qml_add_pixmaps(struct qml_trace *trace) {
     if (!cache.has_counts && cache.size_track->points.count)
         reader_note(trace->reader,
                     "the pixmap cache's size is an estimate, since qmlprofiler doesn't save its counts");
-    slice_vec loads = {0};
+    struct track *loads = qml_add_track(trace, TRACK_IMAGES, "Pixmap loads");
     VEC_EACH (struct image, image, &cache.images) {
-        add_loads(trace, image, (string_id)cache.urls.keys[image - cache.images.items], &loads);
+        add_loads(trace, image, (string_id)cache.urls.keys[image - cache.images.items], loads);
         VEC_FREE(&image->pixmaps);
         VEC_FREE(&image->roles);
     }
-    track_pack(qml_add_track(trace, TRACK_ASYNC, "Pixmap loads"), &loads);
     VEC_FREE(&cache.images);
     id_map_free(&cache.urls);
 }

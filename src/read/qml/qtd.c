@@ -11,6 +11,7 @@ struct qtd {
     struct qml_trace trace;
     struct id_map indexes; // numbers the file's type indexes as the trace does its types
     uint64_t lines;
+    uint64_t surplus_line, surplus_events; // after the end of the trace
     bool ended;
 };
 
@@ -42,8 +43,11 @@ static size_t cut_before_item(struct span lines) {
     return 0;
 }
 
-static void warn_of_surplus(struct reader *reader, uint64_t line) {
-    reader_warn(reader, line, "there is more after the end of the trace; ignored it");
+static void count_surplus(struct qtd *qtd, struct span text, uint64_t line) {
+    if (!qtd->surplus_line && span_trim(text).length)
+        qtd->surplus_line = line;
+    for (const char *event; (event = span_find(text, "<range ")); text = span_after(text, event))
+        qtd->surplus_events++;
 }
 
 // Returns what is left of the segment after a fault.
@@ -58,7 +62,8 @@ static struct span parse_segment(struct qtd_elements *elements, struct span segm
     const char *fault = qtd_elements_position(elements);
     uint64_t line = line_counter_at(&elements->lines, fault);
     if (elements->ended) {
-        warn_of_surplus(elements->reader, line);
+        elements->surplus = fault;
+        elements->surplus_line = line;
         return nothing;
     }
     reader_warn(elements->reader, line,
@@ -126,7 +131,7 @@ static void merge(void *context, struct piece *piece) {
     struct worker *worker = context;
     struct qtd *qtd = worker->qtd;
     if (qtd->ended) {
-        warn_of_surplus(qtd->trace.reader, qtd->lines + 1);
+        count_surplus(qtd, piece->text, qtd->lines + 1);
         return;
     }
     qml_set_extent(&qtd->trace, worker->elements.start, worker->elements.end);
@@ -134,6 +139,9 @@ static void merge(void *context, struct piece *piece) {
         merge_type(worker, declared);
     VEC_EACH (struct qtd_event, event, &worker->elements.events)
         merge_event(worker, event);
+    if (worker->elements.surplus_line)
+        count_surplus(qtd, span_between(worker->elements.surplus, span_end(piece->text)),
+                      qtd->lines + worker->elements.surplus_line);
     qtd->lines += piece->line_count;
     qtd->ended = worker->elements.ended;
 }
@@ -157,6 +165,11 @@ static void read_qtd(struct reader *reader) {
     qtd.trace.cut = !qtd.ended;
     if (qtd.trace.cut && !reader->refused)
         reader_warn(reader, qtd.lines, "the trace is cut short; kept the events that are whole");
+    if (qtd.surplus_line)
+        reader_warn(reader, qtd.surplus_line,
+                    "there is more after the end of the trace; left out its %" PRIu64
+                    " events: keep each trace in a file of its own",
+                    qtd.surplus_events);
     id_map_free(&qtd.indexes);
     qml_trace_finish(&qtd.trace);
 }

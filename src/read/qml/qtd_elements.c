@@ -103,8 +103,8 @@ static int64_t *place_for(struct qtd_event *event, const char *name) {
         const char *name;
         size_t position;
     } values[] = {{"amount", 0},  {"timing1", 0},   {"timing2", 1},        {"timing3", 2}, {"timing4", 3},
-                  {"timing5", 4}, {"framerate", 0}, {"animationcount", 1}, {"type", 0},    {"data1", 1},
-                  {"data2", 2},   {"width", 0},     {"height", 1},         {"refCount", 2}};
+                  {"timing5", 4}, {"framerate", 0}, {"animationcount", 1}, {"thread", 2},  {"type", 0},
+                  {"data1", 1},   {"data2", 2},     {"width", 0},          {"height", 1},  {"refCount", 2}};
     if (is(name, "startTime"))
         return &event->instant.time;
     if (is(name, "eventIndex"))
@@ -190,6 +190,7 @@ void qtd_elements_begin(struct qtd_elements *elements, struct reader *reader, co
     strings_free(&elements->strings);
     elements->start = elements->end = INT64_MIN;
     elements->ended = false;
+    elements->surplus_line = 0;
     elements->reader = reader;
     elements->lines = (struct line_counter){piece, 1};
 }

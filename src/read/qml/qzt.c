@@ -54,7 +54,7 @@ static uint32_t take_length(struct bytes *bytes) {
 
 // Blocks
 
-enum unpacked { BLOCK_WHOLE, BLOCK_CUT, BLOCK_DAMAGED, BLOCK_ABSENT };
+enum unpacked { BLOCK_WHOLE, BLOCK_CUT, BLOCK_DAMAGED, BLOCK_ABSENT, BLOCK_ANOTHER_TRACE };
 
 static struct bytes read_bytes(struct qzt *qzt, char *buffer, size_t count) {
     return (struct bytes){.rest = {buffer, input_read(qzt->trace.reader->input, buffer, count)}};
@@ -105,6 +105,8 @@ static enum unpacked read_block(struct qzt *qzt) {
     size_t size = take_length(&field);
     if (field.exhausted)
         return BLOCK_CUT;
+    if (stored == SIGNATURE.length - sizeof buffer && memcmp(buffer, "QMLP", sizeof buffer) == 0)
+        return BLOCK_ANOTHER_TRACE;
     // Qt Creator starts a new block at half the limit.
     if (stored < sizeof buffer || size > LIMIT_LINE_BYTES)
         return BLOCK_DAMAGED;
@@ -221,7 +223,7 @@ static enum unpacked read_blocks(struct qzt *qzt) {
         enum unpacked result = read_block(qzt);
         if (result == BLOCK_ABSENT)
             return number < FIRST_EVENTS ? BLOCK_CUT : BLOCK_WHOLE;
-        if (result == BLOCK_DAMAGED)
+        if (result == BLOCK_DAMAGED || result == BLOCK_ANOTHER_TRACE)
             return result;
         struct bytes bytes = {.rest = qzt->block.count ? (struct span){qzt->block.items, qzt->block.count}
                                                        : SPAN("")};
@@ -241,6 +243,14 @@ static void close_open_ranges(struct qzt *qzt) {
         qml_add_range(trace, range->type, range->start, MAX(range->start, qml_final_time(trace)));
 }
 
+static uint64_t skip_rest(struct reader *reader) {
+    char buffer[STEP_BYTES];
+    uint64_t total = 0;
+    for (size_t count; (count = input_read(reader->input, buffer, sizeof buffer));)
+        total += count;
+    return total;
+}
+
 static void read_qzt(struct reader *reader) {
     struct qzt qzt = {0};
     qml_trace_init(&qzt.trace, reader);
@@ -253,8 +263,14 @@ static void read_qzt(struct reader *reader) {
     if (result == BLOCK_CUT)
         reader_warn(reader, 0, "the trace is cut short; kept the events that are whole");
     else if (result == BLOCK_DAMAGED)
-        reader_warn(reader, 0, "a compressed block is damaged; ignored it and the rest of the file");
-    qzt.trace.cut = result != BLOCK_WHOLE;
+        reader_warn(reader, 0, "a compressed block is damaged; ignored it and the %" PRIu64 " bytes after it",
+                    skip_rest(reader));
+    else if (result == BLOCK_ANOTHER_TRACE)
+        reader_warn(reader, 0,
+                    "another trace follows this one; left out its %" PRIu64
+                    " bytes: keep each trace in a file of its own",
+                    skip_rest(reader) + 2 * sizeof(uint32_t));
+    qzt.trace.cut = result == BLOCK_CUT || result == BLOCK_DAMAGED;
     close_open_ranges(&qzt);
     VEC_FREE(&qzt.block);
     VEC_FREE(&qzt.open);

@@ -45,7 +45,7 @@ static bool match_ends(const struct qml_trace *trace, slice_vec *ranges) {
 }
 
 // In a group that was cut short, the starts that are left have the ends of ranges that are missing.
-static void drop_unfinished_group(slice_vec *ranges, int64_t last_seen) {
+static void drop_unfinished_group(struct qml_trace *trace, slice_vec *ranges) {
     size_t group = 0;
     int64_t reach = INT64_MIN;
     for (size_t i = 0; i < ranges->count; i++) {
@@ -53,8 +53,11 @@ static void drop_unfinished_group(slice_vec *ranges, int64_t last_seen) {
             group = i;
         reach = MAX(reach, ranges->items[i].end);
     }
-    if (reach > last_seen)
-        ranges->count = group;
+    if (reach <= trace->last_seen)
+        return;
+    reader_warn(trace->reader, 0, "left out the last %zu of the ranges, whose ends are lost in the cut",
+                ranges->count - group);
+    ranges->count = group;
 }
 
 void qml_repair_ranges(struct qml_trace *trace) {
@@ -63,7 +66,7 @@ void qml_repair_ranges(struct qml_trace *trace) {
         slice_vec *ranges = &trace->ranges[stack];
         VEC_SORT_BY(ranges, struct slice, start);
         if (trace->cut)
-            drop_unfinished_group(ranges, trace->last_seen);
+            drop_unfinished_group(trace, ranges);
         matched &= match_ends(trace, ranges);
     }
     if (matched)

@@ -6,6 +6,8 @@
 #include "prowl/read/qml/build.h"
 #include "prowl/sections.h"
 
+#include <inttypes.h>
+
 void qml_trace_init(struct qml_trace *trace, struct reader *reader) {
     *trace = (struct qml_trace){.reader = reader,
                                 .profile = reader->profile,
@@ -51,8 +53,7 @@ bool qml_add_instant(struct qml_trace *trace, const struct qml_instant *instant)
     else if (kind != QML_UNKNOWN)
         VEC_PUSH(&trace->instants, *instant);
     else
-        reader_note(trace->reader,
-                    "left out an event of a kind that prowl doesn't show, such as Qt Quick 3D's");
+        trace->unknown_events++;
     return true;
 }
 
@@ -75,6 +76,12 @@ void qml_refuse_depth(struct qml_trace *trace) {
 struct track *qml_add_track(struct qml_trace *trace, enum track_kind kind, const char *name) {
     uint32_t id = profile_add_track(trace->profile, kind, span_of(name), trace->part);
     return &trace->profile->tracks.items[id];
+}
+
+struct track *qml_add_counter(struct qml_trace *trace, const char *name, enum counter_unit unit) {
+    struct track *track = qml_add_track(trace, TRACK_COUNTER, name);
+    track->unit = unit;
+    return track;
 }
 
 string_id qml_take_text(struct qml_trace *trace, struct text *text) {
@@ -111,9 +118,15 @@ static void build(struct qml_trace *trace) {
     qml_add_messages(trace);
     qml_add_input(trace);
     qml_add_scene_graph(trace);
+    qml_add_frames(trace, running);
     qml_add_heap(trace, running);
     qml_add_animations(trace);
     qml_add_pixmaps(trace);
+    if (trace->unknown_events)
+        reader_note(trace->reader,
+                    "left out %" PRIu64
+                    " of the events, whose kinds prowl doesn't show, such as Qt Quick 3D's",
+                    trace->unknown_events);
     profile_set_clock(trace->profile, trace->start, trace->end);
 }
 

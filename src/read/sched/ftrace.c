@@ -46,8 +46,12 @@ static bool parse_after_bracket(struct span rest, struct sched_line *line) {
     if (!span_take_integer(&rest, &line->cpu) || line->cpu < 0 || !span_skip(&rest, "]"))
         return false;
     struct span word = span_take_word(&rest);
-    if (!parse_time(word, &line->time) && !parse_time(span_take_word(&rest), &line->time))
-        return false;
+    if (!parse_time(word, &line->time)) {
+        // The third flag tells of a hard or soft interrupt, or an NMI.
+        line->in_interrupt = word.length > 2 && word.data[2] && strchr("hHszZ", word.data[2]);
+        if (!parse_time(span_take_word(&rest), &line->time))
+            return false;
+    }
     line->event = span_take_word(&rest);
     span_drop_suffix(&line->event, ":");
     line->payload = rest;
@@ -89,13 +93,18 @@ static void check_buffer_counts(struct reader *reader, struct span counts, uint6
                     written - kept);
 }
 
+static void add_event(struct sched *sched, const struct sched_line *event) {
+    if (!sched_add(sched, event) && !sched->other_events++)
+        text_add_span(&sched->first_other_event, event->event);
+}
+
 void ftrace_add_line(struct sched *sched, struct span line, uint64_t number) {
     struct reader *reader = sched->trace.reader;
     struct sched_line event = {.number = number};
     bool is_comment = span_starts_with(line, "#");
     line = span_trim(line);
     if (!is_comment && parse_event(line, &event))
-        sched_add(sched, &event);
+        add_event(sched, &event);
     else if (span_skip(&line, "# entries-in-buffer/entries-written: "))
         check_buffer_counts(reader, line, number);
     else if (span_starts_with(line, "CPU:") && span_find(line, "EVENTS"))
@@ -119,7 +128,7 @@ void ftrace_finish(struct sched *sched) {
     profile_set_clock(reader->profile, extent.origin, extent.end);
 }
 
-static void read_ftrace(struct reader *reader) {
+static void read_text(struct reader *reader) {
     struct sched *sched = sched_new(reader);
     struct lines lines = {.reader = reader};
     for (struct span line; lines_next(&lines, &line);) {
@@ -131,7 +140,50 @@ static void read_ftrace(struct reader *reader) {
     ftrace_finish(sched);
 }
 
+// `atrace -z` prints "TRACE:" and then a zlib stream. Returns where that starts, or 0.
+static size_t packed_start(struct span head) {
+    struct span rest = head;
+    for (int line = 0; line < PREAMBLE_LINES && rest.length; line++)
+        if (span_ends_with(span_trim(span_take_line(&rest)), "TRACE:"))
+            return span_starts_with(rest, "\x78\x9c") ? head.length - rest.length : 0;
+    return 0;
+}
+
+// A terminal between the device and the file puts a CR before every LF, even in the stream, and Windows
+// adds a second. The line before the stream shows how many. Returns the new length.
+static size_t undo_line_ends(char *bytes, size_t start, size_t length) {
+    size_t added = 0, kept = start;
+    while (bytes[start - 2 - added] == '\r')
+        added++;
+    for (size_t i = start, returns = 0; i < length; i++) {
+        if (bytes[i] == '\n')
+            kept -= MIN(added, returns);
+        returns = bytes[i] == '\r' ? returns + 1 : 0;
+        bytes[kept++] = bytes[i];
+    }
+    return kept;
+}
+
+static void read_ftrace(struct reader *reader) {
+    struct input *stored = reader->input;
+    size_t start = packed_start(input_head(stored));
+    if (!start) {
+        read_text(reader);
+        return;
+    }
+    byte_vec bytes = {0};
+    input_read_up_to(stored, &bytes, SIZE_MAX);
+    struct span packed = {bytes.items + start, undo_line_ends(bytes.items, start, bytes.count) - start};
+    reader->input = input_from_memory(packed, reader->name, reader->diagnostics);
+    read_text(reader);
+    input_close(reader->input);
+    reader->input = stored;
+    VEC_FREE(&bytes);
+}
+
 static bool recognise(struct span head) {
+    if (packed_start(head))
+        return true;
     if (lines_end_in_cr(head))
         return false;
     for (int others = 0; head.length && others < PREAMBLE_LINES;) {

@@ -17,19 +17,26 @@ static bool skip_through(struct span *rest, const char *anchor) {
     return take_through(rest, anchor, &skipped);
 }
 
-// NAME pid=TID. Another field must follow, so that a cut line never gives part of a tid.
-static bool take_labelled_task(struct span *rest, const char *tid_label, struct task *task) {
-    return take_through(rest, tid_label, &task->name) && span_take_integer(rest, &task->tid) &&
-           task->tid >= 0 && span_starts_with(*rest, " ");
+static bool take_tid(struct span *rest, struct task *task) {
+    return span_take_integer(rest, &task->tid) && task->tid >= 0 && task->tid <= INT32_MAX;
+}
+
+// NAME pid=TID prio=PRIORITY. Another field must follow the tid, so that a cut line never gives part of one.
+static bool take_labelled_task(struct span *rest, const char *tid_label, const char *priority_label,
+                               struct task *task) {
+    if (!take_through(rest, tid_label, &task->name) || !take_tid(rest, task) || !span_starts_with(*rest, " "))
+        return false;
+    if (!span_skip(rest, priority_label) || !span_take_integer(rest, &task->priority))
+        task->priority = NO_PRIORITY;
+    return true;
 }
 
 // NAME:TID [PRIORITY]
 static bool take_compact_task(struct span *rest, struct task *task) {
     for (struct span scan = *rest; skip_through(&scan, ":");) {
         struct span after = scan;
-        int64_t priority;
-        if (span_take_integer(&after, &task->tid) && task->tid >= 0 && span_skip(&after, " [") &&
-            span_take_integer(&after, &priority) && span_skip(&after, "]")) {
+        if (take_tid(&after, task) && span_skip(&after, " [") && span_take_integer(&after, &task->priority) &&
+            span_skip(&after, "]")) {
             task->name = span_between(rest->data, scan.data - 1);
             *rest = after;
             return true;
@@ -38,7 +45,7 @@ static bool take_compact_task(struct span *rest, struct task *task) {
     return false;
 }
 
-static enum thread_state state_of_bits(int64_t bits) {
+enum thread_state thread_state_of_bits(int64_t bits) {
     enum { UNINTERRUPTIBLE_BIT = 0x02, DEAD_BITS = 0x70, STATE_BITS = 0xff };
     if (!(bits & STATE_BITS))
         return STATE_RUNNABLE;
@@ -71,26 +78,26 @@ static bool take_state(struct span *rest, enum thread_state *state) {
     if (span_skip(&word, "0x")) {
         if (!span_take_hex(&word, &hex))
             return false;
-        *state = state_of_bits((int64_t)(hex & INT64_MAX));
+        *state = thread_state_of_bits((int64_t)(hex & INT64_MAX));
     } else {
-        *state = span_to_integer(word, &bits) ? state_of_bits(bits) : state_of_letter(word.data[0]);
+        *state = span_to_integer(word, &bits) ? thread_state_of_bits(bits) : state_of_letter(word.data[0]);
     }
     return true;
 }
 
 bool payload_switch(struct span payload, struct task_switch *parsed) {
     if (span_skip(&payload, "prev_comm="))
-        return take_labelled_task(&payload, " prev_pid=", &parsed->previous) &&
+        return take_labelled_task(&payload, " prev_pid=", " prev_prio=", &parsed->previous) &&
                skip_through(&payload, " prev_state=") && take_state(&payload, &parsed->state) &&
                skip_through(&payload, " next_comm=") &&
-               take_labelled_task(&payload, " next_pid=", &parsed->next);
+               take_labelled_task(&payload, " next_pid=", " next_prio=", &parsed->next);
     return take_compact_task(&payload, &parsed->previous) && take_state(&payload, &parsed->state) &&
            span_skip(&payload, " ==> ") && take_compact_task(&payload, &parsed->next);
 }
 
 bool payload_wakeup(struct span payload, struct task *woken) {
     if (span_skip(&payload, "comm="))
-        return take_labelled_task(&payload, " pid=", woken);
+        return take_labelled_task(&payload, " pid=", " prio=", woken);
     return take_compact_task(&payload, woken);
 }
 
@@ -113,14 +120,36 @@ static bool parse_counter(struct span fields, struct marker *marker) {
     return false;
 }
 
+// Android's names may hold bars. Chromium writes NAME|ARGUMENTS|CATEGORY, with none inside a field.
+static void parse_name(struct span fields, struct marker *marker) {
+    marker->name = fields;
+    struct span name = span_take_until(&fields, '|');
+    const char *bar = span_find(fields, "|");
+    if (!bar || bar != span_find_last(fields, '|'))
+        return;
+    struct span arguments = span_between(fields.data, bar);
+    if (!arguments.length || span_find(arguments, "=")) {
+        marker->name = name;
+        marker->arguments = arguments;
+    }
+}
+
+// Android's asynchronous sections and instants.
+static bool is_unshown(struct span payload) {
+    return payload.length > 2 && payload.data[0] && strchr("SFTGHIN", payload.data[0]) &&
+           payload.data[1] == '|' && is_digit(payload.data[2]);
+}
+
 bool payload_marker(struct span payload, struct marker *marker) {
     *marker = (struct marker){.kind = MARKER_TEXT, .pid = -1};
-    if (span_is(payload, "E") || span_starts_with(payload, "E|")) {
+    if (span_is(payload, "E") || span_skip(&payload, "E|")) {
         marker->kind = MARKER_END;
+        span_take_until(&payload, '|');
+        parse_name(payload, marker);
     } else if (span_skip(&payload, "B|")) {
         marker->kind = MARKER_BEGIN;
         bool has_pid = span_to_integer(span_take_until(&payload, '|'), &marker->pid);
-        marker->name = payload;
+        parse_name(payload, marker);
         return has_pid;
     } else if (span_skip(&payload, "C|")) {
         marker->kind = MARKER_COUNTER;
@@ -130,6 +159,8 @@ bool payload_marker(struct span payload, struct marker *marker) {
         marker->kind = MARKER_CLOCK;
         if (span_skip(&payload, ": parent_ts="))
             span_take_scaled(&payload, 9, &marker->parent_time);
+    } else if (is_unshown(payload)) {
+        marker->kind = MARKER_UNSHOWN;
     }
     return true;
 }

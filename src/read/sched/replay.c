@@ -13,10 +13,10 @@ struct cpu {
 };
 
 struct thread {
-    enum thread_state state;
+    struct run run; // so far
     int64_t since;
-    uint32_t run; // of its slices in this state; NO_ID until one is needed
-    uint32_t cpu; // while it is running
+    uint32_t cpu;                 // while it is running; NO_ID if unknown
+    struct thread_id early_waker; // whose waking came before the thread had left its CPU
     slice_vec states;
     struct range_log markers;
     struct scheduled_thread totals;
@@ -30,48 +30,56 @@ struct replay {
     string_id labels[STATE_NONE];
 };
 
-static uint32_t add_run(struct replay *replay, struct run run) {
-    VEC_PUSH(&replay->profile->runs, run);
-    return (uint32_t)replay->profile->runs.count - 1;
+static struct run run_in(enum thread_state state, struct thread_id thread, int16_t priority) {
+    return (struct run){thread, NO_THREAD, NO_THREAD, -1, priority, state, STATE_NONE, .tid = thread.tid};
 }
 
 // A running thread also leaves its CPU, of which nothing is then known.
 static void end_state(struct replay *replay, struct thread *thread, int64_t time) {
-    if (thread->state != STATE_NONE)
+    uint32_t run = (uint32_t)replay->profile->runs.count;
+    if (thread->run.state != STATE_NONE) {
+        thread->run.taken_by = thread->run.successor.tid;
+        VEC_PUSH(&replay->profile->runs, thread->run);
         VEC_PUSH(&thread->states,
-                 (struct slice){thread->since, time, replay->labels[thread->state], thread->run});
-    if (thread->state == STATE_RUNNING) {
-        struct cpu *cpu = &replay->cpus[thread->cpu];
-        struct slice slice = {thread->since, time, cpu->name, thread->run};
-        track_add(&replay->profile->tracks.items[cpu->track], 0, slice);
-        cpu->known = false;
-        thread->run = NO_ID;
+                 (struct slice){thread->since, time, replay->labels[thread->run.state], run});
     }
-    thread->state = STATE_NONE;
+    if (thread->run.state == STATE_RUNNING && thread->cpu != NO_ID) {
+        struct cpu *cpu = &replay->cpus[thread->cpu];
+        track_add(&replay->profile->tracks.items[cpu->track], 0,
+                  (struct slice){thread->since, time, cpu->name, run});
+        cpu->known = false;
+    }
+    if (thread->run.state == STATE_RUNNING)
+        thread->run = run_in(STATE_NONE, thread->run.thread, thread->run.priority);
+    thread->run.state = STATE_NONE;
     thread->since = time;
 }
 
 static void switch_out(struct replay *replay, const struct sched_event *event) {
     struct thread *thread = &replay->threads[event->previous];
-    int64_t taken_by = event->thread == IDLE ? -1 : replay->threads[event->thread].totals.tid;
-    if (thread->state == STATE_RUNNING && thread->cpu == event->cpu)
-        replay->profile->runs.items[thread->run].taken_by = taken_by;
+    struct run next = run_in(event->state, thread->run.thread, event->previous_priority);
+    next.successor = event->thread == IDLE ? NO_THREAD : replay->threads[event->thread].run.thread;
+    next.left_in = event->state;
+    if (thread->run.state == STATE_RUNNING && thread->cpu == event->cpu) {
+        thread->run.successor = next.successor;
+        thread->run.left_in = next.left_in;
+    }
     end_state(replay, thread, event->time);
-    thread->state = event->state;
-    thread->run = add_run(replay, (struct run){thread->totals.tid, -1, taken_by});
+    thread->run = next;
     VEC_PUSH(&thread->totals.switches, event->time);
 }
 
 static void switch_in(struct replay *replay, const struct sched_event *event) {
     struct thread *thread = &replay->threads[event->thread];
     end_state(replay, thread, event->time);
-    thread->state = STATE_RUNNING;
+    thread->run = run_in(STATE_RUNNING, thread->run.thread, event->priority);
+    thread->run.cpu = event->cpu == NO_ID ? -1 : (int32_t)replay->cpus[event->cpu].number;
     thread->cpu = event->cpu;
-    thread->run = add_run(replay, (struct run){thread->totals.tid, replay->cpus[event->cpu].number, -1});
+    thread->early_waker = NO_THREAD;
 }
 
 static bool runs_elsewhere(const struct replay *replay, uint32_t thread, uint32_t cpu) {
-    return thread != IDLE && replay->threads[thread].state == STATE_RUNNING &&
+    return thread != IDLE && replay->threads[thread].run.state == STATE_RUNNING &&
            replay->threads[thread].cpu != cpu;
 }
 
@@ -94,13 +102,47 @@ static void play_switch(struct replay *replay, const struct sched_event *event) 
     cpu->name = event->name;
 }
 
-static void play_wakeup(struct replay *replay, struct thread *thread, int64_t time) {
-    if (thread->state == STATE_RUNNING || thread->state == STATE_RUNNABLE)
+static void play_entry(struct replay *replay, const struct sched_event *event) {
+    struct cpu *cpu = event->cpu == NO_ID ? NULL : &replay->cpus[event->cpu];
+    if (cpu && cpu->known && cpu->thread != IDLE)
+        end_state(replay, &replay->threads[cpu->thread], event->time);
+    switch_in(replay, event);
+    if (cpu)
+        *cpu = (struct cpu){cpu->number, cpu->track, true, event->thread, event->name};
+}
+
+static void play_state(struct replay *replay, const struct sched_event *event) {
+    if (event->state == STATE_RUNNING) {
+        play_entry(replay, event);
+    } else if (event->state == STATE_NONE) {
+        end_state(replay, &replay->threads[event->thread], event->time);
+    } else {
+        struct sched_event leaving = *event;
+        leaving.previous = event->thread;
+        leaving.previous_priority = NO_PRIORITY;
+        leaving.thread = IDLE;
+        switch_out(replay, &leaving);
+    }
+}
+
+static struct thread_id waker_of(const struct replay *replay, const struct sched_event *event) {
+    uint32_t known = id_map_find(&replay->sched->tids, (uint64_t)event->waker);
+    return known != NO_ID ? replay->threads[known].run.thread
+                          : (struct thread_id){event->waker, event->waker > 0 ? event->name : 0};
+}
+
+static void play_wakeup(struct replay *replay, const struct sched_event *event) {
+    struct thread *thread = &replay->threads[event->thread];
+    bool follows_waking = event->kind == SCHED_WAKEUP && thread->early_waker.tid >= 0;
+    struct thread_id waker = follows_waking ? thread->early_waker : waker_of(replay, event);
+    thread->early_waker =
+        event->kind == SCHED_WAKING && thread->run.state == STATE_RUNNING ? waker : NO_THREAD;
+    if (thread->run.state == STATE_RUNNING || thread->run.state == STATE_RUNNABLE)
         return;
-    end_state(replay, thread, time);
-    thread->state = STATE_RUNNABLE;
-    if (thread->run == NO_ID)
-        thread->run = add_run(replay, (struct run){thread->totals.tid, -1, -1});
+    end_state(replay, thread, event->time);
+    thread->run.state = STATE_RUNNABLE;
+    thread->run.waker = waker;
+    thread->run.priority = event->priority;
 }
 
 static void play(struct replay *replay, const struct sched_event *event) {
@@ -109,15 +151,20 @@ static void play(struct replay *replay, const struct sched_event *event) {
     case SCHED_SWITCH:
         play_switch(replay, event);
         break;
+    case SCHED_STATE:
+        play_state(replay, event);
+        break;
+    case SCHED_WAKING:
     case SCHED_WAKEUP:
-        play_wakeup(replay, &replay->threads[event->thread], event->time);
+        play_wakeup(replay, event);
         break;
     case SCHED_BEGIN:
-        range_log_begin(&replay->threads[event->thread].markers, trace, event->time, event->name, 0,
-                        event->line);
+        range_log_begin(&replay->threads[event->thread].markers, trace, event->time, event->name,
+                        event->labels, event->line);
         break;
     case SCHED_END:
-        range_log_end(&replay->threads[event->thread].markers, trace, event->time, 0, event->line);
+        range_log_end(&replay->threads[event->thread].markers, trace, event->time, event->labels,
+                      event->line);
         break;
     case SCHED_COUNTER:
         VEC_PUSH(&replay->profile->tracks.items[event->track].points,
@@ -147,8 +194,8 @@ static struct thread *new_threads(const struct sched *sched) {
     for (size_t i = 0; i < sched->threads.count; i++) {
         const struct sched_thread *logged = &sched->threads.items[i];
         threads[i] = (struct thread){
-            .state = STATE_NONE,
-            .run = NO_ID,
+            .run = run_in(STATE_NONE, (struct thread_id){(int32_t)logged->tid, logged->name}, NO_PRIORITY),
+            .early_waker = NO_THREAD,
             .totals = {
                 .name = logged->name, .tid = logged->tid, .recording = recording, .state_track = NO_ID}};
     }
@@ -183,9 +230,11 @@ static void publish(struct replay *replay, struct thread *thread, uint32_t part)
     struct profile *profile = replay->profile;
     struct text name = {0};
     text_addf(&name, "%s (%" PRId64 ")", profile_string(profile, thread->totals.name), thread->totals.tid);
-    if (!range_log_is_empty(&thread->markers))
-        range_log_nest(&thread->markers, &replay->sched->trace,
-                       profile_add_track(profile, TRACK_THREAD, text_span(&name), part));
+    if (!range_log_is_empty(&thread->markers)) {
+        uint32_t track = profile_add_track(profile, TRACK_THREAD, text_span(&name), part);
+        profile->tracks.items[track].labelled = true;
+        range_log_nest(&thread->markers, &replay->sched->trace, track);
+    }
     if (thread->states.count) {
         text_add(&name, " state");
         thread->totals.state_track = profile_add_track(profile, TRACK_STATE, text_span(&name), part);
@@ -216,10 +265,9 @@ static void finish_threads(struct replay *replay) {
 }
 
 void sched_replay(struct sched *sched) {
-    static const char *const labels[STATE_NONE] = {"running", "runnable", "sleeping", "uninterruptible"};
     struct replay replay = {sched, sched->trace.reader->profile, new_cpus(sched), new_threads(sched), {0}};
-    for (size_t state = 0; state < STATE_NONE; state++)
-        replay.labels[state] = profile_intern(replay.profile, span_of(labels[state]));
+    for (enum thread_state state = STATE_RUNNING; state < STATE_NONE; state++)
+        replay.labels[state] = profile_intern(replay.profile, span_of(thread_state_name(state)));
     VEC_SORT_BY(&sched->events, struct sched_event, time);
     VEC_EACH (const struct sched_event, event, &sched->events)
         play(&replay, event);

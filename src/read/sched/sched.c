@@ -19,7 +19,7 @@ static string_id intern(struct sched *sched, struct span text) {
 }
 
 static uint32_t find_thread(struct sched *sched, int64_t tid) {
-    if (tid <= 0)
+    if (tid <= 0 || tid > INT32_MAX)
         return IDLE;
     uint32_t id = id_map_intern(&sched->tids, (uint64_t)tid);
     if (id == sched->threads.count)
@@ -58,45 +58,75 @@ static void add_event(struct sched *sched, const struct sched_line *line, struct
     VEC_PUSH(&sched->events, event);
 }
 
-static bool add_switch(struct sched *sched, const struct sched_line *line) {
-    struct task_switch parsed;
-    if (!payload_switch(line->payload, &parsed))
-        return false;
-    if (line->cpu < 0) {
+static int16_t priority_of(struct task task) {
+    return (int16_t)(task.priority > NO_PRIORITY && task.priority <= INT16_MAX ? task.priority : NO_PRIORITY);
+}
+
+void sched_add_switch(struct sched *sched, const struct sched_line *line, const struct task_switch *change) {
+    extent_include(&sched->trace.extent, line->time);
+    if (line->cpu < 0 || line->cpu > INT32_MAX) {
         reader_warn(sched->trace.reader, line->number,
                     "a switch names no CPU, so it is not on the timeline; print the cpu field too");
-        return true;
+        return;
     }
-    struct sched_event event = {.kind = SCHED_SWITCH, .state = parsed.state};
+    struct sched_event event = {.kind = SCHED_SWITCH,
+                                .state = change->state,
+                                .priority = priority_of(change->next),
+                                .previous_priority = priority_of(change->previous)};
     event.cpu = id_map_intern(&sched->cpus, (uint64_t)line->cpu);
-    event.previous = payload_thread(sched, parsed.previous, line->time);
-    event.thread = payload_thread(sched, parsed.next, line->time);
-    event.name = intern(sched, parsed.next.name);
-    if (line->tid == parsed.previous.tid)
+    event.previous = payload_thread(sched, change->previous, line->time);
+    event.thread = payload_thread(sched, change->next, line->time);
+    event.name = intern(sched, change->next.name);
+    if (line->tid == change->previous.tid)
         line_thread(sched, line, -1);
     add_event(sched, line, event);
-    return true;
 }
 
-static bool add_wakeup(struct sched *sched, const struct sched_line *line) {
-    struct task woken;
-    if (!payload_wakeup(line->payload, &woken))
-        return false;
-    uint32_t thread = payload_thread(sched, woken, line->time);
-    if (thread != IDLE)
-        add_event(sched, line, (struct sched_event){.kind = SCHED_WAKEUP, .thread = thread});
-    return true;
+void sched_add_wakeup(struct sched *sched, const struct sched_line *line, struct task woken, bool is_waking) {
+    extent_include(&sched->trace.extent, line->time);
+    struct sched_event event = {.kind = is_waking ? SCHED_WAKING : SCHED_WAKEUP,
+                                .priority = priority_of(woken)};
+    event.thread = payload_thread(sched, woken, line->time);
+    event.waker = line->in_interrupt ? 0 : line->tid <= INT32_MAX ? (int32_t)MAX(line->tid, -1) : -1;
+    event.name = intern(sched, line->comm);
+    if (event.thread != IDLE)
+        add_event(sched, line, event);
 }
 
-static bool add_power(struct sched *sched, const struct sched_line *line, const char *what) {
-    int64_t cpu, state;
-    if (!payload_power(line->payload, &cpu, &state))
-        return false;
+void sched_add_state(struct sched *sched, const struct sched_line *line, enum thread_state state) {
+    extent_include(&sched->trace.extent, line->time);
+    struct sched_event event = {.kind = SCHED_STATE, .state = state, .priority = NO_PRIORITY};
+    event.cpu =
+        line->cpu < 0 || line->cpu > INT32_MAX ? NO_ID : id_map_intern(&sched->cpus, (uint64_t)line->cpu);
+    event.thread = line_thread(sched, line, -1);
+    event.name = intern(sched, line->comm);
+    if (event.thread != IDLE)
+        add_event(sched, line, event);
+}
+
+void sched_add_power(struct sched *sched, const struct sched_line *line, enum power_kind kind, int64_t cpu,
+                     int64_t state) {
+    extent_include(&sched->trace.extent, line->time);
     struct sched_event event = {.kind = SCHED_COUNTER};
-    event.track = trace_track(&sched->trace, TRACK_COUNTER, "CPU %" PRId64 " %s", cpu, what);
+    event.track = trace_track(&sched->trace, TRACK_COUNTER, "CPU %" PRId64 " %s", cpu,
+                              kind == POWER_IDLE ? "idle" : "frequency");
+    if (kind == POWER_FREQUENCY)
+        sched->trace.reader->profile->tracks.items[event.track].unit = COUNTER_KILOHERTZ;
     event.value = state == IDLE_EXIT ? -1 : (double)state;
     add_event(sched, line, event);
-    return true;
+}
+
+// Of "KEY=VALUE;KEY=VALUE".
+static uint32_t labels_of(struct sched *sched, struct span arguments) {
+    enum { MOST_ARGUMENTS = 8 };
+    struct label labels[MOST_ARGUMENTS];
+    size_t count = 0;
+    for (; arguments.length && count < MOST_ARGUMENTS; count++) {
+        struct span value = span_take_until(&arguments, ';');
+        labels[count].key = intern(sched, span_take_until(&value, '='));
+        labels[count].value = intern(sched, value);
+    }
+    return count ? label_sets_intern(&sched->trace.reader->profile->labels, labels, count) : 0;
 }
 
 static void add_marker(struct sched *sched, const struct sched_line *line, const struct marker *marker) {
@@ -109,12 +139,18 @@ static void add_marker(struct sched *sched, const struct sched_line *line, const
     } else {
         event.thread = line_thread(sched, line, marker->pid);
         event.name = intern(sched, marker->name);
+        event.labels = labels_of(sched, marker->arguments);
     }
     if (event.thread != IDLE)
         add_event(sched, line, event);
+    else
+        reader_warn(sched->trace.reader, line->number, "a begin or an end has no thread; skipped it");
 }
 
-static bool read_marker(struct sched *sched, const struct sched_line *line, struct span text) {
+static bool read_marker(struct sched *sched, const struct sched_line *line) {
+    struct span text = line->payload;
+    if (span_is(line->event, "print"))
+        span_take_word(&text);
     struct marker marker;
     bool readable = payload_marker(span_trim(text), &marker);
     if (marker.kind == MARKER_CLOCK) {
@@ -123,40 +159,71 @@ static bool read_marker(struct sched *sched, const struct sched_line *line, stru
         return true;
     }
     extent_include(&sched->trace.extent, line->time);
-    if (readable && marker.kind != MARKER_TEXT)
+    if (marker.kind == MARKER_UNSHOWN)
+        sched->unshown_markers++;
+    else if (readable && marker.kind != MARKER_TEXT)
         add_marker(sched, line, &marker);
     return readable;
 }
 
-// False if the event is of a known kind and its payload is not understood.
-static bool read_event(struct sched *sched, const struct sched_line *line, struct span event) {
-    struct span payload = line->payload;
-    if (span_is(event, "tracing_mark_write") || span_is(event, "0"))
-        return read_marker(sched, line, payload);
-    if (span_is(event, "print")) {
-        span_take_word(&payload);
-        return read_marker(sched, line, payload);
-    }
-    extent_include(&sched->trace.extent, line->time);
-    if (span_is(event, "sched_switch"))
-        return add_switch(sched, line);
-    if (span_is(event, "sched_waking") || span_is(event, "sched_wakeup") ||
-        span_is(event, "sched_wakeup_new"))
-        return add_wakeup(sched, line);
-    if (span_is(event, "cpu_frequency"))
-        return add_power(sched, line, "frequency");
-    return !span_is(event, "cpu_idle") || add_power(sched, line, "idle");
+static bool read_switch(struct sched *sched, const struct sched_line *line) {
+    struct task_switch change;
+    bool readable = payload_switch(line->payload, &change);
+    if (readable)
+        sched_add_switch(sched, line, &change);
+    return readable;
 }
 
-void sched_add(struct sched *sched, const struct sched_line *line) {
+static bool read_wakeup(struct sched *sched, const struct sched_line *line) {
+    struct task woken;
+    bool readable = payload_wakeup(line->payload, &woken);
+    if (readable)
+        sched_add_wakeup(sched, line, woken, span_is(line->event, "sched_waking"));
+    return readable;
+}
+
+static bool read_power(struct sched *sched, const struct sched_line *line) {
+    int64_t cpu, state;
+    bool readable = payload_power(line->payload, &cpu, &state);
+    if (readable)
+        sched_add_power(sched, line, span_is(line->event, "cpu_idle") ? POWER_IDLE : POWER_FREQUENCY, cpu,
+                        state);
+    return readable;
+}
+
+// Each reader is false if it can't understand the payload.
+static const struct {
+    const char *name;
+    bool (*read)(struct sched *sched, const struct sched_line *line);
+} known_events[] = {
+    {"sched_switch", read_switch},
+    {"sched_waking", read_wakeup},
+    {"sched_wakeup", read_wakeup},
+    {"sched_wakeup_new", read_wakeup},
+    {"cpu_frequency", read_power},
+    {"cpu_idle", read_power},
+    {"tracing_mark_write", read_marker},
+    {"0", read_marker},
+    {"print", read_marker},
+};
+
+bool sched_add(struct sched *sched, const struct sched_line *line) {
     const char *colon = span_find_last(line->event, ':');
-    struct span event = colon ? span_after(line->event, colon) : line->event;
     struct sched_line trimmed = *line;
+    trimmed.event = colon ? span_after(line->event, colon) : line->event;
     trimmed.payload = span_trim_start(line->payload);
+    size_t kind = 0;
+    while (kind < COUNT_OF(known_events) && !span_is(trimmed.event, known_events[kind].name))
+        kind++;
+    if (kind < COUNT_OF(known_events) && known_events[kind].read(sched, &trimmed))
+        return true;
+    extent_include(&sched->trace.extent, line->time);
     // Samplers print these events without their fields.
-    if (!read_event(sched, &trimmed, event) && trimmed.payload.length)
-        reader_warn(sched->trace.reader, line->number, "cannot read the fields of a %.*s event; skipped it",
-                    SPAN_QUOTE(event));
+    if (kind == COUNT_OF(known_events) || !trimmed.payload.length)
+        return false;
+    reader_warn(sched->trace.reader, line->number, "cannot read the fields of a %.*s event; skipped it",
+                SPAN_QUOTE(trimmed.event));
+    return true;
 }
 
 void sched_adopt_parent_clock(struct sched *sched) {
@@ -176,8 +243,18 @@ struct extent sched_extent(const struct sched *sched) {
 
 void sched_finish(struct sched *sched, int64_t end) {
     extent_include(&sched->trace.extent, end);
-    if (sched->events.count && !sched->trace.reader->refused)
+    struct reader *reader = sched->trace.reader;
+    if (sched->events.count && !reader->refused)
         sched_replay(sched);
+    if (sched->other_events && sched->events.count)
+        reader_note(reader,
+                    "left out %" PRIu64 " of the events, whose kinds prowl doesn't show, such as %.60s",
+                    sched->other_events, text_string(&sched->first_other_event));
+    if (sched->unshown_markers)
+        reader_note(reader,
+                    "left out %" PRIu64 " of the markers, which are asynchronous or instant and cost nothing",
+                    sched->unshown_markers);
+    text_free(&sched->first_other_event);
     trace_free(&sched->trace);
     VEC_FREE(&sched->events);
     id_map_free(&sched->cpus);

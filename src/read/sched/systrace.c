@@ -2,6 +2,7 @@
 #include "prowl/read/lines.h"
 #include "prowl/read/sched/ftrace.h"
 
+#include <inttypes.h>
 #include <strings.h>
 
 #define SCRIPT_OPENING "<script class=\"trace-data\""
@@ -13,6 +14,7 @@ struct systrace {
     struct sched *sched;
     enum block block;
     bool is_trace; // the block has shown itself to be trace text, not a process list or JSON
+    uint64_t json_events, json_line; // in the other blocks; the line of the first
 };
 
 // The viewer's code mentions the openings too, but not at the start of a line.
@@ -40,6 +42,13 @@ static bool unwrap(enum block block, struct span *line) {
     return ends;
 }
 
+// Tracing agents, such as Chrome's, add blocks of trace-event JSON.
+static void count_json_events(struct systrace *systrace, struct span line, uint64_t number) {
+    for (const char *key; (key = span_find(line, "\"ph\"")); line = span_after(line, key))
+        if (!systrace->json_events++)
+            systrace->json_line = number;
+}
+
 static void read_line(struct systrace *systrace, struct span line, uint64_t number) {
     if (systrace->block == BLOCK_NONE) {
         systrace->block = take_opening(&line);
@@ -52,6 +61,8 @@ static void read_line(struct systrace *systrace, struct span line, uint64_t numb
     systrace->is_trace = systrace->is_trace || ftrace_begins_with(line);
     if (systrace->is_trace)
         ftrace_add_line(systrace->sched, line, number);
+    else
+        count_json_events(systrace, line, number);
 }
 
 static void read_systrace(struct reader *reader) {
@@ -62,6 +73,11 @@ static void read_systrace(struct reader *reader) {
     if (systrace.block != BLOCK_NONE && !reader->refused)
         reader_warn(reader, lines.number,
                     "the trace data is never closed, so the file is cut; kept what was whole");
+    if (systrace.json_events)
+        reader_note(reader,
+                    "left out %" PRIu64 " of the events, which are JSON, from line %" PRIu64
+                    " on; save that block as a file of its own to open it",
+                    systrace.json_events, systrace.json_line);
     lines_free(&lines);
     ftrace_finish(systrace.sched);
 }

@@ -1,6 +1,6 @@
 #include "prowl/view/timeline/views.h"
 
-enum field { TRACK, TIME, VALUE };
+enum field { TRACK, TIME, VALUE, UNIT };
 
 struct listed_point {
     const struct timeline_track *entry;
@@ -18,6 +18,8 @@ static struct cell point_cell(struct table *table, size_t item, int field, enum 
     const struct listed_point *listed = &list->points.items[item];
     if (field == TRACK)
         return TEXT_CELL(listed->entry->name);
+    if (field == UNIT)
+        return TEXT_CELL(counter_unit_name(listed->entry->track->unit));
     return field == TIME ? INTEGER_CELL(listed->point->time) : REAL_CELL(listed->point->value);
 }
 
@@ -53,6 +55,7 @@ struct table *counters_view(const struct result *result, const struct query *que
                      (struct column){"track", "Track", COLUMN_TEXT, .field = TRACK, .sort = SORT_NAME});
     table_add_column(table, (struct column){"time", "Time", COLUMN_INSTANT, .field = TIME});
     table_add_column(table, (struct column){"value", "Value", COLUMN_REAL, .field = VALUE});
+    table_add_column(table, (struct column){"unit", "Unit", COLUMN_TEXT, .field = UNIT});
     explain_timeline_table(table, list->timeline, query, "counter samples");
     table_sort_by(table, query->sort, SORT_DEFAULT);
     return table;

@@ -1,24 +1,15 @@
 // The slices and messages views.
 #include "prowl/base/sort.h"
 #include "prowl/model/time/mark_level.h"
+#include "prowl/view/timeline/slice_list.h"
 #include "prowl/view/timeline/views.h"
 
 enum field { TRACK, NAME, START, DURATION, DEPTH, DETAIL, TID, CPU, TAKEN_BY, LEVEL, TEXT };
 
-struct listed_slice {
-    int64_t start;
-    struct slice_ref ref;
-};
-
-struct slice_list {
-    struct timeline *timeline;
-    VEC(struct listed_slice) slices;
-};
-
 static struct cell run_cell(const struct run *run, enum field field) {
     if (!run)
         return NO_CELL;
-    return id_cell(field == TID ? run->tid : field == CPU ? run->cpu : run->taken_by);
+    return id_cell(field == TID ? run->thread.tid : field == CPU ? run->cpu : run->successor.tid);
 }
 
 static struct cell message_cell(const char *label, enum field field) {
@@ -31,7 +22,7 @@ static struct cell slice_cell(struct table *table, size_t item, int field, enum 
     (void)side;
     const struct slice_list *list = table->data;
     const struct profile *profile = table->result->profile;
-    struct slice_ref ref = list->slices.items[item].ref;
+    struct slice_ref ref = slice_list_at(list, item);
     const struct timeline_track *entry = &list->timeline->tracks.items[ref.track];
     const struct slice *slice = timeline_slice(list->timeline, ref);
     struct window time = slice_clip(slice, table->result->selection.window);
@@ -51,61 +42,29 @@ static struct cell slice_cell(struct table *table, size_t item, int field, enum 
         slice_add_detail(&table->scratch, profile, entry->track, slice);
         return TEXT_CELL(text_string(&table->scratch));
     case LEVEL:
+        if (!entry->track->messages.count)
+            return message_cell(slice_name(profile, entry->track, slice), LEVEL);
+        return TEXT_CELL(mark_level_name(track_message(entry->track, ref.index).level));
     case TEXT:
-        return message_cell(slice_name(profile, entry->track, slice), (enum field)field);
+        if (!entry->track->messages.count)
+            return message_cell(slice_name(profile, entry->track, slice), TEXT);
+        return TEXT_CELL(profile_string(profile, track_message(entry->track, ref.index).text));
     default:
         return run_cell(slice_run(profile, entry->track, slice), (enum field)field);
     }
 }
 
-static void describe_slice(struct table *table, size_t item, struct row *row) {
-    const struct slice_list *list = table->data;
-    struct slice_ref ref = list->slices.items[item].ref;
-    const struct track *track = timeline_track(list->timeline, ref.track);
-    const struct slice *slice = timeline_slice(list->timeline, ref);
-    row->function = slice_function(table->result->costs[SIDE_CURRENT], track, slice);
-    row->part = track->part;
-    row->track = track->name;
-    row->timed = true;
-    row->time = slice_clip(slice, table->result->selection.window);
-}
+static const struct table_source source = {slice_cell, slice_list_describe, slice_list_free};
 
-static void free_list(void *data) {
-    struct slice_list *list = data;
-    timeline_free(list->timeline);
-    VEC_FREE(&list->slices);
-    free(list);
-}
+struct called {
+    const struct costs *costs;
+    uint32_t function;
+};
 
-static void list_track(struct slice_list *list, uint32_t index, struct window window) {
-    const struct track *track = timeline_track(list->timeline, index);
-    for (uint32_t lane = 0; lane < track->lanes.count; lane++) {
-        struct index_range range = lane_range(&track->lanes.items[lane], window);
-        for (size_t i = range.first; i < range.end; i++)
-            VEC_PUSH(&list->slices,
-                     (struct listed_slice){track->lanes.items[lane].items[i].start, {index, lane, i}});
-    }
-}
-
-// The sort is stable and lanes are listed outermost first, so a parent precedes a child that starts with it.
-static void sort_by_start(struct slice_list *list, size_t first) {
-    if (first < list->slices.count)
-        sort_by_key(list->slices.items + first, list->slices.count - first, sizeof(struct listed_slice),
-                    offsetof(struct listed_slice, start));
-}
-
-static struct slice_list *new_list(const struct result *result, enum timeline_content content) {
-    struct slice_list *list = NEW(struct slice_list);
-    list->timeline = timeline_new(result->costs[SIDE_CURRENT], content);
-    return list;
-}
-
-static struct table *list_table(const struct result *result, struct slice_list *list,
-                                const struct column *columns, size_t column_count) {
-    static const struct table_source source = {slice_cell, describe_slice, free_list};
-    struct table *table = table_new(result, &source, list, list->slices.count);
-    table_add_columns(table, columns, column_count);
-    return table;
+static bool is_call(const void *context, const struct timeline *timeline, struct slice_ref ref) {
+    const struct called *called = context;
+    return slice_function(called->costs, timeline_track(timeline, ref.track),
+                          timeline_slice(timeline, ref)) == called->function;
 }
 
 struct table *slices_view(const struct result *result, const struct query *query) {
@@ -121,19 +80,23 @@ struct table *slices_view(const struct result *result, const struct query *query
         {"cpu", "CPU", COLUMN_NUMBER, .field = CPU, .optional = true},
         {"taken_by", "Taken by", COLUMN_NUMBER, .field = TAKEN_BY, .optional = true},
     };
-    struct slice_list *list = new_list(result, TIMELINE_WITH_CHARTS);
+    struct slice_list *list = slice_list_new(result, TIMELINE_WITH_CHARTS);
     bool scheduled = false;
     for (uint32_t i = 0; i < list->timeline->tracks.count; i++) {
         const struct timeline_track *entry = &list->timeline->tracks.items[i];
         if (!query_wants_track(query, entry))
             continue;
         scheduled |= entry->track->kind == TRACK_CPU || entry->track->kind == TRACK_STATE;
-        size_t first = list->slices.count;
-        list_track(list, i, result->selection.window);
-        sort_by_start(list, first);
+        slice_list_add_track(list, i, result->selection.window);
     }
-    struct table *table =
-        list_table(result, list, columns, COUNT_OF(columns) - (scheduled ? 0 : SCHEDULER_COLUMNS));
+    // In the explorer some function is always selected.
+    struct called called = {result->costs[SIDE_CURRENT], query->interactive ? NO_ID : query->function};
+    if (called.function != NO_ID)
+        slice_list_keep(list, is_call, &called);
+    struct table *table = slice_list_table(result, list, &source, columns,
+                                           COUNT_OF(columns) - (scheduled ? 0 : SCHEDULER_COLUMNS));
+    if (called.function != NO_ID)
+        text_add(&table->subject, costs_function_name(called.costs, called.function));
     explain_timeline_table(table, list->timeline, query, "slices");
     table_sort_by(table, query->sort, SORT_DEFAULT);
     return table;
@@ -142,14 +105,19 @@ struct table *slices_view(const struct result *result, const struct query *query
 // Such as "3 warning, 9 debug", the gravest first.
 static void count_levels(const struct slice_list *list, struct text *out) {
     size_t counts[LEVEL_COUNT] = {0};
-    VEC_EACH (const struct listed_slice, listed, &list->slices) {
-        const char *label =
-            profile_string(list->timeline->profile, timeline_slice(list->timeline, listed->ref)->label);
-        counts[mark_level(label, &label)]++;
-    }
+    VEC_EACH (const struct listed_slice, listed, &list->slices)
+        counts[track_message(timeline_track(list->timeline, listed->track), listed->index).level]++;
     for (enum mark_level level = LEVEL_FATAL; level > LEVEL_NONE; level--)
         if (counts[level])
             text_addf(out, "%s%zu %s", out->length ? ", " : "", counts[level], mark_level_name(level));
+}
+
+static int64_t mark_time(const struct timeline *timeline, const struct listed_slice *mark) {
+    return timeline_slice(timeline, (struct slice_ref){mark->track, 0, mark->index})->start;
+}
+
+static int compare_starts(const void *a, const void *b, void *timeline) {
+    return COMPARE(mark_time(timeline, a), mark_time(timeline, b));
 }
 
 struct table *messages_view(const struct result *result, const struct query *query) {
@@ -159,14 +127,14 @@ struct table *messages_view(const struct result *result, const struct query *que
         {"track", "Track", COLUMN_TEXT, .field = TRACK, .sort = SORT_LOCATION, .optional = true},
         {"text", "Message", COLUMN_TEXT, .field = TEXT, .sort = SORT_NAME},
     };
-    struct slice_list *list = new_list(result, TIMELINE_RECORDED);
+    struct slice_list *list = slice_list_new(result, TIMELINE_RECORDED);
     for (uint32_t i = 0; i < list->timeline->tracks.count; i++) {
         const struct timeline_track *entry = &list->timeline->tracks.items[i];
         if (entry->track->kind == TRACK_MARKS && query_wants_track(query, entry))
-            list_track(list, i, result->selection.window);
+            slice_list_add_track(list, i, result->selection.window);
     }
-    sort_by_start(list, 0);
-    struct table *table = list_table(result, list, columns, COUNT_OF(columns));
+    VEC_SORT(&list->slices, compare_starts, list->timeline);
+    struct table *table = slice_list_table(result, list, &source, columns, COUNT_OF(columns));
     count_levels(list, &table->subject);
     explain_timeline_table(table, list->timeline, query, "messages or marks");
     table_sort_by(table, query->sort, SORT_DEFAULT);

@@ -1,9 +1,9 @@
 #include "prowl/view/stored_table.h"
 #include "prowl/view/timeline/views.h"
 
+// The states are in the order of `enum thread_state`.
 enum field { NAME, TID, RUNNING, RUNNABLE, SLEEPING, UNINTERRUPTIBLE, SWITCHES, FIELD_COUNT };
 
-// A state's slices are labelled with its column's key.
 static const struct column columns[FIELD_COUNT] = {
     {"name", "Thread", COLUMN_TEXT, .sort = SORT_NAME},
     {"tid", "TID", .type = COLUMN_NUMBER},
@@ -18,13 +18,9 @@ static const struct column columns[FIELD_COUNT] = {
 static void add_states(const struct profile *profile, const slice_vec *lane, struct window window,
                        struct cell *cells) {
     struct index_range range = lane_range(lane, window);
-    for (enum field state = RUNNING; state <= UNINTERRUPTIBLE; state++) {
-        string_id label = strings_find(&profile->strings, span_of(columns[state].key));
-        for (size_t i = range.first; i < range.end; i++) {
-            struct window time = slice_clip(&lane->items[i], window);
-            if (lane->items[i].label == label)
-                cells[state].integer += time.to - time.from;
-        }
+    for (size_t i = range.first; i < range.end; i++) {
+        struct window time = slice_clip(&lane->items[i], window);
+        cells[RUNNING + profile->runs.items[lane->items[i].detail].state].integer += time.to - time.from;
     }
 }
 

@@ -6,7 +6,7 @@
 #include <ctype.h>
 
 bool query_wants_track(const struct query *query, const struct timeline_track *track) {
-    return !query->track || strstr(track->name, query->track);
+    return track->track->kind != TRACK_FRAMES && (!query->track || strstr(track->name, query->track));
 }
 
 static bool wants_any_track(const struct timeline *timeline, const struct query *query) {

@@ -11,8 +11,8 @@ bool slice_longest_child(const struct timeline *timeline, struct slice_ref *ref)
 
 // From a thread's running slice to the same run on its CPU's track, and back.
 bool slice_counterpart(const struct timeline *timeline, struct slice_ref *ref);
-// From a run, or a wait that follows it, to the run of the thread that took the CPU: on that thread's own
-// track if the timeline has it, else on the CPU's.
+// From a wait to the run of the thread that held its CPU; from a run, or a sleep that follows it, to that of
+// the next thread there. That is on the thread's own track if the timeline has it, else on the CPU's.
 bool slice_taker(const struct timeline *timeline, struct slice_ref *ref);
 
 #endif

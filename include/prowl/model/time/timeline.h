@@ -15,7 +15,7 @@ struct timeline_track {
 
 struct timeline {
     const struct profile *profile;
-    VEC(struct timeline_track) tracks; // CPUs, then each thread's tracks together, then the rest
+    VEC(struct timeline_track) tracks; // CPUs and frames, then each thread's tracks together, then the rest
     id_vec parts;
     VEC(struct event_term) terms; // of the event
     bool has_charts;
@@ -44,10 +44,13 @@ static inline const struct slice *timeline_slice(const struct timeline *timeline
 
 // The scheduler's threads that are selected, as indexes into the profile's. To be freed.
 id_vec selected_scheduled_threads(const struct costs *costs);
-// The name of a thread in a scheduler trace, or NULL.
+// Raw; "interrupt" for that waker, and empty for no thread.
+const char *thread_name(const struct profile *profile, struct thread_id thread);
 const char *scheduled_thread_name(const struct profile *profile, uint32_t recording, int64_t tid);
+const char *slice_detail(const struct profile *profile, const struct track *track, const struct slice *slice);
 
-// The function that a slice of a thread track is a call of, as the panes name it; else NO_ID.
+// The function that a slice of a thread track is a call of, or that ran longest in a frame, as the panes
+// name it; else NO_ID.
 uint32_t slice_function(const struct costs *costs, const struct track *track, const struct slice *slice);
 string_id slice_name_id(const struct profile *profile, const struct track *track, const struct slice *slice);
 // Raw.
@@ -55,10 +58,12 @@ const char *slice_name(const struct profile *profile, const struct track *track,
 // Appends what else was recorded about it, if anything; raw.
 void slice_add_detail(struct text *out, const struct profile *profile, const struct track *track,
                       const struct slice *slice);
-// Raw; may be empty.
-const char *slice_detail(const struct profile *profile, const struct track *track, const struct slice *slice);
 // NULL unless the track is a CPU's or a thread's states.
 const struct run *slice_run(const struct profile *profile, const struct track *track,
                             const struct slice *slice);
+
+static inline const struct run *timeline_run(const struct timeline *timeline, struct slice_ref ref) {
+    return slice_run(timeline->profile, timeline_track(timeline, ref.track), timeline_slice(timeline, ref));
+}
 
 #endif

@@ -23,8 +23,10 @@ struct qtd_elements {
     VEC(struct qtd_type) types;
     VEC(struct qtd_event) events;
     struct strings strings;
-    int64_t start, end; // of the trace; INT64_MIN unless the piece has the root's opening tag
-    bool ended;         // it has the closing one
+    int64_t start, end;    // of the trace; INT64_MIN unless the piece has the root's opening tag
+    bool ended;            // it has the closing one
+    const char *surplus;   // what follows that,
+    uint64_t surplus_line; // and where; 0 if nothing does
 
     struct reader *reader;
     XML_Parser parser;

@@ -67,7 +67,9 @@ struct qml_trace {
     int64_t last_seen;        // when the event added last began
     bool ends_swapped;        // a range ended before it began
     bool cut;                 // the events stop early
+    uint64_t unknown_events;
     uint32_t part;
+    uint32_t gui_stages, render_stages; // tracks
 };
 
 void qml_trace_init(struct qml_trace *trace, struct reader *reader);

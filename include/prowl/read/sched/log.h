@@ -1,13 +1,21 @@
 // The scheduler events of one file, between reading them and replaying them in time order.
 #ifndef PROWL_READ_SCHED_LOG_H
 #define PROWL_READ_SCHED_LOG_H
-#include "prowl/read/sched/payload.h"
+#include "prowl/model/scheduling.h"
 #include "prowl/read/trace/range_log.h"
 
 // Threads are indexes into the log's list, or IDLE.
 #define IDLE NO_ID
 
-enum sched_kind { SCHED_SWITCH, SCHED_WAKEUP, SCHED_BEGIN, SCHED_END, SCHED_COUNTER };
+enum sched_kind {
+    SCHED_SWITCH,
+    SCHED_STATE,
+    SCHED_WAKING,
+    SCHED_WAKEUP,
+    SCHED_BEGIN,
+    SCHED_END,
+    SCHED_COUNTER
+};
 
 struct sched_event {
     int64_t time;
@@ -16,10 +24,15 @@ struct sched_event {
     uint32_t thread; // that comes in, wakes or wrote the marker
     union {
         struct {
-            string_id name; // of the thread that comes in, or of the slice
-            uint32_t cpu;   // an id in the log's `cpus`
+            string_id name; // of the thread that comes in, the waker or the slice
+            uint32_t cpu;   // an id in the log's `cpus`; NO_ID for a state that names none
             uint32_t previous;
             enum thread_state state;
+            int16_t priority, previous_priority;
+            union {
+                uint32_t labels; // of a begin or an end
+                int32_t waker;   // a tid, as in `struct run`
+            };
         };
         struct {
             uint32_t track;
@@ -40,6 +53,9 @@ struct sched {
     struct id_map cpus, tids;
     VEC(struct sched_thread) threads; // beside `tids`
     int64_t parent_offset;            // from the kernel's clock to that of the tracing program
+    // What was left out, for a note.
+    uint64_t other_events, unshown_markers;
+    struct text first_other_event;
 };
 
 // Sorts the events and plays them into parts and tracks, up to the end of the log's extent.

@@ -1,6 +1,7 @@
 // Turns the kernel's scheduler, power and marker events into tracks, whichever tool printed them.
 #ifndef PROWL_READ_SCHED_SCHED_H
 #define PROWL_READ_SCHED_SCHED_H
+#include "prowl/read/sched/payload.h"
 #include "prowl/read/trace/trace.h"
 
 struct sched_line {
@@ -10,14 +11,27 @@ struct sched_line {
     struct span event;     // "sched_switch" or "sched:sched_switch"
     struct span payload;
     uint64_t number; // of the line, for warnings; 0 if unknown
+    bool in_interrupt;
 };
 
 struct sched;
 
 struct sched *sched_new(struct reader *reader);
 
-// Lines may come in any order. Events of other kinds only extend the clock.
-void sched_add(struct sched *sched, const struct sched_line *line);
+// Lines may come in any order. False for an event of another kind, which only extends the clock.
+bool sched_add(struct sched *sched, const struct sched_line *line);
+
+// For binary formats. These read neither `event` nor `payload`.
+
+void sched_add_switch(struct sched *sched, const struct sched_line *line, const struct task_switch *change);
+// `is_waking` for sched_waking, which always runs in the waker; sched_wakeup may not.
+void sched_add_wakeup(struct sched *sched, const struct sched_line *line, struct task woken, bool is_waking);
+// A thread's own record of entering or leaving a CPU, which names no other thread and perhaps no CPU.
+// `state` is what it is in from now on; STATE_NONE if it has exited.
+void sched_add_state(struct sched *sched, const struct sched_line *line, enum thread_state state);
+enum power_kind { POWER_FREQUENCY, POWER_IDLE };
+void sched_add_power(struct sched *sched, const struct sched_line *line, enum power_kind kind, int64_t cpu,
+                     int64_t state);
 
 // Moves all times to the clock of the program that wrote a `trace_event_clock_sync` marker, if one did.
 void sched_adopt_parent_clock(struct sched *sched);
