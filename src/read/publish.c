@@ -2,7 +2,6 @@
 
 #include "prowl/base/clock.h"
 #include "prowl/model/snapshot.h"
-#include "prowl/model/summing.h"
 
 #define SECOND INT64_C(1000000000)
 // A file is shown after this long, and this often.
@@ -23,29 +22,64 @@ enum { SAMPLES_BETWEEN_COUNTS = 16384 };
 void publisher_begin_file(struct publisher *publisher, bool is_stream, bool sums) {
     publisher->in_stream = is_stream;
     publisher->sums = sums;
-    publisher->last.samples = publisher->samples_at_count = publisher->held_after_summing = 0;
+    publisher->last.samples = publisher->samples_at_count = publisher->samples_left = publisher->nodes_left =
+        0;
+    publisher->summing = SUM_SAME_STACK;
 }
 
 static bool is_count_due(const struct publisher *publisher, const struct growth *growth) {
     return publisher->sums && growth->samples - publisher->samples_at_count >= SAMPLES_BETWEEN_COUNTS;
 }
 
+static void say_what_is_summed(struct reader *reader, enum summing summing) {
+    if (summing == SUM_SAME_FUNCTION)
+        reader_warn(
+            reader, 0,
+            "there are too many stacks to keep, so old samples are summed by function: self costs are exact, "
+            "but lines, callers and inclusive costs are estimates; a file is read exactly");
+    else
+        reader_warn(reader, 0,
+                    "there are too many functions and threads to keep apart, so old samples are thinned: the "
+                    "totals of threads "
+                    "and labels are exact, but all other costs are estimates; a file is read exactly");
+}
+
+// Loses no more than it must; and for a report, which has an end, no cost at all.
+static int64_t make_room(struct reader *reader, size_t kept, bool drops_stacks) {
+    struct publisher *publisher = reader->publisher;
+    for (;; say_what_is_summed(reader, ++publisher->summing)) {
+        int64_t until = summing_reduce(reader->profile, kept, publisher->summing);
+        if (drops_stacks)
+            summing_drop_stacks(reader->profile);
+        publisher->samples_left = summing_count(reader->profile);
+        publisher->nodes_left = drops_stacks ? reader->profile->stacks.nodes.count : 0;
+        bool has_room = publisher->samples_left <= LIMIT_STREAM_SAMPLES * 2 / 3 &&
+                        publisher->nodes_left <= LIMIT_STREAM_NODES * 2 / 3;
+        if (has_room || !publisher->listener.take || publisher->summing == SUM_ANY)
+            return until;
+    }
+}
+
 static void keep_within_bounds(struct reader *reader, const struct growth *growth) {
     struct publisher *publisher = reader->publisher;
+    struct profile *profile = reader->profile;
     publisher->samples_at_count = growth->samples;
-    if (summing_count(reader->profile) < MAX(LIMIT_STREAM_SAMPLES, publisher->held_after_summing * 3 / 2))
+    bool drops_stacks = publisher->listener.take && growth->forget_stacks;
+    size_t held = summing_count(profile), kept = MIN(held, LIMIT_STREAM_SAMPLES) / 4 + 1;
+    if (held < MAX(LIMIT_STREAM_SAMPLES, publisher->samples_left * 3 / 2) &&
+        (!drops_stacks ||
+         profile->stacks.nodes.count < MAX(LIMIT_STREAM_NODES, publisher->nodes_left * 3 / 2)))
         return;
-    int64_t until = summing_reduce(reader->profile, LIMIT_STREAM_SAMPLES / 4);
-    publisher->held_after_summing = summing_count(reader->profile);
-    struct recording *recording = profile_recording(reader->profile);
-    if (!growth->extent.known)
-        return;
-    if (!recording->summed_until)
-        reader_note(reader,
-                    "old samples are summed, as a stream keeps about %d; costs are exact, but those of a "
-                    "time window among them are estimates",
-                    LIMIT_STREAM_SAMPLES);
-    recording->summed_until = MAX(MIN(until, growth->extent.end) - growth->extent.origin, 1);
+    int64_t until = make_room(reader, kept, drops_stacks);
+    if (drops_stacks)
+        growth->forget_stacks(growth->context);
+    struct recording *recording = profile_recording(profile);
+    if (growth->extent.known && !recording->summed_until)
+        reader_note(reader, "the stream is long, so old samples are summed: the costs of a time window among "
+                            "them are estimates");
+    if (growth->extent.known)
+        recording->summed_until =
+            MAX(CLAMP(until, growth->extent.origin, growth->extent.end) - growth->extent.origin, 1);
 }
 
 static bool is_quiet(const struct reader *reader, const struct growth *growth) {

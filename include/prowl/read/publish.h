@@ -2,6 +2,7 @@
 #ifndef PROWL_READ_PUBLISH_H
 #define PROWL_READ_PUBLISH_H
 
+#include "prowl/model/summing.h"
 #include "prowl/read/extent.h"
 #include "prowl/read/reader.h"
 
@@ -13,6 +14,9 @@ struct growth {
     // Adds to a copy what the reader holds back until the end: parts, samples, costs and notes, but no
     // stacks. The copy has a profile and diagnostics of its own, and no input.
     void (*complete)(struct reader *copy, void *context);
+    // Called after stack nodes were renumbered, as they are in a stream with very many: the reader drops
+    // every node id that it remembers. Frames keep theirs. Without it nodes are never dropped.
+    void (*forget_stacks)(void *context);
     void *context;
 };
 
@@ -23,7 +27,8 @@ void reader_publish(struct reader *reader, struct growth growth);
 // Whether that would do anything now, for a reader that has work to do before it.
 bool reader_is_due(const struct reader *reader, struct growth growth);
 
-// What was read so far. It shares nothing with the load; its ids mean the same in later ones and at the end.
+// What was read so far. It shares nothing with the load; the ids of functions, frames and events mean the
+// same in later ones and at the end.
 struct snapshot {
     struct profile *profile; // finished
     struct diagnostics diagnostics;
@@ -52,7 +57,8 @@ struct publisher {
         bool was_quiet;
     } last;
     uint64_t samples_at_count;
-    size_t held_after_summing;
+    size_t samples_left, nodes_left; // by the last summing
+    enum summing summing;            // the most lossy so far
 };
 
 void publisher_begin_file(struct publisher *publisher, bool is_stream, bool sums);
