@@ -42,6 +42,9 @@ static void own_track(struct track *track) {
     VEC_EACH (slice_vec, lane, &track->lanes)
         OWN_VEC(lane);
     OWN_VEC(&track->points);
+    OWN_VEC(&track->messages);
+    OWN_VEC(&track->frames);
+    OWN_VEC(&track->loads);
 }
 
 static void own_timeline(struct profile *profile) {
