@@ -1,21 +1,31 @@
 #include "prowl/base/arena.h"
 
 // Blocks double, so that a small arena stays small.
-enum { FIRST_BLOCK_BYTES = 4096, MOST_DOUBLINGS = 8 };
+enum { FIRST_BLOCK_BYTES = 4096, MOST_DOUBLINGS = 10 };
 
-void *arena_take(struct arena *arena, size_t size) {
-    if (!arena->next || size > arena->left) {
+static void *take(struct arena *arena, size_t size, size_t alignment) {
+    size_t gap = -(uintptr_t)arena->next % alignment;
+    if (!arena->next || gap + size > arena->left) {
         arena->left = MAX(size, (size_t)FIRST_BLOCK_BYTES << MIN(arena->blocks.count, MOST_DOUBLINGS));
-        arena->next = alloc_resize(NULL, arena->left, 1);
+        arena->next = alloc_block(arena->left);
         VEC_PUSH(&arena->blocks, arena->next);
+        gap = 0;
     }
-    arena->next += size;
-    arena->left -= size;
+    arena->next += gap + size;
+    arena->left -= gap + size;
     return arena->next - size;
 }
 
+void *arena_take(struct arena *arena, size_t size) {
+    return take(arena, size, sizeof(uint64_t));
+}
+
+void *arena_duplicate(struct arena *arena, const void *bytes, size_t size) {
+    return memcpy(arena_take(arena, size), bytes, size);
+}
+
 const char *arena_copy(struct arena *arena, struct span span) {
-    char *copy = arena_take(arena, span.length + 1);
+    char *copy = take(arena, span.length + 1, 1);
     if (span.length)
         memcpy(copy, span.data, span.length);
     copy[span.length] = '\0';

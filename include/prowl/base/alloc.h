@@ -9,6 +9,8 @@
 NEVER_NULL void *alloc_zeroed(size_t count, size_t size);
 // Like `realloc`; with NULL, a new uninitialised array.
 NEVER_NULL void *alloc_resize(void *memory, size_t count, size_t size);
+// Uninitialised, for memory that will be filled and never resized.
+NEVER_NULL void *alloc_block(size_t size);
 NEVER_NULL char *alloc_string(const char *string);
 // `count` ids, each NO_ID.
 NEVER_NULL uint32_t *alloc_ids(size_t count);

@@ -11,8 +11,9 @@ struct arena {
     size_t left;
 };
 
-// Uninitialised, and not aligned.
+// Uninitialised, and aligned for any integer or pointer.
 void *arena_take(struct arena *arena, size_t size);
+void *arena_duplicate(struct arena *arena, const void *bytes, size_t size);
 // A terminated copy of `span`.
 const char *arena_copy(struct arena *arena, struct span span);
 void arena_free(struct arena *arena);
