@@ -1,5 +1,16 @@
 #include "prowl/model/graph.h"
 
+void graph_writer_clear(struct graph_writer *writer) {
+    cost_rows_clear(&writer->rows);
+    packed_clear(&writer->places);
+    writer->marks = (struct cost_marks){0};
+}
+
+void graph_writer_free(struct graph_writer *writer) {
+    cost_rows_free(&writer->rows);
+    packed_writer_free(&writer->places);
+}
+
 struct graph *graph_new(const uint32_t *events, size_t count) {
     struct graph *graph = NEW(struct graph);
     VEC_APPEND(&graph->events, events, count);
@@ -7,45 +18,58 @@ struct graph *graph_new(const uint32_t *events, size_t count) {
     return graph;
 }
 
-void graph_add_batch(struct profile *profile, struct graph *graph, struct packed_writer *writer,
+void graph_add_batch(struct profile *profile, struct graph *graph, struct graph_writer *writer,
                      const id_vec *ids) {
-    if (!packed_is_written(writer))
+    const struct cost_rows *rows = &writer->rows;
+    if (!rows->list.count)
         return;
-    if (profile->without_places)
-        packed_drop_places(writer);
-    VEC_PUSH(&graph->batches, packed_finish(writer, &profile->graph_bytes, ids));
-    packed_marks_add(&graph->marks, writer->marks);
-    packed_clear(writer);
-    struct packed_cursor record;
-    for (packed_open(&record, VEC_LAST(&graph->batches), PACKED_SUM); packed_next(&record);)
-        for (size_t i = 0; i < record.count; i++)
-            checked_add(&graph->total[i], record.values[i], &graph->marks.overflowed);
+    struct graph_batch batch = {cost_table_new(rows, ids->items, &profile->graph_bytes),
+                                packed_finish(&writer->places, &profile->graph_bytes, ids)};
+    VEC_PUSH(&graph->batches, batch);
+    for (size_t row = 0; row < rows->list.count; row++) {
+        const int64_t *costs = rows->values.items + row * rows->width + COLUMN_COSTS;
+        for (size_t i = 0; rows->list.items[row].callee == NO_ID && i < graph->events.count; i++)
+            checked_add(&graph->total[i], costs[i], &graph->marks.overflowed);
+    }
+    cost_marks_add(&graph->marks, writer->marks);
+    graph_writer_clear(writer);
 }
 
-static struct packed_batch copy_batch(const struct packed_batch *batch, struct arena *arena) {
-    struct packed_batch copy = {0};
-    size_t size = (size_t)(batch->starts[PACKED_KINDS] - batch->starts[0]);
-    const uint8_t *bytes = memcpy(arena_take(arena, size), batch->starts[0], size);
-    for (size_t kind = 0; kind <= PACKED_KINDS; kind++)
-        copy.starts[kind] = bytes + (batch->starts[kind] - batch->starts[0]);
-    VEC_APPEND(&copy.owners, batch->owners.items, batch->owners.count);
-    if (batch->ids.count)
-        VEC_APPEND(&copy.ids, batch->ids.items, batch->ids.count);
-    return copy;
+// The numbers of a batch stand for files too, so only those that are met as targets may change.
+static void replace_in_places(struct packed_batch *places, enum packed_kind kind, const uint32_t *meant) {
+    struct packed_cursor record;
+    packed_open(&record, places, kind);
+    for (record.ids = NULL; packed_next(&record);) {
+        uint32_t *target = &places->ids.items[record.names.target];
+        *target = meant[*target] == NO_ID ? *target : meant[*target];
+    }
+}
+
+void graph_replace_targets(struct graph *graph, const uint32_t *meant) {
+    VEC_EACH (struct graph_batch, batch, &graph->batches) {
+        for (struct cost_row *row = batch->table.rows; row < batch->table.rows + batch->table.count; row++)
+            if (row->callee != NO_ID && meant[row->callee] != NO_ID)
+                row->callee = meant[row->callee];
+        replace_in_places(&batch->places, PACKED_CALL, meant);
+        replace_in_places(&batch->places, PACKED_JUMP, meant);
+    }
 }
 
 struct graph *graph_copy(const struct graph *graph, struct arena *arena) {
     struct graph *copy = graph_new(graph->events.items, graph->events.count);
     memcpy(copy->total, graph->total, graph->events.count * sizeof *graph->total);
     copy->marks = graph->marks;
-    VEC_EACH (const struct packed_batch, batch, &graph->batches)
-        VEC_PUSH(&copy->batches, copy_batch(batch, arena));
+    VEC_EACH (const struct graph_batch, batch, &graph->batches)
+        VEC_PUSH(
+            &copy->batches,
+            (struct graph_batch){cost_table_copy(&batch->table, COLUMN_COSTS + graph->events.count, arena),
+                                 packed_copy(&batch->places, arena)});
     return copy;
 }
 
 void graph_free(struct graph *graph) {
-    VEC_EACH (struct packed_batch, batch, &graph->batches)
-        packed_batch_free(batch);
+    VEC_EACH (struct graph_batch, batch, &graph->batches)
+        VEC_FREE(&batch->places.ids);
     VEC_FREE(&graph->batches);
     VEC_FREE(&graph->events);
     free(graph->total);
@@ -71,7 +95,7 @@ int64_t graph_total(const struct graph *graph, const struct event *event, bool *
 static bool may_be_negative(const struct graph *graph, const struct event *event) {
     for (size_t position = 0; position < graph->events.count; position++) {
         int64_t factor = event_factor(event, graph->events.items[position]);
-        if (factor < 0 || (factor && graph->marks.negative & packed_mark_bit(position)))
+        if (factor < 0 || (factor && graph->marks.negative & cost_mark_bit(position)))
             return true;
     }
     return false;

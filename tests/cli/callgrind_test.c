@@ -66,7 +66,64 @@ TEST(ids_may_be_zero_huge_defined_by_a_jump_or_defined_again) {
     const char *file =
         profile("events: A\nfl=(0) a.c\nfn=(0) first\n1 1\njfn=(99999999999) cold\njump=1 5\n1\n"
                 "fn=(0) (below main)\n1 2\nfn=(99999999999)\n1 4\nfl=b.c\nfn=(0)\n1 8\n");
-    assert_string_equal(REPORT("name file self", file), "(below main)|a.c|10\ncold|a.c|4\nfirst|a.c|1\n");
+    assert_string_equal(REPORT("name file self", file),
+                        "(below main)|b.c|8\ncold|a.c|4\n(below main)|a.c|2\nfirst|a.c|1\n");
+}
+
+TEST(ids_may_be_defined_up_front) {
+    const char *file =
+        profile("events: A\nfl=(1) one.c\nfl=(2) two.c\nfn=(1) alpha\nfn=(2) beta\nfn=(3) gamma\n"
+                "fl=(1)\nfn=(1)\n3 30\ncfn=(3)\ncalls=1 9\n3 5\nfn=(3)\n9 5\nfl=(2)\nfn=(2)\n4 70\n");
+    assert_string_equal(REPORT("name file self inclusive calls", file),
+                        "beta|two.c|70|70|0\nalpha|one.c|30|35|0\ngamma|one.c|5|5|1\n");
+}
+
+TEST(an_id_under_two_files_or_objects_is_two_functions) {
+    const char *file = profile("events: A\nob=app\nfl=(1) a.c\nfn=(1) init\n1 70\nfl=(2) b.c\nfn=(1)\n1 30\n"
+                               "fn=(2) main\ncfl=(1)\ncfn=(1)\ncalls=1 1\n5 70\ncfn=(1)\ncalls=2 1\n6 30\n"
+                               "ob=lib\nfn=(1)\n1 4\n");
+    assert_string_equal(REPORT("name file object self calls", file),
+                        "init|a.c|app|70|1\ninit|b.c|app|30|2\ninit|b.c|lib|4|0\nmain|b.c|app|0|0\n");
+}
+
+TEST(a_call_without_a_file_goes_to_the_function_that_has_the_id) {
+    const char *file =
+        profile("events: A\nfl=b.c\nfn=(1) earlier\n1 20\nfl=a.c\nfn=(2) main\n"
+                "cfn=(1)\ncalls=1 1\n5 20\ncfn=(3) later\ncalls=1 1\n6 10\nfl=c.c\nfn=(3)\n1 10\n");
+    assert_string_equal(REPORT("name file calls", file), "earlier|b.c|1\nlater|c.c|1\nmain|a.c|0\n");
+    assert_string_equal(REPORT("line inclusive", "--report=source", "-f", "main", file), "5|20\n6|10\n");
+}
+
+TEST(cachegrind_may_write_zero_as_a_dot) {
+    const char *content =
+        "cmd: ./a\nevents: A B C\nfl=a.c\nfn=f\n1 10 . 2\n2 5 3 .\n3 . . .\nsummary: 15 3 2\n";
+    assert_string_equal(warnings_of(content), "");
+    assert_string_equal(REPORT("total", "--report=events", profile(content)), "15\n3\n2\n");
+}
+
+TEST(cachegrind_without_its_summary_is_cut) {
+    assert_contains(warnings_of("cmd: ./a\nevents: Ir\nfl=a.c\nfn=f\n1 10\n"), "without its 'summary:' line");
+    assert_contains(warnings_of("desc: Files compared: a; b\ncmd: ./a\nevents: Ir\nfl=a.c\nfn=f\n1 10\n"),
+                    "without its 'summary:' line");
+    assert_string_equal(warnings_of("version: 1\ncmd: ./a\nevents: Ir\nfn=f\n1 10\n"), "");
+    assert_string_equal(warnings_of("cmd: ./a\nevents: Ir\nfn=f\ncfn=g\ncalls=1 1\n1 10\n"), "");
+}
+
+TEST(a_damaged_dump_tells_how_much_it_lacks) {
+    assert_contains(warnings_of("creator: callgrind-3.19.0\nevents: Ir\nsummary: 40\nfn=f\n1 10\n"),
+                    "30 of the 40 Ir that the dump states (75%) are missing");
+    assert_contains(warnings_of("events: Ir\nfn=f\n1 10\n2 ?\ntotals: 20\n"), "10 of the 20 Ir");
+}
+
+TEST(costs_count_on_a_jumps_source_and_behind_an_odd_position) {
+    const char *content = "events: A\nfl=a.c\nfn=f\n1 1\njump=1 9\n2 10\n+-3 100\n";
+    assert_contains(warnings_of(content), ":7: can't read the position in '+-3 100'");
+    assert_string_equal(REPORT("line self", "--report=source", "-f", "f", profile(content)), "1|101\n2|10\n");
+}
+
+TEST(a_recursive_call_of_calltree_is_a_call) {
+    const char *file = profile("events: A\nfn=f\n1 5\ncfn=f\nrcalls=2 1\n1 3\n");
+    assert_string_equal(REPORT("self calls", file), "5|2\n");
 }
 
 TEST(an_id_that_is_never_defined_keeps_its_cost) {
@@ -209,6 +266,14 @@ int main(void) {
         cmocka_unit_test(a_callee_is_in_the_current_file_and_object_unless_they_are_given_for_that_call),
         cmocka_unit_test(inlined_lines_keep_their_file_and_their_cost_stays_with_the_function),
         cmocka_unit_test(ids_may_be_zero_huge_defined_by_a_jump_or_defined_again),
+        cmocka_unit_test(ids_may_be_defined_up_front),
+        cmocka_unit_test(an_id_under_two_files_or_objects_is_two_functions),
+        cmocka_unit_test(a_call_without_a_file_goes_to_the_function_that_has_the_id),
+        cmocka_unit_test(cachegrind_may_write_zero_as_a_dot),
+        cmocka_unit_test(cachegrind_without_its_summary_is_cut),
+        cmocka_unit_test(a_damaged_dump_tells_how_much_it_lacks),
+        cmocka_unit_test(costs_count_on_a_jumps_source_and_behind_an_odd_position),
+        cmocka_unit_test(a_recursive_call_of_calltree_is_a_call),
         cmocka_unit_test(an_id_that_is_never_defined_keeps_its_cost),
         cmocka_unit_test(functions_of_one_name_in_files_of_one_base_name_stay_apart),
         cmocka_unit_test(parts_inherit_the_pid_are_sorted_and_match_events_by_name),

@@ -1,5 +1,5 @@
 // Reading a Callgrind file gives the same costs, sums and warnings however it is cut and on any number of
-// threads.
+// threads, and the same costs without its lines.
 #include "prowl/model/costs/graph_places.h"
 #include "prowl/model/costs/place_costs.h"
 #include "prowl/read/load.h"
@@ -34,7 +34,8 @@ static uint64_t digest_of_sites(const struct costs *costs, uint32_t function) {
     return digest;
 }
 
-static void describe_event(const struct profile *profile, uint32_t event, struct text *out) {
+static void describe_event(const struct profile *profile, uint32_t event, bool with_places,
+                           struct text *out) {
     struct selection selection;
     selection_init(&selection, profile, &(struct choices){0}, NULL);
     struct costs *costs = costs_compute(&selection, event, PROFILE_OWN);
@@ -44,7 +45,7 @@ static void describe_event(const struct profile *profile, uint32_t event, struct
         text_addf(out, "%s %s %s %" PRId64 " %" PRId64 " %" PRId64 " %u %" PRIx64 "\n",
                   profile_string(profile, function->name), profile_string(profile, function->file),
                   profile_string(profile, function->object), cost->self, cost->inclusive, cost->calls,
-                  cost->cycle, digest_of_sites(costs, id));
+                  cost->cycle, with_places ? digest_of_sites(costs, id) : 0);
     }
     VEC_EACH (const struct edge_cost, edge, &costs->edges)
         text_addf(out, "%u calls %u %" PRId64 " %" PRId64 "\n", edge->caller, edge->callee, edge->inclusive,
@@ -58,8 +59,8 @@ static char *describe(struct span bytes, struct read_tuning tuning) {
     struct profile *profile = load_bytes(bytes, tuning, &diagnostics);
     assert_non_null(profile);
     struct text out = {0};
-    describe_event(profile, 0, &out);
-    describe_event(profile, (uint32_t)profile->events.list.count - 1, &out);
+    describe_event(profile, 0, true, &out);
+    describe_event(profile, (uint32_t)profile->events.list.count - 1, true, &out);
     VEC_EACH (const struct part, part, &profile->parts)
         text_addf(&out, "part %" PRId64 " %" PRId64 " %s\n", part->number, part->tid,
                   profile_string(profile, part->trigger));
@@ -80,15 +81,36 @@ static void assert_same_lines(struct span a, struct span b) {
     }
 }
 
+static char *describe_costs(const char *path, struct read_tuning tuning, bool without_places) {
+    struct diagnostics diagnostics = {0};
+    struct load_request request = {
+        {(char *[]){(char *)path}, 1, 0}, .tuning = tuning, .without_places = without_places};
+    struct profile *profile = load_profile(&request, &diagnostics, NULL);
+    assert_non_null(profile);
+    struct text out = {0};
+    for (uint32_t event = 0; event < profile->events.list.count; event++)
+        describe_event(profile, event, false, &out);
+    diagnostics_free(&diagnostics);
+    profile_free(profile);
+    return text_release(&out);
+}
+
+static void assert_same_as(const char *expected, char *described) {
+    assert_same_lines(span_of(described), span_of(expected));
+    free(described);
+}
+
 static void assert_same_in_any_pieces(struct span bytes) {
     static const struct read_tuning tunings[] = {{1, 1}, {2, 37}, {3, 997}, {8, 4096}, {0, 0}};
-    char *whole = describe(bytes, (struct read_tuning){1, 1 << 24});
+    const struct read_tuning at_once = {1, 1 << 24};
+    const char *path = scratch_bytes("callgrind.out", bytes);
+    char *whole = describe(bytes, at_once), *costs = describe_costs(path, at_once, false);
     for (size_t i = 0; i < COUNT_OF(tunings); i++) {
-        char *pieced = describe(bytes, tunings[i]);
-        assert_same_lines(span_of(pieced), span_of(whole));
-        free(pieced);
+        assert_same_as(whole, describe(bytes, tunings[i]));
+        assert_same_as(costs, describe_costs(path, tunings[i], true));
     }
     free(whole);
+    free(costs);
 }
 
 #define SAMPLE(name) file_content("tests/data/callgrind/" name)
@@ -135,6 +157,50 @@ TEST(a_damaged_file_gives_the_same_warnings) {
     free(bytes);
 }
 
+// Now and then a line that changes what later records mean, or that only the parser can take.
+static void add_oddity(struct text *text, uint64_t random) {
+    static const char *const oddities[] = {
+        "fn=(3) renamed\n", "fl=(1) moved.php\n", "ob=plugin\n",          "ob=\n",
+        "fi=(2)\n",         "+1 4 -8\n",          "9 123456789 1\n",      "9 1\n",
+        "cob=library\n",    "# note\n",           "calls=3 0 0\n7 1 1\n", "fn=without_id\n",
+        "nonsense\n"};
+    if (random % 300 < COUNT_OF(oddities))
+        text_add(text, oddities[random % 300]);
+}
+
+static char *random_blocks(const char *creator, size_t calm_blocks) {
+    struct text text = {0};
+    text_addf(&text, "creator: %s\nevents: Time Memory\nfl=(1) a.php\nfl=(2) b.php\n", creator);
+    for (int id = 1; id <= 6; id++)
+        text_addf(&text, "fn=(%d) f%d\n", id, id);
+    uint64_t random = 0;
+    for (size_t block = 0; block < 4000; block++) {
+        unsigned bits = (unsigned)(random = hash_mix(random, 1));
+        text_addf(&text, "\nfl=(%u)\nfn=(%u)\n%u %u 0\n", 1 + bits % 2, 1 + bits % 6, 10 + bits % 5 / 4,
+                  bits >> (9 + bits % 23));
+        for (unsigned call = bits % 7 / 2; call > 0; call--) {
+            add_oddity(&text, block % 1000 < calm_blocks ? 299 : hash_mix(random, call));
+            text_addf(&text, "cfl=(%u)\ncfn=(%u)\ncalls=1 0 0\n%u %u 40\n", 1 + call % 2, 1 + call, 20 + call,
+                      bits >> 20);
+        }
+    }
+    text_add(&text, "summary: 0 0\n");
+    return text_release(&text);
+}
+
+// Only Xdebug's files are summed from their first line, so in one piece the other is parsed line by line.
+TEST(known_records_mean_what_the_parser_makes_of_them) {
+    for (size_t calm_blocks = 0; calm_blocks <= 1000; calm_blocks += 500) {
+        char *repeated = random_blocks("xdebug 3", calm_blocks), *plain = random_blocks("other", calm_blocks);
+        char *expected = describe(span_of(plain), (struct read_tuning){1, 1 << 24});
+        assert_same_as(expected, describe(span_of(repeated), (struct read_tuning){2, 3000}));
+        assert_same_in_any_pieces(span_of(repeated));
+        free(expected);
+        free(repeated);
+        free(plain);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(instructions_and_jumps_read_the_same),
@@ -144,6 +210,7 @@ int main(void) {
         cmocka_unit_test(positions_that_are_relative_across_functions_read_the_same),
         cmocka_unit_test(names_without_ids_read_the_same),
         cmocka_unit_test(runs_that_redefine_ids_and_change_columns_read_the_same),
+        cmocka_unit_test(known_records_mean_what_the_parser_makes_of_them),
         cmocka_unit_test(a_damaged_file_gives_the_same_warnings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

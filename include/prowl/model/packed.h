@@ -1,23 +1,17 @@
-// How call graphs are kept: packed as variable-length differences, about five bytes for an instruction's
-// costs, in batches that are written and read front to back. Writing is inline because it is a reader's
-// inner loop.
+// How a call graph's costs by line and instruction are kept: as variable-length differences, about five bytes
+// for an instruction, in batches that are written and read front to back. Writing is inline because it is a
+// reader's inner loop.
 #ifndef PROWL_MODEL_PACKED_H
 #define PROWL_MODEL_PACKED_H
 
 #include "prowl/base/arena.h"
-#include "prowl/base/checked.h"
 #include "prowl/base/limits.h"
-#include "prowl/base/vec.h"
-
-#include <string.h>
 
 // A kind decides what a record's values are. Missing ones at the end are 0.
 enum packed_kind {
-    PACKED_SELF,  // a cost for each event of the part
-    PACKED_TOTAL, // the sum of a run of PACKED_SELF, so that a function's cost needs none of its lines
-    PACKED_SUM,   // the sum of all PACKED_SELF in the batch
-    PACKED_CALL,  // the count, then the inclusive costs
-    PACKED_JUMP,  // by enum jump_value
+    PACKED_SELF, // a cost for each event of the part
+    PACKED_CALL, // the count, then the inclusive costs
+    PACKED_JUMP, // by enum jump_value
     PACKED_KINDS,
 };
 
@@ -37,8 +31,7 @@ struct position {
 
 struct packed_batch {
     const uint8_t *starts[PACKED_KINDS + 1]; // of each kind's records
-    id_vec owners;                           // the functions that have records here; may repeat
-    id_vec ids; // the profile's id for each of the writer's numbers; none if they agree
+    id_vec ids;                              // the profile's id for each of the writer's numbers
 };
 
 // Where the next record goes. A loop keeps a copy in registers, and puts it back.
@@ -46,7 +39,6 @@ struct packed_encoder {
     uint8_t *out;
     const uint8_t *limit; // there is room for another record while `out` is below it
     struct position last;
-    size_t widest; // the most values in a record since the last total
 };
 
 struct packed_stream {
@@ -56,28 +48,9 @@ struct packed_stream {
     struct packed_names names;
 };
 
-// What was met in the costs, which their sums don't show.
-struct packed_marks {
-    bool overflowed;
-    uint64_t negative; // by `packed_mark_bit`
-};
-
-// Past 64 events the bits are shared, which only errs on the side of caution.
-static inline uint64_t packed_mark_bit(size_t position) {
-    return UINT64_C(1) << position % 64;
-}
-
-static inline void packed_marks_add(struct packed_marks *marks, struct packed_marks more) {
-    marks->overflowed |= more.overflowed;
-    marks->negative |= more.negative;
-}
-
 // A zeroed writer is empty.
 struct packed_writer {
     struct packed_stream streams[PACKED_KINDS];
-    id_vec owners;
-    int64_t total[LIMIT_EVENTS], sum[LIMIT_EVENTS]; // the next PACKED_TOTAL and PACKED_SUM
-    struct packed_marks marks;
 };
 
 // A record starts with a head: 1 plus twice its number of values, plus 1 if a new line follows.
@@ -103,7 +76,7 @@ static inline bool packed_names_equal(struct packed_names a, struct packed_names
 }
 
 // Only for `packed_begin`.
-void packed_put_names(struct packed_writer *writer, enum packed_kind kind, struct packed_names names);
+void packed_put_names(struct packed_stream *stream, struct packed_names names);
 
 // Makes room, and sets the names of the next records of a kind. Returns the encoder to put them with.
 ALWAYS_INLINE struct packed_encoder *packed_begin(struct packed_writer *writer, enum packed_kind kind,
@@ -111,27 +84,17 @@ ALWAYS_INLINE struct packed_encoder *packed_begin(struct packed_writer *writer, 
     struct packed_stream *stream = &writer->streams[kind];
     if (stream->encoder.out == stream->bytes || stream->encoder.out >= stream->encoder.limit ||
         !packed_names_equal(names, stream->names))
-        packed_put_names(writer, kind, names);
+        packed_put_names(stream, names);
     return &stream->encoder;
 }
 
-// Putting a record takes the three steps below; until the last, the encoder hasn't moved. `packed_put` takes
-// them all.
-
+// A record is put as its position, a number for each value, and `packed_close`. Until that, the encoder
+// hasn't moved.
 ALWAYS_INLINE uint8_t *packed_put_position(const struct packed_encoder *encoder, struct position position) {
     uint8_t *out = encoder->out + 1;
     if (position.line != encoder->last.line)
         out = packed_put_step(out, encoder->last.line, position.line);
     return packed_put_step(out, encoder->last.address, position.address);
-}
-
-ALWAYS_INLINE uint8_t *packed_put_value(struct packed_writer *writer, enum packed_kind kind, uint8_t *out,
-                                        size_t index, int64_t value) {
-    if (kind == PACKED_SELF && UNLIKELY(value < 0))
-        writer->marks.negative |= packed_mark_bit(index);
-    if (kind == PACKED_SELF)
-        checked_add(&writer->total[index], value, &writer->marks.overflowed);
-    return packed_put_number(out, (uint64_t)value);
 }
 
 ALWAYS_INLINE void packed_close(struct packed_encoder *encoder, struct position position, uint8_t *out,
@@ -145,49 +108,29 @@ ALWAYS_INLINE void packed_close(struct packed_encoder *encoder, struct position 
     packed_put_number(encoder->out, head);
     encoder->out = out;
     encoder->last = position;
-    encoder->widest = MAX(encoder->widest, count);
 }
 
-// Instead of `packed_close`: drops a PACKED_SELF whose costs so far were these.
-void packed_abandon(struct packed_writer *writer, const int64_t *costs, size_t count);
-
-ALWAYS_INLINE void packed_put(struct packed_writer *writer, enum packed_kind kind,
-                              struct packed_encoder *encoder, struct position position, const int64_t *values,
-                              size_t count) {
-    uint8_t *out = packed_put_position(encoder, position);
-    for (size_t i = 0; i < count; i++)
-        out = packed_put_value(writer, kind, out, i, values[i]);
-    packed_close(encoder, position, out, count);
-}
-
-// One record.
+// One whole record.
 ALWAYS_INLINE void packed_write(struct packed_writer *writer, enum packed_kind kind,
                                 struct packed_names names, struct position position, const int64_t *values,
                                 size_t count) {
-    packed_put(writer, kind, packed_begin(writer, kind, names), position, values, count);
+    struct packed_encoder *encoder = packed_begin(writer, kind, names);
+    uint8_t *out = packed_put_position(encoder, position);
+    for (size_t i = 0; i < count; i++)
+        out = packed_put_number(out, (uint64_t)values[i]);
+    packed_close(encoder, position, out, count);
 }
 
-static inline bool packed_is_written(const struct packed_writer *writer) {
-    return writer->owners.count > 0;
-}
-
-// Makes a batch of what was written, which must be something, with its bytes in `arena`. Clear it next.
-// `ids` gives the profile's id for each of the writer's numbers; NULL if they agree.
-struct packed_batch packed_finish(struct packed_writer *writer, struct arena *arena, const id_vec *ids);
-// Before `packed_finish`: drops the costs of lines and instructions, and the jumps. Totals and calls stay.
-void packed_drop_places(struct packed_writer *writer);
-// Drops what was written, and the marks.
+// Makes a batch of what was written, with its bytes in `arena`. `ids` gives the profile's id for each of the
+// writer's numbers.
+struct packed_batch packed_finish(const struct packed_writer *writer, struct arena *arena, const id_vec *ids);
+struct packed_batch packed_copy(const struct packed_batch *batch, struct arena *arena);
 void packed_clear(struct packed_writer *writer);
 void packed_writer_free(struct packed_writer *writer);
 
-bool packed_batch_has_owner(const struct packed_batch *batch, uint32_t function);
-// False only if no record names the function in any way.
-bool packed_batch_may_name(const struct packed_batch *batch, uint32_t function);
-void packed_batch_free(struct packed_batch *batch);
-
 struct packed_cursor {
     const uint8_t *next, *end;
-    const uint32_t *ids;
+    const uint32_t *ids;       // NULL gives the writer's own numbers
     struct packed_names names; // in the profile's ids
     struct position position;
     size_t count;

@@ -1,6 +1,5 @@
 #include "prowl/model/costs/graph_costs.h"
 
-#include "prowl/base/parallel.h"
 #include "prowl/base/sort.h"
 #include "prowl/model/costs/components.h"
 #include "prowl/model/graph.h"
@@ -38,52 +37,29 @@ static void join_repeated_edges(struct costs *costs) {
         costs_index_edges(costs);
 }
 
-struct part_job {
-    struct costs *costs;
-    const struct part *part;
-    const struct graph_formula *formula;
-    bool overflowed;
-};
-
-static void add_self_costs(void *context) {
-    struct part_job *job = context;
-    const struct costs *costs = job->costs;
-    bool *overflow = &job->overflowed;
-    struct packed_cursor record;
-    VEC_EACH (const struct packed_batch, batch, &job->part->graph->batches)
-        for (packed_open(&record, batch, PACKED_TOTAL); packed_next(&record);)
-            checked_add(&costs->functions[stand_in(costs, record.names.function)].self,
-                        graph_formula_apply(job->formula, record.values, record.count, overflow), overflow);
-}
-
-static void add_calls(void *context) {
-    struct part_job *job = context;
-    // A copy, so that growing it doesn't disturb the cache line that the other job reads.
-    struct costs costs = *job->costs;
-    struct packed_cursor record;
-    VEC_EACH (const struct packed_batch, batch, &job->part->graph->batches)
-        for (packed_open(&record, batch, PACKED_CALL); packed_next(&record);)
-            VEC_PUSH(&costs.edges, (struct edge_cost){
-                                       .caller = stand_in(&costs, record.names.function),
-                                       .callee = stand_in(&costs, record.names.target),
-                                       .inclusive = graph_formula_apply(job->formula, record.values + 1,
-                                                                        record.count - 1, &job->overflowed),
-                                       .calls = job->part->counts_calls ? record.values[0] : 0,
-                                   });
-    job->costs->edges = costs.edges;
+static void add_table(struct costs *costs, const struct cost_table *table,
+                      const struct graph_formula *formula, bool counts_calls) {
+    bool *overflow = &costs->overflowed;
+    for (size_t i = 0; i < table->count; i++) {
+        struct edge_cost row = {stand_in(costs, table->rows[i].function), table->rows[i].callee,
+                                graph_formula_at(formula, table, i, overflow), 0};
+        if (row.callee == NO_ID) {
+            checked_add(&costs->functions[row.caller].self, row.inclusive, overflow);
+            continue;
+        }
+        row.callee = stand_in(costs, row.callee);
+        row.calls = counts_calls ? cost_column_at(&table->columns[COLUMN_CALLS], i) : 0;
+        VEC_PUSH(&costs->edges, row);
+    }
 }
 
 static void add_part(struct costs *costs, const struct part *part) {
-    const struct event *event = costs->event;
-    checked_add(&costs->total, graph_total(part->graph, event, &costs->overflowed), &costs->overflowed);
+    checked_add(&costs->total, graph_total(part->graph, costs->event, &costs->overflowed),
+                &costs->overflowed);
     struct graph_formula formula;
-    graph_formula_init(&formula, part->graph, event);
-    size_t owners = 0;
-    VEC_EACH (const struct packed_batch, batch, &part->graph->batches)
-        owners += batch->owners.count;
-    struct part_job calls = {costs, part, &formula, false}, self = calls;
-    parallel_pair((struct task){add_calls, &calls}, (struct task){add_self_costs, &self}, owners);
-    costs->overflowed |= calls.overflowed || self.overflowed;
+    graph_formula_init(&formula, part->graph, costs->event);
+    VEC_EACH (const struct graph_batch, batch, &part->graph->batches)
+        add_table(costs, &batch->table, &formula, part->counts_calls);
 }
 
 // Dumps repeat each other's edges, so these are joined whenever they have piled up.

@@ -24,28 +24,27 @@ struct graph_function *graph_function_new(const struct costs *costs, uint32_t fu
     return made;
 }
 
-static void add_costs(int64_t *sums, const int64_t *costs, size_t count, bool *overflow) {
-    for (size_t i = 0; i < count; i++)
-        checked_add(&sums[i], costs[i], overflow);
+static void add_row(struct graph_function *function, const struct cost_table *table, size_t row,
+                    size_t event_count, int64_t *sums) {
+    for (size_t i = 0; i < event_count; i++)
+        checked_add(&sums[i], cost_column_at(&table->columns[COLUMN_COSTS + i], row), &function->overflowed);
 }
 
-static void add_batch(struct graph_function *function, const struct packed_batch *batch,
+static void add_table(struct graph_function *function, const struct cost_table *table, size_t event_count,
                       struct part_flows *flows) {
     const struct costs *costs = function->costs;
     uint32_t cycle = costs->functions[function->id].cycle;
-    struct packed_cursor record;
-    for (packed_open(&record, batch, PACKED_TOTAL); packed_next(&record);)
-        if (costs_shown_as(costs, record.names.function) == function->id)
-            add_costs(flows->costs[FLOW_SELF], record.values, record.count, &function->overflowed);
-    for (packed_open(&record, batch, PACKED_CALL); packed_next(&record);) {
-        uint32_t caller = costs_shown_as(costs, record.names.function);
-        uint32_t callee = costs_shown_as(costs, record.names.target);
-        if (caller == callee)
-            continue;
-        if (caller == function->id && (!cycle || costs->functions[callee].cycle != cycle))
-            add_costs(flows->costs[FLOW_OUT], record.values + 1, record.count - 1, &function->overflowed);
-        if (callee == function->id && !cycle) {
-            add_costs(flows->costs[FLOW_IN], record.values + 1, record.count - 1, &function->overflowed);
+    for (size_t i = 0; i < table->count; i++) {
+        struct cost_row row = table->rows[i];
+        uint32_t caller = costs_shown_as(costs, row.function);
+        uint32_t callee = row.callee == NO_ID ? NO_ID : costs_shown_as(costs, row.callee);
+        if (caller == function->id && callee == NO_ID) {
+            add_row(function, table, i, event_count, flows->costs[FLOW_SELF]);
+        } else if (caller == function->id && callee != caller &&
+                   (!cycle || costs->functions[callee].cycle != cycle)) {
+            add_row(function, table, i, event_count, flows->costs[FLOW_OUT]);
+        } else if (callee == function->id && callee != caller && !cycle) {
+            add_row(function, table, i, event_count, flows->costs[FLOW_IN]);
             flows->called = true;
         }
     }
@@ -58,9 +57,8 @@ static const struct part_flows *flows_in(struct graph_function *function, uint32
         return flows;
     for (int flow = 0; flow < FLOWS; flow++)
         flows->costs[flow] = NEW_ARRAY(int64_t, graph->events.count);
-    VEC_EACH (const struct packed_batch, batch, &graph->batches)
-        if (function->costs->shown_as || packed_batch_may_name(batch, function->id))
-            add_batch(function, batch, flows);
+    VEC_EACH (const struct graph_batch, batch, &graph->batches)
+        add_table(function, &batch->table, graph->events.count, flows);
     return flows;
 }
 

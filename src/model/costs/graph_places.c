@@ -34,18 +34,25 @@ static void add_site(const struct packed_cursor *record, enum packed_kind kind,
     }
 }
 
+static bool has_rows(const struct cost_table *table, uint32_t function) {
+    for (size_t i = 0; i < table->count; i++)
+        if (table->rows[i].function == function)
+            return true;
+    return false;
+}
+
 void graph_add_places(const struct profile *profile, uint32_t part, uint32_t function,
                       const struct event *event, struct graph_places *places) {
     const struct graph *graph = profile->parts.items[part].graph;
     struct graph_formula formula;
     graph_formula_init(&formula, graph, event);
     places->overflowed |= graph->marks.overflowed;
-    VEC_EACH (const struct packed_batch, batch, &graph->batches) {
-        if (!packed_batch_has_owner(batch, function))
+    VEC_EACH (const struct graph_batch, batch, &graph->batches) {
+        if (profile->lacks_places || !has_rows(&batch->table, function))
             continue;
         struct packed_cursor record;
         for (size_t i = 0; i < COUNT_OF(kinds); i++)
-            for (packed_open(&record, batch, kinds[i]); packed_next(&record);)
+            for (packed_open(&record, &batch->places, kinds[i]); packed_next(&record);)
                 if (record.names.function == function)
                     add_site(&record, kinds[i], &formula, places);
     }
@@ -91,9 +98,10 @@ struct graph_index *graph_index_new(const struct profile *profile, const id_vec 
         const struct graph *graph = profile->parts.items[*part].graph;
         if (!graph)
             continue;
-        VEC_EACH (const struct packed_batch, batch, &graph->batches)
+        VEC_EACH (const struct graph_batch, batch, &graph->batches)
             for (size_t i = 0; i < COUNT_OF(kinds); i++)
-                index_batch(index, (struct packed_run){graph, batch, .kind = kinds[i], .next = NO_ID});
+                index_batch(index,
+                            (struct packed_run){graph, &batch->places, .kind = kinds[i], .next = NO_ID});
     }
     return index;
 }

@@ -1,6 +1,11 @@
 // Each `parse` function takes the rest of a line, and returns the start of the next.
 #include "prowl/read/callgrind/body.h"
 
+#include "prowl/read/callgrind/runs.h"
+
+// Past this many a body starts afresh, so that memory never follows the size of the file.
+enum { MOST_KEPT_SYMBOLS = 1 << 18 };
+
 static struct span rest_of_line(const struct body *body, const char *at) {
     return span_between(at, memchr(at, '\n', (size_t)(body->end - at)));
 }
@@ -22,42 +27,57 @@ static const char *skip_malformed(struct body *body, const char *line) {
 
 // Names
 
-static const char *parse_new_name(struct body *body, const char *at, struct symbol symbol, uint32_t *number) {
-    const uint32_t *scope = body->state.scope;
+static const char *parse_written_name(struct body *body, const char *at, struct symbol symbol,
+                                      uint32_t *number) {
     struct span line = rest_of_line(body, at), name = span_trim(line);
     const char *close = span_starts_with(name, "(") ? scan_number(name.data + 1, &symbol.id) : NULL;
     if (close && *close == ')' && symbol.id != SYMBOL_NO_ID)
         name = span_trim_start(span_after(name, close));
     else
         symbol.id = SYMBOL_NO_ID;
-    bool only_id = symbol.id != SYMBOL_NO_ID && !name.length;
-    *number = only_id ? symbols_find_id(&body->symbols, symbol.space, symbol.id) : NO_ID;
-    if (*number == NO_ID) {
-        symbol.name = only_id ? (struct span){0} : name;
-        symbol.line = body->line_count;
-        symbol.file = symbol.file == NO_ID ? scope[SCOPE_FILE] : symbol.file;
-        symbol.object = symbol.object == NO_ID ? scope[SCOPE_OBJECT] : symbol.object;
-        *number = symbols_add(&body->symbols, symbol);
+    if (symbol.id != SYMBOL_NO_ID && !name.length) {
+        *number = symbols_add_id(&body->symbols, symbol);
+    } else {
+        symbol.name = name;
+        // Known heads may hold an id that is defined again, and a name without one points into this text.
+        body->may_go_on &= symbol.id != SYMBOL_NO_ID;
+        if (symbol.id < body->symbols.unused_ids[symbol.space])
+            body->may_go_on = body->takes_repeats = false;
+        *number = symbols_add_name(&body->symbols, symbol);
     }
     return span_end(line) + 1;
 }
 
-// Puts the name in scope. A new function gets `file` and `object`, or the current ones for NO_ID.
-ALWAYS_INLINE const char *parse_name(struct body *body, const char *at, enum name_space space,
-                                     enum scope_name role, uint32_t file, uint32_t object) {
-    uint32_t *number = &body->state.scope[role];
-    uint64_t id;
-    const char *close = *at == '(' ? scan_number(at + 1, &id) : NULL;
-    if (close && memcmp(close, ")\n", 2) == 0 && id != SYMBOL_NO_ID &&
-        (*number = symbols_find_id(&body->symbols, space, id)) != NO_ID)
-        return close + 2;
-    return parse_new_name(body, at, (struct symbol){.space = (uint8_t)space, .file = file, .object = object},
-                          number);
+// Puts the name in scope. `symbol` has all but what the line says.
+ALWAYS_INLINE const char *parse_name(struct body *body, const char *at, enum scope_name role,
+                                     struct symbol symbol) {
+    symbol.line = body->line_count;
+    const char *close = *at == '(' ? scan_number(at + 1, &symbol.id) : NULL;
+    if (!close || memcmp(close, ")\n", 2) != 0 || symbol.id == SYMBOL_NO_ID)
+        return parse_written_name(body, at, symbol, &body->state.scope[role]);
+    body->state.scope[role] = symbols_add_id(&body->symbols, symbol);
+    return close + 2;
+}
+
+// A function in the current file and object, where `file` or `object` is NO_ID.
+ALWAYS_INLINE struct symbol function_in(const struct body *body, uint32_t file, uint32_t object,
+                                        bool guessed) {
+    const uint32_t *scope = body->state.scope;
+    return (struct symbol){.space = NAMES_FUNCTION,
+                           .file = file == NO_ID ? scope[SCOPE_FILE] : file,
+                           .object = object == NO_ID ? scope[SCOPE_OBJECT] : object,
+                           .guessed = guessed};
+}
+
+ALWAYS_INLINE const char *parse_callee(struct body *body, const char *at) {
+    uint32_t file = body->state.scope[SCOPE_CALL_FILE], object = body->state.scope[SCOPE_CALL_OBJECT];
+    return parse_name(body, at, SCOPE_CALLEE,
+                      function_in(body, file, object, file == NO_ID && object == NO_ID));
 }
 
 ALWAYS_INLINE const char *parse_path(struct body *body, const char *at, enum name_space space,
                                      enum scope_name role) {
-    return parse_name(body, at, space, role, 0, 0);
+    return parse_name(body, at, role, (struct symbol){.space = (uint8_t)space});
 }
 
 static void drop_unfinished(struct body *body, const char *line) {
@@ -79,8 +99,9 @@ ALWAYS_INLINE const char *parse_function(struct body *body, const char *line) {
     end_call_or_jump(&body->state);
     scope[SCOPE_FILE] = scope[SCOPE_FUNCTION_FILE];
     scope[SCOPE_CALLEE] = SCOPE_UNKNOWN_FUNCTION;
-    const char *next = parse_name(body, line + strlen("fn="), NAMES_FUNCTION, SCOPE_FUNCTION, NO_ID, NO_ID);
-    if (!body->state.summing) {
+    const char *next =
+        parse_name(body, line + strlen("fn="), SCOPE_FUNCTION, function_in(body, NO_ID, NO_ID, false));
+    if (body->state.keeping != KEEP_SUMS) {
         struct symbol *function = &body->symbols.list.items[scope[SCOPE_FUNCTION]];
         body->block_count++;
         body->repeated_blocks += function->has_block;
@@ -100,12 +121,30 @@ ALWAYS_INLINE const char *take_position(struct body *body, const char *at, struc
     return at;
 }
 
+// Whether a cost counts must not depend on whether lines are kept, and `run_add_lines` checks no more than
+// this.
+static const char *pass_odd_position(struct body *body, const char *line) {
+    const char *at = line;
+    for (unsigned columns = body->state.layout.positions; at && columns; columns &= columns - 1)
+        at = scan_separator(at + strspn(at, "0123456789" POSITION_BYTES));
+    if (!at || *at == '\n' || body->needs_base)
+        return NULL;
+    WARN(body, line, "can't read the position in '%.*s'; it was taken for the one before");
+    return at;
+}
+
 ALWAYS_INLINE void record(struct body *body, enum packed_kind kind, struct packed_names names,
                           struct position position, const int64_t *values, size_t count) {
-    if (body->state.summing)
-        sums_add(&body->sums, kind, names, position, values, count);
-    else
-        packed_write(&body->writer, kind, names, position, values, count);
+    if (body->state.keeping == KEEP_SUMS && kind != PACKED_JUMP) {
+        sums_add(&body->sums, body->last_site = sums_site(&body->sums, kind, names, position), values, count);
+        return;
+    }
+    graph_count(&body->writer, kind, names, values, count);
+    if (body->state.keeping != KEEP_TABLE)
+        packed_write(&body->writer.places, kind, names, position, values, count);
+    const int64_t *sums = graph_self_costs(&body->writer, names.function);
+    for (size_t i = 0; kind == PACKED_SELF && i < count; i++)
+        body->nears_overflow |= sums[i] > INT64_MAX / 2;
 }
 
 ALWAYS_INLINE void record_jump(struct body *body, struct packed_names names, struct position source) {
@@ -114,7 +153,7 @@ ALWAYS_INLINE void record_jump(struct body *body, struct packed_names names, str
     names.target = scope[SCOPE_JUMP_FUNCTION] == NO_ID ? names.function : scope[SCOPE_JUMP_FUNCTION];
     names.target_file = scope[SCOPE_JUMP_FILE] == NO_ID ? names.file : scope[SCOPE_JUMP_FILE];
     jump[JUMP_DISTANCE] = (int64_t)((uint64_t)jump[JUMP_DISTANCE] - source.address);
-    packed_write(&body->writer, PACKED_JUMP, names, source, jump, JUMP_VALUES);
+    record(body, PACKED_JUMP, names, source, jump, JUMP_VALUES);
 }
 
 static const char *skip_cost_line(struct body *body, const char *line) {
@@ -134,8 +173,11 @@ ALWAYS_INLINE const char *parse_costs(struct body *body, const char *line) {
     struct body_state *state = &body->state;
     struct position position;
     const char *at = take_position(body, line, &position);
-    if (UNLIKELY(!at))
-        return skip_cost_line(body, line);
+    if (UNLIKELY(!at)) {
+        position = state->base;
+        if (!(at = pass_odd_position(body, line)))
+            return skip_cost_line(body, line);
+    }
     // Only a self cost moves the base.
     if (state->awaited == AWAIT_SELF) {
         state->base = position;
@@ -150,18 +192,17 @@ ALWAYS_INLINE const char *parse_costs(struct body *body, const char *line) {
         at = skip_surplus_costs(body, line);
 
     struct packed_names names = body_names_in_scope(body);
-    if (state->awaited == AWAIT_SELF) {
+    // Valgrind puts no cost on a jump's source; callgrind_annotate takes any for self cost.
+    if (state->awaited == AWAIT_SELF || (state->awaited == AWAIT_JUMP && count))
         record(body, PACKED_SELF, names, position, costs, count);
+    if (state->awaited == AWAIT_SELF)
         return at + 1;
-    }
     if (state->awaited == AWAIT_CALL) {
         names.target = state->scope[SCOPE_CALLEE];
         values[0] = state->call_count;
         record(body, PACKED_CALL, names, position, values, count + 1);
     } else if (state->awaited == AWAIT_JUMP) {
         record_jump(body, names, position);
-        if (UNLIKELY(count))
-            WARN(body, line, "'%.*s' is the source of a jump, but has costs; they were ignored");
     }
     end_call_or_jump(state);
     return at + 1;
@@ -169,18 +210,15 @@ ALWAYS_INLINE const char *parse_costs(struct body *body, const char *line) {
 
 // Calls and jumps
 
-static const char *skip_call_or_jump(struct body *body, const char *line) {
-    body->state.awaited = AWAIT_SKIPPED;
-    return skip_malformed(body, line);
-}
-
 // The target isn't kept: producers disagree on it, and the callee says where it is.
 ALWAYS_INLINE const char *parse_call(struct body *body, const char *line) {
     if (UNLIKELY(body->state.awaited != AWAIT_SELF))
         drop_unfinished(body, line);
     const char *at = scan_cost(skip_blanks(line + strlen("calls=")), &body->state.call_count);
-    if (UNLIKELY(!at || !is_blank(*at)))
-        return skip_call_or_jump(body, line);
+    if (UNLIKELY(!at || !is_blank(*at))) {
+        body->state.awaited = AWAIT_SKIPPED;
+        return skip_malformed(body, line);
+    }
     body->state.awaited = AWAIT_CALL;
     body->counts_calls |= body->state.call_count != 0;
     while (*at++ != '\n')
@@ -201,7 +239,7 @@ static const char *parse_jump(struct body *body, const char *line, bool conditio
         at = scan_cost(taken_first ? at + 1 : skip_blanks(at), &second);
     struct position target;
     if (!at || !(at = scan_separator(at)) || !(at = take_position(body, at, &target)))
-        return skip_call_or_jump(body, line);
+        return skip_malformed(body, line);
     state->awaited = AWAIT_JUMP;
     state->jump[JUMP_TAKEN] = taken_first ? first : second;
     state->jump[JUMP_EXECUTED] = taken_first ? second : first;
@@ -235,8 +273,13 @@ static const char *parse_rare_line(struct body *body, const char *line) {
         return parse_path(body, line + 3, NAMES_OBJECT, SCOPE_OBJECT);
     if (HAS_KEY(line, "jfi="))
         return parse_path(body, line + 4, NAMES_FILE, SCOPE_JUMP_FILE);
+    // `jfi=` gives the file of the target's line, which may be inlined.
     if (HAS_KEY(line, "jfn="))
-        return parse_name(body, line + 4, NAMES_FUNCTION, SCOPE_JUMP_FUNCTION, scope[SCOPE_JUMP_FILE], NO_ID);
+        return parse_name(body, line + 4, SCOPE_JUMP_FUNCTION,
+                          function_in(body, scope[SCOPE_JUMP_FILE], NO_ID, true));
+    // Calltree, Callgrind's forerunner, marks recursive calls.
+    if (HAS_KEY(line, "rcalls="))
+        return parse_call(body, line + 1);
     // Xdebug rules off the runs that it appends to a file.
     if (*line == '#' || HAS_KEY(line, "===="))
         return next_line(body, line);
@@ -263,37 +306,25 @@ ALWAYS_INLINE const char *parse_line(struct body *body, const char *line) {
     if (HAS_KEY(line, "cfl=") || HAS_KEY(line, "cfi="))
         return parse_path(body, line + 4, NAMES_FILE, SCOPE_CALL_FILE);
     if (HAS_KEY(line, "cfn="))
-        return parse_name(body, line + 4, NAMES_FUNCTION, SCOPE_CALLEE, scope[SCOPE_CALL_FILE],
-                          scope[SCOPE_CALL_OBJECT]);
+        return parse_callee(body, line + 4);
     if (HAS_KEY(line, "calls="))
         return parse_call(body, line);
     return parse_rare_line(body, line);
 }
 
-static void drop_results(struct body *body) {
-    packed_clear(&body->writer);
-    sums_free(&body->sums);
-    diagnostics_free(&body->warnings);
-    body->line_count = 0;
-    body->block_count = body->repeated_blocks = 0;
-    body->counts_calls = body->needs_base = false;
+ALWAYS_INLINE const char *take_run(struct body *body, const char *line) {
+    const struct body_state *state = &body->state;
+    if (!starts_costs(*line) || body->nears_overflow || !body_is_between_calls(state) || state->base_unknown)
+        return line;
+    if (state->keeping == KEEP_TABLE)
+        return run_add_lines(body, line);
+    return state->keeping == KEEP_LINES ? run_write_lines(body, line) : line;
 }
 
-void body_parse(struct body *body, const struct body_state *start, struct span lines, const char *file_name) {
-    drop_results(body);
-    symbols_reset(&body->symbols, SCOPE_NAMES);
-    body->state = *start;
-    for (uint32_t role = 0; role < SCOPE_NAMES; role++)
-        body->state.scope[role] = start->scope[role] == NO_ID ? NO_ID : role;
-    body->sums.width = start->layout.event_count + 1;
-    body->file_name = file_name;
-    const struct body_state *state = &body->state;
-    const char *line = lines.data, *end = body->end = span_end(lines);
-    while (line < end && !body->needs_base) {
-        if (!state->summing && state->awaited == AWAIT_SELF && !state->base_unknown && starts_costs(*line))
-            line = body_parse_run(body, line);
-        if (line == end)
-            break;
+// Up to a header or the end; with `one_record`, only until a line has been summed.
+static const char *parse_lines(struct body *body, const char *line, bool one_record) {
+    body->last_site = NO_ID;
+    while ((line = take_run(body, line)) < body->end && !body->needs_base) {
         body->line_count++;
         const char *next = parse_line(body, line);
         if (!next) {
@@ -301,12 +332,77 @@ void body_parse(struct body *body, const struct body_state *start, struct span l
             break;
         }
         line = next;
+        if (one_record && body->last_site != NO_ID)
+            break;
     }
-    body->rest = span_between(line, end);
+    return line;
+}
+
+static const char *parse_records(struct body *body, const char *line) {
+    repeats_begin(&body->repeats, span_between(line, body->end));
+    do {
+        bool may_repeat = body->takes_repeats && body_is_between_calls(&body->state) &&
+                          body->state.scope[SCOPE_OBJECT] == SCOPE_OBJECT;
+        const char *record = may_repeat ? run_add_records(body, line) : line;
+        line = parse_lines(body, record, true);
+        if (may_repeat && body->last_site != NO_ID && !body->warnings.list.count)
+            repeats_learn(&body->repeats, &body->sums, span_between(record, line), body->last_site);
+    } while (body->last_site != NO_ID);
+    return line;
+}
+
+static void drop_results(struct body *body) {
+    graph_writer_clear(&body->writer);
+    diagnostics_free(&body->warnings);
+    body->line_count = 0;
+    body->block_count = body->repeated_blocks = 0;
+    body->counts_calls = body->needs_base = body->nears_overflow = false;
+}
+
+static void start_afresh(struct body *body, struct layout layout) {
+    symbols_reset(&body->symbols, SCOPE_NAMES);
+    sums_free(&body->sums);
+    repeats_forget(&body->repeats);
+    if (memcmp(&layout, &body->state.layout, sizeof layout) != 0) {
+        column_adder_free(body->adder);
+        body->adder = NULL;
+    }
+    body->sums.event_count = layout.event_count;
+    body->writer.rows.width = COLUMN_COSTS + layout.event_count;
+}
+
+// Such a text uses none of the names that were in force before it, but for the object.
+static bool starts_block(struct span lines) {
+    return span_starts_with(span_take_line(&lines), "fl=") && span_starts_with(lines, "fn=");
+}
+
+bool body_parse(struct body *body, const struct body_state *start, struct span lines, const char *file_name,
+                bool go_on) {
+    drop_results(body);
+    body->takes_repeats = start->keeping == KEEP_SUMS && start->layout.positions == POSITION_LINE &&
+                          start->layout.event_count - 1 < REPEATS_MOST_EVENTS;
+    bool stands_alone = body->takes_repeats && starts_block(lines);
+    go_on &= stands_alone && body->may_go_on && body->symbols.list.count < MOST_KEPT_SYMBOLS;
+    if (!go_on)
+        start_afresh(body, start->layout);
+    body->may_go_on = stands_alone;
+    body->state = *start;
+    body->state.base_unknown &= start->keeping != KEEP_TABLE;
+    for (uint32_t role = 0; role < SCOPE_NAMES; role++)
+        body->state.scope[role] = start->scope[role] == NO_ID ? NO_ID : role;
+    body->file_name = file_name;
+    body->end = span_end(lines);
+    body->rest = span_between(body->takes_repeats ? parse_records(body, lines.data)
+                                                  : parse_lines(body, lines.data, false),
+                              body->end);
+    return go_on;
 }
 
 void body_free(struct body *body) {
     drop_results(body);
     VEC_FREE(&body->symbols.list);
-    packed_writer_free(&body->writer);
+    graph_writer_free(&body->writer);
+    sums_free(&body->sums);
+    repeats_free(&body->repeats);
+    column_adder_free(body->adder);
 }

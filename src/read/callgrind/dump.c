@@ -1,5 +1,9 @@
 #include "prowl/read/callgrind/dump.h"
 
+#include "prowl/read/publish.h"
+
+#include <inttypes.h>
+
 // The keys that a part has once each.
 enum { KEY_PID = 1, KEY_PART = 2, KEY_THREAD = 4, KEY_POSITIONS = 8, KEY_EVENTS = 16 };
 
@@ -7,7 +11,7 @@ static void open_dump(struct dump_file *file, int64_t pid) {
     file->dump = (struct dump){.part = {.pid = pid, .tid = -1}};
     file->state = (struct body_state){
         .layout = {.positions = POSITION_LINE},
-        .summing = file->state.summing,
+        .keeping = file->state.keeping,
     };
     uint32_t *scope = file->state.scope;
     scope[SCOPE_FUNCTION] = scope[SCOPE_CALLEE] = scope[SCOPE_UNKNOWN_FUNCTION] =
@@ -16,7 +20,7 @@ static void open_dump(struct dump_file *file, int64_t pid) {
         scope[role] = NO_ID;
 }
 
-static void warn_if_cut(const struct dump_file *file, uint64_t line) {
+static bool warn_if_cut(const struct dump_file *file, uint64_t line) {
     const struct dump *dump = &file->dump;
     const char *sign = NULL;
     if (!dump->part.graph)
@@ -32,22 +36,31 @@ static void warn_if_cut(const struct dump_file *file, uint64_t line) {
     else if (file->unterminated && !dump->has_trailer)
         reader_warn(file->reader, line,
                     "the last line has no newline; if the file is cut, costs are missing");
+    return sign != NULL;
 }
 
-static void add_part(struct dump_file *file) {
-    struct profile *profile = file->reader->profile;
-    struct dump *dump = &file->dump;
-    struct packed_writer summed = {0};
-    sums_write(&dump->sums, &summed);
-    graph_add_batch(profile, dump->part.graph, &summed, NULL);
-    packed_writer_free(&summed);
-    uint32_t id = reader_part(file->reader);
+static void tell_what_is_missing(const struct dump_file *file) {
+    const struct graph *graph = file->dump.part.graph;
+    int64_t stated = file->dump.stated_total, missing = saturated_difference(stated, graph->total[0]);
+    if (stated > 0 && missing > 0)
+        reader_warn(file->reader, 0,
+                    "%" PRId64 " of the %" PRId64 " %.60s that the dump states (%.3g%%) are missing", missing,
+                    stated, file->reader->profile->events.list.items[graph->events.items[0]].name,
+                    100.0 * (double)missing / (double)stated);
+}
+
+// Takes over `graph`, which has all of the dump but its sums. `reader` is the file's, or that of a copy.
+static void add_part(const struct dump_file *file, struct reader *reader, struct graph *graph) {
+    struct profile *profile = reader->profile;
+    const struct dump *dump = &file->dump;
+    uint32_t id = reader_part(reader);
     if (id == NO_ID) {
-        graph_free(dump->part.graph);
+        graph_free(graph);
         return;
     }
+    sums_add_to_graph(&dump->sums, profile, graph);
     struct part *part = &profile->parts.items[id];
-    part->graph = dump->part.graph;
+    part->graph = graph;
     part->pid = dump->part.pid;
     part->tid = dump->part.tid;
     part->number = dump->part.number;
@@ -59,10 +72,11 @@ static void add_part(struct dump_file *file) {
 }
 
 static void close_dump(struct dump_file *file, uint64_t line) {
-    if (!file->reader->refused)
-        warn_if_cut(file, line);
+    bool damaged = !file->reader->refused && (warn_if_cut(file, line) || file->dump.has_skipped_lines);
     if (file->dump.part.graph)
-        add_part(file);
+        add_part(file, file->reader, file->dump.part.graph);
+    if (file->dump.part.graph && damaged && !file->reader->refused)
+        tell_what_is_missing(file);
     sums_free(&file->dump.sums);
     text_free(&file->dump.description);
 }
@@ -134,9 +148,12 @@ static void read_events(struct header header) {
         reader_refuse(file->reader, header.line, "'events:' names no event");
         return;
     }
+    // Cachegrind doesn't name itself, and from 3.21 on may have no `desc:`.
+    if (!file->has_other_headers && profile_recording(file->reader->profile)->command)
+        file->producer = PRODUCER_CACHEGRIND;
     profile_suggest_event(file->reader->profile, events[0]);
     file->dump.part.graph = graph_new(events, count);
-    file->dump.sums.width = count + 1;
+    file->dump.sums.event_count = count;
     file->state.layout.event_count = count;
 }
 
@@ -150,6 +167,8 @@ static void read_creator(struct header header) {
         header.file->producer = PRODUCER_CALLGRIND;
     else
         header.file->producer = span_starts_with(header.value, "xdebug") ? PRODUCER_XDEBUG : PRODUCER_OTHER;
+    if (header.file->producer == PRODUCER_XDEBUG)
+        header.file->state.keeping = KEEP_SUMS;
 }
 
 // Runs appended to one file may have different commands.
@@ -176,14 +195,20 @@ static void read_description(struct header header) {
     }
 }
 
-// Totals are summed from the costs, since producers disagree on what these two lines hold.
+// Totals are summed from the costs, since producers disagree on what these two lines hold. They only tell how
+// much a damaged dump lacks.
+static void read_stated_total(struct header header) {
+    span_take_integer(&header.value, &header.file->dump.stated_total);
+}
 
 static void read_summary(struct header header) {
+    read_stated_total(header);
     header.file->dump.has_trailer |=
         header.file->producer != PRODUCER_CALLGRIND && header.file->dump.has_body;
 }
 
 static void read_totals(struct header header) {
+    read_stated_total(header);
     header.file->dump.has_trailer = true;
 }
 
@@ -222,6 +247,7 @@ void dump_file_add_header(struct dump_file *file, struct span line, uint64_t lin
         file->dump.keys_seen |= kind->once;
         kind->read((struct header){file, span_trim(span_from(line, key.length + 1)), line_number});
     }
+    file->has_other_headers |= !span_is(key, "desc") && !span_is(key, "cmd");
 }
 
 void dump_file_begin(struct dump_file *file, struct reader *reader) {
@@ -230,13 +256,13 @@ void dump_file_begin(struct dump_file *file, struct reader *reader) {
 }
 
 // After the file, and numbered if it holds several.
-static void name_parts(const struct dump_file *file) {
-    struct profile *profile = file->reader->profile;
+static void name_parts(const struct reader *reader) {
+    struct profile *profile = reader->profile;
     size_t count = profile->parts.count - profile->first.part;
     struct text name = {0};
     for (size_t i = 0; i < count; i++) {
         text_clear(&name);
-        text_add_span(&name, span_basename(span_of(file->reader->name)));
+        text_add_span(&name, span_basename(span_of(reader->name)));
         if (count > 1)
             text_addf(&name, " #%zu", i + 1);
         profile->parts.items[profile->first.part + i].name = profile_intern(profile, text_span(&name));
@@ -244,9 +270,31 @@ static void name_parts(const struct dump_file *file) {
     text_free(&name);
 }
 
+static bool is_chronological(const struct dump_file *file) {
+    return file->producer == PRODUCER_XDEBUG && file->dump.part.graph;
+}
+
+static void complete_copy(struct reader *copy, void *context) {
+    const struct dump_file *file = context;
+    if (is_chronological(file))
+        add_part(file, copy, graph_copy(file->dump.part.graph, &copy->profile->graph_bytes));
+    name_parts(copy);
+}
+
+void dump_file_publish(struct dump_file *file) {
+    const struct profile *profile = file->reader->profile;
+    // Until the end, events aren't derived.
+    bool is_settled = true;
+    VEC_EACH (const struct event_note, note, &file->event_notes)
+        is_settled &= !note->definition;
+    if (is_settled && (is_chronological(file) || profile->parts.count > profile->first.part))
+        reader_publish(file->reader,
+                       (struct growth){.main_event = NO_ID, .complete = complete_copy, .context = file});
+}
+
 void dump_file_end(struct dump_file *file, uint64_t line_count) {
     close_dump(file, line_count);
-    name_parts(file);
+    name_parts(file->reader);
     event_notes_apply(&file->event_notes, file->reader);
-    name_table_free(&file->names);
+    name_table_end(&file->names, file->reader->profile);
 }

@@ -3,7 +3,8 @@
 #ifndef PROWL_READ_CALLGRIND_SYMBOLS_H
 #define PROWL_READ_CALLGRIND_SYMBOLS_H
 
-#include "prowl/read/reader.h"
+#include "prowl/base/hash.h"
+#include "prowl/base/vec.h"
 
 enum name_space { NAMES_OBJECT, NAMES_FILE, NAMES_FUNCTION, NAME_SPACES };
 
@@ -17,6 +18,7 @@ struct symbol {
     uint32_t file, object; // of a function: the symbols in force
     uint32_t line;
     uint8_t space;
+    bool guessed;   // a call or jump names the function without saying where it is
     bool has_block; // an `fn=` has named it
 };
 
@@ -25,6 +27,7 @@ enum { SYMBOL_CACHE_SLOTS = 4096 };
 // A zeroed list is empty.
 struct symbols {
     VEC(struct symbol) list;
+    uint64_t unused_ids[NAME_SPACES]; // no symbol has one from these on
     // The latest symbol with each id or hash. A miss only lists a name twice, so slots are simply
     // overwritten, and checked against the list instead of being cleared.
     uint32_t cache[NAME_SPACES][SYMBOL_CACHE_SLOTS];
@@ -33,32 +36,26 @@ struct symbols {
 // Empties the list but for `reserved` symbols, whose meaning the caller gives.
 void symbols_reset(struct symbols *symbols, size_t reserved);
 
-// The number of the symbol that "(id)" last stood for, or NO_ID if it has to be added.
-static inline uint32_t symbols_find_id(const struct symbols *symbols, enum name_space space, uint64_t id) {
-    uint32_t number = symbols->cache[space][id % SYMBOL_CACHE_SLOTS];
-    const struct symbol *known = symbols->list.items;
-    return number < symbols->list.count && known[number].id == id && known[number].space == space ? number
-                                                                                                  : NO_ID;
+// Only for the two below.
+ALWAYS_INLINE uint32_t symbols_push(struct symbols *symbols, struct symbol symbol) {
+    symbols->unused_ids[symbol.space] = MAX(symbols->unused_ids[symbol.space], symbol.id + 1);
+    VEC_PUSH(&symbols->list, symbol);
+    return (uint32_t)symbols->list.count - 1;
 }
 
-// The number of this symbol, added unless it has just been seen. Fills in the hash.
-uint32_t symbols_add(struct symbols *symbols, struct symbol symbol);
+// The number of a symbol of which only the id is written, added unless it has just been seen.
+ALWAYS_INLINE uint32_t symbols_add_id(struct symbols *symbols, struct symbol symbol) {
+    uint32_t *slot = &symbols->cache[symbol.space][symbol.id % SYMBOL_CACHE_SLOTS];
+    if (*slot < symbols->list.count) {
+        const struct symbol *known = &symbols->list.items[*slot];
+        if (known->id == symbol.id && known->space == symbol.space && known->file == symbol.file &&
+            known->object == symbol.object && known->guessed <= symbol.guessed)
+            return *slot;
+    }
+    return *slot = symbols_push(symbols, symbol);
+}
 
-// What the ids of one name space stand for so far: 1 plus the meaning, or 0.
-struct id_meanings {
-    id_vec of_small_id, of_large_id; // by id; as `large_ids` numbers them
-    struct id_map large_ids;
-};
-
-// Zeroed at the start of a file.
-struct name_table {
-    struct id_meanings spaces[NAME_SPACES];
-};
-
-// Appends to `resolved`, which holds the reserved symbols' meanings, a string id or a function for each
-// other.
-void symbols_resolve(const struct symbols *symbols, struct name_table *table, struct reader *reader,
-                     id_vec *resolved);
-void name_table_free(struct name_table *table);
+// Likewise for one with a name. Fills in the hash.
+uint32_t symbols_add_name(struct symbols *symbols, struct symbol symbol);
 
 #endif
