@@ -8,7 +8,7 @@ static struct slice *innermost(const struct nester *nester) {
     return VEC_LAST(&nester->profile->tracks.items[nester->track].lanes.items[nester->depth - 1]);
 }
 
-bool nester_open(struct nester *nester, int64_t time, uint32_t frame, string_id detail) {
+bool nester_open(struct nester *nester, int64_t time, uint32_t frame, uint32_t detail) {
     if (nester->depth >= LIMIT_STACK_DEPTH)
         return false;
     uint32_t parent = nester->depth ? innermost(nester)->label : STACK_ROOT;

@@ -32,7 +32,7 @@ TEST(a_cpuprofile_with_a_loop_or_an_unknown_node_warns) {
     const char *path = json_file("{'nodes':[{'id':1,'callFrame':{'functionName':'a'},'children':[2]},"
                                  "{'id':2,'callFrame':{'functionName':'b'},'children':[1]}],"
                                  "'samples':[2,9,2],'timeDeltas':[0,1,1]}");
-    assert_string_equal(REPORT("name inclusive", "--event=samples", path), "b|2\na|2\n");
+    assert_string_equal(REPORT("name inclusive", "--event=samples", path), "b|2\n[unknown]|1\na|2\n");
     assert_contains(warnings(path), "its own descendant");
     assert_contains(warnings(path), "a node that is not in the file");
 }
@@ -59,10 +59,11 @@ TEST(frames_and_units_may_come_after_the_samples) {
         json_file("{'profiles':[{'samples':[[0,1],[],[0]],'weights':[0.25,1,0.0000005],"
                   "'startValue':3,'unit':'milliseconds','name':'late'},"
                   "{'samples':[[1]],'weights':[1],'startValue':1000,'unit':'microseconds'}]," FRAMES "}");
-    assert_string_equal(REPORT("name self inclusive", path), "b|251000|251000\na|1|250001\n");
-    assert_string_equal(REPORT("name self", "--range=2ms..3ms", path), "b|250000\na|0\n");
+    assert_string_equal(REPORT("name self inclusive", path),
+                        "[unknown]|1000000|1000000\nb|251000|251000\na|1|250001\n");
+    assert_string_equal(REPORT("name self", "--range=2ms..2.2ms", path), "b|250000\na|0\n");
     assert_string_equal(REPORT("name self", "--event=samples", "--parts=1", "--sort=name", path),
-                        "a|1\nb|1\n");
+                        "[unknown]|1\na|1\nb|1\n");
 }
 
 TEST(weights_without_a_time_unit_are_bytes_or_samples) {
@@ -89,6 +90,75 @@ TEST(unbalanced_events_and_unknown_frames_warn) {
     assert_contains(warnings(path), "a frame that is not in the file");
 }
 
+TEST(fractions_of_counts_keep_their_sum) {
+    const char *path = json_file("{" FRAMES ",'profiles':[{'unit':'none','samples':[[0],[0],[0],[0],[0]],"
+                                 "'weights':[0.4,0.4,0.4,0.4,0.4]},7,{'weights':[3]},{'samples':{}}]}");
+    assert_string_equal(REPORT("name self", path), "a|2\n");
+    assert_contains(warnings(path), "a profile is not an object");
+    assert_contains(warnings(path), "has weights but no samples");
+    assert_contains(warnings(path), "\"samples\" is an object, not a list");
+}
+
+#define HOT_NODE                                                                                             \
+    "{'id':1,'hitCount':8,'callFrame':{'functionName':'hot','url':'a.js','lineNumber':0},"                   \
+    "'positionTicks':[{'line':5,'ticks':6},{'line':9,'ticks':2}]}"
+
+static const char *lines_of_hot(const char *path, const char *option) {
+    return REPORT("line self", "--report=source", "--function=hot", option, path);
+}
+
+TEST(position_ticks_share_both_events_among_lines) {
+    const char *path = json_file("{'nodes':[" HOT_NODE "],'samples':[1,1,1,1],'timeDeltas':[0,1,1,98]}");
+    assert_string_equal(lines_of_hot(path, "--event=samples"), "5|3\n9|1\n");
+    assert_string_equal(lines_of_hot(path, "--event=time"), "5|75000\n9|25000\n");
+}
+
+TEST(hit_counts_stand_in_for_missing_samples) {
+    const char *path = json_file("{'nodes':[" HOT_NODE "],'startTime':0,'endTime':9000}");
+    assert_string_equal(lines_of_hot(path, "--event=samples"), "5|6\n9|2\n");
+    assert_contains(warnings(path), "hit counts but no samples");
+}
+
+TEST(the_layout_with_a_head_counts_lines_from_one_and_its_start_in_seconds) {
+    const char *path = json_file("{'head':{'functionName':'(root)','hitCount':0,'children':[{'children':["
+                                 "{'functionName':'inner','id':3}],'functionName':'','url':'a.js',"
+                                 "'lineNumber':4,'id':2}],'id':1},'startTime':7.5,'samples':[3,2,1,1],"
+                                 "'timestamps':[7500010,7500015,7500017,7500018]}");
+    assert_string_equal(REPORT("name self inclusive", path),
+                        "inner|5000|5000\n(anonymous a.js:4)|2000|7000\n(root)|1000|1000\n");
+    assert_string_equal(REPORT("name self", "--range=15us..16us", path), "(anonymous a.js:4)|2000\n");
+}
+
+TEST(the_inspectors_reply_opens_and_a_file_url_is_decoded) {
+    const char *path = json_file("{'id':1,'result':{'profile':{'nodes':[{'id':1,'callFrame':{'functionName':"
+                                 "'a','url':'file:///my%20app/b%C3%A9.js'}},{'id':2,'callFrame':{"
+                                 "'functionName':'b','url':'/100%25.js'}}],'samples':[1,1,2]}}}");
+    assert_string_equal(REPORT("file self", path), "/my app/b\xc3\xa9.js|2\n/100%25.js|1\n");
+}
+
+// One function, sampled at `start` and 10 microseconds later.
+static const char *profile_at(const char *file, const char *function, int start) {
+    return scratch_file(file, formatted("{\"nodes\":[{\"id\":1,\"callFrame\":{\"functionName\":\"%s\"}}],"
+                                        "\"startTime\":%d,\"samples\":[1,1],\"timeDeltas\":[0,10]}",
+                                        function, start));
+}
+
+TEST(the_workers_of_a_process_share_a_clock_and_have_names) {
+    const char *worker = profile_at("CPU.20260101.120000.44.2.003.cpuprofile", "resize", 1050);
+    const char *first = profile_at("CPU.20260101.120001.44.0.001.cpuprofile", "serve", 1000);
+    assert_string_equal(REPORT("name pid tid", "--report=parts", worker, first),
+                        "worker 2|44|2\nmain|44|0\n");
+    assert_string_equal(REPORT("name", "--range=..50us", worker, first), "serve\n");
+    assert_string_equal(REPORT("name", "--range=50us..", worker, first), "resize\n");
+}
+
+TEST(other_profiles_share_a_clock_only_if_they_overlap) {
+    const char *first = profile_at("a.cpuprofile", "a", 1000),
+               *during = profile_at("b.cpuprofile", "b", 1005);
+    const char *later = profile_at("c.cpuprofile", "c", 9000);
+    assert_string_equal(REPORT("name", "--range=..5us", "--sort=name", during, later, first), "a\nc\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cpuprofile_sample_lasts_until_the_next_one),
@@ -100,6 +170,13 @@ int main(void) {
         cmocka_unit_test(weights_without_a_time_unit_are_bytes_or_samples),
         cmocka_unit_test(the_call_chart_of_events_has_their_gaps_and_their_end),
         cmocka_unit_test(unbalanced_events_and_unknown_frames_warn),
+        cmocka_unit_test(fractions_of_counts_keep_their_sum),
+        cmocka_unit_test(position_ticks_share_both_events_among_lines),
+        cmocka_unit_test(hit_counts_stand_in_for_missing_samples),
+        cmocka_unit_test(the_layout_with_a_head_counts_lines_from_one_and_its_start_in_seconds),
+        cmocka_unit_test(the_inspectors_reply_opens_and_a_file_url_is_decoded),
+        cmocka_unit_test(the_workers_of_a_process_share_a_clock_and_have_names),
+        cmocka_unit_test(other_profiles_share_a_clock_only_if_they_overlap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

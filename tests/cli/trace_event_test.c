@@ -59,7 +59,7 @@ TEST(a_slice_that_outlasts_its_parent_is_cut_with_a_warning) {
     const char *path =
         json_file("[{'ph':'X','name':'a','ts':0,'dur':10},{'ph':'X','name':'b','ts':5,'dur':10}]");
     assert_string_equal(slices(path), "a|0|10000|0\nb|5000|5000|1\n");
-    assert_contains(warnings(path), "outlasts");
+    assert_contains(warnings(path), "outlasts the one it starts in; cut 1 such, by 0.005 ms in all");
 }
 
 TEST(unsorted_edges_are_sorted_with_a_warning) {
@@ -90,6 +90,7 @@ TEST(the_ways_that_tracers_leave_an_array_need_no_warning) {
         "[" EVENT_A "," EVENT_B ",]",
         "[" EVENT_A "," EVENT_B ",{}]",
         "[" EVENT_A "\n" EVENT_B "]",
+        EVENT_A "\n" EVENT_B "\n",
         "\xef\xbb\xbf\r\n[" EVENT_A ",\r\n" EVENT_B "]\r\n",
         "{'otherData':{'a':[1]},'traceEvents':[" EVENT_A "," EVENT_B ",],'more':1}",
     };
@@ -124,8 +125,15 @@ TEST(a_malformed_first_event_does_not_hide_the_format) {
     assert_string_equal(slices(json_file("[{'pid':,'ph':'i'}," EVENT_A "," EVENT_B "]")), BOTH);
 }
 
-TEST(a_second_document_is_not_dropped_in_silence) {
-    assert_contains(warnings(json_file("[" EVENT_A "]\n[" EVENT_B "]")), "trace.json:2: malformed JSON");
+TEST(documents_in_a_row_count_as_files_of_their_own) {
+    const char *path = json_file("[" EVENT_A ",\n[" EVENT_A "]\xef\xbb\xbf{'traceEvents':[" EVENT_A "]}\n"
+                                 "{'nodes':[{'id':1,'callFrame':{'functionName':'js'}}],'samples':[1,1],"
+                                 "'timeDeltas':[0,2]}{'traceEvents':[]}");
+    assert_string_equal(REPORT("name self", path), "a|3000\njs|2000\n");
+    assert_string_equal(warnings(path), "");
+    assert_contains(
+        warnings(json_file("[" EVENT_A "]\nDone.\n")),
+        "trace.json:2: malformed JSON (what follows its end is no profile); the last 6 bytes are");
 }
 
 TEST(lines_are_counted_and_long_names_kept_across_reads) {
@@ -197,6 +205,66 @@ TEST(system_events_share_threads_and_the_clock_with_the_program) {
     assert_string_equal(REPORT("tid", "--report=parts", path), "7\n");
 }
 
+TEST(counters_may_be_strings_and_what_is_no_number_is_counted) {
+    const char *path = json_file("[{'ph':'C','name':'c','ts':0,'args':{'v':'1.5','w':NaN,'x':{'y':1}}}]");
+    assert_string_equal(REPORT("track value", "--report=counters", path), "c v (0)|1.5\n");
+    assert_contains(warnings(path), "counter \"c\" is no finite number; left it out (2 times)");
+}
+
+TEST(an_event_with_nan_or_raw_text_keeps_its_place) {
+    const char *path =
+        json_file("[{'ph':'B','name':'a','ts':0},{'args':{'x':NaN,'y':-inf},'ph':'B','ts':1,"
+                  "'name':'m\\net\\layers.py: 'f' in g'},{'ph':'E','ts':2},{'ph':'E','ts':9}]");
+    assert_string_equal(slices(path), "a|0|9000|0\nm\\net\\layers.py: \"f\" in g|1000|1000|1\n");
+    assert_string_equal(warnings(path), "");
+}
+
+TEST(a_begin_with_damaged_arguments_does_not_let_its_end_close_the_parent) {
+    const char *path = json_file("[{'ph':'B','name':'a','pid':0,'tid':0,'ts':0},"
+                                 "{'ph':'B','name':'b','pid':0,'tid':0,'ts':1,'args':{'x':<object at 0x7>}},"
+                                 "{'ph':'E','ts':2},{'ph':'E','ts':9}]");
+    assert_string_equal(slices(path), "a|0|9000|0\nb|1000|1000|1\n");
+    assert_contains(warnings(path), "malformed JSON");
+}
+
+TEST(a_scope_parts_async_ids_and_a_global_id_joins_processes) {
+    const char *path = json_file("[{'ph':'b','name':'a','id':1,'scope':'A','ts':0},"
+                                 "{'ph':'b','name':'a','id':1,'scope':'B','ts':1},"
+                                 "{'ph':'e','name':'a','id':1,'scope':'A','ts':2},"
+                                 "{'ph':'e','name':'a','id':1,'scope':'B','ts':5},"
+                                 "{'ph':'b','name':'rpc','id2':{'global':'1'},'pid':1,'ts':6},"
+                                 "{'ph':'e','name':'rpc','id2':{'global':'1'},'pid':2,'ts':8}]");
+    assert_string_equal(slices(path), "a|0|2000|0\na|1000|4000|1\nrpc|6000|2000|0\n");
+    assert_string_equal(warnings(path), "");
+}
+
+TEST(the_source_pairs_of_clang_19_are_slices_of_their_thread) {
+    const char *path = json_file("[{'ph':'b','name':'Source','cat':'Source','id':0,'ts':1},"
+                                 "{'ph':'e','name':'Source','cat':'Source','id':0,'ts':3},"
+                                 "{'ph':'b','name':'Source','cat':'Source','id':0,'ts':1},"
+                                 "{'ph':'e','name':'Source','cat':'Source','id':0,'ts':8},"
+                                 "{'ph':'X','name':'Frontend','ts':0,'dur':10}]");
+    assert_string_equal(REPORT("name self inclusive calls", path),
+                        "Source|7000|7000|2\nFrontend|3000|10000|1\n");
+}
+
+TEST(an_unfinished_whole_event_lasts_to_the_end) {
+    const char *path = json_file("[{'ph':'X','name':'a','ts':0,'tdur':0}," EVENT_B "]");
+    assert_string_equal(slices(path), "a|0|2000|0\nb|1000|1000|1\n");
+}
+
+TEST(a_thread_name_stays_in_its_process) {
+    const char *path = json_file("[{'ph':'M','name':'thread_name','pid':1,'tid':1,'args':{'name':'ui'}},"
+                                 "{'ph':'X','pid':1,'tid':1,'ts':0,'dur':1},"
+                                 "{'ph':'X','pid':2,'tid':1,'ts':0,'dur':1}]");
+    assert_string_equal(REPORT("name pid", "--report=parts", path), "ui|1\nthread|2\n");
+}
+
+TEST(a_note_counts_the_phases_that_are_left_out) {
+    assert_contains(warnings(json_file("[" EVENT_A ",{'ph':'s'},{'ph':'f'},{'ph':'s'}]")),
+                    "1 \"f\", 2 \"s\"");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(uftrace_costs_equal_those_of_uftrace_report),
@@ -212,7 +280,7 @@ int main(void) {
         cmocka_unit_test(an_event_cut_short_is_dropped_with_a_warning),
         cmocka_unit_test(events_after_a_malformed_one_still_load),
         cmocka_unit_test(a_malformed_first_event_does_not_hide_the_format),
-        cmocka_unit_test(a_second_document_is_not_dropped_in_silence),
+        cmocka_unit_test(documents_in_a_row_count_as_files_of_their_own),
         cmocka_unit_test(lines_are_counted_and_long_names_kept_across_reads),
         cmocka_unit_test(json_that_nests_too_deep_is_refused),
         cmocka_unit_test(other_json_is_not_taken_for_a_trace),
@@ -220,6 +288,14 @@ int main(void) {
         cmocka_unit_test(async_slices_pair_by_category_and_id_and_cost_nothing),
         cmocka_unit_test(each_numeric_argument_of_a_counter_is_a_track),
         cmocka_unit_test(system_events_share_threads_and_the_clock_with_the_program),
+        cmocka_unit_test(counters_may_be_strings_and_what_is_no_number_is_counted),
+        cmocka_unit_test(an_event_with_nan_or_raw_text_keeps_its_place),
+        cmocka_unit_test(a_begin_with_damaged_arguments_does_not_let_its_end_close_the_parent),
+        cmocka_unit_test(a_scope_parts_async_ids_and_a_global_id_joins_processes),
+        cmocka_unit_test(the_source_pairs_of_clang_19_are_slices_of_their_thread),
+        cmocka_unit_test(an_unfinished_whole_event_lasts_to_the_end),
+        cmocka_unit_test(a_thread_name_stays_in_its_process),
+        cmocka_unit_test(a_note_counts_the_phases_that_are_left_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

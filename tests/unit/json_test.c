@@ -39,7 +39,7 @@ TEST(a_string_with_a_stray_backslash_keeps_all_of_them) {
 TEST(strings_may_hold_control_characters_bare_quotes_and_bad_utf8) {
     assert_dump(SPAN("[\"a\tb\nc\0\x1b\",\"say \"hi\" twice\",\"\xff\",\"\\ud800x\\udc00\",}"),
                 "'a%09b%0Ac%00%1B 'say%20\"hi\"%20twice '%FF '%EF%BF%BDx%EF%BF%BD "
-                "line:2: malformed JSON (a value is missing); the rest of the file is skipped");
+                "line:2: malformed JSON (a value is missing); the last 1 bytes are skipped");
 }
 
 TEST(reading_resumes_at_an_object_with_the_key_and_not_at_one_inside_the_damage) {

@@ -12,34 +12,52 @@ static struct profile *load(struct span content) {
     return profile;
 }
 
-static const char *first_detail(const struct profile *profile) {
-    return profile_string(profile, profile->tracks.items[0].lanes.items[0].items[0].detail);
+static void add_first_detail(struct text *out, const struct profile *profile) {
+    label_set_describe(out, &profile->labels, &profile->strings,
+                       profile->tracks.items[0].lanes.items[0].items[0].detail);
 }
 
 TEST(the_arguments_of_a_begin_and_its_end_are_joined) {
     struct profile *profile =
         load(SPAN("[{\"ph\":\"B\",\"ts\":0,\"args\":{\"url\":\"a\\/b\",\"at\":{\"xy\":[1,2],\"ok\":true}}},"
                   "{\"ph\":\"E\",\"ts\":1,\"args\":{\"status\":200}}]"));
-    assert_string_equal(first_detail(profile), "url: a/b, at: {xy: [1, 2], ok: true}, status: 200");
+    struct text detail = {0};
+    add_first_detail(&detail, profile);
+    assert_string_equal(text_string(&detail), "url: a/b, at: {xy: [1, 2], ok: true}, status: 200");
+    text_free(&detail);
     profile_free(profile);
 }
 
 TEST(long_arguments_are_cut_between_characters) {
     struct text content = {0};
     text_add(&content, "[{\"ph\":\"X\",\"ts\":0,\"dur\":1,\"args\":{\"ab\":\"");
-    text_add_repeated(&content, "\xc3\xa9", DETAIL_BYTES);
+    text_add_repeated(&content, "\xc3\xa9", LABEL_BYTES);
     text_add(&content, "\"}}]");
     struct profile *profile = load(text_span(&content));
-    assert_in_range(strlen(first_detail(profile)), DETAIL_BYTES - 1, DETAIL_BYTES);
-    assert_true(span_ends_with(span_of(first_detail(profile)), "\xc3\xa9..."));
+    text_clear(&content);
+    add_first_detail(&content, profile);
+    assert_in_range(content.length - strlen("ab: "), LABEL_BYTES - 1, LABEL_BYTES);
+    assert_true(span_ends_with(text_span(&content), "\xc3\xa9..."));
     profile_free(profile);
     text_free(&content);
+}
+
+TEST(plain_arguments_are_labels_and_a_clang_trace_suggests_its_split) {
+    struct profile *profile = load(SPAN("[{\"ph\":\"X\",\"name\":\"Source\",\"ts\":0,\"dur\":1,"
+                                        "\"args\":{\"detail\":\"a.h\",\"nested\":{\"b\":1}}}]"));
+    uint32_t set = profile->tracks.items[0].lanes.items[0].items[0].detail;
+    string_id key = profile->recordings.items[0].split_key;
+    assert_string_equal(profile_string(profile, key), "detail");
+    assert_string_equal(profile_string(profile, label_set_value(&profile->labels, set, key)), "a.h");
+    assert_int_equal(label_set_at(&profile->labels, set, 1).key, 0);
+    profile_free(profile);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_arguments_of_a_begin_and_its_end_are_joined),
         cmocka_unit_test(long_arguments_are_cut_between_characters),
+        cmocka_unit_test(plain_arguments_are_labels_and_a_clang_trace_suggests_its_split),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

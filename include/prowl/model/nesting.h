@@ -12,8 +12,8 @@ struct nester {
 };
 
 // Opens a range inside the open ones. Times must not fall. False past LIMIT_STACK_DEPTH.
-// `frame` is from `profile_function_frame`; `detail` is text for the details view, or 0.
-bool nester_open(struct nester *nester, int64_t time, uint32_t frame, string_id detail);
+// `frame` is from `profile_function_frame`; `detail` is the slice's.
+bool nester_open(struct nester *nester, int64_t time, uint32_t frame, uint32_t detail);
 
 // Closes the innermost open range. False if there is none.
 bool nester_close(struct nester *nester, int64_t time);

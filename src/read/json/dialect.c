@@ -1,16 +1,14 @@
 #include "prowl/read/json/formats.h"
-#include "prowl/read/json/json.h"
+
+// The first key mostly tells.
+enum { PIECE_BYTES = 1024 };
 
 // Whether the next value is an object with that key. If so, the stream is left inside it.
 static bool is_object_with(struct json *json, const char *wanted) {
     struct span key;
-    if (!json_enter(json, JSON_OBJECT))
-        return false;
-    while (json_next_key(json, &key)) {
+    for (bool entered = json_enter(json, JSON_OBJECT); entered && json_next_key(json, &key); json_skip(json))
         if (span_is(key, wanted))
             return true;
-        json_skip(json);
-    }
     return false;
 }
 
@@ -31,28 +29,46 @@ static bool is_event_list(struct json *json) {
     return false;
 }
 
-// Consumes a member's value. `guess` is for a value so long that it hides the rest of the head.
-static enum json_dialect dialect_of_member(struct json *json, struct span key, enum json_dialect *guess) {
-    *guess = DIALECT_NONE;
+static bool is_list_with(struct json *json, const char *key) {
+    return json_enter(json, JSON_ARRAY) && has_item_with(json, key);
+}
+
+static enum json_dialect provided(bool condition, enum json_dialect dialect) {
+    return condition ? dialect : DIALECT_NONE;
+}
+
+// For a value so long that it hides the rest of the head.
+static enum json_dialect guess_by_key(struct span key) {
+    if (span_is(key, "profiles"))
+        return DIALECT_SPEEDSCOPE;
+    if (span_is(key, "samples"))
+        return DIALECT_CPUPROFILE;
+    return provided(span_is(key, "metadata") || span_is(key, "otherData") || span_is(key, "stackFrames"),
+                    DIALECT_TRACE_EVENT);
+}
+
+// Unless it tells the dialect, the member's value is consumed or entered.
+static enum json_dialect dialect_of_member(struct json *json, struct span key) {
     if (span_is(key, "traceEvents") || span_is(key, "systemTraceEvents"))
         return DIALECT_TRACE_EVENT;
-    if (span_is(key, "timeDeltas"))
-        return DIALECT_CPUPROFILE;
+    if (span_is(key, "ph") && json->depth == 1)
+        return provided(json_text(json).length == 1, DIALECT_TRACE_LINES);
+    if (span_is(key, "samples"))
+        return provided(is_list_with(json, "sf"), DIALECT_TRACE_EVENT);
     if (span_is(key, "nodes"))
-        return json_enter(json, JSON_ARRAY) && has_item_with(json, "callFrame") ? DIALECT_CPUPROFILE
-                                                                                : DIALECT_NONE;
+        return provided(is_list_with(json, "callFrame"), DIALECT_CPUPROFILE);
     if (span_is(key, "$schema"))
-        return span_find(json_text(json), "speedscope") ? DIALECT_SPEEDSCOPE : DIALECT_NONE;
+        return provided(span_find(json_text(json), "speedscope"), DIALECT_SPEEDSCOPE);
     if (span_is(key, "shared"))
-        return is_object_with(json, "frames") ? DIALECT_SPEEDSCOPE : DIALECT_NONE;
-
-    if (span_is(key, "profiles"))
-        *guess = DIALECT_SPEEDSCOPE;
-    else if (span_is(key, "samples"))
-        *guess = DIALECT_CPUPROFILE;
-    else if (span_is(key, "metadata") || span_is(key, "otherData") || span_is(key, "stackFrames"))
-        *guess = DIALECT_TRACE_EVENT;
-    json_skip(json);
+        return provided(is_object_with(json, "frames"), DIALECT_SPEEDSCOPE);
+    // The inspector's reply to Profiler.stop holds a profile in these.
+    if (span_is(key, "result") || span_is(key, "profile"))
+        json_enter(json, JSON_OBJECT);
+    else if (span_is(key, "timeDeltas") ||
+             (span_is(key, "head") && span_find(json_ahead(json, INPUT_HEAD_BYTES), "\"hitCount\"")))
+        return DIALECT_CPUPROFILE;
+    else
+        json_skip(json);
     return DIALECT_NONE;
 }
 
@@ -60,8 +76,12 @@ static enum json_dialect dialect_of_object(struct json *json, bool head_is_all) 
     enum json_dialect dialect = DIALECT_NONE, guess = DIALECT_NONE;
     struct span key;
     json_enter(json, JSON_OBJECT);
-    while (dialect == DIALECT_NONE && json_next_key(json, &key))
-        dialect = dialect_of_member(json, key, &guess);
+    while (dialect == DIALECT_NONE && json->depth && !json->stopped) {
+        if (json_next_key(json, &key)) {
+            guess = guess_by_key(key);
+            dialect = dialect_of_member(json, key);
+        }
+    }
     return dialect == DIALECT_NONE && json->stopped && !head_is_all ? guess : dialect;
 }
 
@@ -72,7 +92,9 @@ enum json_dialect json_dialect_of(struct span head) {
         return DIALECT_NONE;
     struct diagnostics ignored = {0};
     struct json json;
-    json_start(&json, &(struct reader){.name = "", .diagnostics = &ignored}, text);
+    json_start(&json,
+               &(struct reader){.name = "", .diagnostics = &ignored, .tuning.piece_bytes = PIECE_BYTES},
+               text);
     enum json_dialect dialect = DIALECT_NONE;
     if (!is_array)
         dialect = dialect_of_object(&json, head.length < INPUT_HEAD_BYTES);

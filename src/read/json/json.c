@@ -3,6 +3,7 @@
 #include "prowl/read/lines.h"
 
 #include <endian.h>
+#include <inttypes.h>
 
 // Small enough to stay in the cache.
 #define PIECE_BYTES ((size_t)64 << 10)
@@ -27,6 +28,7 @@ static struct span stop(struct json *json, const char *error) {
         json->stopped = true;
         json->error = error;
         json->stopped_at = json->at;
+        json->bytes_used = json->bytes_read - (size_t)(json->end - json->at);
         json->at = zeros;
     }
     return SPAN("");
@@ -49,9 +51,16 @@ static bool read_more(struct json *json) {
         memcpy(piece, json->source.data, size);
         json->source = span_from(json->source, size);
     }
+    json->bytes_read += size;
     json->at = json->buffer.items;
     json->end = memset(piece + size, 0, sizeof zeros);
     return size > 0;
+}
+
+struct span json_ahead(struct json *json, size_t most) {
+    while ((size_t)(json->end - json->at) < most && read_more(json))
+        continue;
+    return (struct span){json->at, MIN(most, (size_t)(json->end - json->at))};
 }
 
 static void advance(struct json *json, const char *place) {
@@ -252,6 +261,16 @@ bool json_enter(struct json *json, enum json_kind kind) {
     return false;
 }
 
+bool json_enter_list(struct json *json, const char *name) {
+    if (json_peek(json) == JSON_ARRAY)
+        return open_bracket(json);
+    if (json_peek(json) == JSON_OBJECT)
+        reader_warn(json->reader, json->line, "\"%s\" is an object, not a list; skipped it", name);
+    if (json_text(json).length)
+        reader_warn(json->reader, json->line, "\"%s\" is not a list; skipped it", name);
+    return false;
+}
+
 struct span json_text(struct json *json) {
     enum json_kind kind = json_peek(json);
     if (kind == JSON_STRING)
@@ -271,6 +290,12 @@ bool json_number(struct json *json, int shift, int64_t *value) {
         return false;
     *value = number;
     return true;
+}
+
+uint32_t json_position(struct json *json, int first) {
+    int64_t position = -1;
+    json_number(json, 0, &position);
+    return known_line(MIN(position, UINT32_MAX) + 1 - first);
 }
 
 // The brace of the object that `key` stands in, if it is unread. Braces in strings are taken to pair.
@@ -310,12 +335,14 @@ bool json_resume(struct json *json, size_t depth, const char *key) {
 
 void json_check_end(struct json *json) {
     if (json_next_byte(json))
-        stop(json, "more text follows its end");
+        stop(json, "what follows its end is no profile");
+    for (json->at = json->end; json->error && read_more(json);)
+        json->at = json->end;
     if (json->reader->refused)
         return;
     if (json->error)
-        reader_warn(json->reader, json->line, "malformed JSON (%s); the rest of the file is skipped",
-                    json->error);
+        reader_warn(json->reader, json->line, "malformed JSON (%s); the last %" PRIu64 " bytes are skipped",
+                    json->error, json->bytes_read - json->bytes_used);
     else if (json->depth > json->open_ended)
         reader_warn(json->reader, json->line,
                     "the JSON ends too soon, so the file is cut; kept what was whole");

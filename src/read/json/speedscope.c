@@ -1,16 +1,13 @@
 // speedscope's own format: shared frames, and profiles that are sampled or evented.
 #include "prowl/read/json/formats.h"
 #include "prowl/read/json/speedscope_profile.h"
-
-static uint32_t read_position(struct json *json) {
-    int64_t position = 0;
-    json_number(json, 0, &position);
-    return known_line(position);
-}
+#include "prowl/read/json/v8_profile.h"
 
 static uint32_t frame_of(struct profile *profile, struct function function) {
     if (!function.name)
         function.name = profile_intern(profile, SPAN("[unknown]"));
+    if (!function.file && span_is(strings_span(&profile->strings, function.name), "(idle)"))
+        function.kind = FUNCTION_IDLE;
     return profile_function_frame(profile, profile_function(profile, function));
 }
 
@@ -23,11 +20,11 @@ static struct function read_function(struct json *json) {
         if (span_is(key, "name"))
             function.name = profile_intern(profile, json_text(json));
         else if (span_is(key, "file"))
-            function.file = profile_intern(profile, json_text(json));
+            function.file = script_path(profile, json_text(json));
         else if (span_is(key, "line"))
-            function.line = read_position(json);
+            function.line = json_position(json, 1);
         else if (span_is(key, "col"))
-            function.column = read_position(json);
+            function.column = json_position(json, 1);
         else
             json_skip(json);
     }
@@ -56,10 +53,13 @@ static void read_shared(struct json *json, id_vec *frames) {
 }
 
 static void read_profiles(struct drafts *drafts) {
-    if (json_enter(drafts->json, JSON_ARRAY))
-        while (json_next_item(drafts->json))
-            if (json_enter(drafts->json, JSON_OBJECT))
-                speedscope_read_profile(drafts);
+    struct json *json = drafts->json;
+    for (bool listed = json_enter_list(json, "profiles"); listed && json_next_item(json);) {
+        if (json_enter(json, JSON_OBJECT))
+            speedscope_read_profile(drafts);
+        else if (!json->stopped)
+            reader_warn(json->reader, json->line, "a profile is not an object; skipped it");
+    }
 }
 
 // By draft: its stack node.
@@ -69,7 +69,7 @@ static uint32_t *resolve_drafts(struct reader *reader, const struct drafts *draf
     for (size_t i = 0; i < drafts->list.count; i++) {
         struct draft draft = drafts->list.items[i];
         bool is_listed = draft.frame < frames->count;
-        if (!is_listed)
+        if (!is_listed && draft.frame != DRAFT_EMPTY)
             reader_warn(reader, 0, "a stack names a frame that is not in the file; shown as [unknown]");
         uint32_t frame =
             is_listed ? frames->items[draft.frame] : frame_of(reader->profile, (struct function){0});
@@ -97,9 +97,8 @@ static void finish_parts(struct reader *reader, const struct drafts *drafts, con
     free(nodes);
 }
 
-static void read_speedscope(struct reader *reader) {
-    struct json stream, *json = &stream;
-    json_start(json, reader, SPAN(""));
+void speedscope_read(struct json *json) {
+    struct reader *reader = json->reader;
     struct drafts drafts = {.json = json};
     id_vec frames = {0};
     json_enter(json, JSON_OBJECT);
@@ -108,11 +107,12 @@ static void read_speedscope(struct reader *reader) {
             read_shared(json, &frames);
         else if (span_is(key, "profiles"))
             read_profiles(&drafts);
+        else if (span_is(key, "exporter"))
+            profile_recording(reader->profile)->lines_are_frames =
+                span_starts_with(json_text(json), "py-spy");
         else
             json_skip(json);
     }
-    json_check_end(json);
-    json_free(json);
     if (!reader->refused)
         finish_parts(reader, &drafts, &frames);
     VEC_FREE(&frames);
@@ -124,4 +124,4 @@ static bool recognise(struct span head) {
     return json_dialect_of(head) == DIALECT_SPEEDSCOPE;
 }
 
-const struct format speedscope_format = {"speedscope", .recognise = recognise, .read = read_speedscope};
+const struct format speedscope_format = {"speedscope", .recognise = recognise, .read = json_read_documents};

@@ -2,6 +2,8 @@
 
 #include "prowl/base/limits.h"
 
+enum { BILLION = 1000000000 };
+
 struct unit {
     const char *name, *event, *event_unit;
     int shift; // powers of ten from this unit to the event's
@@ -45,7 +47,7 @@ static uint32_t push_draft(struct drafts *drafts, uint32_t parent, uint32_t fram
 // NO_ID if it is not an index.
 static uint32_t read_frame_index(struct json *json) {
     int64_t index;
-    return json_number(json, 0, &index) && index >= 0 && index < NO_ID ? (uint32_t)index : NO_ID;
+    return json_number(json, 0, &index) && index >= 0 && index < DRAFT_EMPTY ? (uint32_t)index : NO_ID;
 }
 
 static void read_number(struct json *json, struct text *numbers) {
@@ -57,7 +59,7 @@ static void read_number(struct json *json, struct text *numbers) {
 
 static void read_samples(struct profile_entry *entry) {
     struct json *json = entry->json;
-    if (!json_enter(json, JSON_ARRAY))
+    if (!json_enter_list(json, "samples"))
         return;
     while (json_next_item(json)) {
         uint32_t stack = 0;
@@ -65,9 +67,9 @@ static void read_samples(struct profile_entry *entry) {
             while (json_next_item(json))
                 stack = push_draft(entry->drafts, stack, read_frame_index(json));
         else if (!json->stopped)
-            reader_warn(json->reader, json->line, "a sample is not a list of frames; skipped it");
+            reader_warn(json->reader, json->line, "a sample is not a list of frames; shown as [unknown]");
         if (!json->stopped)
-            VEC_PUSH(&entry->stacks, stack);
+            VEC_PUSH(&entry->stacks, stack ? stack : push_draft(entry->drafts, 0, DRAFT_EMPTY));
     }
 }
 
@@ -118,10 +120,13 @@ static void read_event(struct profile_entry *entry) {
 
 static void read_events(struct profile_entry *entry) {
     entry->evented = true;
-    if (json_enter(entry->json, JSON_ARRAY))
-        while (json_next_item(entry->json))
-            if (json_enter(entry->json, JSON_OBJECT))
-                read_event(entry);
+    struct json *json = entry->json;
+    for (bool listed = json_enter_list(json, "events"); listed && json_next_item(json);) {
+        if (json_enter(json, JSON_OBJECT))
+            read_event(entry);
+        else if (!json->stopped)
+            reader_warn(json->reader, json->line, "an event is not an object; skipped it");
+    }
 }
 
 static const struct unit *read_unit(struct json *json) {
@@ -155,14 +160,17 @@ static void read_members(struct profile_entry *entry) {
     }
 }
 
-// Consumes one of the kept numbers, in the event's unit.
-static bool take_number(const struct profile_entry *entry, struct span *numbers, int64_t *value) {
-    struct span word = span_take_word(numbers), again = word;
-    if (!span_take_scaled(&word, entry->unit->shift, value) || word.length || !time_is_within_limit(*value))
+// Consumes one of the kept numbers, in the event's unit. `excess` is what rounding added to a count.
+static bool take_number(const struct profile_entry *entry, struct span *numbers, int64_t *value,
+                        double *excess) {
+    struct span word = span_take_word(numbers), rest = word;
+    if (!span_take_scaled(&rest, entry->unit->shift, value) || rest.length || !time_is_within_limit(*value))
         return false;
-    int64_t thousandths;
-    if (!entry->unit->is_time && span_take_scaled(&again, 3, &thousandths) && thousandths % 1000)
-        reader_warn(entry->json->reader, entry->line, "a count has a fraction; rounded it");
+    int64_t billionths;
+    if (excess && !entry->unit->is_time && span_take_scaled(&word, 9, &billionths) && billionths % BILLION) {
+        reader_warn(entry->json->reader, entry->line, "a count has a fraction; rounded it, and kept the sum");
+        *excess += (double)*value - (double)billionths / BILLION;
+    }
     return true;
 }
 
@@ -186,12 +194,16 @@ static void add_sample(struct profile_entry *entry, struct sample sample, bool c
 static int64_t add_sampled(struct profile_entry *entry, int64_t time) {
     struct reader *reader = entry->json->reader;
     struct span weights = text_span(&entry->numbers);
+    double excess = 0;
     VEC_EACH (const uint32_t, stack, &entry->stacks) {
         int64_t weight;
-        if (!take_number(entry, &weights, &weight) || weight < 0 || weight > LIMIT_TIME - time) {
+        if (!take_number(entry, &weights, &weight, &excess) || weight < 0 || weight > LIMIT_TIME - time) {
             reader_warn(reader, entry->line, "a sample's weight is missing or out of range; taken as 0");
             weight = 0;
         }
+        int64_t carried = excess < -0.5 ? 1 : -(excess > 0.5 && weight);
+        weight += carried;
+        excess += (double)carried;
         add_sample(entry, (struct sample){time, weight, .node = *stack}, true);
         time += entry->unit->is_time ? weight : 0;
     }
@@ -207,7 +219,7 @@ static int64_t add_evented(struct profile_entry *entry, int64_t time) {
     VEC_EACH (const uint32_t, stack, &entry->stacks) {
         int64_t at;
         bool is_first = stack == entry->stacks.items;
-        if (!take_number(entry, &times, &at) || (at < time && !is_first)) {
+        if (!take_number(entry, &times, &at, NULL) || (at < time && !is_first)) {
             reader_warn(reader, entry->line,
                         "an event's time is unusable or goes back; taken as the one before");
             at = time;
@@ -236,7 +248,7 @@ static void add_part(struct profile_entry *entry) {
 
     struct span start_text = text_span(&entry->start);
     int64_t start;
-    if (!unit->is_time || !take_number(entry, &start_text, &start))
+    if (!unit->is_time || !take_number(entry, &start_text, &start, NULL))
         start = 0;
     else
         extent_include(&entry->drafts->extent, start);
@@ -252,6 +264,8 @@ void speedscope_read_profile(struct drafts *drafts) {
     read_members(&entry);
     if (entry.stacks.count)
         add_part(&entry);
+    else if (entry.numbers.length)
+        reader_warn(drafts->json->reader, entry.line, "a profile has weights but no samples; skipped it");
     VEC_FREE(&entry.stacks);
     text_free(&entry.start);
     text_free(&entry.numbers);

@@ -1,89 +1,109 @@
 #include "prowl/read/json/trace_event.h"
 
-#include "prowl/base/limits.h"
-#include "prowl/read/trace/trace.h"
-
-#include <inttypes.h>
-#include <stdio.h>
-
 enum { MICROSECONDS = 3 };
 
+// An argument's key and value lie in a row in `argument_bytes`, which may yet move.
+static void append(struct trace_event *event, struct span *field, struct span text) {
+    text.length = MIN(text.length, LABEL_BYTES + 1 - field->length);
+    text_add_span(&event->argument_bytes, text);
+    field->length += text.length;
+}
+
 static void describe(struct trace_event *event, struct span text) {
-    if (event->arguments.length <= DETAIL_BYTES)
-        text_add_span(&event->arguments, (struct span){text.data, MIN(text.length, DETAIL_BYTES + 1)});
+    append(event, &VEC_LAST(&event->arguments)->value, text);
+}
+
+// The phase and the name may come after `args`, so the keys alone tell a profile.
+static bool is_profile_member(const struct trace_event *event, struct span key) {
+    return span_is(key, "cpuProfile") || span_is(key, "timeDeltas") ||
+           (event->fields.has_profile && span_is(key, "lines"));
+}
+
+static void read_profile_member(struct trace_event *event, struct json *json, struct span key) {
+    size_t depth = json->depth;
+    event->fields.has_profile = true;
+    v8_profile_read_member(&event->profile, json, key);
+    if (json->depth > depth)
+        v8_profile_read_members(&event->profile, json);
+    describe(event, SPAN("..."));
+}
+
+// Describes a scalar, or the start of an object or array. True if it entered one.
+static bool describe_token(struct trace_event *event, struct json *json) {
+    enum json_kind kind = json_peek(json);
+    if (kind == JSON_ARRAY || kind == JSON_OBJECT) {
+        describe(event, kind == JSON_ARRAY ? SPAN("[") : SPAN("{"));
+        return json_enter(json, kind);
+    }
+    struct span text = json_text(json);
+    describe(event, text.length || kind == JSON_STRING ? text : SPAN("null"));
+    return false;
 }
 
 // Consumes a value of any depth, and describes it without quotes.
-static void describe_value(struct trace_event *event, struct json *json) {
+static void describe_value(struct trace_event *event, struct json *json, bool is_data) {
     size_t depth = json->depth;
-    do {
-        enum json_kind kind = json_peek(json);
-        bool opens = kind == JSON_ARRAY || kind == JSON_OBJECT;
-        describe(event, !opens ? json_text(json) : kind == JSON_ARRAY ? SPAN("[") : SPAN("{"));
-        opens = opens && json_enter(json, kind);
-        struct span key = {0};
-        for (; json->depth > depth && !json_next(json, &key) && !json->stopped; opens = false)
-            describe(event, json->in_array[json->depth + 1] ? SPAN("]") : SPAN("}"));
-        if (json->depth > depth && !opens)
-            describe(event, SPAN(", "));
+    for (bool is_first = describe_token(event, json); json->depth > depth && !json->stopped;) {
+        struct span key;
+        if (!json_next(json, &key)) {
+            describe(event, json->in_array[json->depth + !json->stopped] ? SPAN("]") : SPAN("}"));
+            is_first = false;
+            continue;
+        }
+        describe(event, is_first ? SPAN("") : SPAN(", "));
         if (key.data) {
             describe(event, key);
             describe(event, SPAN(": "));
         }
-    } while (json->depth > depth && !json->stopped);
-}
-
-// `ph` may come after `args`.
-static bool may_be(const struct trace_event *event, char phase) {
-    return !event->fields.phase || event->fields.phase == phase;
+        is_first = false;
+        if (is_data && json->depth == depth + 1 && is_profile_member(event, key))
+            read_profile_member(event, json, key);
+        else
+            is_first = describe_token(event, json);
+    }
 }
 
 static void read_argument(struct trace_event *event, struct json *json, struct span key) {
-    struct profile *profile = json->reader->profile;
-    if (event->arguments.length)
-        describe(event, SPAN(", "));
-    describe(event, key);
-    describe(event, SPAN(": "));
-    event->fields.is_average |= span_is(key, "avg ms");
-    bool names = may_be(event, 'M') && span_is(key, "name"),
-         counts = may_be(event, 'C') || may_be(event, 'M');
-    struct trace_number number = {.key = counts ? profile_intern(profile, key) : 0};
-
+    bool is_data = span_is(key, "data");
+    VEC_PUSH(&event->arguments, (struct trace_argument){0});
+    struct trace_argument *argument = VEC_LAST(&event->arguments);
+    append(event, &argument->key, key);
     enum json_kind kind = json_peek(json);
     if (kind == JSON_ARRAY || kind == JSON_OBJECT) {
-        describe_value(event, json);
-        return;
+        *argument = (struct trace_argument){.value = argument->key};
+        describe(event, SPAN(": "));
     }
-    struct span value = json_text(json);
-    describe(event, value);
-    if (names && kind == JSON_STRING)
-        event->fields.given_name = profile_intern(profile, value);
-    if (counts && kind == JSON_WORD && trace_counter_value(value, &number.value))
-        VEC_PUSH(&event->numbers, number);
+    describe_value(event, json, is_data);
 }
 
-static void read_arguments(struct trace_event *event, struct json *json) {
-    struct span key;
-    if (json_enter(json, JSON_OBJECT))
-        while (json_next_key(json, &key))
-            read_argument(event, json, key);
+static void place_arguments(struct trace_event *event) {
+    const char *at = event->argument_bytes.data;
+    VEC_EACH (struct trace_argument, argument, &event->arguments) {
+        argument->key.data = at;
+        argument->value.data = span_end(argument->key);
+        at = span_end(argument->value);
+    }
 }
 
-static task_id read_task_id(struct json *json) {
-    struct span text = json_text(json);
+const struct span *trace_event_argument(const struct trace_event *event, const char *key) {
+    VEC_EACH (const struct trace_argument, argument, &event->arguments)
+        if (span_is(argument->key, key))
+            return &argument->value;
+    return NULL;
+}
+
+int64_t trace_event_id(struct profile *profile, struct span text) {
     struct span rest = text;
     int64_t number;
     if (span_take_integer(&rest, &number) && (!rest.length || span_is(rest, ".0")) &&
         number >= TASK_WORDS_END)
         return number;
-    return text.length ? INT64_MIN + profile_intern(json->reader->profile, text) : 0;
+    return text.length ? INT64_MIN + profile_intern(profile, text) : 0;
 }
 
-const char *task_id_text(const struct profile *profile, task_id id, char digits[static 24]) {
-    if (id < TASK_WORDS_END)
-        return profile_string(profile, (string_id)(id - INT64_MIN));
-    snprintf(digits, 24, "%" PRId64, id);
-    return digits;
+static bool read_id(struct json *json, int64_t *id) {
+    *id = trace_event_id(json->reader->profile, json_text(json));
+    return !json->stopped;
 }
 
 static void read_text(struct text *text, struct json *json) {
@@ -92,67 +112,95 @@ static void read_text(struct text *text, struct json *json) {
 }
 
 // Either a plain value, or an object such as {"local": "0x1"}.
-static void read_id(struct trace_event *event, struct json *json) {
-    struct span scope;
-    if (json_peek(json) != JSON_OBJECT)
+static void read_operation_id(struct trace_event *event, struct json *json) {
+    if (json_peek(json) != JSON_OBJECT) {
         read_text(&event->id, json);
-    else if (json_enter(json, JSON_OBJECT))
-        while (json_next_key(json, &scope))
-            read_text(&event->id, json);
+        return;
+    }
+    json_enter(json, JSON_OBJECT);
+    for (struct span reach; json_next_key(json, &reach);) {
+        event->fields.id_is_global = span_is(reach, "global");
+        read_text(&event->id, json);
+    }
 }
 
 static char read_phase(struct json *json) {
     struct span text = json_text(json);
-    if (text.length != 1)
+    if (text.length != 1 || !text.data[0])
         return '?';
     return text.data[0];
 }
 
+static void read_rare_member(struct trace_event *event, struct json *json, struct span key) {
+    if (span_is(key, "args"))
+        for (bool entered = json_enter(json, JSON_OBJECT); entered && json_next_key(json, &key);)
+            read_argument(event, json, key);
+    else if (span_is(key, "id") || span_is(key, "id2"))
+        read_operation_id(event, json);
+    else if (span_is(key, "scope"))
+        read_text(&event->scope, json);
+    else if (span_is(key, "sf"))
+        event->fields.has_frame = read_id(json, &event->fields.frame);
+    else if (span_is(key, "weight"))
+        json_number(json, 0, &event->fields.weight);
+    else
+        json_skip(json);
+}
+
 static void read_member(struct trace_event *event, struct json *json, struct span key) {
     struct trace_fields *fields = &event->fields;
-    if (span_is(key, "ts")) {
+    if (span_is(key, "ts"))
         fields->has_time = json_number(json, MICROSECONDS, &fields->time);
-    } else if (span_is(key, "ph")) {
+    else if (span_is(key, "ph"))
         fields->phase = read_phase(json);
-    } else if (span_is(key, "pid")) {
-        fields->pid = read_task_id(json);
-    } else if (span_is(key, "tid")) {
-        fields->tid = read_task_id(json);
-        fields->has_tid = true;
-    } else if (span_is(key, "name") && fields->phase != 'E') {
+    else if (span_is(key, "pid"))
+        fields->has_pid = read_id(json, &fields->pid);
+    else if (span_is(key, "tid"))
+        fields->has_tid = read_id(json, &fields->tid);
+    else if (span_is(key, "name") && fields->phase != 'E')
         fields->name = profile_intern(json->reader->profile, json_text(json));
-    } else if (span_is(key, "cat")) {
+    else if (span_is(key, "cat"))
         read_text(&event->category, json);
-    } else if (span_is(key, "dur")) {
+    else if (span_is(key, "dur"))
         json_number(json, MICROSECONDS, &fields->duration);
-    } else if (span_is(key, "tdur")) {
+    else if (span_is(key, "tdur"))
         json_number(json, MICROSECONDS, &fields->thread_duration);
-    } else if (span_is(key, "args")) {
-        read_arguments(event, json);
-    } else if (span_is(key, "id") || span_is(key, "id2")) {
-        read_id(event, json);
-    } else {
-        json_skip(json);
-    }
+    else
+        read_rare_member(event, json, key);
 }
 
 bool trace_event_read(struct trace_event *event, struct json *json) {
-    event->fields = (struct trace_fields){.duration = -1, .thread_duration = -1, .line = json->line};
-    event->category.length = event->id.length = event->arguments.length = event->numbers.count = 0;
-    if (!json_enter(json, JSON_OBJECT))
-        return false;
-    event->fields.line = json->line;
-    struct span key;
-    while (json_next_key(json, &key))
+    if (event->fields.has_profile)
+        v8_profile_free(&event->profile);
+    event->category.length = event->scope.length = event->id.length = 0;
+    event->arguments.count = event->argument_bytes.length = 0;
+    bool is_object = json_enter(json, JSON_OBJECT);
+    event->fields =
+        (struct trace_fields){.duration = -1, .thread_duration = -1, .weight = -1, .line = json->line};
+    for (struct span key; is_object && json_next_key(json, &key); event->fields.has_members = true)
         read_member(event, json, key);
     if (!event->fields.has_tid)
         event->fields.tid = event->fields.pid;
-    return !json->stopped;
+    place_arguments(event);
+    return is_object && !json->stopped;
+}
+
+bool trace_event_extend(const struct trace_event *event, struct trace *trace, int64_t duration) {
+    const struct trace_fields *fields = &event->fields;
+    if (!fields->has_time || !time_is_within_limit(fields->time) || duration > LIMIT_TIME - fields->time) {
+        reader_warn(trace->reader, fields->line, "an event's time is missing or out of range; skipped it");
+        return false;
+    }
+    extent_include(&trace->extent, fields->time);
+    extent_include(&trace->extent, fields->time + duration);
+    return true;
 }
 
 void trace_event_free(struct trace_event *event) {
     text_free(&event->category);
+    text_free(&event->scope);
     text_free(&event->id);
-    text_free(&event->arguments);
-    VEC_FREE(&event->numbers);
+    VEC_FREE(&event->arguments);
+    text_free(&event->argument_bytes);
+    v8_profile_free(&event->profile);
 }

@@ -5,18 +5,17 @@
 // No clock is this slow.
 #define MOST_NANOSECONDS 1e9
 
-static double argument(const struct profile *profile, const struct trace_event *event, const char *key) {
-    VEC_EACH (const struct trace_number, number, &event->numbers)
-        if (strcmp(profile_string(profile, number->key), key) == 0)
-            return number->value;
-    return 0;
+static double argument(const struct trace_event *event, const char *key) {
+    const struct span *text = trace_event_argument(event, key);
+    double value;
+    return text && trace_counter_value(*text, &value) ? value : 0;
 }
 
 void section_overheads_add(struct section_overheads *overheads, struct reader *reader,
                            const struct trace_event *event) {
-    double whole = argument(reader->profile, event, "section_ns");
-    double inside = argument(reader->profile, event, "inside_ns");
-    double dropped = argument(reader->profile, event, "dropped");
+    double whole = argument(event, "section_ns");
+    double inside = argument(event, "inside_ns");
+    double dropped = argument(event, "dropped");
     if (dropped > 0)
         reader_warn(
             reader, event->fields.line,

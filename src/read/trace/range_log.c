@@ -1,5 +1,6 @@
 #include "prowl/read/trace/range_log.h"
 
+#include "prowl/base/checked.h"
 #include "prowl/base/limits.h"
 #include "prowl/base/sort.h"
 #include "prowl/model/nesting.h"
@@ -11,7 +12,7 @@ struct range_entry {
     int64_t time;
     uint32_t kind : 2;
     uint32_t value : 30; // a begin's frame, an end's line, or the index of a whole slice's rest
-    string_id detail;
+    uint32_t labels;
 };
 
 #define VALUE_MASK (LIMIT_IDS - 1)
@@ -29,22 +30,21 @@ static void add_edge(struct range_log *log, struct trace *trace, struct range_en
 }
 
 void range_log_begin(struct range_log *log, struct trace *trace, int64_t time, string_id name,
-                     string_id detail, uint64_t line) {
+                     uint32_t labels, uint64_t line) {
     uint32_t frame = trace_frame(trace, name);
-    add_edge(log, trace, (struct range_entry){time, ENTRY_BEGIN, frame & VALUE_MASK, detail}, line);
+    add_edge(log, trace, (struct range_entry){time, ENTRY_BEGIN, frame & VALUE_MASK, labels}, line);
 }
 
-void range_log_end(struct range_log *log, struct trace *trace, int64_t time, string_id detail,
-                   uint64_t line) {
+void range_log_end(struct range_log *log, struct trace *trace, int64_t time, uint32_t labels, uint64_t line) {
     uint32_t known_line = line <= VALUE_MASK ? (uint32_t)line : 0;
-    add_edge(log, trace, (struct range_entry){time, ENTRY_END, known_line & VALUE_MASK, detail}, line);
+    add_edge(log, trace, (struct range_entry){time, ENTRY_END, known_line & VALUE_MASK, labels}, line);
 }
 
 void range_log_whole(struct range_log *log, struct trace *trace, int64_t start, int64_t end, string_id name,
-                     string_id detail) {
+                     uint32_t labels) {
     uint32_t frame = trace_frame(trace, name);
     if (!log->entries.count) {
-        VEC_PUSH(&log->leading, (struct slice){start, end, frame, detail});
+        VEC_PUSH(&log->leading, (struct slice){start, end, frame, labels});
         return;
     }
     if (log->wholes.count > VALUE_MASK) {
@@ -52,7 +52,7 @@ void range_log_whole(struct range_log *log, struct trace *trace, int64_t start, 
         return;
     }
     uint32_t index = (uint32_t)log->wholes.count;
-    VEC_PUSH(&log->entries, (struct range_entry){start, ENTRY_WHOLE, index & VALUE_MASK, detail});
+    VEC_PUSH(&log->entries, (struct range_entry){start, ENTRY_WHOLE, index & VALUE_MASK, labels});
     VEC_PUSH(&log->wholes, (struct range_rest){end, frame});
 }
 
@@ -73,13 +73,13 @@ static bool nest_pairs(const struct range_log *log, struct trace *trace, uint32_
     struct nester nester = {.profile = profile, .track = track};
     VEC_EACH (const struct range_entry, entry, &log->entries) {
         if (entry->kind == ENTRY_BEGIN) {
-            if (!nester_open(&nester, entry->time, entry->value, entry->detail))
+            if (!nester_open(&nester, entry->time, entry->value, entry->labels))
                 return false;
         } else if (!nester_close(&nester, entry->time)) {
             warn_of_stray(trace, entry);
-        } else if (entry->detail) {
+        } else if (entry->labels) {
             struct slice *closed = VEC_LAST(&profile->tracks.items[track].lanes.items[nester.depth]);
-            closed->detail = trace_join_details(trace, closed->detail, entry->detail);
+            closed->detail = trace_join_labels(trace, closed->detail, entry->labels);
         }
     }
     while (nester_close(&nester, trace->extent.end)) {
@@ -97,14 +97,14 @@ static slice_vec whole_ranges(struct range_log *log, struct trace *trace) {
     VEC_EACH (const struct range_entry, entry, &log->entries) {
         if (entry->kind == ENTRY_WHOLE) {
             struct range_rest rest = log->wholes.items[entry->value];
-            VEC_PUSH(&ranges, (struct slice){entry->time, rest.end, rest.frame, entry->detail});
+            VEC_PUSH(&ranges, (struct slice){entry->time, rest.end, rest.frame, entry->labels});
         } else if (entry->kind == ENTRY_BEGIN) {
             VEC_PUSH(&open, ranges.count);
-            VEC_PUSH(&ranges, (struct slice){entry->time, UNTIL_THE_END, entry->value, entry->detail});
+            VEC_PUSH(&ranges, (struct slice){entry->time, UNTIL_THE_END, entry->value, entry->labels});
         } else if (open.count) {
             struct slice *closed = &ranges.items[open.items[--open.count]];
             closed->end = entry->time;
-            closed->detail = trace_join_details(trace, closed->detail, entry->detail);
+            closed->detail = trace_join_labels(trace, closed->detail, entry->labels);
         } else {
             warn_of_stray(trace, entry);
         }
@@ -119,13 +119,25 @@ static slice_vec whole_ranges(struct range_log *log, struct trace *trace) {
     return ranges;
 }
 
+static int64_t total_length(const slice_vec *slices) {
+    int64_t sum = 0;
+    VEC_EACH (const struct slice, slice, slices)
+        sum = saturated_sum(sum, slice->end - slice->start);
+    return sum;
+}
+
 static bool nest_by_time(struct range_log *log, struct trace *trace, uint32_t track) {
     slice_vec ranges = whole_ranges(log, trace);
     range_log_free(log);
+    int64_t lost = total_length(&ranges);
     size_t cut = 0;
     bool fits = nest_ranges(trace->reader->profile, track, &ranges, &cut);
-    for (; cut; cut--)
-        reader_warn(trace->reader, 0, "a slice outlasts the one it starts in; cut to that one's end");
+    if (cut) {
+        VEC_EACH (const slice_vec, lane, &trace->reader->profile->tracks.items[track].lanes)
+            lost = saturated_difference(lost, total_length(lane));
+        trace->time_cut = saturated_sum(trace->time_cut, lost);
+        trace->slices_cut += cut;
+    }
     return fits;
 }
 

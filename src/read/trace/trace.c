@@ -1,14 +1,24 @@
 #include "prowl/read/trace/trace.h"
 
 #include <float.h>
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
-// Millions of slices with arguments that all differ would otherwise take more memory than the slices.
-#define DETAIL_BUDGET ((size_t)32 << 20)
-
-// What the string pool spends on each text besides its bytes.
+// Millions of slices with arguments that all differ would otherwise take more memory than the slices. Free
+// text ends first, then new values, and last new sets of known ones.
+enum { FREE_TEXT_BUDGET = 16 << 20, VALUE_BUDGET = 28 << 20, LABEL_BUDGET = 32 << 20 };
+enum { MOST_LABELS = 256 };
+// What a string pool spends on each text besides its bytes.
 enum { STRING_OVERHEAD = 40 };
 enum { ELLIPSIS_DOTS = 3 };
+
+const char *task_id_text(const struct profile *profile, task_id id, char digits[static 24]) {
+    if (id < TASK_WORDS_END)
+        return profile_string(profile, (string_id)(id - INT64_MIN));
+    snprintf(digits, 24, "%" PRId64, id);
+    return digits;
+}
 
 uint32_t trace_frame(struct trace *trace, string_id name) {
     if (name >= trace->frames.count)
@@ -37,41 +47,78 @@ uint32_t trace_track(struct trace *trace, enum track_kind kind, const char *form
 }
 
 // Cuts between characters, and shows that it did.
-static struct span shortened(struct span text, char buffer[static DETAIL_BYTES]) {
-    if (text.length <= DETAIL_BYTES)
+static struct span shortened(struct span text, size_t most, char buffer[static LABEL_BYTES]) {
+    if (text.length <= most)
         return text;
-    size_t kept = DETAIL_BYTES - ELLIPSIS_DOTS;
+    size_t kept = most - ELLIPSIS_DOTS;
     while (kept && continues_character(text.data[kept]))
         kept--;
-    memset(buffer, '.', DETAIL_BYTES);
+    memset(buffer, '.', most);
     memcpy(buffer, text.data, kept);
     return (struct span){buffer, kept + ELLIPSIS_DOTS};
 }
 
-string_id trace_detail(struct trace *trace, struct span text) {
-    struct reader *reader = trace->reader;
-    char buffer[DETAIL_BYTES];
-    text = shortened(text, buffer);
-    string_id known = strings_find(&reader->profile->strings, text);
-    if (known != NO_ID)
-        return known;
-    if (trace->detail_bytes > DETAIL_BUDGET)
-        return 0;
-    trace->detail_bytes += text.length + STRING_OVERHEAD;
-    if (trace->detail_bytes > DETAIL_BUDGET)
-        reader_note(reader, "the events' arguments take more than %zu MiB; later ones are not shown",
-                    DETAIL_BUDGET >> 20);
-    return profile_intern(reader->profile, text);
+// NO_ID if it is new, and that budget is spent.
+static string_id keep(struct trace *trace, struct strings *pool, struct span text, size_t budget) {
+    if (trace->label_bytes > budget)
+        return strings_find(pool, text);
+    size_t count = strings_count(pool);
+    string_id id = strings_intern(pool, text);
+    trace->label_bytes += strings_count(pool) > count ? text.length + STRING_OVERHEAD : 0;
+    return id;
 }
 
-string_id trace_join_details(struct trace *trace, string_id first, string_id second) {
+static struct label label_of(struct trace *trace, struct trace_argument argument) {
+    struct strings *strings = &trace->reader->profile->strings;
+    char buffer[LABEL_BYTES];
+    if (!argument.key.length)
+        return (struct label){
+            0, keep(trace, strings, shortened(argument.value, FREE_TEXT_BYTES, buffer), FREE_TEXT_BUDGET)};
+    string_id key = keep(trace, strings, shortened(argument.key, LABEL_BYTES, buffer), LABEL_BUDGET);
+    return (struct label){key,
+                          keep(trace, strings, shortened(argument.value, LABEL_BYTES, buffer), VALUE_BUDGET)};
+}
+
+static void note_lost_labels(struct trace *trace) {
+    reader_note(trace->reader,
+                "an event's arguments are past the %d MiB kept for them, or the %d of one event; --label and "
+                "--split miss some",
+                LABEL_BUDGET >> 20, MOST_LABELS);
+}
+
+uint32_t trace_labels(struct trace *trace, const struct trace_argument *arguments, size_t count) {
+    struct label labels[MOST_LABELS];
+    size_t kept = 0, texts_lost = 0;
+    for (size_t i = 0; i < count && kept < MOST_LABELS; i++) {
+        struct label label = label_of(trace, arguments[i]);
+        if (label.key != NO_ID && label.value != NO_ID)
+            labels[kept++] = label;
+        else
+            texts_lost += !label.key;
+    }
+    struct span bytes = {(const char *)labels, kept * sizeof *labels};
+    uint32_t set = keep(trace, &trace->reader->profile->labels.packed, bytes, LABEL_BUDGET);
+    if (set == NO_ID || kept + texts_lost < count)
+        note_lost_labels(trace);
+    else if (texts_lost)
+        reader_note(trace->reader, "an event's nested arguments are past the %d MiB kept for them; not shown",
+                    FREE_TEXT_BUDGET >> 20);
+    return set == NO_ID ? 0 : set;
+}
+
+uint32_t trace_join_labels(struct trace *trace, uint32_t first, uint32_t second) {
     if (!first || !second || first == second)
         return first ? first : second;
-    const struct profile *profile = trace->reader->profile;
-    text_clear(&trace->scratch);
-    text_addf(&trace->scratch, "%s, %s", profile_string(profile, first), profile_string(profile, second));
-    string_id joined = trace_detail(trace, text_span(&trace->scratch));
-    return joined ? joined : first;
+    if (trace->label_bytes > LABEL_BUDGET) {
+        note_lost_labels(trace);
+        return first;
+    }
+    struct label_sets *sets = &trace->reader->profile->labels;
+    size_t count = label_sets_count(sets);
+    uint32_t joined = label_sets_join(sets, first, second);
+    if (label_sets_count(sets) > count)
+        trace->label_bytes += label_set_size(sets, joined) * sizeof(struct label) + STRING_OVERHEAD;
+    return joined;
 }
 
 bool trace_counter_value(struct span text, double *value) {

@@ -20,8 +20,9 @@ struct json {
     uint64_t line;
     size_t depth;
     bool stopped;
-    bool open_ended;                // the outermost array may lack its closing bracket
-    const char *error, *stopped_at; // why it stopped, unless the input ended; and where
+    bool open_ended;                 // the outermost array may lack its closing bracket
+    const char *error, *stopped_at;  // why it stopped, unless the input ended; and where
+    uint64_t bytes_read, bytes_used; // the second is set when it stops
     byte_vec buffer;
     struct text unescaped;
     bool in_array[LIMIT_SYNTAX_DEPTH + 1]; // by depth
@@ -30,13 +31,16 @@ struct json {
 // Reads the reader's input, or `source` if it has none.
 void json_start(struct json *json, struct reader *reader, struct span source);
 
-// Warns if the document was cut, malformed or followed by something else.
+// Warns if the document was cut, malformed or followed by something else, and how much was left unread.
 void json_check_end(struct json *json);
 void json_free(struct json *json);
 
 // After a syntax error within the array at `depth`, warns and goes on at its next object that has this key,
 // given with its quotes. False if there was no error, or there is no such object.
 bool json_resume(struct json *json, size_t depth, const char *key);
+
+// The next bytes, not consumed: `most`, unless the stream ends first.
+struct span json_ahead(struct json *json, size_t most);
 
 // For `json_next_byte`.
 char json_skip_blanks(struct json *json);
@@ -67,10 +71,16 @@ void json_skip(struct json *json);
 // Enters an object or an array.
 bool json_enter(struct json *json, enum json_kind kind);
 
+// Enters an array of costs. A value that is neither that nor null gets a warning.
+bool json_enter_list(struct json *json, const char *name);
+
 // A string, or a word as written; else empty, as for null.
 struct span json_text(struct json *json);
 
 // A number, quoted or not, times 10^`shift` and rounded. On failure `value` is left alone.
 bool json_number(struct json *json, int shift, int64_t *value);
+
+// A line or column that the file counts from `first`, as the model has it: from 1, and 0 for none.
+uint32_t json_position(struct json *json, int first);
 
 #endif

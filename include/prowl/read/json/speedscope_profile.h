@@ -9,6 +9,9 @@ struct draft {
     uint32_t parent, frame, depth;
 };
 
+// The frame of a sample that has none.
+#define DRAFT_EMPTY (NO_ID - 1)
+
 // Start one as `{.json = json}`.
 struct drafts {
     struct json *json;

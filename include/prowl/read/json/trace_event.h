@@ -1,42 +1,39 @@
-// One event of a trace-event file, as written.
+// One event of a trace-event file, or one item of its `samples`, as written.
 #ifndef PROWL_READ_JSON_TRACE_EVENT_H
 #define PROWL_READ_JSON_TRACE_EVENT_H
-#include "prowl/read/json/json.h"
-
-// A process or thread id. Some producers give words, which are kept as string ids at the bottom of the range.
-typedef int64_t task_id;
-
-#define TASK_WORDS_END (INT64_MIN + UINT32_MAX)
-
-// A numeric member of `args`.
-struct trace_number {
-    string_id key;
-    double value;
-};
+#include "prowl/read/json/v8_profile.h"
+#include "prowl/read/trace/trace.h"
 
 // A zeroed event is ready for use, and keeps its buffers from one event to the next.
 struct trace_event {
     struct trace_fields {
         char phase; // 0 if missing, '?' if it is not one letter
-        uint64_t line;
-        bool has_time, has_tid;
-        bool is_average; // `args` has "avg ms"
-        int64_t time;
-        int64_t duration, thread_duration; // negative if missing
-        task_id pid, tid;
+        bool has_members, has_time, has_pid, has_tid, has_frame, has_profile;
+        bool id_is_global;
         string_id name;
-        string_id given_name; // `args.name` of a metadata event
+        uint64_t line;
+        int64_t time;
+        int64_t duration, thread_duration, weight; // negative if missing
+        task_id pid, tid;
+        int64_t frame; // a key of `stackFrames`
     } fields;
-    struct text category, id;
-    struct text arguments;            // as `key: value, ...`; it stops soon after DETAIL_BYTES
-    VEC(struct trace_number) numbers; // of a counter or metadata event
+    struct text category, scope, id;
+    VEC(struct trace_argument) arguments;
+    struct text argument_bytes;
+    struct v8_profile profile; // in `args.data`
 };
 
-// Consumes one value. False if it is not a whole object.
+// Consumes one value. False if it is not a whole object; the event then holds what was read of it.
 bool trace_event_read(struct trace_event *event, struct json *json);
 void trace_event_free(struct trace_event *event);
 
-// The id as it is shown. It may be written in `digits`.
-const char *task_id_text(const struct profile *profile, task_id id, char digits[static 24]);
+// The value of a plain argument, or NULL.
+const struct span *trace_event_argument(const struct trace_event *event, const char *key);
+
+// Extends the trace to the event's time and length. False, after a warning, if they aren't usable.
+bool trace_event_extend(const struct trace_event *event, struct trace *trace, int64_t duration);
+
+// A number, or a word as a `task_id` holds one.
+int64_t trace_event_id(struct profile *profile, struct span text);
 
 #endif

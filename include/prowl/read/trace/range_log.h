@@ -20,10 +20,10 @@ static inline bool range_log_is_empty(const struct range_log *log) {
 
 // `line` is for warnings.
 void range_log_begin(struct range_log *log, struct trace *trace, int64_t time, string_id name,
-                     string_id detail, uint64_t line);
-void range_log_end(struct range_log *log, struct trace *trace, int64_t time, string_id detail, uint64_t line);
+                     uint32_t labels, uint64_t line);
+void range_log_end(struct range_log *log, struct trace *trace, int64_t time, uint32_t labels, uint64_t line);
 void range_log_whole(struct range_log *log, struct trace *trace, int64_t start, int64_t end, string_id name,
-                     string_id detail);
+                     uint32_t labels);
 
 // Fills a thread track, whose part then costs `time`. What is left open lasts to the end of the trace.
 void range_log_nest(struct range_log *log, struct trace *trace, uint32_t track);

@@ -1,8 +1,16 @@
-// What the readers of traces share: the clock, and frames, tracks and details found by their text.
+// What the readers of traces share: the clock, and frames, tracks and labels found by their text.
 #ifndef PROWL_READ_TRACE_TRACE_H
 #define PROWL_READ_TRACE_TRACE_H
 #include "prowl/read/extent.h"
 #include "prowl/read/reader.h"
+
+// A process or thread id. Some producers give words, which are kept as string ids at the bottom of the range.
+typedef int64_t task_id;
+
+#define TASK_WORDS_END (INT64_MIN + UINT32_MAX)
+
+// The id as it is shown. It may be written in `digits`.
+const char *task_id_text(const struct profile *profile, task_id id, char digits[static 24]);
 
 // Start one as `{.reader = reader}`.
 struct trace {
@@ -10,8 +18,10 @@ struct trace {
     struct extent extent;
     id_vec frames; // by name: the frame plus one, or 0
     struct id_map track_names;
-    id_vec tracks;       // beside `track_names`
-    size_t detail_bytes; // memory taken by details so far
+    id_vec tracks;      // beside `track_names`
+    size_t label_bytes; // memory taken by labels so far
+    int64_t time_cut;   // from slices that outlast their parents
+    size_t slices_cut;
     struct text scratch;
 };
 
@@ -21,14 +31,19 @@ uint32_t trace_frame(struct trace *trace, string_id name);
 // The track of this kind and name that belongs to no part, added if new.
 PRINTF_LIKE(3) uint32_t trace_track(struct trace *trace, enum track_kind kind, const char *format, ...);
 
-// Longer details are cut.
-enum { DETAIL_BYTES = 300 };
+// Longer values, and longer free text, are cut.
+enum { LABEL_BYTES = 1000, FREE_TEXT_BYTES = 300 };
 
-// Keeps a text for the details view. Gives 0 once details have taken their share of memory.
-string_id trace_detail(struct trace *trace, struct span text);
+// One without a key is free text, such as a nested argument written out.
+struct trace_argument {
+    struct span key, value;
+};
 
-// The details of a slice's begin and end as one.
-string_id trace_join_details(struct trace *trace, string_id first, string_id second);
+// The label set of a slice. Once labels have taken their share of memory, new ones are left out, with a note.
+uint32_t trace_labels(struct trace *trace, const struct trace_argument *arguments, size_t count);
+
+// The labels of a slice's begin and end as one set.
+uint32_t trace_join_labels(struct trace *trace, uint32_t first, uint32_t second);
 
 // Whether `text` is a decimal number that a counter can hold.
 bool trace_counter_value(struct span text, double *value);

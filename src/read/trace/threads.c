@@ -1,4 +1,4 @@
-#include "prowl/read/json/trace_threads.h"
+#include "prowl/read/trace/threads.h"
 
 #include "prowl/base/sort.h"
 
@@ -9,11 +9,11 @@ struct trace_thread *trace_threads_find(struct trace_threads *threads, task_id p
         if (threads->list.items[id].pid == pid && threads->list.items[id].tid == tid)
             return &threads->list.items[id];
     hash_index_add(&threads->index, hash, (uint32_t)threads->list.count);
-    VEC_PUSH(&threads->list, (struct trace_thread){.pid = pid, .tid = tid});
+    VEC_PUSH(&threads->list, (struct trace_thread){.pid = pid, .tid = tid, .part = NO_ID});
     return VEC_LAST(&threads->list);
 }
 
-static void set_name(struct task_names *names, task_id task, string_id name) {
+void task_names_set(struct task_names *names, task_id task, string_id name) {
     uint32_t id = id_map_intern(&names->ids, (uint64_t)task);
     VEC_RESIZE(&names->names, names->ids.count);
     names->names.items[id] = name;
@@ -24,36 +24,50 @@ static string_id name_of(const struct task_names *names, task_id task) {
     return id == NO_ID ? 0 : names->names.items[id];
 }
 
-void trace_threads_name_thread(struct trace_threads *threads, task_id pid, task_id tid, string_id name) {
-    trace_threads_find(threads, pid, tid)->name = name;
-    set_name(&threads->by_tid, tid, name);
-}
-
-void trace_threads_name_process(struct trace_threads *threads, task_id pid, string_id name) {
-    set_name(&threads->by_pid, pid, name);
-}
-
-static void describe_part(const struct trace_threads *threads, const struct trace_thread *thread,
-                          struct profile *profile, struct part *part) {
-    // uftrace names each thread as if it were a process.
+uint32_t trace_thread_part(const struct trace_threads *threads, struct trace_thread *thread,
+                           struct trace *trace) {
+    if (thread->part != NO_ID)
+        return thread->part;
+    thread->part = reader_part(trace->reader);
+    if (thread->part == NO_ID)
+        return NO_ID;
+    struct profile *profile = trace->reader->profile;
+    struct part *part = &profile->parts.items[thread->part];
     string_id name = thread->name ? thread->name : name_of(&threads->by_tid, thread->tid);
     part->name = name ? name : profile_intern(profile, SPAN("thread"));
     part->description = name_of(&threads->by_pid, thread->pid);
     part->pid = MAX(thread->pid, -1);
     part->tid = MAX(thread->tid, -1);
-    part->counts_calls = true;
+    return thread->part;
 }
 
-static void add_tracks(struct trace_thread *thread, struct trace *trace, uint32_t part) {
+static bool has_tracks(const struct trace_thread *thread) {
+    return !range_log_is_empty(&thread->ranges) || thread->marks.count;
+}
+
+void trace_threads_add_parts(struct trace_threads *threads, struct trace *trace) {
+    VEC_EACH (struct trace_thread, thread, &threads->list) {
+        VEC_EACH (const struct slice, begun, &thread->unfinished)
+            range_log_whole(&thread->ranges, trace, begun->start, UNTIL_THE_END, begun->label, begun->detail);
+        if (has_tracks(thread))
+            trace_thread_part(threads, thread, trace);
+    }
+}
+
+static void add_tracks(struct trace_thread *thread, struct trace *trace) {
     struct profile *profile = trace->reader->profile;
+    uint32_t part = thread->part;
     char digits[24];
     struct text name = {0};
     text_addf(&name, "%s (%s)", profile_string(profile, profile->parts.items[part].name),
               task_id_text(profile, thread->tid, digits));
-    range_log_nest(&thread->ranges, trace, profile_add_track(profile, TRACK_THREAD, text_span(&name), part));
+    uint32_t track = profile_add_track(profile, TRACK_THREAD, text_span(&name), part);
+    profile->tracks.items[track].labelled = true;
+    range_log_nest(&thread->ranges, trace, track);
     if (thread->marks.count) {
         text_add(&name, " marks");
-        uint32_t track = profile_add_track(profile, TRACK_MARKS, text_span(&name), part);
+        track = profile_add_track(profile, TRACK_MARKS, text_span(&name), part);
+        profile->tracks.items[track].labelled = true;
         VEC_SORT_BY(&thread->marks, struct slice, start);
         VEC_PUSH(&profile->tracks.items[track].lanes, thread->marks);
         thread->marks = (slice_vec){0};
@@ -61,17 +75,14 @@ static void add_tracks(struct trace_thread *thread, struct trace *trace, uint32_
     text_free(&name);
 }
 
-void trace_threads_build(struct trace_threads *threads, struct trace *trace) {
-    struct profile *profile = trace->reader->profile;
-    VEC_EACH (struct trace_thread, thread, &threads->list) {
-        if (range_log_is_empty(&thread->ranges) && !thread->marks.count)
-            continue;
-        uint32_t part = reader_part(trace->reader);
-        if (trace->reader->refused)
-            return;
-        describe_part(threads, thread, profile, &profile->parts.items[part]);
-        add_tracks(thread, trace, part);
-    }
+void trace_threads_add_tracks(struct trace_threads *threads, struct trace *trace) {
+    VEC_EACH (struct trace_thread, thread, &threads->list)
+        if (has_tracks(thread) && !trace->reader->refused)
+            add_tracks(thread, trace);
+    if (trace->slices_cut)
+        reader_warn(trace->reader, 0,
+                    "a slice outlasts the one it starts in; cut %zu such, by %.3f ms in all",
+                    trace->slices_cut, (double)trace->time_cut / 1e6);
 }
 
 static void task_names_free(struct task_names *names) {
@@ -83,6 +94,7 @@ void trace_threads_free(struct trace_threads *threads) {
     VEC_EACH (struct trace_thread, thread, &threads->list) {
         range_log_free(&thread->ranges);
         VEC_FREE(&thread->marks);
+        VEC_FREE(&thread->unfinished);
     }
     VEC_FREE(&threads->list);
     hash_index_free(&threads->index);
