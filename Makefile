@@ -27,7 +27,7 @@ later: $(FIRST_GOALS)
 
 else
 
-LIBRARIES := ncursesw termkey libarchive zlib libzstd liblzma expat yajl libprotobuf-c libpcre2-8 libelf libdw
+LIBRARIES := ncursesw termkey libarchive zlib libzstd liblzma expat libprotobuf-c libpcre2-8 libelf libdw
 LIBRARY_CFLAGS := $(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null)
 LDLIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null) -liberty -lm
 

@@ -19,9 +19,9 @@ define install_file
 
 endef
 
-# pkg-config --static names libraries that prowl never reaches, and misses unibilium and yajl's archive.
+# pkg-config --static names libraries that prowl never reaches, and misses unibilium.
 STATIC_LIBS ?= -lncursesw -ltermkey -ltinfo -lunibilium -larchive -ldw -lelf -lzstd -llzma -lbz2 -lz \
-	-lexpat -lyajl_s -lprotobuf-c -lpcre2-8 -liberty -lm
+	-lexpat -lprotobuf-c -lpcre2-8 -liberty -lm
 
 .PHONY: install uninstall static dist deb
 

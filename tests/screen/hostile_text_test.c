@@ -6,7 +6,6 @@
 #include "support/views.h"
 
 #include <sys/stat.h>
-#include <yajl/yajl_tree.h>
 
 // A formula, a title change, a C1 control and a byte that is not UTF-8.
 #define WORD "=\033]0;x\a\xc2\x9b\xff"
@@ -51,13 +50,8 @@ static void assert_no_formula(const char *tsv) {
     }
 }
 
-static void assert_json(const char *text) {
-    yajl_val tree = yajl_tree_parse(text, NULL, 0);
-    assert_non_null(tree);
-    yajl_tree_free(tree);
-}
-
 TEST(no_report_passes_on_a_control_code_or_a_formula) {
+    struct text all_json = {0};
     const char *path;
     for (size_t i = 0; (path = hostile_profile(i)); i++) {
         for (size_t view = 0; report_option(view); view++) {
@@ -72,9 +66,13 @@ TEST(no_report_passes_on_a_control_code_or_a_formula) {
             assert_no_formula(tsv);
             const char *json = output_of(PROWL(option, "--format=json", path));
             assert_visible(json, false);
-            assert_json(json);
+            text_add(&all_json, json);
         }
     }
+    const char *lines = scratch_file("reports.json", text_string(&all_json));
+    text_free(&all_json);
+    require_program("python3");
+    output_of(RUN("python3", "-m", "json.tool", "--json-lines", lines));
 }
 
 TEST(no_tab_or_overlay_passes_on_a_control_code) {
