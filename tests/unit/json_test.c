@@ -1,4 +1,5 @@
 // The JSON scanner.
+#include "prowl/read/json/json.h"
 #include "support/json_dump.h"
 #include "support/run.h"
 #include "support/test.h"
@@ -63,6 +64,30 @@ TEST(a_value_at_a_cut_is_not_given) {
     assert_dump(SPAN("[1,\"a\\"), expected);
 }
 
+static void assert_number(struct span digits, int shift) {
+    struct reader reader = {0};
+    struct json json;
+    json_start(&json, &reader, span_of(formatted("[%.*s,", (int)digits.length, digits.data)));
+    json_enter(&json, JSON_ARRAY);
+    int64_t got = -1, expected = -1;
+    bool is_number = span_take_scaled(&digits, shift, &expected) && !digits.length;
+    assert_int_equal(json_number(&json, shift, &got), is_number);
+    assert_int_equal(got, is_number ? expected : -1);
+    assert_int_equal(json_next_byte(&json), ',');
+    json_free(&json);
+}
+
+TEST(numbers_of_every_length_convert_as_they_do_digit_by_digit) {
+    const char *const wholes[] = {"99999999999999999999", "12345678901234567890", "09080706050403020100"};
+    const char *const fractions[] = {"", ".", ".5", ".25", ".999", ".9995", ".123456789", "e2", "x"};
+    for (size_t whole = 0; whole < COUNT_OF(wholes); whole++)
+        for (int length = 1; length <= 20; length++)
+            for (size_t fraction = 0; fraction < COUNT_OF(fractions); fraction++)
+                for (int shift = 0; shift <= 6; shift += 3)
+                    assert_number(span_of(formatted("%.*s%s", length, wholes[whole], fractions[fraction])),
+                                  shift);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(generated_documents_read_as_in_python),
@@ -72,6 +97,7 @@ int main(void) {
         cmocka_unit_test(reading_resumes_at_an_object_with_the_key_and_not_at_one_inside_the_damage),
         cmocka_unit_test(a_cut_string_does_not_swallow_the_next_object),
         cmocka_unit_test(a_value_at_a_cut_is_not_given),
+        cmocka_unit_test(numbers_of_every_length_convert_as_they_do_digit_by_digit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

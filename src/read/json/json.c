@@ -1,15 +1,14 @@
 #include "prowl/read/json/json.h"
 
+#include "prowl/read/json/words.h"
 #include "prowl/read/lines.h"
 
-#include <endian.h>
 #include <inttypes.h>
 
 // Small enough to stay in the cache.
 #define PIECE_BYTES ((size_t)64 << 10)
 // How far before its key an object may begin, when reading resumes.
 #define RESUME_REACH ((size_t)1 << 20)
-#define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
 
 static const char zeros[16], escape_letters[] = "\"\\/bfnrt", escape_values[] = "\"\\/\b\f\n\r\t";
 
@@ -80,18 +79,6 @@ char json_skip_blanks(struct json *json) {
             stop(json, NULL);
     }
     return 0;
-}
-
-// The first quote, backslash or control character. Flipping bit 1 puts the quote just after the controls.
-ALWAYS_INLINE const char *find_special(const char *at) {
-    for (uint64_t word;; at += sizeof word) {
-        memcpy(&word, at, sizeof word);
-        word = le64toh(word);
-        uint64_t below =
-            ((word ^ EACH_BYTE(2)) - EACH_BYTE(0x21)) | ((word ^ EACH_BYTE('\\')) - EACH_BYTE(1));
-        if (below & ~word & EACH_BYTE(0x80))
-            return at + __builtin_ctzll(below & ~word & EACH_BYTE(0x80)) / 8;
-    }
 }
 
 static bool follows_string(char byte, bool is_key) {
@@ -213,7 +200,7 @@ ALWAYS_INLINE bool goes_on(struct json *json, char closing) {
     return false;
 }
 
-bool json_next_key(struct json *json, struct span *key) {
+bool json_find_key(struct json *json, struct span *key) {
     if (!goes_on(json, '}'))
         return false;
     *key = *json->at == '"' ? take_string(json, true) : stop(json, "a key is missing");
@@ -271,7 +258,7 @@ bool json_enter_list(struct json *json, const char *name) {
     return false;
 }
 
-struct span json_text(struct json *json) {
+__attribute__((noinline)) static struct span take_text(struct json *json) {
     enum json_kind kind = json_peek(json);
     if (kind == JSON_STRING)
         return take_string(json, false);
@@ -283,7 +270,11 @@ struct span json_text(struct json *json) {
     return span_is(word, "null") ? SPAN("") : word;
 }
 
-bool json_number(struct json *json, int shift, int64_t *value) {
+struct span json_text(struct json *json) {
+    return *json->at == '"' ? take_string(json, false) : take_text(json);
+}
+
+bool json_convert_number(struct json *json, int shift, int64_t *value) {
     struct span text = json_text(json);
     int64_t number;
     if (!span_take_scaled(&text, shift, &number) || text.length)

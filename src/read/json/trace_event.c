@@ -101,7 +101,9 @@ int64_t trace_event_id(struct profile *profile, struct span text) {
     return text.length ? INT64_MIN + profile_intern(profile, text) : 0;
 }
 
-static bool read_id(struct json *json, int64_t *id) {
+ALWAYS_INLINE bool read_id(struct json *json, int64_t *id) {
+    if (json_plain_number(json, 0, id))
+        return true;
     *id = trace_event_id(json->reader->profile, json_text(json));
     return !json->stopped;
 }
@@ -131,7 +133,14 @@ static char read_phase(struct json *json) {
     return text.data[0];
 }
 
-static void read_rare_member(struct trace_event *event, struct json *json, struct span key) {
+static void read_name(struct trace_fields *fields, struct json *json) {
+    struct span name = json_text(json);
+    if (fields->phase != 'E')
+        fields->name = profile_intern(json->reader->profile, name);
+}
+
+__attribute__((noinline)) static void read_rare_member(struct trace_event *event, struct json *json,
+                                                       struct span key) {
     if (span_is(key, "args"))
         for (bool entered = json_enter(json, JSON_OBJECT); entered && json_next_key(json, &key);)
             read_argument(event, json, key);
@@ -157,8 +166,8 @@ static void read_member(struct trace_event *event, struct json *json, struct spa
         fields->has_pid = read_id(json, &fields->pid);
     else if (span_is(key, "tid"))
         fields->has_tid = read_id(json, &fields->tid);
-    else if (span_is(key, "name") && fields->phase != 'E')
-        fields->name = profile_intern(json->reader->profile, json_text(json));
+    else if (span_is(key, "name"))
+        read_name(fields, json);
     else if (span_is(key, "cat"))
         read_text(&event->category, json);
     else if (span_is(key, "dur"))
@@ -183,17 +192,6 @@ bool trace_event_read(struct trace_event *event, struct json *json) {
         event->fields.tid = event->fields.pid;
     place_arguments(event);
     return is_object && !json->stopped;
-}
-
-bool trace_event_extend(const struct trace_event *event, struct trace *trace, int64_t duration) {
-    const struct trace_fields *fields = &event->fields;
-    if (!fields->has_time || !time_is_within_limit(fields->time) || duration > LIMIT_TIME - fields->time) {
-        reader_warn(trace->reader, fields->line, "an event's time is missing or out of range; skipped it");
-        return false;
-    }
-    extent_include(&trace->extent, fields->time);
-    extent_include(&trace->extent, fields->time + duration);
-    return true;
 }
 
 void trace_event_free(struct trace_event *event) {

@@ -2,15 +2,15 @@
 
 #include "prowl/base/sort.h"
 
-struct trace_thread *trace_threads_find(struct trace_threads *threads, task_id pid, task_id tid) {
+uint32_t trace_threads_intern(struct trace_threads *threads, task_id pid, task_id tid) {
     uint64_t hash = hash_mix((uint64_t)pid << 32, (uint64_t)tid);
     struct hash_probe probe = hash_index_probe(&threads->index, hash);
     for (uint32_t id; (id = hash_probe_next(&probe)) != NO_ID;)
         if (threads->list.items[id].pid == pid && threads->list.items[id].tid == tid)
-            return &threads->list.items[id];
+            return id;
     hash_index_add(&threads->index, hash, (uint32_t)threads->list.count);
     VEC_PUSH(&threads->list, (struct trace_thread){.pid = pid, .tid = tid, .part = NO_ID});
-    return VEC_LAST(&threads->list);
+    return (uint32_t)threads->list.count - 1;
 }
 
 void task_names_set(struct task_names *names, task_id task, string_id name) {
@@ -77,7 +77,7 @@ static void add_tracks(struct trace_thread *thread, struct trace *trace) {
 
 void trace_threads_add_tracks(struct trace_threads *threads, struct trace *trace) {
     VEC_EACH (struct trace_thread, thread, &threads->list)
-        if (has_tracks(thread) && !trace->reader->refused)
+        if (has_tracks(thread) && !trace->reader->refused && !job_cancelled())
             add_tracks(thread, trace);
     if (trace->slices_cut)
         reader_warn(trace->reader, 0,

@@ -31,7 +31,17 @@ void trace_event_free(struct trace_event *event);
 const struct span *trace_event_argument(const struct trace_event *event, const char *key);
 
 // Extends the trace to the event's time and length. False, after a warning, if they aren't usable.
-bool trace_event_extend(const struct trace_event *event, struct trace *trace, int64_t duration);
+static inline bool trace_event_extend(const struct trace_event *event, struct trace *trace,
+                                      int64_t duration) {
+    const struct trace_fields *fields = &event->fields;
+    if (!fields->has_time || !time_is_within_limit(fields->time) || duration > LIMIT_TIME - fields->time) {
+        reader_warn(trace->reader, fields->line, "an event's time is missing or out of range; skipped it");
+        return false;
+    }
+    extent_include(&trace->extent, fields->time);
+    trace->extent.end = MAX(trace->extent.end, fields->time + duration);
+    return true;
+}
 
 // A number, or a word as a `task_id` holds one.
 int64_t trace_event_id(struct profile *profile, struct span text);

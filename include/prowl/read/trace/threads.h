@@ -21,12 +21,22 @@ struct task_names {
 struct trace_threads {
     VEC(struct trace_thread) list;
     struct hash_index index;
+    uint32_t recent[64]; // by the low bits of the tid: the thread last found
     struct task_names by_pid;
     struct task_names by_tid; // for threads that were named without their process
 };
 
+// For `trace_threads_find`.
+uint32_t trace_threads_intern(struct trace_threads *threads, task_id pid, task_id tid);
+
 // The thread, added if new. The pointer lasts until another is added.
-struct trace_thread *trace_threads_find(struct trace_threads *threads, task_id pid, task_id tid);
+static inline struct trace_thread *trace_threads_find(struct trace_threads *threads, task_id pid,
+                                                      task_id tid) {
+    uint32_t *id = &threads->recent[(uint64_t)tid % COUNT_OF(threads->recent)];
+    if (!threads->list.count || threads->list.items[*id].tid != tid || threads->list.items[*id].pid != pid)
+        *id = trace_threads_intern(threads, pid, tid);
+    return &threads->list.items[*id];
+}
 
 void task_names_set(struct task_names *names, task_id task, string_id name);
 
