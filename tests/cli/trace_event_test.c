@@ -265,6 +265,13 @@ TEST(a_note_counts_the_phases_that_are_left_out) {
                     "1 \"f\", 2 \"s\"");
 }
 
+TEST(a_source_gives_lines_but_does_not_split_the_function) {
+    const char *path = json_file("[{'ph':'X','name':'a','ts':0,'dur':1,'src':'a.c:3'},"
+                                 "{'ph':'B','name':'a','ts':1,'src':'a.c:8'},{'ph':'E','ts':3}]");
+    assert_string_equal(REPORT("name file self", path), "a|a.c|3000\n");
+    assert_string_equal(REPORT("line self", "--report=source", "-fa", path), "3|1000\n8|2000\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(uftrace_costs_equal_those_of_uftrace_report),
@@ -296,6 +303,7 @@ int main(void) {
         cmocka_unit_test(an_unfinished_whole_event_lasts_to_the_end),
         cmocka_unit_test(a_thread_name_stays_in_its_process),
         cmocka_unit_test(a_note_counts_the_phases_that_are_left_out),
+        cmocka_unit_test(a_source_gives_lines_but_does_not_split_the_function),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -146,6 +146,8 @@ __attribute__((noinline)) static void read_rare_member(struct trace_event *event
             read_argument(event, json, key);
     else if (span_is(key, "id") || span_is(key, "id2"))
         read_operation_id(event, json);
+    else if (span_is(key, "src"))
+        event->fields.source = profile_intern(json->reader->profile, json_text(json));
     else if (span_is(key, "scope"))
         read_text(&event->scope, json);
     else if (span_is(key, "sf"))

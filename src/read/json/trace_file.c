@@ -2,6 +2,7 @@
 #include "prowl/read/json/formats.h"
 #include "prowl/read/json/trace_samples.h"
 #include "prowl/read/json/trace_sections.h"
+#include "prowl/read/log_levels.h"
 #include "prowl/read/sched/ftrace.h"
 #include "prowl/read/trace/async_log.h"
 
@@ -34,6 +35,10 @@ static uint32_t event_labels(struct trace_file *file) {
     return count ? trace_labels(&file->trace, file->event.arguments.items, count) : 0;
 }
 
+static uint32_t event_frame(struct trace_file *file) {
+    return trace_frame(&file->trace, file->event.fields.name, file->event.fields.source);
+}
+
 static struct span event_name(const struct trace_file *file) {
     return strings_span(&profile_of(file)->strings, file->event.fields.name);
 }
@@ -51,15 +56,15 @@ static void add_whole(struct trace_file *file) {
         return;
     file->has_costly_slices |= duration != 0;
     range_log_whole(&event_thread(file)->ranges, &file->trace, fields->time,
-                    duration >= 0 ? fields->time + duration : UNTIL_THE_END, fields->name,
+                    duration >= 0 ? fields->time + duration : UNTIL_THE_END, event_frame(file),
                     event_labels(file));
 }
 
 static void add_begin(struct trace_file *file) {
     const struct trace_fields *fields = &file->event.fields;
     file->has_costly_slices = true;
-    range_log_begin(&event_thread(file)->ranges, &file->trace, fields->time, fields->name, event_labels(file),
-                    fields->line);
+    range_log_begin_frame(&event_thread(file)->ranges, &file->trace, fields->time, event_frame(file),
+                          event_labels(file), fields->line);
 }
 
 static void add_end(struct trace_file *file) {
@@ -79,7 +84,7 @@ static void add_source_edge(struct trace_file *file) {
     const struct trace_fields *fields = &file->event.fields;
     struct trace_thread *thread = event_thread(file);
     if (fields->phase == 'b') {
-        VEC_PUSH(&thread->unfinished, (struct slice){fields->time, 0, fields->name, event_labels(file)});
+        VEC_PUSH(&thread->unfinished, (struct slice){fields->time, 0, event_frame(file), event_labels(file)});
         file->has_costly_slices = true;
     } else if (thread->unfinished.count && VEC_LAST(&thread->unfinished)->start <= fields->time) {
         struct slice begun = thread->unfinished.items[--thread->unfinished.count];
@@ -309,6 +314,7 @@ static void build(struct trace_file *file) {
     async_log_pair(&file->async, &file->trace);
     sched_finish(file->sched, file->trace.extent.end);
     profile_set_clock(reader->profile, file->trace.extent.origin, file->trace.extent.end);
+    log_levels_from_names(reader->profile);
     suggest_split(file);
     note_skipped(file);
 }

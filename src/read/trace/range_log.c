@@ -29,9 +29,8 @@ static void add_edge(struct range_log *log, struct trace *trace, struct range_en
     VEC_PUSH(&log->entries, entry);
 }
 
-void range_log_begin(struct range_log *log, struct trace *trace, int64_t time, string_id name,
-                     uint32_t labels, uint64_t line) {
-    uint32_t frame = trace_frame(trace, name);
+void range_log_begin_frame(struct range_log *log, struct trace *trace, int64_t time, uint32_t frame,
+                           uint32_t labels, uint64_t line) {
     add_edge(log, trace, (struct range_entry){time, ENTRY_BEGIN, frame & VALUE_MASK, labels}, line);
 }
 
@@ -40,9 +39,8 @@ void range_log_end(struct range_log *log, struct trace *trace, int64_t time, uin
     add_edge(log, trace, (struct range_entry){time, ENTRY_END, known_line & VALUE_MASK, labels}, line);
 }
 
-void range_log_whole(struct range_log *log, struct trace *trace, int64_t start, int64_t end, string_id name,
+void range_log_whole(struct range_log *log, struct trace *trace, int64_t start, int64_t end, uint32_t frame,
                      uint32_t labels) {
-    uint32_t frame = trace_frame(trace, name);
     if (!log->entries.count) {
         VEC_PUSH(&log->leading, (struct slice){start, end, frame, labels});
         return;

@@ -20,15 +20,37 @@ const char *task_id_text(const struct profile *profile, task_id id, char digits[
     return digits;
 }
 
-uint32_t trace_frame(struct trace *trace, string_id name) {
+static uint32_t function_frame(struct trace *trace, string_id name, string_id file) {
     if (name >= trace->frames.count)
         VEC_RESIZE(&trace->frames, (size_t)name + 1);
     if (!trace->frames.items[name]) {
         struct profile *profile = trace->reader->profile;
-        struct function function = {.name = name ? name : profile_intern(profile, SPAN("(unnamed)"))};
+        struct function function = {name ? name : profile_intern(profile, SPAN("(unnamed)")), .file = file};
         trace->frames.items[name] = profile_function_frame(profile, profile_function(profile, function)) + 1;
     }
     return trace->frames.items[name] - 1;
+}
+
+static uint32_t source_frame(struct trace *trace, string_id name, struct span source) {
+    struct profile *profile = trace->reader->profile;
+    const char *colon = span_find_last(source, ':');
+    int64_t line;
+    if (!colon || !span_to_integer(span_after(source, colon), &line))
+        return function_frame(trace, name, 0);
+    string_id file = profile_intern(profile, span_between(source.data, colon));
+    uint32_t frame = function_frame(trace, name, file);
+    return stacks_frame(&profile->stacks, (struct frame){profile->stacks.frames.items[frame].function, file,
+                                                         known_line(line), 0});
+}
+
+uint32_t trace_frame(struct trace *trace, string_id name, string_id source) {
+    if (!source)
+        return function_frame(trace, name, 0);
+    uint32_t id = id_map_intern(&trace->sources, id_pair(name, source));
+    if (id == trace->source_frames.count)
+        VEC_PUSH(&trace->source_frames,
+                 source_frame(trace, name, strings_span(&trace->reader->profile->strings, source)));
+    return trace->source_frames.items[id];
 }
 
 uint32_t trace_track(struct trace *trace, enum track_kind kind, const char *format, ...) {
@@ -133,6 +155,8 @@ bool trace_counter_value(struct span text, double *value) {
 
 void trace_free(struct trace *trace) {
     VEC_FREE(&trace->frames);
+    id_map_free(&trace->sources);
+    VEC_FREE(&trace->source_frames);
     id_map_free(&trace->track_names);
     VEC_FREE(&trace->tracks);
     text_free(&trace->scratch);

@@ -11,6 +11,7 @@ struct trace_event {
         bool has_members, has_time, has_pid, has_tid, has_frame, has_profile;
         bool id_is_global;
         string_id name;
+        string_id source; // `src`, which prowl/sections.h writes
         uint64_t line;
         int64_t time;
         int64_t duration, thread_duration, weight; // negative if missing

@@ -19,10 +19,16 @@ static inline bool range_log_is_empty(const struct range_log *log) {
 }
 
 // `line` is for warnings.
-void range_log_begin(struct range_log *log, struct trace *trace, int64_t time, string_id name,
-                     uint32_t labels, uint64_t line);
+void range_log_begin_frame(struct range_log *log, struct trace *trace, int64_t time, uint32_t frame,
+                           uint32_t labels, uint64_t line);
+
+static inline void range_log_begin(struct range_log *log, struct trace *trace, int64_t time, string_id name,
+                                   uint32_t labels, uint64_t line) {
+    range_log_begin_frame(log, trace, time, trace_frame(trace, name, 0), labels, line);
+}
+
 void range_log_end(struct range_log *log, struct trace *trace, int64_t time, uint32_t labels, uint64_t line);
-void range_log_whole(struct range_log *log, struct trace *trace, int64_t start, int64_t end, string_id name,
+void range_log_whole(struct range_log *log, struct trace *trace, int64_t start, int64_t end, uint32_t frame,
                      uint32_t labels);
 
 // Fills a thread track, whose part then costs `time`. What is left open lasts to the end of the trace.

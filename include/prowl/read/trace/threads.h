@@ -9,7 +9,7 @@ struct trace_thread {
     uint32_t part;  // NO_ID until it needs one
     struct range_log ranges;
     slice_vec marks;
-    slice_vec unfinished; // whole slices, labelled with their names, whose ends are yet to be read
+    slice_vec unfinished; // whole slices, labelled with their frames, whose ends are yet to be read
 };
 
 struct task_names {

@@ -16,7 +16,9 @@ const char *task_id_text(const struct profile *profile, task_id id, char digits[
 struct trace {
     struct reader *reader;
     struct extent extent;
-    id_vec frames; // by name: the frame plus one, or 0
+    id_vec frames;         // by name: the frame plus one, or 0
+    struct id_map sources; // a name and a source
+    id_vec source_frames;  // beside `sources`
     struct id_map track_names;
     id_vec tracks;      // beside `track_names`
     size_t label_bytes; // memory taken by labels so far
@@ -25,8 +27,9 @@ struct trace {
     struct text scratch;
 };
 
-// The frame of the function that has this name and nothing else.
-uint32_t trace_frame(struct trace *trace, string_id name);
+// The frame of the function that has this name. A `source`, unless it is 0, is FILE:LINE; the first
+// gives the function its file.
+uint32_t trace_frame(struct trace *trace, string_id name, string_id source);
 
 // The track of this kind and name that belongs to no part, added if new.
 PRINTF_LIKE(3) uint32_t trace_track(struct trace *trace, enum track_kind kind, const char *format, ...);
