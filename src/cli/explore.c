@@ -11,22 +11,24 @@
 // What a shell reports for a program that Ctrl-C has ended.
 enum { STATUS_CANCELLED = 128 + SIGINT };
 
-static const struct result *load(void *context, struct progress *progress, struct query *query,
-                                 struct diagnostics *errors) {
-    struct exploration *exploration = context;
-    job_join(progress);
-    struct opened opened = open_profile(exploration->options, errors);
-    exploration->status = opened.status;
-    *query = opened.query;
-    // A reload keeps whatever is selected by then, and the function named at first may have gone.
-    exploration->options->function = NULL;
-    choices_free(&exploration->options->choices);
-    return opened.result;
+static struct loaded *load(void *context, const struct load_wishes *wishes, struct diagnostics *errors) {
+    struct load_request request = ((struct exploration *)context)->options->load;
+    request.paths = &wishes->code_paths;
+    request.left_out = wishes->left_out;
+    return open_files(&request, errors);
 }
 
-static uint64_t fingerprint(void *context) {
-    const struct exploration *exploration = context;
-    return load_fingerprint(&exploration->options->load);
+static bool check(void *context, const struct result *result, struct query *query,
+                  struct diagnostics *errors) {
+    struct exploration *exploration = context;
+    exploration->status = check_result(result, exploration->options, query, errors);
+    return exploration->status == STATUS_DONE;
+}
+
+static uint64_t fingerprint(void *context, const string_vec *left_out) {
+    struct load_request request = ((struct exploration *)context)->options->load;
+    request.left_out = *left_out;
+    return load_fingerprint(&request);
 }
 
 static bool names_a_pipe(const string_vec *names) {
@@ -45,13 +47,15 @@ struct explorer_request exploration_request(struct exploration *exploration) {
     if (options->load.baselines.count && !options->cost_style_given)
         style.costs = COST_BOTH;
     return (struct explorer_request){.load = load,
+                                     .check = check,
                                      .fingerprint = piped ? NULL : fingerprint,
                                      .context = exploration,
                                      .query = options->query,
                                      .style = style,
                                      .costs_chosen = options->cost_style_given,
                                      .precision_chosen = options->precision_given,
-                                     .event_chosen = choices_find(&options->choices, RULE_EVENT),
+                                     .choices = &options->choices,
+                                     .code_paths = &options->code_paths,
                                      .ascii = options->ascii,
                                      .no_mouse = options->no_mouse,
                                      .watch = options->watch,
@@ -60,7 +64,7 @@ struct explorer_request exploration_request(struct exploration *exploration) {
 }
 
 int explore(struct options *options) {
-    struct exploration exploration = {options, STATUS_DONE};
+    struct exploration exploration = {options, STATUS_BAD_INPUT};
     struct explorer_request request = exploration_request(&exploration);
     struct diagnostics errors = {0};
     enum explorer_outcome outcome = explorer_run(&request, &errors);

@@ -25,6 +25,12 @@ static struct report_request complete_request(const struct options *options) {
     return request;
 }
 
+struct opened {
+    const struct result *result; // NULL on failure
+    struct query query;
+    int status;
+};
+
 static bool write_report(const struct options *options, const struct report_request *request,
                          struct opened *opened, struct text *error) {
     PROWL_SECTION("report");
@@ -49,13 +55,27 @@ struct load_job {
 
 static void load(struct job *job) {
     struct load_job *loading = (struct load_job *)job;
-    loading->opened = open_profile(loading->options, &loading->diagnostics);
+    const struct options *options = loading->options;
+    struct loaded *loaded = open_files(&options->load, &loading->diagnostics);
+    struct opened *opened = &loading->opened;
+    *opened = (struct opened){NULL, options->query, STATUS_BAD_INPUT};
+    if (!loaded)
+        return;
+    PROWL_SECTION("compute costs");
+    const struct result *result = result_new(loaded, &options->choices, &options->code_paths);
+    loaded_release(loaded);
+    opened->status = check_result(result, options, &opened->query, &loading->diagnostics);
+    if (opened->status == STATUS_DONE)
+        opened->result = result;
+    else
+        result_release(result);
 }
 
 int print_report(struct options *options) {
     const struct text_style *style = &options->report.style;
     const struct report_request request = complete_request(options);
     options->load.without_places = view_find(request.view) && view_find(request.view)->without_places;
+    options->load.paths = &options->code_paths;
     struct load_job loading = {{.run = load}, .options = options};
     run_with_progress_bar(&loading.job);
     struct opened *opened = &loading.opened;

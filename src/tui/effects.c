@@ -1,20 +1,24 @@
-#include "prowl/tui/core.h"
-#include "prowl/view/code/cache.h"
+#include "prowl/tui/effects.h"
+
+#include "prowl/tui/panes/panes.h"
+#include "prowl/view/details.h"
 
 // Terminals drop longer clipboard requests.
 enum { MOST_COPIED_BYTES = 70000 };
 
-void run_effect(struct explorer *explorer, struct request request) {
+void run_effect(struct explorer *explorer, UNUSED struct pane *pane, struct request request) {
     struct effects *effects = &explorer->effects;
-    effects->quit |= request.action == ACTION_QUIT;
+    bool leaves = request.action == ACTION_CLOSE && (explorer->overlays.count || explorer->strip_focused);
+    if (leaves)
+        explorer_leave(explorer);
+    effects->quit |= request.action == ACTION_QUIT || (request.action == ACTION_CLOSE && !leaves);
     effects->suspend |= request.action == ACTION_SUSPEND;
     effects->repaint |= request.action == ACTION_REDRAW;
-    effects->reload |= request.action == ACTION_RELOAD;
 }
 
 static size_t add_selected_rows(struct pane *pane, struct text *out) {
     struct table *table = pane->list.table;
-    struct text_style numbers = *pane_text_style(pane);
+    struct text_style numbers = pane->style;
     numbers.charset = CHARSET_UTF8;
     size_t first, last, row;
     list_selection(&pane->list, &first, &last);
@@ -36,15 +40,14 @@ static void add_name(struct pane *pane, struct text *out) {
     if (row.file && row.line)
         text_addf(&name, "%s:%u", row.file, row.line);
     else
-        describe_function_name(pane->explorer, row.function, row.cycle, &name);
+        describe_function_name(&name, pane_costs(pane), row.function, row.cycle);
     if (!name.length && !pane->list.table && pane->type->describe_status)
         pane->type->describe_status(pane, &name);
     visible_add(out, text_span(&name), CHARSET_UTF8);
     text_free(&name);
 }
 
-void copy_row(struct explorer *explorer, UNUSED struct request request) {
-    struct pane *pane = explorer_focused(explorer);
+void copy_row(struct explorer *explorer, struct pane *pane, UNUSED struct request request) {
     struct text copied = {0};
     if (!pane->list.visual)
         add_name(pane, &copied);
@@ -62,41 +65,29 @@ void copy_row(struct explorer *explorer, UNUSED struct request request) {
     text_free(&copied);
 }
 
-// Outside the source pane, the line is the one that pane would show.
-static struct row row_to_edit(struct explorer *explorer) {
-    struct row row = pane_current(explorer_focused(explorer));
-    struct pane *source = explorer_pane(explorer, TAB_CALLS, SLOT_BOTTOM);
-    if (row.file || row.function == NO_ID)
-        return row;
-    if (row.function == explorer->query.function) {
-        explorer_prepare(source);
-        if (pane_current(source).file)
-            return pane_current(source);
-    }
-    const struct function *function = &explorer->result->profile->functions.items[row.function];
-    row.file = function->file ? profile_string(explorer->result->profile, function->file) : NULL;
-    row.line = function->line;
-    return row;
+// Outside the source pane, the selected function's line is the one that pane would show.
+void edit_row(struct explorer *explorer, struct pane *pane, UNUSED struct request request) {
+    struct row row = pane_current(pane);
+    bool is_selected = !row.file && row.function != NO_ID && row.function == pane->query.function;
+    panel_enqueue(is_selected ? explorer_panel(explorer, &source_pane) : (struct panel *)pane,
+                  (struct operation){.run = order_editor});
 }
 
-void edit_row(struct explorer *explorer, UNUSED struct request request) {
-    struct row row = row_to_edit(explorer);
-    if (!row.file || !*row.file) {
-        explorer_say(explorer, PAINT_ERROR, "no source file is known for this row");
-        return;
+void show_details(UNUSED struct explorer *explorer, struct pane *pane, UNUSED struct request request) {
+    panel_enqueue((struct panel *)pane,
+                  (struct operation){order_details, .row = pane->type == &functions_pane});
+}
+
+void show_warnings(struct explorer *explorer, UNUSED struct pane *pane, UNUSED struct request request) {
+    struct diagnostics all = result_diagnostics(explorer->result);
+    struct text page = {0};
+    VEC_EACH (const struct diagnostic, diagnostic, &all.list) {
+        struct text line = {0};
+        diagnostic_describe(diagnostic, &line);
+        page_add_field(&page, diagnostic->severity == SEVERITY_NOTE ? "Note" : "Warning", line.data);
+        text_free(&line);
     }
-    struct code_cache *code = explorer->result->loaded->code;
-    code_cache_begin(code, &explorer->code_paths);
-    const char *path = code_cache_source(code, code_cache_file_id(code, row.file))->path;
-    code_cache_end(code);
-    if (!path) {
-        explorer_say(explorer, PAINT_ERROR, "can't find %s; try :source-dir or :map-path", row.file);
-        return;
-    }
-    // Editors read "+" as the start of an option too.
-    struct text argument = {0};
-    text_addf(&argument, "%s%s", path[0] == '/' ? "" : "./", path);
-    free(explorer->effects.edit);
-    explorer->effects.edit = text_release(&argument);
-    explorer->effects.line = MAX(row.line, 1);
+    show_page(explorer, "Warnings", page.length ? page.data : "None: all of the input was read.", false);
+    text_free(&page);
+    diagnostics_free(&all);
 }

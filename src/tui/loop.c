@@ -1,7 +1,11 @@
-// The main loop: waits for keys, signals and loads, and draws when there is nothing left to read.
+// Waits for keys, signals and jobs, and draws when there is nothing left to read.
+#include "prowl/tui/loop.h"
+
 #include "prowl/base/clock.h"
-#include "prowl/tui/explorer.h"
-#include "prowl/tui/loader.h"
+#include "prowl/tui/chrome/screen.h"
+#include "prowl/tui/input/dispatch.h"
+#include "prowl/tui/loading.h"
+#include "prowl/tui/session.h"
 #include "prowl/tui/terminal/editor.h"
 #include "prowl/tui/terminal/keyboard.h"
 #include "prowl/tui/terminal/terminal.h"
@@ -14,27 +18,23 @@
 // In milliseconds.
 enum {
     FOREVER = -1,
-    BURST_GAP = 4,      // after several keys at once, more are likely on their way
-    BUSY_INTERVAL = 20, // between polls of a busy pane
+    BURST_GAP = 4, // after several keys at once, more are likely on their way
+    GRACE = 6,     // jobs that end this soon share their key's frame
+    FIRST_GRACE = 100,
     PROGRESS_INTERVAL = 100,
     LONGEST_UNDRAWN = 250,
     DOUBLE_CLICK = 400,
     WATCH_INTERVAL = 400,
 };
 
-enum { READY_KEYS = 1, READY_LOAD = 2 };
-
 struct loop {
-    const struct explorer_request *request;
     struct terminal terminal;
     struct keyboard *keyboard;
-    struct explorer *explorer; // NULL during the first load
-    struct loader *loader;     // NULL unless a load is running
-    bool hung_up, cancelled, dirty;
+    struct explorer *explorer;
+    bool hung_up, dirty;
     size_t undrawn_keys;
-    int64_t drawn_at, read_at, clicked_at, watched_at;
+    int64_t dirty_at, read_at, clicked_at, watched_at;
     struct mouse click;
-    uint64_t loaded_print, seen_print; // fingerprints of the files; 0 until they are watched
 };
 
 static int64_t milliseconds(void) {
@@ -47,31 +47,22 @@ static void suspend(struct loop *loop) {
     terminal_enter(&loop->terminal);
 }
 
-static void handle_signals(struct loop *loop) {
-    if (signals_take_stop())
-        suspend(loop);
-    else
-        terminal_forget(&loop->terminal);
-    loop->dirty = true;
-}
-
-static unsigned wait_for(struct loop *loop, bool keys, int timeout) {
-    struct pollfd sources[] = {{loop->terminal.input, keys ? POLLIN : 0, 0},
+// True if there are keys to read.
+static bool wait_for(struct loop *loop, int timeout) {
+    struct pollfd sources[] = {{loop->terminal.input, POLLIN, 0},
                                {loop->terminal.signals, POLLIN, 0},
-                               {loop->loader ? loop->loader->done : -1, POLLIN, 0}};
+                               {job_queue_descriptor(loop->explorer->jobs), POLLIN, 0}};
     if (poll(sources, COUNT_OF(sources), timeout) <= 0)
-        return 0;
+        return false;
     loop->hung_up |= (sources[0].revents & (POLLHUP | POLLERR | POLLNVAL)) != 0;
-    if (sources[1].revents && !loop->hung_up)
-        handle_signals(loop);
-    return (sources[0].revents & POLLIN ? READY_KEYS : 0) | (sources[2].revents ? READY_LOAD : 0);
-}
-
-static void start_load(struct loop *loop) {
-    const struct explorer_request *request = loop->request;
-    bool watches = loop->explorer ? loop->explorer->settings.watch : request->watch;
-    loop->loaded_print = watches && request->fingerprint ? request->fingerprint(request->context) : 0;
-    loop->loader = loader_start(request);
+    if (sources[1].revents && !loop->hung_up) {
+        if (signals_take_stop())
+            suspend(loop);
+        else
+            terminal_forget(&loop->terminal);
+        loop->dirty = true;
+    }
+    return sources[0].revents & POLLIN && !loop->hung_up;
 }
 
 static void edit(struct loop *loop) {
@@ -84,8 +75,10 @@ static void edit(struct loop *loop) {
     text_free(&error);
 }
 
-static void run_effects(struct loop *loop) {
+// True if keys may have waited for one.
+static bool run_effects(struct loop *loop) {
     struct effects *effects = &loop->explorer->effects;
+    bool any = effects->copy || effects->edit || effects->suspend;
     if (effects->copy)
         terminal_copy(effects->copy);
     if (effects->edit)
@@ -94,13 +87,10 @@ static void run_effects(struct loop *loop) {
         suspend(loop);
     if (effects->repaint)
         terminal_forget(&loop->terminal);
-    if (effects->reload && !loop->request->fingerprint)
-        explorer_say(loop->explorer, PAINT_ERROR, "a pipe can't be read again");
-    else if (effects->reload && !loop->loader)
-        start_load(loop);
     free(effects->copy);
     free(effects->edit);
     *effects = (struct effects){.quit = effects->quit};
+    return any;
 }
 
 static void notice_double_click(struct loop *loop, struct mouse *mouse) {
@@ -114,20 +104,11 @@ static void notice_double_click(struct loop *loop, struct mouse *mouse) {
 }
 
 static void take_keys(struct loop *loop, bool force) {
-    struct keystroke stroke;
-    while (keyboard_take(loop->keyboard, force, &stroke)) {
-        if (!loop->explorer) {
-            loop->cancelled |= stroke.key == 'q' || stroke.key == (K_CONTROL | 'c');
-            if (stroke.key == (K_CONTROL | 'z'))
-                suspend(loop);
-        } else if (!loop->explorer->effects.quit) {
-            if (stroke.key == K_MOUSE)
-                notice_double_click(loop, &stroke.mouse);
-            explorer_key(loop->explorer, stroke);
-            run_effects(loop);
-            loop->dirty = true;
-            loop->undrawn_keys++;
-        }
+    for (struct keystroke stroke; keyboard_take(loop->keyboard, force, &stroke); loop->undrawn_keys++) {
+        if (stroke.key == K_MOUSE)
+            notice_double_click(loop, &stroke.mouse);
+        explorer_key(loop->explorer, stroke);
+        loop->dirty = true;
     }
 }
 
@@ -142,79 +123,20 @@ static void read_keys(struct loop *loop) {
     }
 }
 
-static void draw_progress(struct loop *loop) {
-    struct canvas canvas = {.charset = CHARSET_ASCII, .coloured = true};
-    struct area screen = canvas_reset(&canvas, loop->terminal.width, loop->terminal.height);
-    struct area box = area_part(screen, (screen.width - 64) / 2, (screen.height - 3) / 2, 64, 3);
-    struct text bar = {0};
-    loader_describe(loop->loader, (size_t)box.width, &bar);
-    draw_text(box, draw_text(box, 0, 0, "Loading", PAINT_HEADING), 0, "  q cancels", PAINT_DIM);
-    draw_text(box, 0, box.height - 1, text_string(&bar), PAINT_PLAIN);
-    terminal_show(&loop->terminal, &canvas, &(struct theme){0}, -1);
-    text_free(&bar);
-    canvas_free(&canvas);
-}
-
-// Keys are left alone at first, so that what was typed ahead of a quick load reaches the explorer.
-static bool await_first_load(struct loop *loop) {
-    unsigned ready = wait_for(loop, false, PROGRESS_INTERVAL);
-    while (!(ready & READY_LOAD) && !loop->hung_up && !loop->cancelled) {
-        draw_progress(loop);
-        ready = wait_for(loop, true, PROGRESS_INTERVAL);
-        if (ready & READY_KEYS && !(ready & READY_LOAD))
-            read_keys(loop);
-    }
-    return ready & READY_LOAD;
-}
-
-static void finish_reload(struct loop *loop) {
-    struct loader *loader = loop->loader;
-    loader_finish(loader);
-    if (loader->result) {
-        explorer_replace(loop->explorer, loader->result);
-        loader->result = NULL;
-    } else if (loader->errors.list.count) {
-        struct text cause = {0};
-        diagnostic_describe(VEC_LAST(&loader->errors.list), &cause);
-        explorer_say(loop->explorer, PAINT_ERROR, "not reloaded: %s", cause.data);
-        text_free(&cause);
-    }
-    loader_free(loader);
-    loop->loader = NULL;
-    loop->dirty = true;
-}
-
-static bool is_watching(const struct loop *loop) {
-    return loop->explorer->settings.watch && loop->request->fingerprint && !loop->loader;
-}
-
-// Waits until the files hold still, so that half a dump isn't read.
-static void watch(struct loop *loop) {
-    if (!is_watching(loop) || milliseconds() - loop->watched_at < WATCH_INTERVAL)
-        return;
-    uint64_t print = loop->request->fingerprint(loop->request->context);
-    if (!loop->loaded_print)
-        loop->loaded_print = print;
-    if (print != loop->loaded_print && print == loop->seen_print)
-        start_load(loop);
-    loop->seen_print = print;
-    loop->watched_at = milliseconds();
-}
-
-static void draw(struct loop *loop) {
+static void draw(struct loop *loop, int grace) {
     struct explorer *explorer = loop->explorer;
-    text_clear(&explorer->activity);
-    if (loop->loader && clock_nanoseconds() - loop->loader->started > PROGRESS_INTERVAL * INT64_C(1000000)) {
-        text_add(&explorer->activity, "reloading ");
-        loader_describe(loop->loader, (size_t)loop->terminal.width / 2, &explorer->activity);
-    }
+    do {
+        explorer_resize(explorer, loop->terminal.width, loop->terminal.height);
+        explorer_advance(explorer, grace);
+    } while (run_effects(loop));
     explorer->canvas.coloured = loop->terminal.colours && explorer->settings.colour;
-    explorer_draw(explorer, loop->terminal.width, loop->terminal.height);
-    terminal_show(&loop->terminal, &explorer->canvas, &explorer->settings.theme, explorer->text_cursor);
-    terminal_set_mouse(&loop->terminal, explorer->settings.mouse);
+    if (!explorer->effects.quit || explorer->duties[DUTY_WRITING]) {
+        explorer_show(explorer);
+        terminal_show(&loop->terminal, &explorer->canvas, &explorer->settings.theme, explorer->text_cursor);
+        terminal_set_mouse(&loop->terminal, explorer->settings.mouse && explorer->configured);
+    }
     loop->dirty = false;
     loop->undrawn_keys = 0;
-    loop->drawn_at = milliseconds();
 }
 
 static int escape_wait_left(const struct loop *loop) {
@@ -226,75 +148,47 @@ static int choose_timeout(const struct loop *loop) {
         return loop->undrawn_keys > 2 ? BURST_GAP : 0;
     if (keyboard_is_waiting(loop->keyboard))
         return escape_wait_left(loop);
-    if (explorer_is_busy(loop->explorer))
-        return BUSY_INTERVAL;
-    if (loop->loader)
+    if (!job_queue_is_idle(loop->explorer->jobs))
         return PROGRESS_INTERVAL;
-    return is_watching(loop) ? WATCH_INTERVAL : FOREVER;
+    return loop->explorer->settings.watch ? WATCH_INTERVAL : FOREVER;
 }
 
 static void step(struct loop *loop) {
-    bool was_dirty = loop->dirty;
-    unsigned ready = wait_for(loop, true, choose_timeout(loop));
-    if (loop->hung_up)
-        return;
+    bool was_dirty = loop->dirty, has_keys = wait_for(loop, choose_timeout(loop));
     if (!was_dirty)
-        loop->drawn_at = milliseconds();
-    if (ready & READY_LOAD)
-        finish_reload(loop);
-    if (ready & READY_KEYS)
+        loop->dirty_at = milliseconds();
+    if (has_keys)
         read_keys(loop);
     else if (keyboard_is_waiting(loop->keyboard) && !escape_wait_left(loop))
         take_keys(loop, true);
-    else if (!loop->dirty)
-        loop->dirty = explorer_poll(loop->explorer) || loop->loader;
-    watch(loop);
-    bool overdue = milliseconds() - loop->drawn_at > LONGEST_UNDRAWN;
-    if (loop->dirty && (!(ready & READY_KEYS) || overdue) && !loop->explorer->effects.quit)
-        draw(loop);
-}
-
-static void explore(struct loop *loop) {
-    struct explorer_request request = *loop->request;
-    if (loop->terminal.plain_font)
-        request.style.charset = CHARSET_ASCII;
-    loop->explorer = explorer_new(loop->loader->result, &loop->loader->query, &request, loop->terminal.width,
-                                  loop->terminal.height);
-    loop->loader->result = NULL;
-    loader_free(loop->loader);
-    loop->loader = NULL;
-    loop->explorer->settings.watch &= request.fingerprint != NULL;
-    draw(loop);
-    run_effects(loop);
-    while (!loop->hung_up && !loop->explorer->effects.quit)
-        step(loop);
+    if (milliseconds() - loop->watched_at >= WATCH_INTERVAL) {
+        explorer_watch(loop->explorer);
+        loop->watched_at = milliseconds();
+    }
+    bool wanted = loop->dirty || !job_queue_is_idle(loop->explorer->jobs);
+    if (wanted && !loop->hung_up && (!has_keys || milliseconds() - loop->dirty_at > LONGEST_UNDRAWN))
+        draw(loop, GRACE);
 }
 
 enum explorer_outcome explorer_run(const struct explorer_request *request, struct diagnostics *errors) {
-    struct loop loop = {.request = request, .click.kind = MOUSE_RELEASE};
+    struct loop loop = {.click.kind = MOUSE_RELEASE};
     if (!terminal_open(&loop.terminal))
         return EXPLORER_CANNOT_DRAW;
-    start_load(&loop);
+    struct explorer *explorer = loop.explorer =
+        explorer_new(request, loop.terminal.width, loop.terminal.height);
+    if (loop.terminal.plain_font)
+        explorer->charset = CHARSET_ASCII;
     loop.keyboard = keyboard_new(loop.terminal.name);
-    enum explorer_outcome outcome = EXPLORER_CANCELLED;
-    if (await_first_load(&loop)) {
-        loader_finish(loop.loader);
-        outcome = loop.loader->result ? EXPLORER_DONE : EXPLORER_LOAD_FAILED;
-        diagnostics_merge(errors, &loop.loader->errors, 0);
-    }
-    if (outcome == EXPLORER_DONE)
-        explore(&loop);
+    draw(&loop, FIRST_GRACE);
+    // A file that is being written is finished first.
+    while (!loop.hung_up && (!explorer->effects.quit || explorer->duties[DUTY_WRITING]))
+        step(&loop);
     terminal_close(&loop.terminal);
     keyboard_free(loop.keyboard);
-    if (loop.hung_up)
+    if (loop.hung_up || (!explorer->result && !explorer->errors.list.count))
         return EXPLORER_CANCELLED;
-    if (loop.loader && outcome != EXPLORER_LOAD_FAILED)
-        loop.loader->progress.cancelled = true;
-    if (loop.loader && outcome == EXPLORER_DONE)
-        loader_finish(loop.loader);
-    if (loop.loader && outcome != EXPLORER_CANCELLED)
-        loader_free(loop.loader);
-    if (loop.explorer)
-        explorer_free(loop.explorer);
+    enum explorer_outcome outcome = explorer->result ? EXPLORER_DONE : EXPLORER_LOAD_FAILED;
+    diagnostics_merge(errors, &explorer->errors, 0);
+    explorer_free(explorer);
     return outcome;
 }

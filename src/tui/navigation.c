@@ -1,8 +1,9 @@
-#include "prowl/tui/core.h"
-#include "prowl/view/result.h"
-#include "prowl/view/views.h"
+#include "prowl/tui/navigation.h"
 
-void explorer_select(struct explorer *explorer, uint32_t function, uint32_t cycle, const struct pane *by) {
+#include "prowl/base/alloc.h"
+#include "prowl/tui/panes/panes.h"
+
+void explorer_select(struct explorer *explorer, uint32_t function, uint32_t cycle, const struct panel *by) {
     struct query *query = &explorer->query;
     if (function == NO_ID)
         return;
@@ -12,6 +13,24 @@ void explorer_select(struct explorer *explorer, uint32_t function, uint32_t cycl
     query->function = function;
     query->cycle = cycle;
     explorer_announce(explorer, CHANGE_FUNCTION, by);
+}
+
+void explorer_unselect(struct explorer *explorer) {
+    explorer->query.function = NO_ID;
+    explorer->query.cycle = 0;
+    explorer->function_chosen = false;
+    explorer_announce(explorer, CHANGE_FUNCTION, NULL);
+}
+
+void explorer_check_function(struct explorer *explorer) {
+    struct query *query = &explorer->query;
+    const struct costs *costs = explorer->result->costs[SIDE_CURRENT];
+    if (query->function != NO_ID)
+        query->function = costs_shown_as(costs, query->function);
+    if (query->function == NO_ID || !result_lists(explorer->result, query->function))
+        explorer_unselect(explorer);
+    else if (query->cycle) // they are numbered by cost, so the number may have changed
+        query->cycle = costs->functions[query->function].cycle;
 }
 
 void explorer_set_group(struct explorer *explorer, enum grouping grouping, const char *group) {
@@ -26,34 +45,26 @@ void explorer_set_group(struct explorer *explorer, enum grouping grouping, const
 }
 
 static struct waypoint here(struct explorer *explorer) {
-    const struct query *query = &explorer->query;
     enum slot focus = explorer->tabs[explorer->tab].focus;
-    return (struct waypoint){.valid = true,
-                             .function = query->function,
-                             .cycle = query->cycle,
-                             .grouping = query->grouping,
-                             .group = query->group ? alloc_string(query->group) : NULL,
-                             .tab = explorer->tab,
-                             .focus = focus,
-                             .row = explorer_pane(explorer, explorer->tab, focus)->list.cursor};
+    const struct panel *panel = explorer_slot(explorer, explorer->tab, focus);
+    return (struct waypoint){true, query_copy(&explorer->query), explorer->tab, focus,
+                             panel->lent ? SIZE_MAX : panel->pane.list.scroller.cursor};
 }
 
 static void go_to(struct explorer *explorer, const struct waypoint *waypoint) {
     explorer_show_tab(explorer, waypoint->tab);
     explorer->tabs[waypoint->tab].focus = waypoint->focus;
-    explorer_set_group(explorer, waypoint->grouping, waypoint->group);
-    explorer_select(explorer, waypoint->function, waypoint->cycle, NULL);
+    explorer_set_group(explorer, waypoint->query.grouping, waypoint->query.group);
+    explorer_select(explorer, waypoint->query.function, waypoint->query.cycle, NULL);
     explorer_check_function(explorer);
-    struct pane *pane = explorer_focused(explorer);
-    // A pane whose cursor selects has found its row already.
-    if (!pane->type->moved ||
-        (waypoint->grouping != GROUP_NONE && !waypoint->group && waypoint->tab == TAB_CALLS))
-        list_move_to(&pane->list, waypoint->row);
+    panel_drop_operations(explorer_focused(explorer), return_to_row);
+    panel_enqueue(explorer_focused(explorer),
+                  (struct operation){return_to_row, .quick = true, .row = waypoint->row});
 }
 
 static void clear_waypoints(waypoint_vec *waypoints) {
     VEC_EACH (struct waypoint, waypoint, waypoints)
-        free(waypoint->group);
+        query_free(&waypoint->query);
     VEC_FREE(waypoints);
 }
 
@@ -67,34 +78,37 @@ void waypoints_free(struct explorer *explorer) {
     clear_waypoints(&explorer->back);
     clear_waypoints(&explorer->forward);
     for (size_t i = 0; i < COUNT_OF(explorer->marks); i++)
-        free(explorer->marks[i].group);
+        query_free(&explorer->marks[i].query);
 }
 
-static void carry_over(struct waypoint *waypoints, size_t count, const struct result *fresh,
-                       const struct result *old) {
+static void renumber(struct waypoint *waypoints, size_t count, const struct result *fresh,
+                     const struct result *old) {
     for (size_t i = 0; i < count; i++)
         if (waypoints[i].valid)
-            waypoints[i].function = result_same_function(fresh, old, waypoints[i].function);
+            waypoints[i].query.function = result_same_function(fresh, old, waypoints[i].query.function);
 }
 
-void waypoints_carry_over(struct explorer *explorer, const struct result *fresh) {
-    carry_over(explorer->back.items, explorer->back.count, fresh, explorer->result);
-    carry_over(explorer->forward.items, explorer->forward.count, fresh, explorer->result);
-    carry_over(explorer->marks, COUNT_OF(explorer->marks), fresh, explorer->result);
+void explorer_renumber(struct explorer *explorer, const struct result *fresh) {
+    renumber(explorer->back.items, explorer->back.count, fresh, explorer->result);
+    renumber(explorer->forward.items, explorer->forward.count, fresh, explorer->result);
+    renumber(explorer->marks, COUNT_OF(explorer->marks), fresh, explorer->result);
+    explorer->query.function = result_same_function(fresh, explorer->result, explorer->query.function);
+    explorer->moment.row = ROW_DEFAULT;
 }
 
-void retrace(struct explorer *explorer, struct request request) {
+void retrace(struct explorer *explorer, UNUSED struct pane *pane, struct request request) {
     bool back = request.action == ACTION_BACK;
     waypoint_vec *from = back ? &explorer->back : &explorer->forward;
     waypoint_vec *to = back ? &explorer->forward : &explorer->back;
     if (!from->count)
         explorer_say(explorer, PAINT_PLAIN, "nothing to go %s to", back ? "back" : "forward");
+    struct waypoint left = here(explorer);
     for (int i = 0; i < request.count && from->count; i++) {
-        struct waypoint left = here(explorer), waypoint = from->items[--from->count];
         VEC_PUSH(to, left);
-        go_to(explorer, &waypoint);
-        free(waypoint.group);
+        left = from->items[--from->count];
+        go_to(explorer, &left);
     }
+    query_free(&left.query);
 }
 
 static struct waypoint *find_mark(struct explorer *explorer, keycode letter) {
@@ -109,7 +123,7 @@ static void set_mark_named(struct explorer *explorer, keycode letter) {
     struct waypoint *mark = find_mark(explorer, letter);
     if (!mark)
         return;
-    free(mark->group);
+    query_free(&mark->query);
     *mark = here(explorer);
     explorer_say(explorer, PAINT_PLAIN, "marked %c", (char)letter);
 }
@@ -124,77 +138,53 @@ static void go_to_mark_named(struct explorer *explorer, keycode letter) {
     }
 }
 
-void set_mark(struct explorer *explorer, UNUSED struct request request) {
-    explorer->pending.wants_letter = set_mark_named;
+void use_mark(struct explorer *explorer, UNUSED struct pane *pane, struct request request) {
+    explorer->pending.wants_letter = request.action == ACTION_MARK ? set_mark_named : go_to_mark_named;
 }
 
-void go_to_mark(struct explorer *explorer, UNUSED struct request request) {
-    explorer->pending.wants_letter = go_to_mark_named;
-}
-
-void pane_select(struct pane *pane, uint32_t function, uint32_t cycle) {
-    explorer_select(pane->explorer, function, cycle, pane);
-}
-
-void pane_follow(struct pane *pane, uint32_t function, uint32_t cycle) {
-    if (function == NO_ID)
-        return;
-    explorer_depart(pane->explorer);
-    explorer_select(pane->explorer, function, cycle, NULL);
-}
-
-static void show_function(struct explorer *explorer, uint32_t function, uint32_t cycle) {
-    if (function == NO_ID)
-        return;
+void explorer_follow(struct explorer *explorer, uint32_t function, uint32_t cycle,
+                     const struct pane_type *type) {
     explorer_depart(explorer);
     explorer_select(explorer, function, cycle, NULL);
-    explorer_set_group(explorer, GROUP_NONE, NULL);
-    explorer_show_tab(explorer, TAB_CALLS);
-    explorer->tabs[TAB_CALLS].focus = SLOT_MAIN;
+    if (type == &functions_pane)
+        explorer_set_group(explorer, GROUP_NONE, NULL);
+    if (type)
+        explorer_enter(explorer, type);
 }
 
-void pane_show_function(struct pane *pane, uint32_t function) {
-    show_function(pane->explorer, function, 0);
+void explorer_point_at(struct explorer *explorer, const struct pane *pane, struct row row) {
+    row.file = NULL;
+    row.function = explorer_function(explorer, pane, row.function);
+    if (row.track && pane->result->profile != explorer->result->profile)
+        row.track = strings_find(&explorer->result->profile->strings,
+                                 strings_span(&pane->result->profile->strings, row.track));
+    explorer->moment = (struct moment){row, MAX(pane->moment.serial, explorer->moment.serial + 1)};
 }
 
-static void open_line(struct explorer *explorer, const char *file, uint32_t line) {
-    struct pane *source = explorer_pane(explorer, TAB_CALLS, SLOT_BOTTOM);
-    explorer->tabs[TAB_CALLS].focus = SLOT_BOTTOM;
-    explorer_prepare(source);
-    for (size_t i = 0; i < list_count(&source->list); i++) {
-        struct row row = table_row(source->list.table, i);
-        if (row.line == line && row.file &&
-            span_equals(span_basename(span_of(row.file)), span_basename(span_of(file)))) {
-            list_move_to(&source->list, i);
-            return;
-        }
-    }
+// Whether the pane has the source in sight, or would on a larger screen.
+static bool is_beside_source(const struct explorer *explorer) {
+    return explorer->tab == tab_home(&source_pane).tab && !explorer->overlays.count;
 }
 
-void open_row(struct explorer *explorer, UNUSED struct request request) {
-    struct pane *pane = explorer_focused(explorer);
+void open_row(struct explorer *explorer, struct pane *pane, UNUSED struct request request) {
     struct row row = pane_current(pane);
+    uint32_t function = explorer_function(explorer, pane, row.function);
     if (row.timed || row.track) {
-        explorer_depart(explorer);
-        explorer_select(explorer, row.function, 0, NULL);
-        pane_point_at(pane, row);
-        explorer_show_tab(explorer, TAB_TIMELINE);
-        explorer->tabs[TAB_TIMELINE].focus = SLOT_MAIN;
-    } else if (explorer->tab == TAB_CALLS && !explorer->overlays.count) {
-        if (row.function != explorer->query.function || row.cycle != explorer->query.cycle)
-            pane_follow(pane, row.function, row.cycle);
-    } else if (row.function != NO_ID) {
-        // The row's table may go when its overlay closes.
-        char *file = row.file && row.line ? alloc_string(row.file) : NULL;
-        show_function(explorer, row.function, row.cycle);
-        if (file)
-            open_line(explorer, file, row.line);
-        free(file);
+        explorer_point_at(explorer, pane, row);
+        explorer_follow(explorer, function, 0, &timeline_pane);
+    } else if (function != NO_ID && is_beside_source(explorer)) {
+        if (function != explorer->query.function || row.cycle != explorer->query.cycle)
+            explorer_follow(explorer, function, row.cycle, NULL);
+    } else if (function != NO_ID) {
+        explorer_follow(explorer, function, row.cycle, &functions_pane);
+        if (row.file && row.line)
+            panel_enqueue(explorer_enter(explorer, &source_pane),
+                          (struct operation){go_to_line, .row = row.line, .text = alloc_string(row.file)});
     }
 }
 
 // One step for each key, so that the user sees the path and can go back along it.
-void follow_hottest(struct explorer *explorer, struct request request) {
+void follow_hottest(struct explorer *explorer, UNUSED struct pane *pane, struct request request) {
     for (int i = 0; i < MIN(request.count, MOST_REPEATS) && explorer->query.function != NO_ID; i++) {
         const struct costs *costs = explorer->result->costs[SIDE_CURRENT];
         uint32_t caller = explorer->query.function;
@@ -208,22 +198,20 @@ void follow_hottest(struct explorer *explorer, struct request request) {
             explorer_say(explorer, PAINT_PLAIN, "the path ends here: this function calls no other");
             return;
         }
-        explorer_depart(explorer);
-        explorer_select(explorer, hottest->callee, 0, NULL);
+        explorer_follow(explorer, hottest->callee, 0, NULL);
     }
 }
 
-void source_mode(struct explorer *explorer, struct request request) {
-    struct pane *source = explorer_pane(explorer, TAB_CALLS, SLOT_BOTTOM);
-    if (explorer->tab == TAB_CALLS && !explorer->overlays.count)
-        pane_offer(source, request);
+void source_mode(struct explorer *explorer, UNUSED struct pane *pane, struct request request) {
+    if (is_beside_source(explorer))
+        panel_enqueue(explorer_panel(explorer, &source_pane),
+                      (struct operation){offer_request, .quick = true, .request = request});
 }
 
-void next_grouping(struct explorer *explorer, UNUSED struct request request) {
+void next_grouping(struct explorer *explorer, UNUSED struct pane *pane, UNUSED struct request request) {
     enum grouping next = explorer->query.grouping == GROUP_CYCLE ? GROUP_NONE : explorer->query.grouping + 1;
     if (next == GROUP_CYCLE && !explorer->result->costs[SIDE_CURRENT]->cycles.count)
         next = GROUP_NONE;
     explorer_set_group(explorer, next, NULL);
-    explorer_show_tab(explorer, TAB_CALLS);
-    explorer->tabs[TAB_CALLS].focus = SLOT_MAIN;
+    explorer_enter(explorer, &functions_pane);
 }

@@ -1,57 +1,67 @@
-#include "prowl/base/limits.h"
-#include "prowl/model/part_rules.h"
-#include "prowl/tui/core.h"
-#include "prowl/view/result.h"
+#include "prowl/tui/selection_actions.h"
 
-void explorer_check_function(struct explorer *explorer) {
-    struct query *query = &explorer->query;
-    const struct costs *costs = explorer->result->costs[SIDE_CURRENT];
-    if (query->function != NO_ID)
-        query->function = costs_shown_as(costs, query->function);
-    if (!explorer->function_chosen || query->function == NO_ID ||
-        !result_lists(explorer->result, query->function)) {
-        query->function = NO_ID;
-        explorer->function_chosen = false;
-        explorer_announce(explorer, CHANGE_FUNCTION, NULL);
-    }
-    // Cycles are numbered by cost, so the number may have changed.
-    query->cycle = query->cycle && query->function != NO_ID ? costs->functions[query->function].cycle : 0;
-}
-
-static void apply(struct explorer *explorer) {
-    const struct result *old = explorer->result;
-    explorer->result = result_new(old->loaded, &explorer->choices, &explorer->code_paths);
-    result_release(old);
-    explorer_announce(explorer, CHANGE_COSTS, NULL);
-    explorer_check_function(explorer);
-}
+#include "prowl/tui/panes/panes.h"
 
 void explorer_recost(struct explorer *explorer) {
-    struct choices before = choices_copy(&explorer->result->choices), now = {0}, then = {0};
-    choices_narrow_like(&now, &explorer->choices);
-    choices_narrow_like(&then, &before);
-    if (!choices_equal(&now, &then))
-        VEC_PUSH(&explorer->undo, before);
+    job_cancel(explorer->jobs, explorer->duties[DUTY_COSTING]);
+    explorer->outdated = true;
+}
+
+static bool narrow_alike(const struct choices *a, const struct choices *b) {
+    struct choices first = {0}, second = {0};
+    choices_narrow_like(&first, a);
+    choices_narrow_like(&second, b);
+    bool alike = choices_equal(&first, &second);
+    choices_free(&first);
+    choices_free(&second);
+    return alike;
+}
+
+static void take_choices(struct explorer *explorer, struct choices wanted) {
+    if (!choices_equal(&wanted, &explorer->choices))
+        explorer_recost(explorer);
+    if (narrow_alike(&wanted, &explorer->choices))
+        choices_free(&explorer->choices);
     else
-        choices_free(&before);
-    choices_free(&now);
-    choices_free(&then);
-    apply(explorer);
+        VEC_PUSH(&explorer->undo, explorer->choices);
+    explorer->choices = wanted;
 }
 
 bool explorer_choose(struct explorer *explorer, enum rule_kind kind, const char *text, struct text *error) {
     struct choices wanted = choices_copy(&explorer->choices);
-    if (kind == RULE_PARTS || kind == RULE_THREADS)
+    if (kind >= RULE_PARTS && kind <= RULE_ALL_PARTS_BUT)
         choices_drop(&wanted, RULE_PARTS, RULE_ALL_PARTS_BUT);
-    explorer->verdict = text ? choices_try(&wanted, explorer->result->profile, kind, text, error) : RULE_FITS;
-    if (!text)
+    else if (!text)
         choices_drop(&wanted, kind, kind == RULE_RANGE ? RULE_LAST : kind);
-    choices_free(explorer->verdict == RULE_FITS ? &explorer->choices : &wanted);
-    if (explorer->verdict != RULE_FITS)
-        return false;
-    explorer->choices = wanted;
-    explorer_recost(explorer);
-    return true;
+    explorer->verdict = text ? choices_try(&wanted, explorer->result->profile, kind, text, error) : RULE_FITS;
+    if (explorer->verdict == RULE_FITS)
+        take_choices(explorer, wanted);
+    else
+        choices_free(&wanted);
+    return explorer->verdict == RULE_FITS;
+}
+
+void explorer_choose_aloud(struct explorer *explorer, enum rule_kind kind, const char *text) {
+    struct text error = {0};
+    if (!explorer_choose(explorer, kind, text, &error))
+        explorer_say(explorer, PAINT_ERROR, "%s", text_string(&error));
+    text_free(&error);
+}
+
+void explorer_reset(struct explorer *explorer) {
+    struct choices wanted = choices_copy(&explorer->choices);
+    choices_narrow_like(&wanted, NULL);
+    take_choices(explorer, wanted);
+}
+
+void explorer_revert(struct explorer *explorer) {
+    const struct choices *shown = &explorer->result->choices;
+    if (explorer->undo.count && narrow_alike(VEC_LAST(&explorer->undo), shown))
+        choices_free(&explorer->undo.items[--explorer->undo.count]);
+    choices_free(&explorer->choices);
+    explorer->choices = choices_copy(shown);
+    job_cancel(explorer->jobs, explorer->duties[DUTY_COSTING]);
+    explorer->outdated = explorer->loaded != explorer->result->loaded;
 }
 
 void explorer_forget_undo(struct explorer *explorer) {
@@ -60,7 +70,12 @@ void explorer_forget_undo(struct explorer *explorer) {
     VEC_FREE(&explorer->undo);
 }
 
-void undo(struct explorer *explorer, struct request request) {
+// What was chosen before the explorer started has no history: it is taken away, a filter at a time.
+void undo_narrowing(struct explorer *explorer, UNUSED struct pane *pane, struct request request) {
+    if (!explorer->undo.count && narrow_alike(&explorer->choices, &(struct choices){0})) {
+        explorer_say(explorer, PAINT_PLAIN, "nothing to undo");
+        return;
+    }
     for (int i = 0; i < MIN(request.count, MOST_REPEATS); i++) {
         if (explorer->undo.count) {
             choices_narrow_like(&explorer->choices, VEC_LAST(&explorer->undo));
@@ -69,79 +84,49 @@ void undo(struct explorer *explorer, struct request request) {
             choices_narrow_like(&explorer->choices, NULL);
         }
     }
-    if (choices_equal(&explorer->choices, &explorer->result->choices))
-        explorer_say(explorer, PAINT_PLAIN, "nothing to undo");
-    apply(explorer);
+    explorer_recost(explorer);
 }
 
-bool explorer_filter(struct explorer *explorer, enum filter_kind kind, const char *pattern,
-                     struct text *error) {
-    struct text exact = {0};
-    if (!*pattern) {
-        struct row row = pane_current(explorer_focused(explorer));
-        if (row.function == NO_ID || row.cycle)
-            return text_fail(error, "the cursor is not on a function; name one, as in :%s malloc",
-                             filter_kind_name(kind));
-        pattern_add_exact(&exact, costs_function_name(explorer->result->costs[SIDE_CURRENT], row.function));
-    }
-    bool done = explorer_choose(explorer, (enum rule_kind)(RULE_FOCUS + kind),
-                                *pattern ? pattern : exact.data, error);
-    text_free(&exact);
-    return done;
-}
-
-void filter_row(struct explorer *explorer, struct request request) {
-    enum filter_kind kind = request.action == ACTION_FOCUS    ? FILTER_FOCUS
-                            : request.action == ACTION_IGNORE ? FILTER_IGNORE
-                                                              : FILTER_HIDE;
-    struct text error = {0};
-    if (!explorer_filter(explorer, kind, "", &error))
-        explorer_say(explorer, PAINT_ERROR, "%s", text_string(&error));
-    text_free(&error);
-}
-
-void toggle_cycles(struct explorer *explorer, UNUSED struct request request) {
-    if (!explorer->result->costs[SIDE_CURRENT]->has_graph) {
-        explorer_say(explorer, PAINT_PLAIN,
-                     "stacks need no cycles; :set fold-recursion folds direct recursion");
+void filter_row(struct explorer *explorer, struct pane *pane, struct request request) {
+    enum filter_kind kind = (enum filter_kind)(request.action - ACTION_FOCUS);
+    struct row row = pane_current(pane);
+    if (row.function == NO_ID || row.cycle) {
+        explorer_say(explorer, PAINT_ERROR, "the cursor is not on a function; name one, as in :%s malloc",
+                     filter_kind_name(kind));
         return;
     }
-    explorer_choose(explorer, RULE_NO_CYCLES, explorer->result->selection.cycles ? "" : NULL, NULL);
+    struct text exact = {0};
+    pattern_add_exact(&exact, costs_function_name(pane_costs(pane), row.function));
+    explorer_choose_aloud(explorer, (enum rule_kind)(RULE_FOCUS + kind), exact.data);
+    text_free(&exact);
 }
 
-void toggle_percent(struct explorer *explorer, UNUSED struct request request) {
+void toggle_cycles(struct explorer *explorer, UNUSED struct pane *pane, UNUSED struct request request) {
+    if (explorer->result->costs[SIDE_CURRENT]->has_graph)
+        explorer_choose_aloud(explorer, RULE_NO_CYCLES,
+                              choices_find(&explorer->choices, RULE_NO_CYCLES) ? NULL : "");
+    else
+        explorer_say(explorer, PAINT_PLAIN,
+                     "stacks need no cycles; :set fold-recursion folds direct recursion");
+}
+
+void toggle_percent(struct explorer *explorer, UNUSED struct pane *pane, UNUSED struct request request) {
     struct text_style *numbers = &explorer->settings.style;
     if (numbers->costs == COST_ABSOLUTE && explorer->result->costs[SIDE_BASE])
         numbers->costs = COST_BOTH;
     else
         numbers->costs = numbers->costs == COST_PERCENT ? COST_ABSOLUTE : COST_PERCENT;
-    explorer_restyle(explorer);
 }
 
-void explorer_restyle(struct explorer *explorer) {
-    VEC_EACH (struct pane *, pane, &explorer->panes)
-        (*pane)->list.widths.count = 0;
-}
-
-void toggle_relative(struct explorer *explorer, UNUSED struct request request) {
+void toggle_relative(struct explorer *explorer, UNUSED struct pane *pane, UNUSED struct request request) {
     explorer->query.relative ^= true;
     explorer_announce(explorer, CHANGE_QUERY, NULL);
 }
 
-void pane_set_window(struct pane *pane, struct window window) {
-    struct text range = {0}, ignored = {0};
-    format_instant(&range, MAX(window.from, 0));
-    text_add(&range, "..");
-    format_instant(&range, CLAMP(window.to, 1, LIMIT_TIME));
-    explorer_choose(pane->explorer, RULE_RANGE, window_is_all(window) ? NULL : range.data, &ignored);
-    text_free(&range);
-    text_free(&ignored);
+void show_events(struct explorer *explorer, UNUSED struct pane *pane, struct request request) {
+    *(bool *)explorer_open_overlay(explorer, &events_pane) = request.action == ACTION_PICK_SECOND;
 }
 
-void pane_set_parts(struct pane *pane, const bool *active, bool only) {
-    struct choices *choices = &pane->explorer->choices;
-    for (enum rule_kind kind = RULE_PARTS; kind <= RULE_ONLY_PARTS; kind++)
-        only |= choices_find(choices, kind) != NULL;
-    choices_pick_parts(choices, pane_result(pane)->profile, active, only);
-    explorer_recost(pane->explorer);
+void show_parts(struct explorer *explorer, UNUSED struct pane *pane, UNUSED struct request request) {
+    explorer_open_overlay(explorer, &parts_pane);
 }

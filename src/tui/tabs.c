@@ -1,6 +1,7 @@
 #include "prowl/tui/tabs.h"
 
 #include "prowl/model/time/activity.h"
+#include "prowl/tui/panes/panes.h"
 
 static const struct tab tabs[TAB_COUNT] = {
     [TAB_CALLS] = {"Calls", .panes = {&functions_pane, &callers_pane, &callees_pane, &source_pane}},
@@ -19,4 +20,11 @@ const struct tab *tab_at(enum tab_id tab) {
 
 const struct pane_type *tab_strip(const struct profile *profile) {
     return profile_is_timed(profile) ? &time_strip_pane : &part_strip_pane;
+}
+
+struct home tab_home(const struct pane_type *type) {
+    unsigned at = 0;
+    while (tabs[at / SLOT_COUNT].panes[at % SLOT_COUNT] != type)
+        at++;
+    return (struct home){at / SLOT_COUNT, at % SLOT_COUNT};
 }

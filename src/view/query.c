@@ -1,6 +1,18 @@
 #include "prowl/view/query.h"
 
+#include "prowl/base/alloc.h"
+
 #include <inttypes.h>
+
+struct query query_copy(const struct query *query) {
+    struct query copy = *query;
+    copy.group = query->group ? alloc_string(query->group) : NULL;
+    return copy;
+}
+
+void query_free(struct query *query) {
+    free((char *)query->group);
+}
 
 // The index of `word` among `words`, or -1.
 static int choose_word(const char *word, const char *const *words, int count, const char *what,

@@ -95,7 +95,7 @@ TEST(a_search_moves_as_it_is_typed_and_escape_takes_it_back) {
     screen_keys(screen, "n");
     assert_contains(screen_cursor(screen), "allocate");
     assert_contains(screen_keys(screen, "/Main<Enter>"), "nothing here matches 'Main'");
-    assert_contains(screen_keys(screen, "/(<Enter>"), "bad regular expression");
+    assert_contains(screen_keys(screen, "/(<Enter>"), "nothing here matches '('");
     screen_close(screen);
 }
 

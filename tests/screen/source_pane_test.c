@@ -1,5 +1,5 @@
 // The Source pane, as a user meets it.
-#include "prowl/code/binary.h"
+#include "prowl/symbols/elf_file.h"
 #include "support/screen.h"
 #include "support/test.h"
 
@@ -142,26 +142,22 @@ TEST(a_compile_range_shows_the_file_that_was_compiled) {
     screen_close(screen);
 }
 
-TEST(rows_that_are_passed_over_start_no_program) {
-    const char *log = scratch_file("objdump.log", "");
-    const char *objdump = scratch_file("objdump", formatted("#!/bin/sh\necho run >>'%s'\n", log));
+TEST(a_program_that_never_answers_holds_no_key_up_and_ends_when_passed_over) {
+    const char *objdump = scratch_file("objdump", "#!/bin/sh\nexec sleep 600\n");
     assert_int_equal(chmod(objdump, 0700), 0);
-    struct code_paths paths = {0};
-    struct finder finder = {.paths = &paths};
-    struct binary *binary = binary_load(&finder, prowl_path());
+    struct elf_file *binary = elf_file_open(prowl_path());
     const char *content =
         formatted("# callgrind format\npositions: instr\nevents: Ir\nob=%s\n", prowl_path());
     for (int i = 0; i < 5; i++)
         content = formatted("%sfn=f%d\n0x%" PRIx64 " %d\n", content, i,
-                            binary->elf.segments.items[0].address + 0x2000 * (uint64_t)(i + 1), 10 - i);
-    binary_free(binary);
+                            binary->code.items[0].address + 0x2000 * (uint64_t)(i + 1), 10 - i);
+    elf_file_close(binary);
 
     struct screen *screen = SCREEN(100, 30, "--objdump", objdump, scratch_file("five.callgrind", content));
-    for (const char *key = "ajjjj"; *key; key++)
-        screen_press(screen, (struct keystroke){.key = (keycode)*key});
-    assert_string_equal(file_content(log).data, "");
-    assert_contains(screen_keys(screen, ""), "no instructions were found");
-    assert_string_equal(file_content(log).data, "run\n");
+    screen_press_until(screen, "a", "(Esc cancels)");
+    screen_press_until(screen, "jjjj", "Functions 5/5");
+    screen_press_until(screen, "", "(Esc cancels)");
+    assert_contains(screen_keys(screen, "<Esc>"), "(cancelled)");
     screen_close(screen);
 }
 
@@ -213,7 +209,7 @@ int main(void) {
         cmocka_unit_test(comments_strings_and_keywords_are_coloured),
         cmocka_unit_test(a_missing_source_says_what_was_tried_until_its_directory_is_given),
         cmocka_unit_test(a_compile_range_shows_the_file_that_was_compiled),
-        cmocka_unit_test(rows_that_are_passed_over_start_no_program),
+        cmocka_unit_test(a_program_that_never_answers_holds_no_key_up_and_ends_when_passed_over),
         cmocka_unit_test(details_give_the_note_once),
         cmocka_unit_test(the_cursor_starts_in_the_function_s_own_file_though_a_header_is_hotter),
         cmocka_unit_test(a_reload_that_puts_another_function_on_top_shows_its_hottest_line),

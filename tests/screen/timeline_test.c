@@ -15,7 +15,7 @@ static struct screen *open_timeline(const char *path) {
 // The line under the tracks, after some keys.
 static const char *after(struct screen *screen, const char *keys) {
     screen_keys(screen, keys);
-    struct area area = screen->explorer->tabs[TAB_TIMELINE].panes[SLOT_MAIN]->area;
+    struct area area = screen->explorer->tabs[TAB_TIMELINE].panels[SLOT_MAIN]->area;
     return screen_line(screen, area.y + area.height - 1);
 }
 

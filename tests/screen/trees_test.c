@@ -291,7 +291,7 @@ TEST(in_a_huge_profile_the_indirect_lists_wait_until_the_keys_rest) {
     struct screen *screen = SCREEN(80, 24, "--function=main", scratch_file("wide.folded", stacks.data));
     assert_contains(screen_keys(screen, GRAPH), "All callees 20,001");
     screen_press(screen, (struct keystroke){.key = 'l'});
-    assert_true(explorer_is_busy(screen->explorer));
+    assert_false(job_queue_is_idle(screen->explorer->jobs));
     assert_contains(screen_keys(screen, "hl"), "All callees 20,000");
     text_free(&stacks);
     screen_close(screen);

@@ -1,23 +1,37 @@
 #include "support/screen.h"
 
 #include "prowl/base/fatal.h"
+#include "prowl/tui/chrome/screen.h"
+#include "prowl/tui/input/dispatch.h"
+#include "prowl/tui/session.h"
 
 #include <getopt.h>
 #include <locale.h>
 #include <unistd.h>
 
-static const struct result *load(struct screen *screen, struct query *query) {
-    struct explorer_request request = exploration_request(&screen->exploration);
-    struct diagnostics errors = {0};
-    const struct result *result = request.load(request.context, job_progress(), query, &errors);
-    if (!result)
-        fatal("can't load: %s", errors.list.count ? VEC_LAST(&errors.list)->message : "");
-    diagnostics_free(&errors);
-    return result;
+static void draw(struct screen *screen, int wait) {
+    struct effects *effects = &screen->explorer->effects;
+    // They stay for the test to see, but no longer hold keys up.
+    struct effects seen = *effects;
+    *effects = (struct effects){0};
+    explorer_resize(screen->explorer, screen->width, screen->height);
+    explorer_advance(screen->explorer, wait);
+    effects->quit |= seen.quit;
+    if (effects->copy)
+        free(seen.copy);
+    else
+        effects->copy = seen.copy;
+    if (effects->edit) {
+        free(seen.edit);
+    } else {
+        effects->edit = seen.edit;
+        effects->line = seen.line;
+    }
+    explorer_show(screen->explorer);
 }
 
-static void draw(struct screen *screen) {
-    explorer_draw(screen->explorer, screen->width, screen->height);
+static void settle(struct screen *screen) {
+    draw(screen, -1);
 }
 
 struct screen *screen_open(int width, int height, const char *const *arguments) {
@@ -36,12 +50,12 @@ struct screen *screen_open(int width, int height, const char *const *arguments) 
     screen->options.report.style.charset = CHARSET_TERMINAL;
     screen->exploration.options = &screen->options;
 
-    struct query query;
-    const struct result *result = load(screen, &query);
-    struct explorer_request request = exploration_request(&screen->exploration);
-    request.config = request.config ? request.config : "";
-    screen->explorer = explorer_new(result, &query, &request, width, height);
-    draw(screen);
+    screen->request = exploration_request(&screen->exploration);
+    screen->request.config = screen->request.config ? screen->request.config : "";
+    screen->explorer = explorer_new(&screen->request, width, height);
+    settle(screen);
+    if (!screen->explorer->result)
+        fatal("can't load: %s", VEC_LAST(&screen->explorer->errors.list)->message);
     return screen;
 }
 
@@ -55,21 +69,22 @@ void screen_close(struct screen *screen) {
 
 void screen_press(struct screen *screen, struct keystroke stroke) {
     explorer_key(screen->explorer, stroke);
-    if (screen->explorer->effects.reload) {
-        struct query query;
-        screen->explorer->effects.reload = false;
-        explorer_replace(screen->explorer, load(screen, &query));
-    }
-    draw(screen);
+    draw(screen, 0);
 }
 
-static void settle(struct screen *screen) {
-    while (explorer_is_busy(screen->explorer)) {
-        if (explorer_poll(screen->explorer))
-            draw(screen);
-        else
-            usleep(1000);
+void screen_press_until(struct screen *screen, const char *keys, const char *text) {
+    enum { STEP_MS = 10, MOST_STEPS = 6000 };
+    for (struct span rest = span_of(keys); rest.length;)
+        screen_press(screen, (struct keystroke){.key = key_take(&rest)});
+    struct text shown = {0};
+    for (int step = 0; !strstr(text_string(&shown), text); step++) {
+        if (step == MOST_STEPS)
+            fatal("'%s' never appeared in:\n%s", text, shown.data);
+        draw(screen, STEP_MS);
+        text_clear(&shown);
+        canvas_add_text(&screen->explorer->canvas, &shown);
     }
+    text_free(&shown);
 }
 
 const char *screen_keys(struct screen *screen, const char *keys) {
@@ -77,8 +92,8 @@ const char *screen_keys(struct screen *screen, const char *keys) {
         keycode key = key_take(&rest);
         if (!key)
             fatal("can't read the keys %s", keys);
+        explorer_key(screen->explorer, (struct keystroke){.key = key});
         settle(screen);
-        screen_press(screen, (struct keystroke){.key = key});
     }
     return screen_text(screen);
 }
@@ -91,7 +106,6 @@ const char *screen_mouse(struct screen *screen, enum mouse_kind kind, int x, int
 const char *screen_resize(struct screen *screen, int width, int height) {
     screen->width = width;
     screen->height = height;
-    draw(screen);
     return screen_text(screen);
 }
 

@@ -13,6 +13,7 @@ struct screen {
 
     struct options options;
     struct exploration exploration;
+    struct explorer_request request;
     string_vec arguments, texts;
 };
 
@@ -26,6 +27,8 @@ void screen_close(struct screen *screen);
 const char *screen_keys(struct screen *screen, const char *keys);
 // One keystroke and its frame, with no text made and no waiting for work in the background.
 void screen_press(struct screen *screen, struct keystroke stroke);
+// Presses keys without waiting for jobs, and draws until the screen holds a text. Aborts if it never does.
+void screen_press_until(struct screen *screen, const char *keys, const char *text);
 // Coordinates count from 0.
 const char *screen_mouse(struct screen *screen, enum mouse_kind kind, int x, int y);
 const char *screen_resize(struct screen *screen, int width, int height);

@@ -2,6 +2,7 @@
 #include "prowl/cli/options.h"
 #include "prowl/report/writers.h"
 #include "prowl/tui/commands/commands.h"
+#include "prowl/tui/commands/settings.h"
 #include "prowl/tui/input/actions.h"
 #include "prowl/view/views.h"
 #include "support/run.h"

@@ -8,7 +8,7 @@
 // What the explorer needs in order to load what the options name. It lasts as long as they do.
 struct exploration {
     struct options *options;
-    int status; // of the last load
+    int status; // of a failure
 };
 
 struct explorer_request exploration_request(struct exploration *exploration);

@@ -1,16 +1,13 @@
-// Loads what the command line names, and applies its choices.
+// Loads what the command line names, and checks its choices.
 #ifndef PROWL_CLI_OPEN_H
 #define PROWL_CLI_OPEN_H
 
 #include "prowl/cli/options.h"
 
-struct opened {
-    const struct result *result; // NULL on failure
-    struct query query;          // the options' own, with --function resolved
-    int status;                  // the exit status of a failure
-};
-
-// On failure `diagnostics` holds an error, unless the load was cancelled.
-struct opened open_profile(const struct options *options, struct diagnostics *diagnostics);
+// NULL, with an error unless the job was cancelled, on failure.
+struct loaded *open_files(const struct load_request *request, struct diagnostics *errors);
+// Whether all the options fit, as an exit status. It resolves --function.
+int check_result(const struct result *result, const struct options *options, struct query *query,
+                 struct diagnostics *errors);
 
 #endif

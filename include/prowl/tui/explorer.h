@@ -1,12 +1,16 @@
-// The explorer without a terminal: keystrokes go in, and a canvas comes out. What must happen outside is
-// left in `effects` for whoever runs it.
+// The explorer's state, and the plainest things done to it. It has no terminal: keystrokes go in, and a
+// canvas comes out. What must happen outside is left in `effects` for whoever runs it.
 #ifndef PROWL_TUI_EXPLORER_H
 #define PROWL_TUI_EXPLORER_H
 
 #include "prowl/tui/draw/theme.h"
 #include "prowl/tui/input/prompt.h"
-#include "prowl/tui/loop.h"
+#include "prowl/tui/panel.h"
+#include "prowl/tui/request.h"
 #include "prowl/tui/tabs.h"
+
+// Work that has lasted this many nanoseconds is shown, and Esc then cancels it.
+#define NOTICEABLE_WAIT INT64_C(150000000)
 
 struct settings {
     struct text_style style;
@@ -19,7 +23,7 @@ struct settings {
 enum divider { DIVIDER_NONE, DIVIDER_SIDE, DIVIDER_UPPER, DIVIDER_BOTTOM, DIVIDER_COUNT };
 
 struct tab_state {
-    struct pane *panes[SLOT_COUNT]; // opened on first use
+    struct panel *panels[SLOT_COUNT]; // opened on first use
     enum slot focus;
     bool zoomed;
     int moved[DIVIDER_COUNT]; // how far the user has moved each, in cells
@@ -29,15 +33,20 @@ struct tab_state {
 // Somewhere to come back to.
 struct waypoint {
     bool valid;
-    uint32_t function, cycle;
-    enum grouping grouping;
-    char *group;
+    struct query query;
     enum tab_id tab;
     enum slot focus;
     size_t row;
 };
 
 typedef VEC(struct waypoint) waypoint_vec;
+
+// A keystroke or, if `command` is set, a command line.
+struct input_item {
+    struct keystroke stroke;
+    char *command;
+    bool seen; // the user had seen what the keys before it did
+};
 
 // Keys that don't yet make an action.
 struct pending_keys {
@@ -46,57 +55,64 @@ struct pending_keys {
     void (*wants_letter)(struct explorer *explorer, keycode letter);
 };
 
-// A search or filter that is being typed. It is applied once a frame, however many keys came.
-struct typed_search {
-    size_t origin; // the list's row when it began
-    bool behind;   // the line has changed since
-    bool failed;
-    struct text error;
-};
-
 struct pointer {
-    struct pane *held;    // gets the drag
+    struct panel *held;   // gets the drag
     enum divider divider; // or this does
 };
 
 struct effects {
-    bool quit, suspend, repaint, reload;
+    bool quit, suspend, repaint;
     char *copy;    // text for the clipboard
     char *edit;    // a file for the editor
     uint32_t line; // in that file
 };
 
+enum duty { DUTY_LOADING, DUTY_COSTING, DUTY_WRITING, DUTY_COUNT };
+
 struct explorer {
-    const struct result *result;
-    struct query query;   // owns its group
-    bool function_chosen; // by the user; else the selection stays on the top row as costs change
+    const struct explorer_request *request;
+    struct job_queue *jobs;
+    struct job *duties[DUTY_COUNT]; // NULL for those not under way
+
+    // What is wanted; `result` follows by way of a job.
+    struct loaded *loaded;
     struct choices choices;
     struct code_paths code_paths;
+    bool outdated; // that job is still to be started
     VEC(struct choices) undo;
-    enum verdict verdict; // on the last rule tried
+    enum verdict verdict; // on the rule last tried
+
+    const struct result *result; // NULL until the first is ready
+    struct query query;
+    bool function_chosen; // by the user; else the selection stays on the top row as costs change
     struct moment moment;
+    struct diagnostics errors; // why there is no first result
+
     struct settings settings;
+    bool configured;
     struct diagnostics config_problems;
-    bool confined; // refuses to write files or name programs, so that any keys at all can be tried
+    bool confined;      // refuses to write files or name programs, so that any keys at all can be tried
+    string_vec written; // files, which a reload leaves out
+    uint64_t loaded_print, seen_print; // fingerprints of the files; 0 until they are watched
 
     struct tab_state tabs[TAB_COUNT];
     enum tab_id tab;
-    struct pane *strip;
+    struct panel *strip;
     bool strip_focused;
-    VEC(struct pane *) panes;    // all that are open, owned
-    VEC(struct pane *) overlays; // the last is on top
-    VEC(struct pane *) closed;   // overlays to free once their own code has returned
+    VEC(struct panel *) panels;   // all that are open, owned
+    VEC(struct panel *) overlays; // the last is on top
+    VEC(struct panel *) closed;   // to be freed once their own code has returned
 
     waypoint_vec back, forward;
     struct waypoint marks['z' - 'a' + 1];
 
+    VEC(struct input_item) held; // waiting for the work that earlier keys began
+    bool shown;                  // a frame was drawn since the last key that was no motion
     struct pending_keys pending;
     struct pointer pointer;
     struct prompt prompt;
-    struct typed_search typed;
     struct text message;
     style message_look;
-    struct text activity; // work in the background, for the status line
     struct effects effects;
 
     struct canvas canvas;
@@ -104,22 +120,40 @@ struct explorer {
     int text_cursor;      // its column on the last row; -1 while no prompt is open
 };
 
-// Takes over the result, and runs the request's config file and commands.
-struct explorer *explorer_new(const struct result *result, const struct query *query,
-                              const struct explorer_request *request, int width, int height);
-void explorer_free(struct explorer *explorer);
-
-void explorer_key(struct explorer *explorer, struct keystroke stroke);
-void explorer_draw(struct explorer *explorer, int width, int height);
-
-// Whether a pane waits for work in the background.
-bool explorer_is_busy(const struct explorer *explorer);
-// Checks on that work. True if the screen should be drawn again.
-bool explorer_poll(struct explorer *explorer);
-
-// Takes over a new load of the same files, and keeps the user's choices and place.
-void explorer_replace(struct explorer *explorer, const struct result *fresh);
+// What an action does unless the pane handles it. The pane is NULL if the action doesn't wait for one.
+typedef void action_handler(struct explorer *explorer, struct pane *pane, struct request request);
 
 PRINTF_LIKE(3) void explorer_say(struct explorer *explorer, style look, const char *format, ...);
+// Marks every pane as stale; `except` may be NULL.
+void explorer_announce(struct explorer *explorer, enum change change, const struct panel *except);
+// Brings a pane up to date in all that needs no refresh, unless it is lent.
+void explorer_brief(struct explorer *explorer, struct panel *panel);
+// The function of `result` that a pane means by an id of its own, older, result.
+uint32_t explorer_function(const struct explorer *explorer, const struct pane *pane, uint32_t function);
+// Nanoseconds that the oldest work on show has taken so far; -1 if there is none.
+int64_t explorer_waited(const struct explorer *explorer);
+
+struct panel *explorer_open_panel(struct explorer *explorer, const struct pane_type *type);
+// It is freed later, by `explorer_free_closed`.
+void explorer_close_panel(struct explorer *explorer, struct panel *closed);
+void explorer_free_closed(struct explorer *explorer);
+// NULL for an empty slot.
+struct panel *explorer_slot(struct explorer *explorer, enum tab_id tab, enum slot slot);
+// The pane of a type that some tab has.
+struct panel *explorer_panel(struct explorer *explorer, const struct pane_type *type);
+struct panel *explorer_focused(struct explorer *explorer);
+
+// Shows the tab that has such a pane, and gives that the focus.
+struct panel *explorer_enter(struct explorer *explorer, const struct pane_type *type);
+void explorer_show_tab(struct explorer *explorer, enum tab_id tab);
+// Replaces an overlay of the same type. Returns its state, to be filled in.
+void *explorer_open_overlay(struct explorer *explorer, const struct pane_type *type);
+void explorer_close_overlays(struct explorer *explorer, size_t keep);
+// Closes the top overlay, or gives the focus back from the strip.
+void explorer_leave(struct explorer *explorer);
+
+// With `headings`, lines that aren't indented stand out.
+void show_page(struct explorer *explorer, const char *title, const char *raw_lines, bool headings);
+bool show_view(struct explorer *explorer, const char *name, struct text *error);
 
 #endif

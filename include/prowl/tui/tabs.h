@@ -12,6 +12,8 @@
 //        bottom
 enum slot { SLOT_MAIN, SLOT_UPPER, SLOT_LOWER, SLOT_BOTTOM, SLOT_COUNT };
 
+enum tab_id { TAB_CALLS, TAB_TREE, TAB_FLAME, TAB_TIMELINE, TAB_GRAPH, TAB_SUMMARY, TAB_COUNT };
+
 struct tab {
     const char *name;
     const struct pane_type *panes[SLOT_COUNT]; // the main one is never NULL
@@ -23,20 +25,12 @@ const struct tab *tab_at(enum tab_id tab);
 // Shown above the panes. ACTION_STRIP gives it the focus, and an ACTION_CANCEL that it declines ends that.
 const struct pane_type *tab_strip(const struct profile *profile);
 
-extern const struct pane_type functions_pane;
-extern const struct pane_type callers_pane;
-extern const struct pane_type callees_pane;
-extern const struct pane_type source_pane;
-extern const struct pane_type tree_pane;
-extern const struct pane_type flame_pane;
-extern const struct pane_type graph_pane;
-extern const struct pane_type treemap_pane;
-extern const struct pane_type all_callers_pane;
-extern const struct pane_type all_callees_pane;
-extern const struct pane_type summary_pane;
-extern const struct pane_type time_strip_pane;
-extern const struct pane_type part_strip_pane;
-extern const struct pane_type timeline_pane;
-extern const struct pane_type timeline_list_pane;
+struct home {
+    enum tab_id tab;
+    enum slot slot;
+};
+
+// Where a pane is, which must be in some tab.
+struct home tab_home(const struct pane_type *type);
 
 #endif

@@ -24,6 +24,10 @@ struct query {
 
 #define QUERY_DEFAULT ((struct query){.function = NO_ID})
 
+// A copy owns its group.
+struct query query_copy(const struct query *query);
+void query_free(struct query *query);
+
 // Options and `:` commands share these, so they take the same words. On failure nothing changes.
 bool choose_sort(struct query *query, const char *key, struct text *error);
 // "object", "file", "class", "cycle" or "none".

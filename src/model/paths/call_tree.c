@@ -1,6 +1,7 @@
 #include "prowl/model/paths/call_tree.h"
 
 #include "prowl/base/apportion.h"
+#include "prowl/base/jobs.h"
 #include "prowl/base/sort.h"
 
 // Expanding a node moves each of its origins one call on, and bundles them by the function they arrive at.
@@ -198,6 +199,11 @@ uint32_t call_tree_expand(struct call_tree *tree, uint32_t node) {
     }
     adopt_fresh_origins(tree, node);
     return tree->nodes.items[node].child_count;
+}
+
+bool call_tree_may_grow(const struct call_tree *tree) {
+    enum { MOST_STEPS = 200000000 };
+    return tree->steps < MOST_STEPS && !job_cancelled();
 }
 
 uint32_t call_tree_child(struct call_tree *tree, uint32_t node, uint32_t function) {

@@ -4,8 +4,7 @@
 #include "prowl/model/paths/node_queue.h"
 
 enum {
-    STEPS_PER_TREE = 200000000,
-    NODES_PER_KEY = 100000,
+    NODES_PER_PANE = 100000,
     NODES_PER_ESTIMATE = 500000,
     NODES_PER_TREE = 5000000,
     SLIVERS_PER_TOTAL = 10000,
@@ -21,9 +20,8 @@ static int64_t weight_left_behind(const struct call_tree *tree, uint32_t id) {
 }
 
 uint32_t tree_hottest_from(struct call_tree *tree, uint32_t node) {
-    uint64_t deadline = tree->steps + TREE_STEPS_PER_KEY;
     uint32_t at = node;
-    while (tree->steps < deadline && call_tree_expand(tree, at)) {
+    while (call_tree_may_grow(tree) && call_tree_expand(tree, at)) {
         uint32_t child = call_tree_node(tree, at)->first_child;
         if (at != node && call_tree_weight(tree, child) < weight_left_behind(tree, at))
             break;
@@ -33,8 +31,7 @@ uint32_t tree_hottest_from(struct call_tree *tree, uint32_t node) {
 }
 
 uint32_t tree_next_fork(struct call_tree *tree, uint32_t node) {
-    uint64_t deadline = tree->steps + TREE_STEPS_PER_KEY;
-    while (tree->steps < deadline && call_tree_expand(tree, node) == 1)
+    while (call_tree_may_grow(tree) && call_tree_expand(tree, node) == 1)
         node = call_tree_node(tree, node)->first_child;
     return node;
 }
@@ -113,9 +110,8 @@ void tree_path(const struct call_tree *tree, uint32_t node, id_vec *functions) {
 }
 
 uint32_t tree_follow_path(struct call_tree *tree, const id_vec *functions) {
-    uint64_t deadline = tree->steps + TREE_STEPS_PER_KEY;
     uint32_t node = TREE_ROOT;
-    for (size_t i = 0; i < functions->count && tree->steps < deadline; i++) {
+    for (size_t i = 0; i < functions->count && call_tree_may_grow(tree); i++) {
         uint32_t child = call_tree_child(tree, node, functions->items[i]);
         if (child == NO_ID)
             break;
@@ -143,14 +139,13 @@ static bool is_sliver(const struct call_tree *tree, uint32_t id) {
     return true;
 }
 
-bool tree_expand_all(struct call_tree *tree, uint32_t node, bool hurried) {
+bool tree_expand_all(struct call_tree *tree, uint32_t node, bool for_pane) {
     // An exact top-down tree is no larger than the profile.
-    bool bounded = hurried || tree->estimated || tree->direction == TO_CALLERS;
-    uint64_t deadline = tree->steps + (hurried ? TREE_STEPS_PER_KEY : STEPS_PER_TREE);
+    bool bounded = for_pane || tree->estimated || tree->direction == TO_CALLERS;
     size_t nodes = 0, most_nodes = tree->estimated ? NODES_PER_ESTIMATE : NODES_PER_TREE;
     struct node_queue queue = {0};
     for (; node != NO_ID; node = node_queue_take(&queue)) {
-        if (bounded && (nodes > (hurried ? NODES_PER_KEY : most_nodes) || tree->steps > deadline))
+        if ((bounded && nodes > (for_pane ? NODES_PER_PANE : most_nodes)) || !call_tree_may_grow(tree))
             break;
         uint32_t count = call_tree_expand(tree, node), first = call_tree_node(tree, node)->first_child;
         nodes += node == TREE_ROOT ? 0 : count;

@@ -1,4 +1,6 @@
-#include "prowl/tui/core.h"
+#include "prowl/tui/chrome/header.h"
+
+#include "prowl/tui/chrome/layout.h"
 #include "prowl/view/shorten.h"
 
 enum { GAP = 2, LEAST_NAME = 12, ROOM_BESIDE_TABS = 30 };
@@ -63,6 +65,8 @@ void header_draw(struct explorer *explorer, struct area line) {
         if (names_tab(explorer, tab))
             draw_text(line, tab_column(explorer, tab), 0, tab_at(tab)->name,
                       tab == explorer->tab ? PAINT_FOCUS | STYLE_UNDERLINE : PAINT_DIM);
+    if (explorer_waited(explorer) >= 0)
+        draw_text(line, line.width - 1, 0, "*", PAINT_ACCENT);
     line = area_part(line, 0, 0, tab_column(explorer, 0) - GAP, 1);
 
     struct text files = {0}, total = {0}, shown = {0};

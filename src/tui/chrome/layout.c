@@ -1,24 +1,32 @@
-#include "prowl/tui/core.h"
+#include "prowl/tui/chrome/layout.h"
 
 // A pane needs its title, its column titles and a row.
 enum { LEAST_HEIGHT = 3, LEAST_WIDTH = 16, LEAST_SPLIT_WIDTH = 60, LEAST_SPLIT_HEIGHT = 13 };
 
-static int wanted_height(struct pane *pane) {
-    explorer_prepare(pane);
-    return pane->type->height(pane, pane->explorer->canvas.height);
+static int wanted_height(struct explorer *explorer, struct panel *panel) {
+    struct pane *pane = &panel->pane;
+    panel->in_view = true;
+    if (panel_is_usable(panel)) {
+        pane->screen_width = explorer->canvas.width;
+        panel->height = pane->type->height(pane, explorer->canvas.height);
+    }
+    return panel->height;
 }
 
 // The pane in a slot, unless it has asked for no room.
-static struct pane *shown_pane(struct explorer *explorer, enum slot slot) {
-    struct pane *pane = explorer_pane(explorer, explorer->tab, slot);
-    return pane && slot == SLOT_BOTTOM && pane->type->height && wanted_height(pane) <= 0 ? NULL : pane;
+static struct panel *shown_pane(struct explorer *explorer, enum slot slot) {
+    struct panel *panel = explorer_slot(explorer, explorer->tab, slot);
+    return panel && slot == SLOT_BOTTOM && panel->pane.type->height && wanted_height(explorer, panel) <= 0
+               ? NULL
+               : panel;
 }
 
 // The top row is for the title.
-static void place(struct pane *pane, struct area frame) {
-    int title = pane->type->title && frame.height > 1;
-    pane->area = area_part(frame, 0, title, frame.width, frame.height - title);
-    pane->titled = title;
+static void place(struct panel *panel, struct area frame) {
+    int title = panel->pane.type->title && frame.height > 1;
+    panel->area = area_part(frame, 0, title, frame.width, frame.height - title);
+    panel->titled = title;
+    panel->in_view = true;
 }
 
 // Where a divider goes, between `low` and `high`. A move past those is forgotten.
@@ -30,7 +38,7 @@ static int place_divider(struct tab_state *tab, enum divider divider, int usual,
 }
 
 static void arrange_side(struct tab_state *tab, struct area side) {
-    struct pane *upper = tab->panes[SLOT_UPPER], *lower = tab->panes[SLOT_LOWER];
+    struct panel *upper = tab->panels[SLOT_UPPER], *lower = tab->panels[SLOT_LOWER];
     if (!upper || !lower) {
         place(upper ? upper : lower, side);
         return;
@@ -43,19 +51,19 @@ static void arrange_side(struct tab_state *tab, struct area side) {
 
 static void arrange_tab(struct explorer *explorer, struct area body) {
     struct tab_state *tab = &explorer->tabs[explorer->tab];
-    struct pane *main = shown_pane(explorer, SLOT_MAIN), *bottom = shown_pane(explorer, SLOT_BOTTOM);
-    struct pane *upper = shown_pane(explorer, SLOT_UPPER), *lower = shown_pane(explorer, SLOT_LOWER);
+    struct panel *main = shown_pane(explorer, SLOT_MAIN), *bottom = shown_pane(explorer, SLOT_BOTTOM);
+    struct panel *upper = shown_pane(explorer, SLOT_UPPER), *lower = shown_pane(explorer, SLOT_LOWER);
     bool has_side = upper || lower;
     memset(tab->at, 0, sizeof tab->at);
-    if (tab->focus == SLOT_BOTTOM && !bottom)
+    if (tab->focus == SLOT_BOTTOM && !bottom && tab->panels[SLOT_BOTTOM]->sound)
         tab->focus = SLOT_MAIN;
     if (tab->zoomed || body.height < LEAST_SPLIT_HEIGHT || (has_side && body.width < LEAST_SPLIT_WIDTH)) {
-        place(tab->panes[tab->focus], body);
+        place(tab->panels[tab->focus], body);
         return;
     }
     if (bottom) {
-        int usual =
-            bottom->type->height ? body.height - wanted_height(bottom) - 1 : (body.height * 11 + 10) / 20;
+        int usual = bottom->pane.type->height ? body.height - wanted_height(explorer, bottom) - 1
+                                              : (body.height * 11 + 10) / 20;
         int split = place_divider(tab, DIVIDER_BOTTOM, usual, 2 * LEAST_HEIGHT, body.height - LEAST_HEIGHT);
         tab->at[DIVIDER_BOTTOM] = body.y + split;
         place(bottom, area_part(body, 0, split, body.width, body.height));
@@ -74,21 +82,23 @@ static void arrange_tab(struct explorer *explorer, struct area body) {
 static int strip_height(struct explorer *explorer) {
     if (!explorer->settings.strip || tab_at(explorer->tab)->hides_strip)
         return 0;
-    if (!explorer->strip)
-        explorer->strip = explorer_open_pane(explorer, tab_strip(explorer->result->profile));
-    return wanted_height(explorer->strip);
+    const struct pane_type *type = tab_strip(explorer->result->profile);
+    if (explorer->strip && explorer->strip->pane.type != type)
+        explorer_close_panel(explorer, explorer->strip);
+    if (!explorer->strip || explorer->strip->pane.type != type)
+        explorer->strip = explorer_open_panel(explorer, type);
+    return wanted_height(explorer, explorer->strip);
 }
 
 // An overlay rises from the bottom as far as it needs, so that its effect on the panes can be watched.
-static struct area arrange_overlay(struct pane *overlay, struct area body) {
-    explorer_prepare(overlay);
-    struct table *table = overlay->list.table;
-    int height = body.height;
-    if (overlay->type->height)
-        height = wanted_height(overlay) + 1;
+static struct area arrange_overlay(struct explorer *explorer, struct panel *overlay, struct area body) {
+    const struct table *table = panel_is_usable(overlay) ? overlay->pane.list.table : NULL;
+    if (overlay->pane.type->height)
+        wanted_height(explorer, overlay);
     else if (table)
-        height = (int)MIN(table->item_count, (size_t)body.height) + 2 +
-                 wrapped_rows(body, text_string(&table->note));
+        overlay->height = (int)MIN(table->item_count, (size_t)body.height) + 1 +
+                          wrapped_rows(body, text_string(&table->note));
+    int height = overlay->height + 1;
     if (height > body.height * 2 / 3)
         height = body.height;
     height = MAX(height, MIN(body.height, LEAST_HEIGHT));
@@ -101,10 +111,12 @@ void explorer_lay_out(struct explorer *explorer) {
     struct area screen = {canvas, 0, 0, canvas->width, canvas->height};
     int header = screen.height >= LEAST_HEADED_HEIGHT, status = screen.height > 1;
     struct area body = area_part(screen, 0, header, screen.width, screen.height - header - status);
-    VEC_EACH (struct pane *, pane, &explorer->panes)
-        (*pane)->area = (struct area){.canvas = canvas};
+    VEC_EACH (struct panel *, panel, &explorer->panels) {
+        (*panel)->area = (struct area){.canvas = canvas};
+        (*panel)->in_view = false;
+    }
 
-    if (explorer->overlays.count && !arrange_overlay(*VEC_LAST(&explorer->overlays), body).height)
+    if (explorer->overlays.count && !arrange_overlay(explorer, *VEC_LAST(&explorer->overlays), body).height)
         return;
     int strip = strip_height(explorer);
     strip = MIN(strip, explorer->strip_focused ? body.height : (body.height - LEAST_HEIGHT) / 2);
@@ -123,7 +135,7 @@ static void focus_slot(struct explorer *explorer, enum slot slot) {
     explorer->tabs[explorer->tab].focus = slot;
 }
 
-void cycle_pane(struct explorer *explorer, struct request request) {
+void cycle_pane(struct explorer *explorer, UNUSED struct pane *pane, struct request request) {
     enum { WHOLE_ROUNDS = 12 }; // steps, whether a tab has 1, 2, 3 or 4 panes
     enum slot slot = explorer->tabs[explorer->tab].focus;
     int steps = explorer->strip_focused || explorer->overlays.count ? 0 : request.count % WHOLE_ROUNDS;
@@ -134,7 +146,7 @@ void cycle_pane(struct explorer *explorer, struct request request) {
     focus_slot(explorer, slot);
 }
 
-void move_to_pane(struct explorer *explorer, struct request request) {
+void move_to_pane(struct explorer *explorer, UNUSED struct pane *pane, struct request request) {
     // By slot, then left, down, up and right.
     static const enum slot neighbours[SLOT_COUNT][4] = {
         [SLOT_MAIN] = {SLOT_COUNT, SLOT_BOTTOM, SLOT_COUNT, SLOT_UPPER},
@@ -147,16 +159,16 @@ void move_to_pane(struct explorer *explorer, struct request request) {
     if (explorer->strip_focused)
         focus_slot(explorer, request.action == ACTION_PANE_DOWN ? from : SLOT_COUNT);
     else if (request.action == ACTION_PANE_UP && to == SLOT_COUNT && strip_height(explorer) > 0)
-        focus_strip(explorer, request);
+        focus_strip(explorer, pane, request);
     else
         focus_slot(explorer, to);
 }
 
-void zoom_pane(struct explorer *explorer, UNUSED struct request request) {
+void zoom_pane(struct explorer *explorer, UNUSED struct pane *pane, UNUSED struct request request) {
     explorer->tabs[explorer->tab].zoomed ^= true;
 }
 
-void resize_pane(struct explorer *explorer, struct request request) {
+void resize_pane(struct explorer *explorer, UNUSED struct pane *pane, struct request request) {
     struct tab_state *tab = &explorer->tabs[explorer->tab];
     int growth =
         request.action == ACTION_TALLER || request.action == ACTION_WIDER ? request.count : -request.count;
@@ -175,7 +187,7 @@ void resize_pane(struct explorer *explorer, struct request request) {
         tab->moved[divider] = CLAMP(tab->moved[divider], -INT16_MAX, INT16_MAX);
 }
 
-void cycle_tab(struct explorer *explorer, struct request request) {
+void cycle_tab(struct explorer *explorer, UNUSED struct pane *pane, struct request request) {
     int tab =
         (int)explorer->tab + (request.action == ACTION_NEXT_TAB ? 1 : TAB_COUNT - request.count % TAB_COUNT);
     if (request.action == ACTION_NEXT_TAB && request.counted)
@@ -183,7 +195,7 @@ void cycle_tab(struct explorer *explorer, struct request request) {
     explorer_show_tab(explorer, (enum tab_id)(tab % TAB_COUNT));
 }
 
-void focus_strip(struct explorer *explorer, UNUSED struct request request) {
+void focus_strip(struct explorer *explorer, UNUSED struct pane *pane, UNUSED struct request request) {
     explorer_close_overlays(explorer, 0);
     if (strip_height(explorer) > 0)
         explorer->strip_focused ^= true;

@@ -1,20 +1,13 @@
-#include "prowl/tui/core.h"
+#include "prowl/tui/chrome/status.h"
+
+#include "prowl/base/clock.h"
+#include "prowl/view/details.h"
 #include "prowl/view/shorten.h"
 
 enum { GAP = 2 };
 
-void describe_function_name(const struct explorer *explorer, uint32_t function, uint32_t cycle,
-                            struct text *out) {
-    const struct costs *costs = explorer->result->costs[SIDE_CURRENT];
-    if (cycle)
-        text_addf(out, "<cycle %u>", cycle);
-    else if (function != NO_ID)
-        text_add(out, costs_function_name(costs, function));
-}
-
-static void describe_place(const struct explorer *explorer, struct row row, const char *separator,
+static void describe_place(const struct profile *profile, struct row row, const char *separator,
                            struct text *out) {
-    const struct profile *profile = explorer->result->profile;
     if (row.function == NO_ID || row.cycle)
         return;
     const struct function *function = &profile->functions.items[row.function];
@@ -82,6 +75,19 @@ static void add_key(const struct explorer *explorer, enum action action, const c
     text_addf(out, " %s)", what);
 }
 
+static void describe_work(const struct explorer *explorer, struct text *out) {
+    static const char *const verbs[] = {"reloading", "computing", "writing", "working"};
+    enum duty duty = 0;
+    while (duty < DUTY_COUNT && !explorer->duties[duty])
+        duty++;
+    add_item(out, verbs[duty]);
+    const struct job *job = duty < DUTY_COUNT ? explorer->duties[duty] : NULL;
+    if (job && job->progress.total)
+        text_addf(out, " %.0f%%",
+                  100.0 * (double)MIN(job->progress.done, job->progress.total) / (double)job->progress.total);
+    text_add(out, " (Esc cancels)");
+}
+
 // Appends, to an empty text, all that makes the numbers other than the whole profile's.
 static void describe_conditions(const struct explorer *explorer, struct text *out) {
     const struct result *result = explorer->result;
@@ -105,8 +111,10 @@ static void describe_conditions(const struct explorer *explorer, struct text *ou
         text_addf(out, "%zu warning%s", warnings, warnings == 1 ? "" : "s");
         add_key(explorer, ACTION_WARNINGS, "lists", out);
     }
-    if (explorer->activity.length || explorer->settings.watch)
-        add_item(out, explorer->activity.length ? explorer->activity.data : "watching");
+    if (explorer_waited(explorer) >= NOTICEABLE_WAIT)
+        describe_work(explorer, out);
+    else if (explorer->settings.watch)
+        add_item(out, "watching");
 }
 
 static struct area draw_conditions(const struct explorer *explorer, struct area line) {
@@ -122,11 +130,17 @@ static struct area draw_conditions(const struct explorer *explorer, struct area 
     return line;
 }
 
-static struct area draw_pending_keys(const struct pending_keys *pending, struct area line) {
+static struct area draw_pending_keys(const struct explorer *explorer, struct area line) {
+    enum { MOST_HELD = 8 };
+    const struct pending_keys *pending = &explorer->pending;
     struct text keys = {0};
     if (pending->count)
         text_addf(&keys, "%d", pending->count);
     key_sequence_describe(&pending->sequence, &keys);
+    for (size_t i = explorer->held.count - MIN(explorer->held.count, MOST_HELD); i < explorer->held.count;
+         i++)
+        if (!explorer->held.items[i].command && explorer->held.items[i].stroke.key != K_MOUSE)
+            key_describe(explorer->held.items[i].stroke.key, &keys);
     if (keys.length)
         line = area_part(line, 0, 0, draw_right(line, line.width, 0, keys.data, PAINT_ACCENT) - GAP, 1);
     text_free(&keys);
@@ -135,7 +149,12 @@ static struct area draw_pending_keys(const struct pending_keys *pending, struct 
 
 // The full name comes first, then its place, and hints get what is left.
 static void draw_subject(struct explorer *explorer, struct area line) {
-    struct pane *pane = explorer_focused(explorer);
+    struct panel *panel = explorer_focused(explorer);
+    struct pane *pane = &panel->pane;
+    if (!panel_is_usable(panel)) {
+        draw_way_out(explorer, line, 0);
+        return;
+    }
     struct text subject = {0}, place = {0}, shown = {0};
     if (pane->type->describe_status)
         pane->type->describe_status(pane, &subject);
@@ -144,16 +163,16 @@ static void draw_subject(struct explorer *explorer, struct area line) {
     bool is_name = !subject.length;
     if (is_name) {
         struct row row = pane_current(pane);
-        describe_function_name(explorer, row.function, row.cycle, &subject);
-        describe_place(explorer, row, area_glyphs(line)->separator, &place);
+        describe_function_name(&subject, pane_costs(pane), row.function, row.cycle);
+        describe_place(pane->result->profile, row, area_glyphs(line)->separator, &place);
     }
     int wanted = text_columns(line, text_string(&subject));
     line = draw_way_out(explorer, line, wanted);
     wanted += MIN(text_columns(line, text_string(&place)), line.width / 3);
     // Hints that came and went with each row would flicker, and cost more to send than the rows do.
-    pane->status_width = pane->type->moved ? wanted : MAX(pane->status_width, wanted);
+    panel->status_width = pane->type->moved ? wanted : MAX(panel->status_width, wanted);
     if (pane->type->hints)
-        line = draw_hints(explorer, line, pane->status_width, pane->type->hints);
+        line = draw_hints(explorer, line, panel->status_width, pane->type->hints);
     (is_name ? shorten_name : shorten_text)(&shown, text_string(&subject), (size_t)MAX(line.width, 1),
                                             line.canvas->charset);
     int x = draw_text(line, 0, 0, text_string(&shown), PAINT_PLAIN);
@@ -178,7 +197,7 @@ static void draw_message(struct explorer *explorer, struct area line) {
 
 void status_draw(struct explorer *explorer, struct area line) {
     struct area inner = area_part(line, 1, 0, line.width - 2, 1);
-    inner = draw_conditions(explorer, draw_pending_keys(&explorer->pending, inner));
+    inner = draw_conditions(explorer, draw_pending_keys(explorer, inner));
     if (!explorer->message.length) {
         draw_subject(explorer, inner);
     } else if (text_columns(line, explorer->message.data) <= inner.width) {

@@ -1,18 +1,16 @@
 #include "prowl/tui/commands/commands.h"
 
-#include "prowl/tui/core.h"
+#include "prowl/base/alloc.h"
+#include "prowl/tui/commands/help.h"
+#include "prowl/tui/commands/settings.h"
+#include "prowl/tui/commands/write.h"
+#include "prowl/tui/input/handlers.h"
+#include "prowl/tui/navigation.h"
+#include "prowl/tui/selection_actions.h"
 #include "prowl/view/result.h"
 #include "prowl/view/views.h"
 
 #include <strings.h>
-
-static bool run_event(struct explorer *explorer, const char *name, struct text *error) {
-    return explorer_choose(explorer, RULE_EVENT, name, error);
-}
-
-static bool run_second(struct explorer *explorer, const char *name, struct text *error) {
-    return explorer_choose(explorer, RULE_SECOND_EVENT, *name ? name : NULL, error);
-}
 
 static bool run_define(struct explorer *explorer, const char *definition, struct text *error) {
     if (!explorer_choose(explorer, RULE_DEFINE, definition, error))
@@ -23,33 +21,12 @@ static bool run_define(struct explorer *explorer, const char *definition, struct
 
 static bool run_parts(struct explorer *explorer, const char *rows, struct text *error) {
     if (!*rows)
-        show_parts(explorer, (struct request){ACTION_PICK_PARTS, 1, false});
+        show_parts(explorer, NULL, (struct request){ACTION_PICK_PARTS, 1, false});
     return !*rows || explorer_choose(explorer, RULE_PARTS, strcmp(rows, "all") != 0 ? rows : NULL, error);
 }
 
-static bool run_thread(struct explorer *explorer, const char *tids, struct text *error) {
-    return explorer_choose(explorer, RULE_THREADS, tids, error);
-}
-
-static bool run_range(struct explorer *explorer, const char *range, struct text *error) {
-    return explorer_choose(explorer, RULE_RANGE, *range ? range : NULL, error);
-}
-
-static bool run_focus(struct explorer *explorer, const char *pattern, struct text *error) {
-    return explorer_filter(explorer, FILTER_FOCUS, pattern, error);
-}
-
-static bool run_ignore(struct explorer *explorer, const char *pattern, struct text *error) {
-    return explorer_filter(explorer, FILTER_IGNORE, pattern, error);
-}
-
-static bool run_hide(struct explorer *explorer, const char *pattern, struct text *error) {
-    return explorer_filter(explorer, FILTER_HIDE, pattern, error);
-}
-
 static bool run_reset(struct explorer *explorer, UNUSED const char *nothing, UNUSED struct text *error) {
-    choices_narrow_like(&explorer->choices, NULL);
-    explorer_recost(explorer);
+    explorer_reset(explorer);
     return true;
 }
 
@@ -57,19 +34,15 @@ static bool run_function(struct explorer *explorer, const char *name, struct tex
     uint32_t function = result_find_function(explorer->result, name, error);
     if (function == NO_ID)
         return false;
-    explorer_depart(explorer);
-    explorer_select(explorer, function, 0, NULL);
+    explorer_follow(explorer, function, 0, NULL);
     return true;
 }
 
 static bool run_sort(struct explorer *explorer, const char *key, struct text *error) {
     if (!choose_sort(&explorer->query, key, error))
         return false;
-    VEC_EACH (struct pane *, pane, &explorer->panes)
-        (*pane)->list.sorted_by.title = NULL;
-    explorer->function_chosen = false;
-    explorer_check_function(explorer);
-    explorer_announce(explorer, CHANGE_QUERY, NULL);
+    explorer_unselect(explorer);
+    explorer_announce(explorer, CHANGE_ORDER | CHANGE_QUERY, NULL);
     return true;
 }
 
@@ -89,15 +62,6 @@ static bool run_tab(struct explorer *explorer, const char *name, struct text *er
         }
     }
     return text_fail(error, "there is no tab '%s'", name);
-}
-
-// No shell has seen the line, but users still expect "~/".
-char *expand_home(const char *path) {
-    struct text expanded = {0};
-    const char *home = getenv("HOME");
-    bool at_home = home && path[0] == '~' && (path[1] == '/' || !path[1]);
-    text_addf(&expanded, "%s%s", at_home ? home : "", path + at_home);
-    return text_release(&expanded);
 }
 
 static bool run_source_dir(struct explorer *explorer, const char *directory, UNUSED struct text *error) {
@@ -156,44 +120,46 @@ static bool run_overwrite(struct explorer *explorer, const char *path, struct te
 }
 
 static const struct command_info commands[] = {
-    {"event", "NAME", "show this event", run_event, complete_event},
-    {"second", "[NAME]", "show this event beside it, or none", run_second, complete_event},
-    {"define", "NAME = 10*A + B", "add or change a derived event", run_define, complete_event},
+    {"event", "NAME", "show this event", .rule = RULE_EVENT, .complete = COMPLETE_EVENT},
+    {"second", "[NAME]", "show this event beside it, or none", .rule = RULE_SECOND_EVENT,
+     .complete = COMPLETE_EVENT},
+    {"define", "NAME = 10*A + B", "add or change a derived event", run_define, .complete = COMPLETE_EVENT},
     {"function", "NAME", "select a function, by its name or part of it", run_function,
-     .complete = complete_function_name},
+     .complete = COMPLETE_FUNCTION_NAME},
     {"parts", "[1,3-4|all]", "count only these parts, or list them", .run = run_parts},
-    {"thread", "TID[,TID]", "count only these threads", .run = run_thread},
-    {"range", "[FROM..TO]", "set the time window, as in 1.5s..1800ms, or clear it", .run = run_range},
-    {"focus", "[RE]", "keep only the stacks with a matching function, or with this one", run_focus,
-     .complete = complete_function_name},
-    {"ignore", "[RE]", "drop those stacks", run_ignore, .complete = complete_function_name},
-    {"hide", "[RE]", "hide the functions whose name, file or object matches, or this one", run_hide,
-     .complete = complete_function_name},
+    {"thread", "TID[,TID]", "count only these threads", .rule = RULE_THREADS},
+    {"range", "[FROM..TO]", "set the time window, as in 1.5s..1800ms, or clear it", .rule = RULE_RANGE},
+    {"focus", "[RE]", "keep only the stacks with a matching function, or with this one", .rule = RULE_FOCUS,
+     .complete = COMPLETE_FUNCTION_NAME},
+    {"ignore", "[RE]", "drop those stacks", .rule = RULE_IGNORE, .complete = COMPLETE_FUNCTION_NAME},
+    {"hide", "[RE]", "hide the functions whose name, file or object matches, or this one", .rule = RULE_HIDE,
+     .complete = COMPLETE_FUNCTION_NAME},
     {"reset", "", "count everything again: all parts, no window, no filters", .run = run_reset},
-    {"sort", "KEY", "sort by self, inclusive, calls, name or location", run_sort, .complete = complete_sort},
+    {"sort", "KEY", "sort by self, inclusive, calls, name or location", run_sort, .complete = COMPLETE_SORT},
     {"group", "KIND", "group by object, file, class, cycle or none", run_group,
-     .complete = complete_grouping},
-    {"tab", "NAME", "go to a tab", run_tab, .complete = complete_tab},
+     .complete = COMPLETE_GROUPING},
+    {"tab", "NAME", "go to a tab", run_tab, .complete = COMPLETE_TAB},
     {"view", "NAME", "show any report as a list; the name alone does too", show_view,
-     .complete = complete_view},
+     .complete = COMPLETE_VIEW},
     {"write", "FILE",
      "save the pane; a name ending in .tsv, .json, .dot, .folded or .callgrind picks that format", run_write,
-     .complete = complete_path},
-    {"write!", "FILE", "likewise, replacing the file", run_overwrite, .complete = complete_path},
+     .complete = COMPLETE_PATH},
+    {"write!", "FILE", "likewise, replacing the file", run_overwrite, .complete = COMPLETE_PATH},
     {"source-dir", "DIR", "look for sources and binaries here too", run_source_dir,
-     .complete = complete_path},
+     .complete = COMPLETE_PATH},
     {"map-path", "OLD=NEW", "look under NEW for paths recorded under OLD", run_map_path,
-     .complete = complete_path},
-    {"set", "[SETTING]...", "change settings, or list them", settings_change, .complete = complete_setting},
+     .complete = COMPLETE_PATH},
+    {"set", "[SETTING]...", "change settings, or list them", settings_change, .complete = COMPLETE_SETTING},
     {"bind", "KEYS COMMAND", "bind keys, such as gx or <C-w>x, to an action or a command", run_bind,
-     .complete = complete_binding},
+     .complete = COMPLETE_BINDING},
     {"unbind", "KEYS", "take a binding away", .run = run_unbind},
     {"colour", "NAME [FG] [on BG] [bold]", "change how something looks", run_colour,
-     .complete = complete_colour},
+     .complete = COMPLETE_COLOUR},
+    {0},
 };
 
 const struct command_info *command_at(size_t index) {
-    return index < COUNT_OF(commands) ? &commands[index] : NULL;
+    return index < COUNT_OF(commands) - 1 ? &commands[index] : NULL;
 }
 
 static struct span without_alias(struct span name) {
@@ -207,7 +173,7 @@ static struct span without_alias(struct span name) {
 }
 
 const struct command_info *command_find(struct span name) {
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
+    for (size_t i = 0; commands[i].name; i++)
         if (span_is(without_alias(name), commands[i].name))
             return &commands[i];
     return NULL;
@@ -219,6 +185,27 @@ static bool command_exists(const char *line) {
            action_find(without_alias(span_of(line)).data) != ACTION_COUNT;
 }
 
+void command_perform(struct explorer *explorer, struct request request) {
+    if (request.action == ACTION_HELP)
+        show_help(explorer, commands);
+    else
+        explorer_act(explorer, request);
+}
+
+static void filter_current(struct explorer *explorer, struct pane *pane, const struct operation *operation) {
+    filter_row(explorer, pane, operation->request);
+}
+
+// Without a pattern, a filter is about the function under the cursor.
+static bool run_rule(struct explorer *explorer, enum rule_kind kind, const char *text, struct text *error) {
+    if (*text || kind < RULE_FOCUS || kind > RULE_HIDE)
+        return explorer_choose(explorer, kind, *text ? text : NULL, error);
+    panel_enqueue(explorer_focused(explorer),
+                  (struct operation){NULL, filter_current, true,
+                                     .request = {ACTION_FOCUS + (kind - RULE_FOCUS), 1, false}});
+    return true;
+}
+
 // A row number, an action or a view.
 static bool run_word(struct explorer *explorer, const char *word, struct text *error) {
     int64_t row;
@@ -226,7 +213,7 @@ static bool run_word(struct explorer *explorer, const char *word, struct text *e
     if (span_to_integer(span_of(word), &row))
         explorer_act(explorer, (struct request){ACTION_FIRST, (int)CLAMP(row, 1, INT32_MAX / 16), true});
     else if (action != ACTION_COUNT)
-        explorer_act(explorer, (struct request){action, 1, false});
+        command_perform(explorer, (struct request){action, 1, false});
     else if (view_find(word))
         return show_view(explorer, word, error);
     else
@@ -252,8 +239,10 @@ bool command_run(struct explorer *explorer, const char *line, struct text *error
         done = run_word(explorer, arguments, error);
     else if (!takes(command, arguments))
         done = text_fail(error, "write it as :%s %s", command->name, command->arguments);
-    else
+    else if (command->run)
         done = command->run(explorer, arguments, error);
+    else
+        done = run_rule(explorer, command->rule, arguments, error);
     free(arguments);
     return done;
 }

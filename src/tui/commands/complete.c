@@ -1,5 +1,9 @@
+#include "prowl/tui/commands/complete.h"
+
+#include "prowl/base/alloc.h"
 #include "prowl/tui/commands/commands.h"
-#include "prowl/tui/core.h"
+#include "prowl/tui/commands/settings.h"
+#include "prowl/tui/commands/write.h"
 #include "prowl/view/views.h"
 
 #include <dirent.h>
@@ -38,12 +42,12 @@ static void sort_words(string_vec *words) {
         qsort(words->items, words->count, sizeof *words->items, compare_words);
 }
 
-void complete_event(struct completer *completer) {
+static void complete_event(struct completer *completer) {
     VEC_EACH (const struct event, event, &completer->explorer->result->selection.events.list)
         offer(completer, event->name);
 }
 
-void complete_function_name(struct completer *completer) {
+static void complete_function_name(struct completer *completer) {
     const struct result *result = completer->explorer->result;
     completer->word = completer->arguments;
     for (uint32_t id = 0; id < result->profile->functions.count; id++)
@@ -52,7 +56,7 @@ void complete_function_name(struct completer *completer) {
     sort_words(completer->words);
 }
 
-void complete_setting(struct completer *completer) {
+static void complete_setting(struct completer *completer) {
     if (span_skip(&completer->word, "costs=")) {
         offer_each(completer, "percent absolute both");
         return;
@@ -68,7 +72,7 @@ void complete_setting(struct completer *completer) {
     text_free(&word);
 }
 
-void complete_path(struct completer *completer) {
+static void complete_path(struct completer *completer) {
     const char *equals = span_find_last(completer->arguments, '=');
     struct span path =
         equals ? span_between(equals + 1, span_end(completer->arguments)) : completer->arguments;
@@ -93,25 +97,25 @@ void complete_path(struct completer *completer) {
     free(typed);
 }
 
-void complete_view(struct completer *completer) {
+static void complete_view(struct completer *completer) {
     for (size_t i = 0; view_at(i); i++)
         offer(completer, view_at(i)->name);
 }
 
-void complete_tab(struct completer *completer) {
+static void complete_tab(struct completer *completer) {
     for (enum tab_id tab = 0; tab < TAB_COUNT; tab++)
         offer(completer, tab_at(tab)->name);
 }
 
-void complete_grouping(struct completer *completer) {
+static void complete_grouping(struct completer *completer) {
     offer_each(completer, "object file class cycle none");
 }
 
-void complete_sort(struct completer *completer) {
+static void complete_sort(struct completer *completer) {
     offer_each(completer, "self inclusive calls name location");
 }
 
-void complete_colour(struct completer *completer) {
+static void complete_colour(struct completer *completer) {
     if (completer->word.data != completer->arguments.data)
         offer_each(completer,
                    "default black red green yellow blue magenta cyan white on bold underline reverse");
@@ -130,10 +134,18 @@ static void complete_name(struct completer *completer) {
         offer(completer, action_info(action)->name);
 }
 
-void complete_binding(struct completer *completer) {
+static void complete_binding(struct completer *completer) {
     if (completer->word.data != completer->arguments.data)
         complete_name(completer);
 }
+
+static void (*const completers[])(struct completer *completer) = {
+    [COMPLETE_EVENT] = complete_event,       [COMPLETE_FUNCTION_NAME] = complete_function_name,
+    [COMPLETE_SETTING] = complete_setting,   [COMPLETE_PATH] = complete_path,
+    [COMPLETE_VIEW] = complete_view,         [COMPLETE_TAB] = complete_tab,
+    [COMPLETE_GROUPING] = complete_grouping, [COMPLETE_SORT] = complete_sort,
+    [COMPLETE_COLOUR] = complete_colour,     [COMPLETE_BINDING] = complete_binding,
+};
 
 void command_complete(struct explorer *explorer) {
     struct prompt *prompt = &explorer->prompt;
@@ -147,6 +159,6 @@ void command_complete(struct explorer *explorer) {
     if (span_end(name) == span_end(line))
         complete_name(&completer);
     else if (command && command->complete)
-        command->complete(&completer);
+        completers[command->complete](&completer);
     prompt->completions.start = (size_t)(completer.word.data - line.data);
 }

@@ -1,5 +1,8 @@
+#include "prowl/tui/commands/config.h"
+
+#include "prowl/base/alloc.h"
 #include "prowl/tui/commands/commands.h"
-#include "prowl/tui/core.h"
+#include "prowl/tui/commands/write.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -61,8 +64,4 @@ void config_run(struct explorer *explorer, const char *path) {
     if (*chosen)
         run_file(explorer, chosen, !path);
     free(chosen);
-}
-
-bool config_is_excused(const struct diagnostic *diagnostic) {
-    return diagnostic->severity == SEVERITY_NOTE && strcmp(diagnostic->kind, "config") == 0;
 }

@@ -1,5 +1,6 @@
-#include "prowl/tui/commands/commands.h"
-#include "prowl/tui/core.h"
+#include "prowl/tui/commands/settings.h"
+
+#include "prowl/tui/selection_actions.h"
 #include "prowl/view/result.h"
 
 enum { LONGEST_ESCAPE_WAIT = 5000 };
@@ -24,21 +25,25 @@ enum setting {
 };
 
 static const struct setting_info settings[SETTING_COUNT] = {
-    [SETTING_COSTS] = {"costs", "percent|absolute|both", "how costs are written"},
-    [SETTING_PRECISION] = {"precision", "N", "decimals of a percentage"},
-    [SETTING_RELATIVE] = {"relative", NULL, "percentages are of the parent, not of the total"},
-    [SETTING_CYCLES] = {"cycles", NULL, "collapse recursive cycles"},
-    [SETTING_HIDE_KERNEL] = {"hide-kernel", NULL, "give kernel frames' cost to their callers"},
-    [SETTING_FOLD_RECURSION] = {"fold-recursion", NULL, "show direct recursion as one frame"},
-    [SETTING_MERGE_TEMPLATES] = {"merge-templates", NULL, "show a template's instantiations as one"},
-    [SETTING_SCALE_BASE] = {"scale-base", NULL, "scale the baseline to the same total"},
-    [SETTING_STRIP] = {"strip", NULL, "show the timeline strip"},
-    [SETTING_ASCII] = {"ascii", NULL, "use ASCII characters only"},
-    [SETTING_COLOUR] = {"colour", NULL, "use colours"},
-    [SETTING_MOUSE] = {"mouse", NULL, "take the mouse from the terminal"},
-    [SETTING_WATCH] = {"watch", NULL, "reload when the files change or dumps appear"},
-    [SETTING_ESCAPE_WAIT] = {"escape-wait", "MS", "how long the rest of a key may take to follow Esc"},
-    [SETTING_OBJDUMP] = {"objdump", "PROGRAM", "the disassembler, for another architecture"},
+    [SETTING_COSTS] = {"costs", "percent|absolute|both", .help = "how costs are written"},
+    [SETTING_PRECISION] = {"precision", "N", .help = "decimals of a percentage"},
+    [SETTING_RELATIVE] = {"relative", NULL, .help = "percentages are of the parent, not of the total"},
+    [SETTING_CYCLES] = {"cycles", NULL, "collapse recursive cycles", RULE_NO_CYCLES},
+    [SETTING_HIDE_KERNEL] = {"hide-kernel", NULL, "give kernel frames' cost to their callers",
+                             RULE_HIDE_KERNEL},
+    [SETTING_FOLD_RECURSION] = {"fold-recursion", NULL, "show direct recursion as one frame",
+                                RULE_FOLD_RECURSION},
+    [SETTING_MERGE_TEMPLATES] = {"merge-templates", NULL, "show a template's instantiations as one",
+                                 RULE_MERGE_TEMPLATES},
+    [SETTING_SCALE_BASE] = {"scale-base", NULL, "scale the baseline to the same total", RULE_SCALE_BASE},
+    [SETTING_STRIP] = {"strip", NULL, .help = "show the timeline strip"},
+    [SETTING_ASCII] = {"ascii", NULL, .help = "use ASCII characters only"},
+    [SETTING_COLOUR] = {"colour", NULL, .help = "use colours"},
+    [SETTING_MOUSE] = {"mouse", NULL, .help = "take the mouse from the terminal"},
+    [SETTING_WATCH] = {"watch", NULL, .help = "reload when the files change or dumps appear"},
+    [SETTING_ESCAPE_WAIT] = {"escape-wait", "MS",
+                             .help = "how long the rest of a key may take to follow Esc"},
+    [SETTING_OBJDUMP] = {"objdump", "PROGRAM", .help = "the disassembler, for another architecture"},
 };
 
 static const char *const cost_styles[] = {
@@ -48,23 +53,20 @@ const struct setting_info *setting_at(size_t index) {
     return index < SETTING_COUNT ? &settings[index] : NULL;
 }
 
-// NULL for a setting that takes a value.
+// NULL for a setting that takes a value, or is a rule.
 static bool *switch_of(struct explorer *explorer, enum setting setting) {
-    struct selection *selection = (struct selection *)&explorer->result->selection;
     bool *const switches[SETTING_COUNT] = {
-        [SETTING_RELATIVE] = &explorer->query.relative,
-        [SETTING_CYCLES] = &selection->cycles,
-        [SETTING_HIDE_KERNEL] = &selection->hide_kernel,
-        [SETTING_FOLD_RECURSION] = &selection->fold_recursion,
-        [SETTING_MERGE_TEMPLATES] = &selection->merge_templates,
-        [SETTING_SCALE_BASE] = &selection->scale_base,
-        [SETTING_STRIP] = &explorer->settings.strip,
-        [SETTING_ASCII] = &explorer->settings.ascii,
-        [SETTING_COLOUR] = &explorer->settings.colour,
-        [SETTING_MOUSE] = &explorer->settings.mouse,
-        [SETTING_WATCH] = &explorer->settings.watch,
+        [SETTING_RELATIVE] = &explorer->query.relative, [SETTING_STRIP] = &explorer->settings.strip,
+        [SETTING_ASCII] = &explorer->settings.ascii,    [SETTING_COLOUR] = &explorer->settings.colour,
+        [SETTING_MOUSE] = &explorer->settings.mouse,    [SETTING_WATCH] = &explorer->settings.watch,
     };
     return switches[setting];
+}
+
+static bool is_on(struct explorer *explorer, enum setting setting) {
+    enum rule_kind rule = settings[setting].rule;
+    return rule ? !choices_find(&explorer->choices, rule) == (rule == RULE_NO_CYCLES)
+                : *switch_of(explorer, setting);
 }
 
 static enum setting find_setting(struct span name) {
@@ -119,13 +121,11 @@ static bool set_value(struct explorer *explorer, enum setting setting, struct sp
 }
 
 static void set_switch(struct explorer *explorer, enum setting setting, bool on) {
-    if (setting >= SETTING_CYCLES && setting <= SETTING_SCALE_BASE) {
-        enum rule_kind kind =
-            setting == SETTING_SCALE_BASE ? RULE_SCALE_BASE : RULE_NO_CYCLES + setting - SETTING_CYCLES;
-        explorer_choose(explorer, kind, on != (kind == RULE_NO_CYCLES) ? "" : NULL, NULL);
-        return;
-    }
-    *switch_of(explorer, setting) = on;
+    enum rule_kind rule = settings[setting].rule;
+    if (rule)
+        explorer_choose_aloud(explorer, rule, on != (rule == RULE_NO_CYCLES) ? "" : NULL);
+    else
+        *switch_of(explorer, setting) = on;
     if (setting == SETTING_RELATIVE)
         explorer_announce(explorer, CHANGE_QUERY, NULL);
 }
@@ -142,14 +142,14 @@ static bool change_one(struct explorer *explorer, struct span word, struct text 
         return set_value(explorer, setting, value, error);
     if (settings[setting].value)
         return text_fail(error, "write it as :set %s=%s", settings[setting].name, settings[setting].value);
-    set_switch(explorer, setting, flips ? !*switch_of(explorer, setting) : !off);
+    set_switch(explorer, setting, flips ? !is_on(explorer, setting) : !off);
     return true;
 }
 
 static void describe_setting(struct explorer *explorer, enum setting setting, struct text *out) {
-    const bool *on = switch_of(explorer, setting);
     const char *objdump = explorer->code_paths.objdump;
-    text_addf(out, "%s%s", on && !*on ? "no" : "", settings[setting].name);
+    text_addf(out, "%s%s", !settings[setting].value && !is_on(explorer, setting) ? "no" : "",
+              settings[setting].name);
     if (setting == SETTING_COSTS)
         text_addf(out, "=%s", cost_styles[explorer->settings.style.costs]);
     else if (setting == SETTING_PRECISION)
@@ -177,7 +177,6 @@ bool settings_change(struct explorer *explorer, const char *words, struct text *
         show_page(explorer, "Settings", page.data, false);
         text_free(&page);
     }
-    explorer_restyle(explorer);
     struct span rest = span_of(words);
     for (struct span word; (word = span_take_word(&rest)).length;)
         if (!change_one(explorer, word, error))

@@ -166,6 +166,12 @@ int wrapped_rows(struct area area, const char *raw) {
     return rows;
 }
 
+void draw_canvas(struct area area, const struct canvas *picture) {
+    for (int y = 0; y < MIN(area.height, picture->height); y++)
+        memcpy(canvas_at(area.canvas, area.x, area.y + y), canvas_at(picture, 0, y),
+               (size_t)MIN(area.width, picture->width) * sizeof(struct canvas_cell));
+}
+
 void draw_fill(struct area area, const char *glyph, style look) {
     struct span shown = make_visible(area, span_of(glyph));
     for (int y = 0; y < area.height; y++)
@@ -188,6 +194,13 @@ void draw_line(struct area area, int x, int y, unsigned sides, style look) {
     sides |= cell->lines;
     put_cell(area, x, y, span_of(area_glyphs(area)->lines[sides]), look);
     cell->lines = (uint8_t)sides;
+}
+
+void draw_dimmed(struct area area) {
+    for (int y = area.y; y < area.y + area.height; y++)
+        for (int x = area.x; x < area.x + area.width; x++)
+            canvas_at(area.canvas, x, y)->style =
+                (canvas_at(area.canvas, x, y)->style & STYLE_CURSOR) | PAINT_DIM;
 }
 
 void draw_emphasis(struct area area, style emphasis) {

@@ -1,5 +1,7 @@
 #include "prowl/tui/input/keys.h"
 
+#include "prowl/base/visible.h"
+
 #include <strings.h>
 
 enum { FUNCTION_KEYS = 24 };

@@ -1,6 +1,9 @@
-#include "prowl/tui/core.h"
+#include "prowl/tui/input/pointer.h"
 
-enum { WHEEL_ROWS = 3 };
+#include "prowl/tui/chrome/header.h"
+#include "prowl/tui/chrome/layout.h"
+#include "prowl/tui/input/handlers.h"
+#include "prowl/tui/pane_jobs.h"
 
 static bool holds(struct area area, struct mouse mouse) {
     return mouse.x >= area.x && mouse.x < area.x + area.width && mouse.y >= area.y &&
@@ -8,17 +11,17 @@ static bool holds(struct area area, struct mouse mouse) {
 }
 
 // A pane's title counts as part of it.
-static bool is_on(const struct pane *pane, struct mouse mouse) {
+static bool is_on(const struct panel *panel, struct mouse mouse) {
     struct mouse below = {.x = mouse.x, .y = mouse.y + 1};
-    return holds(pane->area, mouse) || (pane->titled && holds(pane->area, below));
+    return holds(panel->area, mouse) || (panel->titled && holds(panel->area, below));
 }
 
-static struct pane *pane_under(struct explorer *explorer, struct mouse mouse) {
+static struct panel *pane_under(struct explorer *explorer, struct mouse mouse) {
     if (explorer->overlays.count && is_on(*VEC_LAST(&explorer->overlays), mouse))
         return *VEC_LAST(&explorer->overlays);
-    VEC_EACH (struct pane *, pane, &explorer->panes)
-        if (is_on(*pane, mouse))
-            return *pane;
+    VEC_EACH (struct panel *, panel, &explorer->panels)
+        if (is_on(*panel, mouse))
+            return *panel;
     return NULL;
 }
 
@@ -26,45 +29,38 @@ static enum divider divider_under(const struct tab_state *tab, struct mouse mous
     int bottom = tab->at[DIVIDER_BOTTOM], side = tab->at[DIVIDER_SIDE];
     if (bottom && mouse.y == bottom)
         return DIVIDER_BOTTOM;
-    if (!side || (bottom && mouse.y > bottom) || mouse.y < tab->panes[SLOT_MAIN]->area.y)
+    if (!side || (bottom && mouse.y > bottom) || mouse.y < tab->panels[SLOT_MAIN]->area.y)
         return DIVIDER_NONE;
     if (mouse.x == side)
         return DIVIDER_SIDE;
     return mouse.x > side && mouse.y == tab->at[DIVIDER_UPPER] ? DIVIDER_UPPER : DIVIDER_NONE;
 }
 
-static void give_focus(struct explorer *explorer, struct pane *pane) {
-    if (explorer->overlays.count && pane == *VEC_LAST(&explorer->overlays))
+static void give_focus(struct explorer *explorer, struct panel *panel) {
+    if (explorer->overlays.count && panel == *VEC_LAST(&explorer->overlays))
         return;
     explorer_close_overlays(explorer, 0);
-    explorer->strip_focused = pane == explorer->strip;
+    explorer->strip_focused = panel == explorer->strip;
     for (enum slot slot = 0; slot < SLOT_COUNT; slot++)
-        if (explorer->tabs[explorer->tab].panes[slot] == pane)
+        if (explorer->tabs[explorer->tab].panels[slot] == panel)
             explorer->tabs[explorer->tab].focus = slot;
-    explorer_focused(explorer);
 }
 
-static void deliver(struct pane *pane, struct mouse mouse) {
-    mouse.x -= pane->area.x;
-    mouse.y -= pane->area.y;
-    explorer_prepare(pane);
-    if (pane->type->mouse && pane->type->mouse(pane, mouse))
-        return;
-    if (mouse.kind == MOUSE_WHEEL_UP || mouse.kind == MOUSE_WHEEL_DOWN) {
-        bool down = mouse.kind == MOUSE_WHEEL_DOWN;
-        if (!pane_offer(pane,
-                        (struct request){down ? ACTION_SCROLL_DOWN : ACTION_SCROLL_UP, WHEEL_ROWS, false}))
-            pane_offer(pane, (struct request){down ? ACTION_DOWN : ACTION_UP, 1, false});
-        return;
-    }
-    if (mouse.kind != MOUSE_PRESS && mouse.kind != MOUSE_DOUBLE)
-        return;
-    explorer_prepare(pane);
-    struct bookmark before = pane_bookmark(pane);
-    bool on_row = list_click(&pane->list, mouse.x, mouse.y) || !pane->list.table;
-    pane_notice_move(pane, before);
-    if (on_row && mouse.kind == MOUSE_DOUBLE)
-        explorer_act(pane->explorer, (struct request){ACTION_OPEN, 1, false});
+static void open_clicked(struct explorer *explorer, UNUSED struct pane *pane,
+                         UNUSED const struct operation *operation) {
+    explorer_act(explorer, (struct request){ACTION_OPEN, 1, false});
+}
+
+static void deliver(struct explorer *explorer, struct panel *panel, struct mouse mouse) {
+    mouse.x -= panel->area.x;
+    mouse.y -= panel->area.y;
+    struct operation operation = {offer_mouse, open_clicked, .mouse = mouse};
+    // A click may sort, but the wheel and a drag only move.
+    if (mouse.kind != MOUSE_PRESS && mouse.kind != MOUSE_DOUBLE && panel_is_usable(panel) &&
+        !panel->todo.count)
+        panel_operate(explorer, panel, operation);
+    else
+        panel_enqueue(panel, operation);
 }
 
 static void press(struct explorer *explorer, struct mouse mouse) {
@@ -77,13 +73,13 @@ static void press(struct explorer *explorer, struct mouse mouse) {
     }
     if (!explorer->overlays.count)
         pointer->divider = divider_under(&explorer->tabs[explorer->tab], mouse);
-    struct pane *pane = pane_under(explorer, mouse);
-    if (!pane)
+    struct panel *panel = pane_under(explorer, mouse);
+    if (!panel)
         return;
-    give_focus(explorer, pane);
-    if (holds(pane->area, mouse)) {
-        pointer->held = pane;
-        deliver(pane, mouse);
+    give_focus(explorer, panel);
+    if (holds(panel->area, mouse)) {
+        pointer->held = panel;
+        deliver(explorer, panel, mouse);
     }
 }
 
@@ -95,7 +91,7 @@ static void drag(struct explorer *explorer, struct mouse mouse) {
         tab->moved[pointer->divider] += to - tab->at[pointer->divider];
         tab->at[pointer->divider] = to;
     } else if (pointer->held && pointer->held->area.height) {
-        deliver(pointer->held, mouse);
+        deliver(explorer, pointer->held, mouse);
     }
     if (mouse.kind == MOUSE_RELEASE)
         *pointer = (struct pointer){0};
@@ -111,5 +107,5 @@ void explorer_mouse(struct explorer *explorer, struct mouse mouse) {
     else if (mouse.kind == MOUSE_DRAG || mouse.kind == MOUSE_RELEASE)
         drag(explorer, mouse);
     else if (pane_under(explorer, mouse))
-        deliver(pane_under(explorer, mouse), mouse);
+        deliver(explorer, pane_under(explorer, mouse), mouse);
 }

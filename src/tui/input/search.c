@@ -1,113 +1,124 @@
-#include "prowl/tui/core.h"
+#include "prowl/tui/input/search.h"
+
+#include "prowl/base/alloc.h"
 
 static void set_search(struct pane *pane, struct pattern *pattern) {
     pattern_free(pane->search);
-    pane->search = pattern;
+    pane->search = pattern_retain(pattern);
 }
 
 static bool find(struct pane *pane, enum search_move move) {
-    if (pane->type->search)
-        return pane->type->search(pane, move);
-    return list_search(&pane->list, pane->search, move);
+    return pane->type->search ? pane->type->search(pane, move) : list_search(&pane->list, pane->search, move);
 }
 
-static void say_not_found(struct pane *pane) {
-    explorer_say(pane->explorer, PAINT_ERROR, "nothing here matches '%s'", pattern_source(pane->search));
+static bool remember_origin(struct pane *pane, UNUSED const struct operation *operation) {
+    pane->search_row = pane->list.scroller.cursor;
+    if (pane->type->search_origin)
+        pane->type->search_origin(pane, false);
+    return true;
 }
 
-static void apply(struct pane *pane, struct pattern *pattern) {
-    struct typed_search *typed = &pane->explorer->typed;
-    struct bookmark before = pane_bookmark(pane);
-    if (pane->explorer->prompt.kind == PROMPT_FILTER) {
-        list_set_filter(&pane->list, pattern);
-    } else {
-        set_search(pane, pattern);
-        if (pane->type->search_origin)
-            pane->type->search_origin(pane, true);
-        else
-            list_move_to(&pane->list, typed->origin);
-        typed->failed = pattern && !find(pane, SEARCH_HERE);
-    }
-    pane_notice_move(pane, before);
+static bool search_for(struct pane *pane, const struct operation *operation) {
+    set_search(pane, operation->pattern);
+    if (pane->type->search_origin)
+        pane->type->search_origin(pane, true);
+    else
+        list_move_to(&pane->list, pane->search_row);
+    pane->search_failed = pane->search && !find(pane, SEARCH_HERE);
+    return true;
 }
 
-// Half a regular expression is often none, so the last good one stays.
-void search_catch_up(struct explorer *explorer) {
-    struct typed_search *typed = &explorer->typed;
-    const struct text *line = &explorer->prompt.line;
-    if (!typed->behind)
-        return;
-    typed->behind = false;
-    text_clear(&typed->error);
-    struct pattern *pattern = line->length ? pattern_new(line->data, &typed->error) : NULL;
-    if (!typed->error.length)
-        apply(explorer_focused(explorer), pattern);
+static bool filter_by(struct pane *pane, const struct operation *operation) {
+    list_set_filter(&pane->list, pattern_retain(operation->pattern));
+    return true;
+}
+
+static bool report_failure(struct pane *pane, UNUSED const struct operation *operation) {
+    struct text message = {0};
+    if (pattern_failed(pane->search, &message))
+        set_search(pane, NULL);
+    else if (pattern_failed(pane->list.filter, &message))
+        list_set_filter(&pane->list, NULL);
+    else if (pane->search && pane->search_failed && !job_cancelled())
+        text_addf(&message, "nothing here matches '%s'", pattern_source(pane->search));
+    if (message.length)
+        pane_order(pane, ORDER_SAY, PAINT_ERROR, message.data);
+    pane->search_failed = false;
+    text_free(&message);
+    return true;
+}
+
+// Each key overtakes the work for the one before.
+static void follow_typing(struct explorer *explorer, struct pattern *pattern) {
+    struct panel *panel = explorer_focused(explorer);
+    operation_function *run = explorer->prompt.kind == PROMPT_FILTER ? filter_by : search_for;
+    if (panel->operating)
+        job_cancel(explorer->jobs, panel->job);
+    panel_drop_operations(panel, run);
+    panel_enqueue(panel, (struct operation){run, .pattern = pattern});
 }
 
 void search_update(struct explorer *explorer, enum prompt_result result) {
-    struct typed_search *typed = &explorer->typed;
-    if (result == PROMPT_CANCELLED)
-        text_clear(&explorer->prompt.line);
-    typed->behind |= result != PROMPT_ACCEPTED;
-    if (result == PROMPT_EDITED)
-        return;
-    search_catch_up(explorer);
-    if (typed->error.length)
-        explorer_say(explorer, PAINT_ERROR, "%s", typed->error.data);
-    else if (typed->failed)
-        say_not_found(explorer_focused(explorer));
-}
-
-static void start(struct explorer *explorer, enum prompt_kind kind) {
-    text_free(&explorer->typed.error);
-    explorer->typed =
-        (struct typed_search){.origin = explorer_focused(explorer)->list.cursor, .behind = true};
-    prompt_open(&explorer->prompt, kind, "");
-}
-
-void start_search(struct explorer *explorer, UNUSED struct request request) {
-    struct pane *pane = explorer_focused(explorer);
-    if (pane->type->search_origin)
-        pane->type->search_origin(pane, false);
-    start(explorer, PROMPT_SEARCH);
-}
-
-void start_filter(struct explorer *explorer, UNUSED struct request request) {
-    if (explorer_focused(explorer)->list.table)
-        start(explorer, PROMPT_FILTER);
-    else
-        explorer_say(explorer, PAINT_ERROR, "only lists can be filtered; try / or :focus");
-}
-
-void repeat_search(struct explorer *explorer, struct request request) {
-    struct pane *pane = explorer_focused(explorer);
-    const string_vec *history = &explorer->prompt.history[PROMPT_SEARCH];
+    const struct text *line = &explorer->prompt.line;
     struct text error = {0};
-    if (!pane->search && history->count)
-        pane->search = pattern_new(*VEC_LAST(history), &error);
+    struct pattern *pattern =
+        line->length && result != PROMPT_CANCELLED ? pattern_new_search(line->data, &error) : NULL;
+    if (result == PROMPT_ACCEPTED && error.length)
+        explorer_say(explorer, PAINT_ERROR, "%s", error.data);
+    if (!error.length && (result != PROMPT_ACCEPTED || !pattern))
+        follow_typing(explorer, pattern);
+    else
+        pattern_free(pattern);
+    if (result == PROMPT_ACCEPTED)
+        panel_enqueue(explorer_focused(explorer), (struct operation){.run = report_failure});
     text_free(&error);
-    if (!pane->search) {
-        explorer_say(explorer, PAINT_ERROR, "no search to repeat; / starts one");
-        return;
-    }
-    struct bookmark before = pane_bookmark(pane);
-    for (int i = 0; i < MIN(request.count, MOST_REPEATS); i++) {
-        if (!find(pane, request.action == ACTION_NEXT_MATCH ? SEARCH_NEXT : SEARCH_PREVIOUS)) {
-            say_not_found(pane);
-            break;
-        }
-    }
-    pane_notice_move(pane, before);
 }
 
-void cancel(struct explorer *explorer, UNUSED struct request request) {
-    struct pane *pane = explorer_focused(explorer);
-    struct bookmark before = pane_bookmark(pane);
-    if (pane->search)
-        set_search(pane, NULL);
-    else if (pane->list.filter)
-        list_set_filter(&pane->list, NULL);
+static bool clear_search(struct pane *pane, UNUSED const struct operation *operation) {
+    set_search(pane, NULL);
+    return true;
+}
+
+void search_abandon(struct explorer *explorer) {
+    struct panel *panel = explorer_focused(explorer);
+    if (panel->operating)
+        panel_enqueue(panel, (struct operation){clear_search, .quick = true});
+}
+
+void start_search(struct explorer *explorer, UNUSED struct pane *pane, UNUSED struct request request) {
+    panel_enqueue(explorer_focused(explorer), (struct operation){remember_origin, .quick = true});
+    prompt_open(&explorer->prompt, PROMPT_SEARCH, "");
+}
+
+void start_filter(struct explorer *explorer, struct pane *pane, UNUSED struct request request) {
+    if (pane && !pane->list.table)
+        explorer_say(explorer, PAINT_ERROR, "only lists can be filtered; try / or :focus");
     else
-        pane_leave(pane);
-    pane_notice_move(pane, before);
+        prompt_open(&explorer->prompt, PROMPT_FILTER, "");
+}
+
+static bool find_again(struct pane *pane, const struct operation *operation) {
+    enum search_move move = operation->request.action == ACTION_NEXT_MATCH ? SEARCH_NEXT : SEARCH_PREVIOUS;
+    for (int i = 0; i < MIN(operation->request.count, MOST_REPEATS) && !pane->search_failed; i++)
+        pane->search_failed = !find(pane, move);
+    return report_failure(pane, operation);
+}
+
+void repeat_search(struct explorer *explorer, struct pane *pane, struct request request) {
+    const string_vec *history = &explorer->prompt.history[PROMPT_SEARCH];
+    if (!pane->search && history->count)
+        pane->search = pattern_new_search(*VEC_LAST(history), &explorer->message);
+    if (pane->search)
+        panel_enqueue(explorer_focused(explorer), (struct operation){find_again, .request = request});
+    else
+        explorer_say(explorer, PAINT_ERROR, "no search to repeat; / starts one");
+}
+
+void clear_or_leave(struct explorer *explorer, struct pane *pane, UNUSED struct request request) {
+    if (pane && pane->search)
+        set_search(pane, NULL);
+    else if (pane && pane->list.filter)
+        panel_enqueue(explorer_focused(explorer), (struct operation){.run = filter_by});
+    else
+        explorer_leave(explorer);
 }

@@ -24,7 +24,7 @@ void list_add_sort_mark(const struct table *table, size_t column, enum charset c
 static int measure_column(const struct list_page *page, size_t column, struct text *scratch) {
     struct table *table = page->list->table;
     size_t widest = 0;
-    for (size_t row = page->list->top; row < page->list->top + page->count; row++) {
+    for (size_t row = page->list->scroller.top; row < page->list->scroller.top + page->count; row++) {
         struct row info = table_row(table, row);
         text_clear(scratch);
         format_cell(scratch, table, row, column, page->style);

@@ -1,5 +1,6 @@
+#include "prowl/tui/list/draw.h"
+
 #include "prowl/tui/list/layout.h"
-#include "prowl/tui/pane.h"
 #include "prowl/view/shorten.h"
 
 #include <math.h>
@@ -59,7 +60,7 @@ static void draw_words(struct painter *painter, size_t row, size_t column, struc
     struct text *shown = &painter->scratch;
     bool is_subject = column == painter->page.subject;
     if (is_subject && painter->labels && !list->shift) {
-        const struct row_label *label = &painter->labels[row - list->top];
+        const struct row_label *label = &painter->labels[row - list->scroller.top];
         int x = draw_text(cell, label->indent, 0, text_string(&label->shown), look);
         draw_text(cell, x + 1, 0, text_string(&label->tag), PAINT_DIM);
         return;
@@ -80,11 +81,11 @@ static void draw_words(struct painter *painter, size_t row, size_t column, struc
 static style cursor_emphasis(struct pane *pane, size_t index, const struct row *row) {
     size_t first, last;
     list_selection(&pane->list, &first, &last);
-    if (index != pane->list.cursor)
+    if (index != pane->list.scroller.cursor)
         return index >= first && index <= last ? STYLE_VISUAL : 0;
     if (pane->focused)
         return STYLE_CURSOR;
-    const struct query *query = pane_query(pane);
+    const struct query *query = &pane->query;
     return row->function == query->function && row->cycle == query->cycle && !row->line ? STYLE_CHOSEN : 0;
 }
 
@@ -152,17 +153,17 @@ void list_draw(struct pane *pane, struct area area) {
     if (!area.height)
         return;
     list->first_line = !list->no_heading && area.height > 1;
-    list->page = area.height - list->first_line;
-    list_settle(list);
+    list->scroller.page = area.height - list->first_line;
+    scroller_settle(&list->scroller, list_count(list));
 
-    struct painter painter = {.pane = pane, .page = {.list = list, .style = pane_text_style(pane)}};
-    painter.page.count = MIN((size_t)list->page, list_count(list) - list->top);
+    struct painter painter = {.pane = pane, .page = {.list = list, .style = &pane->style}};
+    painter.page.count = MIN((size_t)list->scroller.page, list_count(list) - list->scroller.top);
     list_place_columns(&painter.page, area.width);
     prepare_subject(&painter);
     if (list->first_line)
         draw_heading(&painter, area_row(area, 0));
     for (size_t i = 0; i < painter.page.count; i++)
-        draw_row(&painter, list->top + i, area_row(area, list->first_line + (int)i));
+        draw_row(&painter, list->scroller.top + i, area_row(area, list->first_line + (int)i));
     list_free_labels(painter.labels, painter.page.count);
     text_free(&painter.scratch);
 }
@@ -171,10 +172,10 @@ bool list_click(struct list *list, int x, int y) {
     if (!list_count(list) || y < 0)
         return false;
     if (y >= list->first_line) {
-        size_t row = list->top + (size_t)(y - list->first_line);
-        if (y - list->first_line >= list->page || row >= list_count(list))
+        size_t row = list->scroller.top + (size_t)(y - list->first_line);
+        if (y - list->first_line >= list->scroller.page || row >= list_count(list))
             return false;
-        list->cursor = row;
+        list->scroller.cursor = row;
         return true;
     }
     const struct table *table = list->table;

@@ -89,7 +89,7 @@ static void separate_twins(const struct list_page *page, struct row_label *label
         if (!twins[i] || !find_twin(labels, i, &labels[i]))
             continue;
         text_clear(&labels[i].tag);
-        text_addf(&labels[i].tag, "#%zu", page->list->top + i + 1);
+        text_addf(&labels[i].tag, "#%zu", page->list->scroller.top + i + 1);
         shorten_label(&labels[i], twins[i]->name, page->style->charset);
     }
     free(twins);
@@ -100,7 +100,7 @@ struct row_label *list_make_labels(const struct list_page *page, size_t column, 
     struct row_label *labels = NEW_ARRAY(struct row_label, page->count);
     uint32_t shallowest = UINT32_MAX, deepest = 0;
     for (size_t i = 0; i < page->count; i++) {
-        uint32_t indent = table_row(table, page->list->top + i).indent;
+        uint32_t indent = table_row(table, page->list->scroller.top + i).indent;
         shallowest = MIN(shallowest, indent);
         deepest = MAX(deepest, indent);
     }
@@ -108,8 +108,8 @@ struct row_label *list_make_labels(const struct list_page *page, size_t column, 
     uint32_t most = (uint32_t)width / 2 / INDENT_COLUMNS;
     uint32_t shared = deepest > most ? MIN(shallowest, deepest - most) : 0;
     for (size_t i = 0; i < page->count; i++) {
-        struct row row = table_row(table, page->list->top + i);
-        struct cell cell = table_cell(table, page->list->top + i, column);
+        struct row row = table_row(table, page->list->scroller.top + i);
+        struct cell cell = table_cell(table, page->list->scroller.top + i, column);
         labels[i].name = alloc_string(cell.kind == CELL_TEXT ? cell.text : "");
         labels[i].function = row.function;
         labels[i].indent = (int)MIN(row.indent - shared, most) * INDENT_COLUMNS;

@@ -1,6 +1,7 @@
 #include "prowl/tui/list/list.h"
 
 #include "prowl/base/checked.h"
+#include "prowl/base/jobs.h"
 
 #include <math.h>
 
@@ -33,26 +34,33 @@ static void apply_order(struct list *list) {
 
 static void clamp_cursor(struct list *list) {
     size_t last = list_count(list) ? list_count(list) - 1 : 0;
-    list->cursor = MIN(list->cursor, last);
-    list->top = MIN(list->top, last);
+    list->scroller.cursor = MIN(list->scroller.cursor, last);
+    list->scroller.top = MIN(list->scroller.top, last);
 }
 
 void list_set_table(struct list *list, struct table *table, enum list_place place) {
     table_free(list->table);
     list->table = table;
+    list->tables++;
     list->visual = false;
     list->widths.count = 0;
     list->placed.count = 0;
-    if (table && list->filter)
+    if (table && list->filter && list->filter != list->prefiltered)
         table_filter(table, list->filter);
+    list->prefiltered = NULL;
     if (table)
         apply_order(list);
     if (place == LIST_START) {
-        list->cursor = table && !list->filter ? table->start_row : 0;
+        list->scroller.cursor = table && !list->filter ? table->start_row : 0;
         list->shift = 0;
-        list->recentre = true;
+        list->scroller.recentre = true;
     }
     clamp_cursor(list);
+}
+
+struct list list_arranged_like(const struct list *list) {
+    return (struct list){
+        .filter = pattern_retain(list->filter), .sorted_by = list->sorted_by, .reversed = list->reversed};
 }
 
 void list_free(struct list *list) {
@@ -63,21 +71,17 @@ void list_free(struct list *list) {
 }
 
 struct row list_row(struct list *list) {
-    return list_count(list) ? table_row(list->table, list->cursor) : ROW_DEFAULT;
+    return list_count(list) ? table_row(list->table, list->scroller.cursor) : ROW_DEFAULT;
 }
 
 void list_move_to(struct list *list, size_t row) {
-    if (row >= list_count(list))
-        return;
-    list->cursor = row;
-    if (row < list->top || row >= list->top + (size_t)list->page)
-        list->recentre = true;
+    scroller_move_to(&list->scroller, list_count(list), row);
 }
 
 void list_selection(const struct list *list, size_t *first, size_t *last) {
-    size_t other = list->visual ? list->anchor : list->cursor;
-    *first = MIN(other, list->cursor);
-    *last = MAX(other, list->cursor);
+    size_t other = list->visual ? list->anchor : list->scroller.cursor;
+    *first = MIN(other, list->scroller.cursor);
+    *last = MAX(other, list->scroller.cursor);
 }
 
 size_t list_main_column(const struct list *list) {
@@ -126,25 +130,6 @@ void list_describe_selection(struct list *list, const struct text_style *text_st
         format_percent(out, sum, table->whole[SIDE_CURRENT], text_style->precision);
 }
 
-static size_t offset_row(const struct list *list, size_t row, int64_t by) {
-    return (size_t)CLAMP((int64_t)row + by, 0, (int64_t)list_count(list) - 1);
-}
-
-static size_t last_top(const struct list *list) {
-    return offset_row(list, list_count(list), -MAX(list->page, 1));
-}
-
-// Moves the view, and the cursor only if it would be left behind.
-static void scroll(struct list *list, int64_t by) {
-    list->top = MIN(offset_row(list, list->top, by), last_top(list));
-    list->cursor = CLAMP(list->cursor, list->top, offset_row(list, list->top, MAX(list->page, 1) - 1));
-}
-
-static void turn_page(struct list *list, int64_t by) {
-    list->cursor = offset_row(list, list->cursor, by);
-    scroll(list, by);
-}
-
 static double row_heat(struct list *list, size_t row) {
     double heat = 0;
     for (size_t i = 0; i < list->table->columns.count; i++)
@@ -157,8 +142,8 @@ static void go_to_costly(struct list *list, int direction, int count) {
     double hottest = 0;
     for (size_t row = 0; row < list_count(list); row++)
         hottest = fmax(hottest, row_heat(list, row));
-    for (size_t row = list->cursor; count > 0 && hottest > 0 && offset_row(list, row, direction) != row;) {
-        row = offset_row(list, row, direction);
+    for (size_t row = list->scroller.cursor + (size_t)direction;
+         count > 0 && hottest > 0 && row < list_count(list); row += (size_t)direction) {
         if (row_heat(list, row) >= hottest * LEAST_COSTLY) {
             list_move_to(list, row);
             count--;
@@ -170,7 +155,7 @@ void list_sort(struct list *list, size_t column, bool reversed) {
     list->sorted_by = list->table->columns.items[column];
     list->reversed = reversed;
     apply_order(list);
-    list->cursor = list->top = 0;
+    list->scroller.cursor = list->scroller.top = 0;
     list->visual = false;
 }
 
@@ -197,114 +182,54 @@ static bool change_order(struct list *list, struct request request) {
     return true;
 }
 
-static bool move_cursor(struct list *list, struct request request) {
-    int64_t count = request.count, page = MAX(list->page, 1);
-    size_t bottom = offset_row(list, list->top, page - 1);
-    switch (request.action) {
-    case ACTION_DOWN:
-    case ACTION_UP:
-        list->cursor = offset_row(list, list->cursor, request.action == ACTION_DOWN ? count : -count);
-        return true;
-    case ACTION_FIRST:
-    case ACTION_LAST:
-        list_move_to(list, request.action == ACTION_LAST && !request.counted
-                               ? list_count(list) - 1
-                               : offset_row(list, 0, count - 1));
-        return true;
-    case ACTION_HIGH:
-        list->cursor = MIN(offset_row(list, list->top, count - 1), bottom);
-        return true;
-    case ACTION_MIDDLE:
-        list->cursor = (list->top + bottom) / 2;
-        return true;
-    case ACTION_LOW:
-        list->cursor = MAX(offset_row(list, bottom, 1 - count), list->top);
-        return true;
-    case ACTION_NEXT_COSTLY:
-    case ACTION_PREVIOUS_COSTLY:
-        go_to_costly(list, request.action == ACTION_NEXT_COSTLY ? 1 : -1, request.count);
-        return true;
-    default:
-        return false;
-    }
-}
-
-static bool move_view(struct list *list, struct request request) {
-    int64_t count = request.count, page = MAX(list->page, 1);
-    switch (request.action) {
-    case ACTION_HALF_DOWN:
-    case ACTION_HALF_UP:
-        turn_page(list, (page + 1) / 2 * (request.action == ACTION_HALF_DOWN ? count : -count));
-        return true;
-    case ACTION_PAGE_DOWN:
-    case ACTION_PAGE_UP:
-        turn_page(list, page * (request.action == ACTION_PAGE_DOWN ? count : -count));
-        return true;
-    case ACTION_SCROLL_DOWN:
-    case ACTION_SCROLL_UP:
-        scroll(list, request.action == ACTION_SCROLL_DOWN ? count : -count);
-        return true;
-    case ACTION_CENTRE:
-        list->recentre = true;
-        return true;
-    case ACTION_LEFT:
-    case ACTION_RIGHT:
-        count *= request.action == ACTION_RIGHT ? SHIFT_STEP : -SHIFT_STEP;
-        list->shift = (int)CLAMP(list->shift + count, 0, MOST_SHIFT);
-        return true;
-    case ACTION_LEFTMOST:
-    case ACTION_RIGHTMOST:
-        list->shift = request.action == ACTION_LEFTMOST ? 0 : MOST_SHIFT;
-        return true;
-    default:
-        return false;
-    }
-}
-
-void list_settle(struct list *list) {
-    size_t page = (size_t)MAX(list->page, 1);
-    if (!list_count(list))
-        return;
-    if (list->recentre)
-        list->top = offset_row(list, list->cursor, -(int64_t)(page - 1) / 2);
-    list->recentre = false;
-    list->top = CLAMP(list->top, offset_row(list, list->cursor, 1 - (int64_t)page), list->cursor);
-    list->top = MIN(list->top, last_top(list));
+static bool move_sideways(struct list *list, struct request request) {
+    const int steps[ACTION_COUNT] = {[ACTION_LEFT] = -SHIFT_STEP,
+                                     [ACTION_RIGHT] = SHIFT_STEP,
+                                     [ACTION_LEFTMOST] = -MOST_SHIFT,
+                                     [ACTION_RIGHTMOST] = MOST_SHIFT};
+    list->shift = (int)CLAMP(list->shift + (int64_t)steps[request.action] * request.count, 0, MOST_SHIFT);
+    return steps[request.action];
 }
 
 bool list_act(struct list *list, struct request request) {
     if (!list_count(list))
         return false;
     // Keys that arrive together are not drawn one by one, but must act as if they were.
-    if (list->page)
-        list_settle(list);
+    if (list->scroller.page)
+        scroller_settle(&list->scroller, list_count(list));
     if (request.action == ACTION_SORT || request.action == ACTION_REVERSE)
         return change_order(list, request);
     if (request.action == ACTION_VISUAL || (request.action == ACTION_CANCEL && list->visual)) {
         list->visual = !list->visual;
-        list->anchor = list->cursor;
+        list->anchor = list->scroller.cursor;
         return true;
     }
-    return move_cursor(list, request) || move_view(list, request);
+    if (request.action == ACTION_NEXT_COSTLY || request.action == ACTION_PREVIOUS_COSTLY) {
+        go_to_costly(list, request.action == ACTION_NEXT_COSTLY ? 1 : -1, request.count);
+        return true;
+    }
+    return scroller_act(&list->scroller, list_count(list), request) || move_sideways(list, request);
 }
 
 bool list_search(struct list *list, const struct pattern *pattern, enum search_move move) {
     if (!list_count(list))
         return false;
-    size_t start = (size_t)((int64_t)(list->cursor + list_count(list)) + move);
+    size_t start = (size_t)((int64_t)(list->scroller.cursor + list_count(list)) + move);
     size_t row = table_find_match(list->table, pattern, start, move == SEARCH_PREVIOUS);
     list_move_to(list, row);
     return row != SIZE_MAX;
 }
 
 void list_set_filter(struct list *list, struct pattern *pattern) {
-    pattern_free(list->filter);
-    list->filter = pattern;
-    if (!list->table)
+    uint32_t item = list_count(list) ? list->table->rows.items[list->scroller.cursor] : NO_ID;
+    if (list->table)
+        table_filter(list->table, pattern);
+    // A cancelled job leaves the rows as they were.
+    pattern_free(job_cancelled() ? pattern : list->filter);
+    if (job_cancelled())
         return;
-    uint32_t item = list_count(list) ? list->table->rows.items[list->cursor] : NO_ID;
-    table_filter(list->table, pattern);
-    list->cursor = list->top = 0;
+    list->filter = pattern;
+    list->scroller.cursor = list->scroller.top = 0;
     list->visual = false;
     for (size_t row = 0; !pattern && row < list_count(list); row++)
         if (list->table->rows.items[row] == item)

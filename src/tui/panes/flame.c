@@ -2,7 +2,7 @@
 #include "prowl/view/pictures/flame.h"
 
 #include "prowl/tui/panes/flame_picture.h"
-#include "prowl/tui/tabs.h"
+#include "prowl/tui/panes/panes.h"
 #include "prowl/view/format.h"
 
 enum { ROWS_AROUND = 2, WHEEL_ROWS = 3 };
@@ -49,19 +49,17 @@ static void lay_out(struct flame_pane *state) {
     }
 }
 
-static void refresh(struct pane *pane, unsigned changes) {
+static void refresh(struct pane *pane, unsigned changes, UNUSED struct table *table) {
     struct flame_pane *state = pane->state;
     struct tree_cursor *cursor = &state->picture.cursor;
-    id_vec zoomed = {0};
-    if (!(changes & CHANGE_PROFILE))
-        tree_path(cursor->tree, state->zoom, &zoomed);
-    if (tree_cursor_refresh(cursor, pane, changes)) {
-        state->zoom = state->zoom_at_origin = tree_follow_path(cursor->tree, &zoomed);
+    struct call_tree *old = tree_cursor_refresh(cursor, pane, changes);
+    if (old) {
+        state->zoom = state->zoom_at_origin = tree_cursor_carry(cursor, pane, old, state->zoom);
         state->trail = cursor->node;
         state->picture.flame.boxes.count = 0;
     }
-    state->scrolled = false;
-    VEC_FREE(&zoomed);
+    call_tree_free(old);
+    state->scrolled &= changes & CHANGE_PROFILE;
 }
 
 static void close_pane(struct pane *pane) {
@@ -76,7 +74,7 @@ static void draw(struct pane *pane, struct area area) {
     state->width = area.width;
     state->rows = flame_picture_rows(area.height);
     // Unless the user has picked a function, the first picture starts at the root.
-    if (is_first && !pane_function_is_chosen(pane)) {
+    if (is_first && !pane->function_chosen) {
         state->trail = state->picture.cursor.node;
         state->picture.cursor.node =
             ancestor_at(state, state->trail, (uint32_t)MAX(state->rows - ROWS_AROUND, 1));
@@ -130,18 +128,7 @@ static uint32_t step_sideways(struct flame_pane *state, int steps) {
 static uint32_t act_on_cursor(struct flame_pane *state, struct request request) {
     struct flame_picture *picture = &state->picture;
     uint32_t node = picture->cursor.node;
-    int64_t count = request.count;
     switch (request.action) {
-    case ACTION_DOWN:
-    case ACTION_UP:
-        return step_rows(state, request.action == ACTION_DOWN ? count : -count);
-    case ACTION_HALF_DOWN:
-    case ACTION_HALF_UP:
-        return step_rows(state,
-                         (request.action == ACTION_HALF_DOWN ? count : -count) * (state->rows + 1) / 2);
-    case ACTION_PAGE_DOWN:
-    case ACTION_PAGE_UP:
-        return step_rows(state, (request.action == ACTION_PAGE_DOWN ? count : -count) * state->rows);
     case ACTION_LEFT:
     case ACTION_RIGHT:
         return step_sideways(state, request.action == ACTION_RIGHT ? request.count : -request.count);
@@ -162,7 +149,8 @@ static uint32_t act_on_cursor(struct flame_pane *state, struct request request) 
     case ACTION_EXPAND:
         return tree_next_fork(picture->cursor.tree, step_inwards(state, node));
     default:
-        return NO_ID;
+        return scroller_steps(request, state->rows) ? step_rows(state, scroller_steps(request, state->rows))
+                                                    : NO_ID;
     }
 }
 
@@ -197,7 +185,7 @@ static bool act_on_view(struct pane *pane, enum action action) {
     switch (action) {
     case ACTION_OPEN:
         if (state->zoom == cursor->node)
-            pane_show_function(pane, tree_cursor_node(cursor)->function);
+            pane_order_function(pane, ORDER_SHOW, tree_cursor_node(cursor)->function, 0);
         state->zoom = cursor->node;
         return true;
     case ACTION_ZOOM_IN:
@@ -285,8 +273,8 @@ static void describe_title(struct pane *pane, struct text *out) {
     if (state->zoom == TREE_ROOT)
         return;
     text_add(out, "  zoomed to ");
-    format_figure(out, pane_result(pane), call_tree_cost(state->picture.cursor.tree, state->zoom)->inclusive,
-                  pane_text_style(pane));
+    format_figure(out, pane->result, call_tree_cost(state->picture.cursor.tree, state->zoom)->inclusive,
+                  &pane->style);
 }
 
 static void describe_details(struct pane *pane, struct text *out) {

@@ -26,8 +26,7 @@ static void draw_box(struct flame_picture *picture, struct pane *pane, const str
     const bool *matches = tree_cursor_matches(&picture->cursor, pane);
     bool matched = matches && matches[call_tree_node(tree, box->node)->function];
     bool outside = box->depth < picture->zoom_depth;
-    style look =
-        outside || (matches && !matched) ? PAINT_DIM : box_style(picture, pane_result(pane), box->node);
+    style look = outside || (matches && !matched) ? PAINT_DIM : box_style(picture, pane->result, box->node);
     // Without colours, filling every box would leave nothing to tell the cursor and the matches by.
     bool outlined = !area.canvas->coloured;
     look |= (outlined ? 0 : STYLE_FILLED) | (matched ? STYLE_MATCH : 0);
@@ -103,7 +102,7 @@ static void draw_change_legend(const struct flame_picture *picture, struct pane 
 }
 
 static void draw_footer(struct flame_picture *picture, struct pane *pane, struct area footer, bool goes_on) {
-    const struct result *result = pane_result(pane);
+    const struct result *result = pane->result;
     const struct glyphs *glyphs = area_glyphs(footer);
     struct area legend = area_row(footer, 0), line = area_row(footer, 1);
     if (result->costs[SIDE_BASE])

@@ -1,20 +1,19 @@
 // The list of functions, or of their groups. Its cursor is the selection that the other panes follow.
-#include "prowl/tui/core.h"
+#include "prowl/tui/panes/panes.h"
+#include "prowl/view/details.h"
 #include "prowl/view/lists/grouping.h"
-#include "prowl/view/views.h"
 
-struct functions {
-    bool shows_groups;
-};
+static bool shows_groups(const struct query *query) {
+    return query->grouping != GROUP_NONE && !query->group;
+}
 
 static const char *group_name(struct table *groups, size_t row) {
     return table_cell(groups, row, table_find_column(groups, COLUMN_TEXT)).text;
 }
 
 static size_t find_group(struct pane *pane) {
-    const struct query *query = pane_query(pane);
     struct text scratch = {0};
-    struct span name = group_of(pane_costs(pane), query->function, query->grouping, &scratch);
+    struct span name = group_of(pane_costs(pane), pane->query.function, pane->query.grouping, &scratch);
     size_t row = 0;
     while (row < list_count(&pane->list) && !span_is(name, group_name(pane->list.table, row)))
         row++;
@@ -22,103 +21,61 @@ static size_t find_group(struct pane *pane) {
     return row;
 }
 
-// A group's costliest function stands for it in the other panes.
-static uint32_t costliest_member(struct pane *pane) {
-    const struct costs *costs = pane_costs(pane);
-    char *name = alloc_string(group_name(pane->list.table, pane->list.cursor));
-    struct text scratch = {0};
-    uint32_t best = NO_ID;
-    for (uint32_t id = 0; id < costs->profile->functions.count; id++)
-        if (result_lists(pane_result(pane), id) &&
-            (best == NO_ID || costs->functions[id].self > costs->functions[best].self) &&
-            span_is(group_of(costs, id, pane_query(pane)->grouping, &scratch), name))
-            best = id;
-    text_free(&scratch);
-    free(name);
-    return best;
+// A group's costliest function, in its last column, stands for it in the other panes.
+static void order_row(struct pane *pane, enum order_kind kind) {
+    struct table *table = pane->list.table;
+    struct row row = list_row(&pane->list);
+    if (shows_groups(&pane->query) && list_count(&pane->list))
+        row.function =
+            (uint32_t)table_cell(table, pane->list.scroller.cursor, table->columns.count - 1).integer;
+    pane_order_function(pane, kind, row.function, row.cycle);
 }
 
 static void select_row(struct pane *pane) {
-    const struct functions *functions = pane->state;
-    struct row row = list_row(&pane->list);
-    if (functions->shows_groups && list_count(&pane->list))
-        row.function = costliest_member(pane);
-    pane_select(pane, row.function, row.cycle);
+    order_row(pane, ORDER_SELECT);
 }
 
-static void build(struct pane *pane) {
-    struct functions *functions = pane->state;
-    const struct query *query = pane_query(pane);
-    functions->shows_groups = query->grouping != GROUP_NONE && !query->group;
-    list_set_table(&pane->list, NULL, LIST_KEEP);
-    list_set_table(&pane->list,
-                   (functions->shows_groups ? groups_view : functions_view)(pane_result(pane), query),
-                   LIST_KEEP);
+static const struct view *view(UNUSED struct pane *pane, unsigned changes, struct query *query) {
+    return changes & CHANGE_QUERY ? view_find(shows_groups(query) ? "groups" : "functions") : NULL;
 }
 
-static size_t find_selected(struct pane *pane) {
-    const struct functions *functions = pane->state;
-    const struct query *query = pane_query(pane);
-    return functions->shows_groups ? find_group(pane)
-                                   : table_find_function(pane->list.table, query->function, query->cycle);
-}
-
-static void refresh(struct pane *pane, unsigned changes) {
-    struct explorer *explorer = pane->explorer;
-    const struct query *query = pane_query(pane);
-    if (changes & CHANGE_QUERY)
-        build(pane);
+static void refresh(struct pane *pane, UNUSED unsigned changes, struct table *table) {
+    const struct query *query = &pane->query;
+    if (table)
+        list_set_table(&pane->list, table, LIST_KEEP);
     if (query->function == NO_ID) {
         list_move_to(&pane->list, 0);
-        select_row(pane);
-        explorer->function_chosen = false;
+        order_row(pane, ORDER_SUGGEST);
         return;
     }
-    size_t row = find_selected(pane);
+    size_t row = shows_groups(query) ? find_group(pane)
+                                     : table_find_function(pane->list.table, query->function, query->cycle);
     // Following a call out of a group leaves that group.
-    if (row == SIZE_MAX && query->group && !pane->list.filter) {
-        explorer_set_group(explorer, GROUP_NONE, NULL);
-        pane->changes = 0;
-        build(pane);
-        row = find_selected(pane);
-    }
+    if (row == SIZE_MAX && query->group && !pane->list.filter)
+        pane_order(pane, ORDER_GROUP, GROUP_NONE, NULL);
     list_move_to(&pane->list, row);
 }
 
-bool explorer_lists_selection(struct explorer *explorer) {
-    struct pane *pane = explorer_pane(explorer, TAB_CALLS, SLOT_MAIN);
-    return pane->area.height && !pane->changes && list_row(&pane->list).function == explorer->query.function;
-}
-
-static void enter_group(struct pane *pane, enum grouping grouping, const char *name) {
-    explorer_depart(pane->explorer);
-    explorer_set_group(pane->explorer, grouping, name);
-    list_set_filter(&pane->list, NULL);
-    pane->explorer->query.function = NO_ID;
-    pane->explorer->query.cycle = 0;
-    explorer_prepare(pane);
-    pane->explorer->function_chosen = true;
-}
-
 static void open_current(struct pane *pane) {
-    const struct functions *functions = pane->state;
     struct row row = list_row(&pane->list);
-    struct text cycle = {0};
-    if (functions->shows_groups) {
-        enter_group(pane, pane_query(pane)->grouping, group_name(pane->list.table, pane->list.cursor));
+    struct text name = {0};
+    if (shows_groups(&pane->query)) {
+        text_add(&name, group_name(pane->list.table, pane->list.scroller.cursor));
     } else if (row.cycle) {
-        describe_function_name(pane->explorer, row.function, row.cycle, &cycle);
-        enter_group(pane, GROUP_CYCLE, cycle.data);
+        describe_function_name(&name, pane_costs(pane), row.function, row.cycle);
     } else {
-        select_row(pane);
-        explorer_depart(pane->explorer);
-        pane->explorer->tabs[TAB_CALLS].focus = SLOT_BOTTOM;
+        order_row(pane, ORDER_SHOW_SOURCE);
+        return;
     }
-    text_free(&cycle);
+    pane_order(pane, ORDER_GROUP,
+               row.cycle && !shows_groups(&pane->query) ? GROUP_CYCLE : pane->query.grouping,
+               text_string(&name));
+    list_set_filter(&pane->list, NULL);
+    text_free(&name);
 }
 
 static bool act(struct pane *pane, struct request request) {
-    const struct query *query = pane_query(pane);
+    const struct query *query = &pane->query;
     if (request.action == ACTION_OPEN && list_count(&pane->list)) {
         open_current(pane);
         return true;
@@ -126,8 +83,8 @@ static bool act(struct pane *pane, struct request request) {
     if (request.action != ACTION_CANCEL || query->grouping == GROUP_NONE || pane->list.visual ||
         pane->list.filter || pane->search)
         return false;
-    explorer_set_group(pane->explorer,
-                       query->group && query->grouping != GROUP_CYCLE ? query->grouping : GROUP_NONE, NULL);
+    pane_order(pane, ORDER_GROUP,
+               query->group && query->grouping != GROUP_CYCLE ? query->grouping : GROUP_NONE, NULL);
     return true;
 }
 
@@ -136,9 +93,8 @@ static void describe_title(struct pane *pane, struct text *out) {
                                           [GROUP_FILE] = "Files",
                                           [GROUP_CLASS] = "Classes",
                                           [GROUP_CYCLE] = "Cycles"};
-    const struct functions *functions = pane->state;
-    const struct query *query = pane_query(pane);
-    describe_list_position(pane, functions->shows_groups ? plurals[query->grouping] : "Functions", out);
+    const struct query *query = &pane->query;
+    describe_list_position(pane, shows_groups(query) ? plurals[query->grouping] : "Functions", out);
     if (!query->group)
         return;
     bool is_path = query->grouping == GROUP_OBJECT || query->grouping == GROUP_FILE;
@@ -149,9 +105,8 @@ static void describe_title(struct pane *pane, struct text *out) {
 }
 
 static void describe_status(struct pane *pane, struct text *out) {
-    const struct functions *functions = pane->state;
-    if (functions->shows_groups && list_count(&pane->list) && !pane->list.visual)
-        text_add(out, group_name(pane->list.table, pane->list.cursor));
+    if (shows_groups(&pane->query) && list_count(&pane->list) && !pane->list.visual)
+        text_add(out, group_name(pane->list.table, pane->list.scroller.cursor));
 }
 
 const struct pane_type functions_pane = {
@@ -160,7 +115,7 @@ const struct pane_type functions_pane = {
     .hints =
         "{open} open  {next-pane} pane  {search} find  {next-tab} tab  {next-sort} sort  {percent} units  "
         "{pick-event} event  {next-grouping} group  {details} details",
-    .state_size = sizeof(struct functions),
+    .view = view,
     .refresh = refresh,
     .act = act,
     .moved = select_row,

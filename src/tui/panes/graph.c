@@ -1,6 +1,6 @@
 // The call graph around a function. Its cursor selects, and the centre stays until it is moved.
 #include "prowl/tui/panes/graph_picture.h"
-#include "prowl/tui/tabs.h"
+#include "prowl/tui/panes/panes.h"
 
 enum { LEAST_HEIGHT_FOR_HEADING = 4, MOST_STEPS = 100 };
 
@@ -25,12 +25,12 @@ static void centre_on(struct pane *pane, uint32_t function) {
     if (function == NO_ID)
         call_graph_free(&state->graph);
     else
-        call_graph_centre(&state->graph, pane_result(pane), function);
+        call_graph_centre(&state->graph, pane->result, function);
 }
 
-static void refresh(struct pane *pane, unsigned changes) {
-    if (changes & CHANGE_COSTS || pane_query(pane)->function != ((struct graph_pane *)pane->state)->selected)
-        centre_on(pane, pane_query(pane)->function);
+static void refresh(struct pane *pane, unsigned changes, UNUSED struct table *table) {
+    if (changes & CHANGE_COSTS || pane->query.function != ((struct graph_pane *)pane->state)->selected)
+        centre_on(pane, pane->query.function);
 }
 
 static void close_pane(struct pane *pane) {
@@ -93,7 +93,7 @@ static void step_in_column(struct graph_pane *state, int64_t steps) {
 static void select_cursor(struct pane *pane) {
     struct graph_pane *state = pane->state;
     state->selected = lay_out(state)->call.function;
-    pane_select(pane, state->selected, 0);
+    pane_order_function(pane, ORDER_SELECT, state->selected, 0);
 }
 
 static void follow(struct pane *pane) {
@@ -101,33 +101,13 @@ static void follow(struct pane *pane) {
     const struct graph_box *box = lay_out(state);
     uint32_t function = box->call.function;
     if (!box->place.distance) {
-        pane_show_function(pane, function);
+        pane_order_function(pane, ORDER_SHOW, function, 0);
         return;
     }
     // It is the old centre that going back should return to.
-    pane_select(pane, state->graph.centre, 0);
+    pane_order_function(pane, ORDER_SELECT, state->graph.centre, 0);
     centre_on(pane, function);
-    pane_follow(pane, function, 0);
-}
-
-static int64_t rows_asked(const struct graph_pane *state, struct request request) {
-    int64_t page = MAX(state->height / MAX(state->graph.box_height, 1), 2);
-    switch (request.action) {
-    case ACTION_DOWN:
-    case ACTION_UP:
-        return request.action == ACTION_DOWN ? request.count : -request.count;
-    case ACTION_HALF_DOWN:
-    case ACTION_HALF_UP:
-        return (request.action == ACTION_HALF_DOWN ? page : -page) / 2 * request.count;
-    case ACTION_PAGE_DOWN:
-    case ACTION_PAGE_UP:
-        return (request.action == ACTION_PAGE_DOWN ? page : -page) * request.count;
-    case ACTION_FIRST:
-    case ACTION_LAST:
-        return request.action == ACTION_LAST ? INT32_MAX : -INT32_MAX;
-    default:
-        return 0;
-    }
+    pane_order_function(pane, ORDER_FOLLOW, function, 0);
 }
 
 static bool act(struct pane *pane, struct request request) {
@@ -138,11 +118,12 @@ static bool act(struct pane *pane, struct request request) {
         follow(pane);
         return true;
     }
+    int64_t rows = scroller_steps(request, MAX(state->height / MAX(state->graph.box_height, 1), 2));
     if (request.action == ACTION_LEFT || request.action == ACTION_RIGHT)
         for (int i = 0; i < MIN(request.count, MOST_STEPS); i++)
             step_sideways(pane, request.action == ACTION_RIGHT ? TO_CALLEES : TO_CALLERS);
-    else if (rows_asked(state, request))
-        step_in_column(state, rows_asked(state, request));
+    else if (rows)
+        step_in_column(state, rows);
     else
         return false;
     select_cursor(pane);

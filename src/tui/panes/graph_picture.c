@@ -39,13 +39,13 @@ static void draw_arrow(struct area area, const struct graph_box *caller, const s
 
 // Returns its colour.
 static style add_figure(struct text *out, struct pane *pane, const struct graph_call *call) {
-    const struct result *result = pane_result(pane);
+    const struct result *result = pane->result;
     if (call->recursive) {
         text_add(out, "recursive");
         return PAINT_DIM;
     }
     if (!result->costs[SIDE_BASE]) {
-        format_figure(out, result, call->cost, pane_text_style(pane));
+        format_figure(out, result, call->cost, &pane->style);
         return heat_style((double)call->cost / (double)MAX(result->costs[SIDE_CURRENT]->total, 1));
     }
     add_brief_change(pane, call->change, out);
@@ -81,10 +81,10 @@ static void draw_framed(struct pane *pane, struct area area, const struct graph_
     draw_function(pane, area_part(inside, 0, 1, inside.width - 1, 1), 1, box);
     text_clear(&text);
     if (!box->place.distance) {
-        const struct result *result = pane_result(pane);
+        const struct result *result = pane->result;
         text_add(&text, "self ");
         format_figure(&text, result, result->costs[SIDE_CURRENT]->functions[box->call.function].self,
-                      pane_text_style(pane));
+                      &pane->style);
     } else if (box->unshown) {
         text_addf(&text, "%zu more %s%s", box->unshown,
                   box->place.direction == TO_CALLEES ? "callee" : "caller", box->unshown > 1 ? "s" : "");

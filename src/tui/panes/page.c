@@ -1,14 +1,6 @@
 // An overlay of text, wrapped to the screen.
-#include "prowl/tui/core.h"
+#include "prowl/tui/panes/panes.h"
 #include "prowl/view/stored_table.h"
-
-enum { LABEL_WIDTH = 10 };
-
-struct page {
-    char *title, *lines;
-    bool headings;
-    int width; // that it was wrapped to
-};
 
 // A line in columns continues under its last one.
 static size_t hanging_indent(struct span shown, size_t width) {
@@ -31,15 +23,15 @@ static void add_wrapped(struct table *table, struct span shown, size_t width, st
     text_free(&line);
 }
 
-static void refresh(struct pane *pane, UNUSED unsigned changes) {
+static void wrap(struct pane *pane) {
     static const struct column column = {"text", "", .type = COLUMN_TEXT};
     struct page *page = pane->state;
-    struct table *table = stored_table_new(pane_result(pane), &column, 1);
+    struct table *table = stored_table_new(pane->result, &column, 1);
     struct text shown = {0};
-    page->width = pane->explorer->canvas.width;
+    page->width = pane->screen_width;
     for (struct span rest = span_of(page->lines); rest.length;) {
         text_clear(&shown);
-        visible_add(&shown, span_take_line(&rest), pane_text_style(pane)->charset);
+        visible_add(&shown, span_take_line(&rest), pane->style.charset);
         struct row row = ROW_DEFAULT;
         row.style = page->headings && text_string(&shown)[0] != ' ' ? ROW_HEADING : ROW_PLAIN;
         add_wrapped(table, text_span(&shown), (size_t)MAX(page->width - 2, 8), row);
@@ -50,10 +42,21 @@ static void refresh(struct pane *pane, UNUSED unsigned changes) {
     list_set_table(&pane->list, table, LIST_KEEP);
 }
 
+// It has no view to wait for.
+static const struct view *view(UNUSED struct pane *pane, UNUSED unsigned changes,
+                               UNUSED struct query *query) {
+    return NULL;
+}
+
+static void refresh(struct pane *pane, unsigned changes, UNUSED struct table *table) {
+    if (changes & CHANGE_COSTS)
+        wrap(pane);
+}
+
 static int height(struct pane *pane, int screen_height) {
     const struct page *page = pane->state;
-    if (page->width != pane->explorer->canvas.width)
-        refresh(pane, 0);
+    if (page->width != pane->screen_width)
+        wrap(pane);
     return (int)MIN(pane->list.table->item_count, (size_t)screen_height);
 }
 
@@ -62,13 +65,13 @@ static bool act(struct pane *pane, struct request request) {
         return list_act(&pane->list, (struct request){ACTION_PAGE_DOWN, request.count, false});
     if (request.action != ACTION_OPEN && request.action != ACTION_DETAILS)
         return false;
-    pane_leave(pane);
+    pane_order(pane, ORDER_LEAVE, 0, NULL);
     return true;
 }
 
 static void describe_title(struct pane *pane, struct text *out) {
     const struct page *page = pane->state;
-    if (list_count(&pane->list) > (size_t)pane->list.page)
+    if (list_count(&pane->list) > (size_t)pane->list.scroller.page)
         describe_list_title(pane, page->title, out);
     else
         text_add(out, page->title);
@@ -80,28 +83,16 @@ static void close_page(struct pane *pane) {
     free(page->lines);
 }
 
-static const struct pane_type page_pane = {
+const struct pane_type page_pane = {
     .name = "page",
     .title = "Page",
     .hints =
         "{down}/{up} move  {page-down} page  {search} find  {filter} filter  {visual} select  {copy} copy",
     .state_size = sizeof(struct page),
+    .view = view,
     .refresh = refresh,
     .close = close_page,
     .height = height,
     .act = act,
     .describe_title = describe_title,
 };
-
-void page_add_field(struct text *page, const char *label, const char *raw) {
-    if (!*raw)
-        return;
-    text_addf(page, "%-*s  ", LABEL_WIDTH, label);
-    visible_add(page, span_of(raw), CHARSET_UTF8);
-    text_add_char(page, '\n');
-}
-
-void show_page(struct explorer *explorer, const char *title, const char *raw_lines, bool headings) {
-    struct page *page = explorer_open_overlay(explorer, &page_pane)->state;
-    *page = (struct page){alloc_string(title), alloc_string(raw_lines), headings, 0};
-}

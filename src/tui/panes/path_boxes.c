@@ -62,17 +62,17 @@ static void add_calls(struct text *out, const struct call_tree *tree, uint32_t n
 }
 
 void add_brief_change(struct pane *pane, int64_t change, struct text *out) {
-    struct text_style brief = *pane_text_style(pane);
+    struct text_style brief = pane->style;
     brief.costs = brief.costs == COST_BOTH ? COST_PERCENT : brief.costs;
-    format_change(out, pane_result(pane), change, &brief);
+    format_change(out, pane->result, change, &brief);
 }
 
 // The most telling figure, which comes before the end of a name.
 static void add_main_figure(struct pane *pane, const struct call_tree *tree, uint32_t node,
                             struct text *out) {
-    const struct result *result = pane_result(pane);
+    const struct result *result = pane->result;
     if (!result->costs[SIDE_BASE]) {
-        format_figure(out, result, call_tree_cost(tree, node)->inclusive, pane_text_style(pane));
+        format_figure(out, result, call_tree_cost(tree, node)->inclusive, &pane->style);
     } else if (call_tree_change(tree, node)) {
         add_brief_change(pane, call_tree_change(tree, node), out);
         if (path_status(tree, node)[0])
@@ -82,7 +82,7 @@ static void add_main_figure(struct pane *pane, const struct call_tree *tree, uin
 
 int draw_path_label(struct pane *pane, struct area area, const struct call_tree *tree, uint32_t node,
                     style look) {
-    const struct result *result = pane_result(pane);
+    const struct result *result = pane->result;
     if (area.width < LEAST_LABEL)
         return 0;
     struct text name = {0}, figures = {0}, shown = {0};
@@ -110,9 +110,9 @@ int draw_path_label(struct pane *pane, struct area area, const struct call_tree 
 }
 
 void describe_path_costs(struct pane *pane, const struct call_tree *tree, uint32_t node, struct text *out) {
-    const struct result *result = pane_result(pane);
+    const struct result *result = pane->result;
     const struct path_cost *cost = call_tree_node(tree, node)->cost;
-    struct text_style both = *pane_text_style(pane);
+    struct text_style both = pane->style;
     both.costs = COST_BOTH;
     format_figure(out, result, cost->inclusive, &both);
     if (result->costs[SIDE_BASE]) {
@@ -124,7 +124,7 @@ void describe_path_costs(struct pane *pane, const struct call_tree *tree, uint32
         text_addf(out, "%s%s", path_status(tree, node)[0] ? " " : "", path_status(tree, node));
     } else if (tree->direction == TO_CALLEES) {
         text_add(out, "  self ");
-        format_figure(out, result, cost->self, pane_text_style(pane));
+        format_figure(out, result, cost->self, &pane->style);
     }
     add_calls(out, tree, node);
 }

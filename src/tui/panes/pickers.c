@@ -1,15 +1,19 @@
 // The overlays in which parts and events are chosen.
-#include "prowl/tui/core.h"
+#include "prowl/base/alloc.h"
+#include "prowl/tui/panes/panes.h"
 #include "prowl/view/result.h"
 #include "prowl/view/views.h"
 
-static void refresh_parts(struct pane *pane, unsigned changes) {
-    list_set_table(&pane->list, parts_view(pane_result(pane), pane_query(pane)),
-                   changes & CHANGE_PROFILE ? LIST_START : LIST_KEEP);
+static const struct view *view(struct pane *pane, UNUSED unsigned changes, UNUSED struct query *query) {
+    return view_find(pane->type->name);
+}
+
+static void refresh(struct pane *pane, UNUSED unsigned changes, struct table *table) {
+    list_set_table(&pane->list, table, pane->previous ? LIST_KEEP : LIST_START);
 }
 
 static void change_parts(struct pane *pane, enum action action) {
-    const struct result *result = pane_result(pane);
+    const struct result *result = pane->result;
     bool *active = NEW_ARRAY(bool, result->selection.active.count);
     memcpy(active, result->selection.active.items, result->selection.active.count);
     for (size_t part = 0; action != ACTION_TOGGLE && part < result->profile->own_part_count; part++)
@@ -25,7 +29,7 @@ static void change_parts(struct pane *pane, enum action action) {
 static bool act_on_parts(struct pane *pane, struct request request) {
     enum action action = request.action;
     if (action == ACTION_OPEN || action == ACTION_PICK_PARTS)
-        pane_leave(pane);
+        pane_order(pane, ORDER_LEAVE, 0, NULL);
     else if (list_count(&pane->list) && (action == ACTION_TOGGLE || action == ACTION_ONLY_PART ||
                                          action == ACTION_ALL_PARTS || action == ACTION_INVERT))
         change_parts(pane, action);
@@ -43,44 +47,26 @@ static bool click_parts(struct pane *pane, struct mouse mouse) {
     return toggles;
 }
 
-static const struct pane_type parts_pane = {
+const struct pane_type parts_pane = {
     .name = "parts",
     .title = "Parts",
     .hints = "{toggle} on or off  {only-part} only this  {all-parts} all  {invert} invert  {details} details",
-    .refresh = refresh_parts,
+    .view = view,
+    .refresh = refresh,
     .act = act_on_parts,
     .mouse = click_parts,
 };
 
-void show_parts(struct explorer *explorer, UNUSED struct request request) {
-    explorer_open_overlay(explorer, &parts_pane);
-}
-
-struct events_picker {
-    bool second;
-};
-
-static void refresh_events(struct pane *pane, unsigned changes) {
-    list_set_table(&pane->list, events_view(pane_result(pane), pane_query(pane)),
-                   changes & CHANGE_PROFILE ? LIST_START : LIST_KEEP);
-}
-
 // Picking the second event again, or the first as the second, leaves one. Picking the second swaps them.
 static void pick_event(struct pane *pane, uint32_t event, bool second) {
-    const struct result *result = result_retain(pane_result(pane));
-    const struct selection *now = &result->selection;
+    const struct selection *now = &pane->result->selection;
     const char *name = now->events.list.items[event].name;
-    struct text error = {0};
-    if (second)
-        explorer_choose(pane->explorer, RULE_SECOND_EVENT,
-                        event == now->second_event || event == now->event ? NULL : name, &error);
-    else if (!explorer_choose(pane->explorer, RULE_EVENT, name, &error))
-        explorer_say(pane->explorer, PAINT_ERROR, "%s", error.data);
-    else if (event == now->second_event)
-        explorer_choose(pane->explorer, RULE_SECOND_EVENT, result_event(result)->name, &error);
-    text_free(&error);
-    result_release(result);
-    pane_leave(pane);
+    bool is_shown = event == now->second_event || event == now->event;
+    pane_order(pane, ORDER_CHOOSE, second ? RULE_SECOND_EVENT : RULE_EVENT, second && is_shown ? NULL : name);
+    if (!second && event == now->second_event &&
+        event_is_comparable(now->profile, &now->events.list.items[event]))
+        pane_order(pane, ORDER_CHOOSE, RULE_SECOND_EVENT, result_event(pane->result)->name);
+    pane_order(pane, ORDER_LEAVE, 0, NULL);
 }
 
 static void change_event(struct pane *pane, const struct event *event) {
@@ -90,42 +76,38 @@ static void change_event(struct pane *pane, const struct event *event) {
     }
     struct text line = {0};
     text_addf(&line, "define %s = %s", event->name, event->formula);
-    prompt_open(&pane->explorer->prompt, PROMPT_COMMAND, line.data);
+    pane_order(pane, ORDER_PROMPT, 0, line.data);
     text_free(&line);
 }
 
 static bool act_on_events(struct pane *pane, struct request request) {
-    const struct events_picker *picker = pane->state;
+    const bool *second = pane->state;
     uint32_t event = list_row(&pane->list).event;
     if (request.action == ACTION_ADD_EVENT)
-        prompt_open(&pane->explorer->prompt, PROMPT_COMMAND, "define ");
+        pane_order(pane, ORDER_PROMPT, 0, "define ");
     else if (request.action == ACTION_PICK_EVENT)
-        pane_leave(pane);
+        pane_order(pane, ORDER_LEAVE, 0, NULL);
     else if (event != NO_ID && request.action == ACTION_CHANGE_EVENT)
-        change_event(pane, &pane_result(pane)->selection.events.list.items[event]);
+        change_event(pane, &pane->result->selection.events.list.items[event]);
     else if (event != NO_ID && (request.action == ACTION_OPEN || request.action == ACTION_PICK_SECOND))
-        pick_event(pane, event, picker->second || request.action == ACTION_PICK_SECOND);
+        pick_event(pane, event, *second || request.action == ACTION_PICK_SECOND);
     else
         return false;
     return true;
 }
 
 static void describe_events_title(struct pane *pane, struct text *out) {
-    const struct events_picker *picker = pane->state;
-    describe_list_title(pane, picker->second ? "Second event" : "Events", out);
+    const bool *second = pane->state;
+    describe_list_title(pane, *second ? "Second event" : "Events", out);
 }
 
-static const struct pane_type events_pane = {
+const struct pane_type events_pane = {
     .name = "events",
     .title = "Events",
     .hints = "{open} pick  {pick-second} beside, or not  {add-event} add derived  {change-event} change",
-    .state_size = sizeof(struct events_picker),
-    .refresh = refresh_events,
+    .state_size = sizeof(bool),
+    .view = view,
+    .refresh = refresh,
     .act = act_on_events,
     .describe_title = describe_events_title,
 };
-
-void show_events(struct explorer *explorer, struct request request) {
-    struct events_picker *picker = explorer_open_overlay(explorer, &events_pane)->state;
-    picker->second = request.action == ACTION_PICK_SECOND;
-}

@@ -1,7 +1,7 @@
 // The selected function's source, assembly or both.
 #include "prowl/base/checked.h"
+#include "prowl/tui/panes/panes.h"
 #include "prowl/tui/panes/source_draw.h"
-#include "prowl/tui/tabs.h"
 
 // An entry, in terms that outlast its listing.
 struct position {
@@ -12,7 +12,6 @@ struct position {
 
 struct source_state {
     enum listing_mode mode;
-    uint32_t function;
     size_t first_row; // where the cursor was put when the listing was built
     bool has_moved;   // the user has chosen `position`; else the cursor goes to the hottest entry
     struct position position;
@@ -27,7 +26,7 @@ static const struct entry *entry_at(const struct pane *pane, size_t row) {
 }
 
 static const struct entry *current_entry(const struct pane *pane) {
-    return list_count(&pane->list) ? entry_at(pane, pane->list.cursor) : NULL;
+    return list_count(&pane->list) ? entry_at(pane, pane->list.scroller.cursor) : NULL;
 }
 
 static struct position position_of(const struct entry *entry) {
@@ -56,37 +55,38 @@ static size_t find_position(const struct pane *pane, const struct position *want
     return best;
 }
 
-// A listing's entries are its own, so they can be read even after its costs are gone.
 static void remember_position(struct pane *pane) {
     struct source_state *state = pane->state;
     const struct entry *entry = current_entry(pane);
-    if (entry && pane->list.cursor != state->first_row) {
+    if (entry && pane->list.scroller.cursor != state->first_row) {
         state->position = position_of(entry);
         state->has_moved = true;
     }
 }
 
-static void build(struct pane *pane, enum list_place place) {
-    struct source_state *state = pane->state;
-    struct query query = {state->function, .relative = pane_query(pane)->relative, .interactive = true};
-    struct table *table =
-        query.function == NO_ID ? NULL : listing_view(pane_result(pane), &query, state->mode);
-    list_set_table(&pane->list, table, state->has_moved ? place : LIST_START);
-    if (table && state->has_moved)
-        list_move_to(&pane->list, find_position(pane, &state->position));
-    state->first_row = pane->list.cursor;
+static const struct view *view(struct pane *pane, unsigned changes, struct query *query) {
+    static const char *const names[] = {"source", "asm", "mixed"};
+    query->sort = SORT_DEFAULT;
+    bool stays = changes == CHANGE_FUNCTION && query->function == pane->query.function;
+    return stays ? NULL : view_find(names[((struct source_state *)pane->state)->mode]);
 }
 
-static void refresh(struct pane *pane, unsigned changes) {
+static void refresh(struct pane *pane, unsigned changes, struct table *table) {
     struct source_state *state = pane->state;
-    uint32_t function = pane_query(pane)->function;
-    if (function == state->function && changes == CHANGE_FUNCTION)
+    if (!table)
         return;
     remember_position(pane);
-    // A reload gives the same function a new id.
-    state->has_moved &= function == state->function || changes & CHANGE_PROFILE;
-    state->function = function;
-    build(pane, LIST_KEEP);
+    state->has_moved &=
+        pane->list.table && result_same_function(pane->result, pane->previous, listing_of(pane)->function) ==
+                                pane->query.function;
+    if (pane->query.function == NO_ID) {
+        table_free(table);
+        table = NULL;
+    }
+    list_set_table(&pane->list, table, state->has_moved && !(changes & CHANGE_OWN) ? LIST_KEEP : LIST_START);
+    if (table && state->has_moved)
+        list_move_to(&pane->list, find_position(pane, &state->position));
+    state->first_row = pane->list.scroller.cursor;
 }
 
 static bool leads_somewhere(const struct entry *entry) {
@@ -109,12 +109,12 @@ static void follow(struct pane *pane) {
         pane_message(pane, "no call or jump to follow here");
     } else if (callee == listing->function) {
         pane_message(pane, "it calls itself here");
-    } else if (callee != NO_ID && !result_lists(pane_result(pane), callee)) {
+    } else if (callee != NO_ID && !result_lists(pane->result, callee)) {
         pane_message(pane, "that function has no cost in the selection");
     } else if (callee != NO_ID) {
-        pane_follow(pane, callee, 0);
+        pane_order_function(pane, ORDER_FOLLOW, callee, 0);
     } else {
-        pane_follow(pane, listing->function, 0);
+        pane_order_function(pane, ORDER_FOLLOW, listing->function, 0);
         list_set_filter(&pane->list, NULL);
         list_move_to(&pane->list, entry->target);
     }
@@ -123,9 +123,8 @@ static void follow(struct pane *pane) {
 static bool act(struct pane *pane, struct request request) {
     struct source_state *state = pane->state;
     if (request.action == ACTION_MODE) {
-        remember_position(pane);
         state->mode = (state->mode + 1) % LISTING_MODE_COUNT;
-        build(pane, LIST_START);
+        pane_renew(pane);
     } else if (request.action == ACTION_OPEN && current_entry(pane)) {
         follow(pane);
     } else {
@@ -138,7 +137,7 @@ static bool draw_cell(struct pane *pane, size_t row, size_t column, struct area 
     const struct table *table = pane->list.table;
     int field = table->columns.items[column].field;
     if (field == LISTING_GUTTER && !pane->list.filter)
-        draw_gutter(cell, listing_of(pane), row, pane->list.cursor);
+        draw_gutter(cell, listing_of(pane), row, pane->list.scroller.cursor);
     if (field == LISTING_TEXT)
         draw_entry(cell, table, entry_at(pane, row), pane->list.shift);
     return field == LISTING_GUTTER || field == LISTING_TEXT;
@@ -148,7 +147,7 @@ static void describe_title(struct pane *pane, struct text *out) {
     static const char *const titles[] = {"Source", "Assembly", "Source and assembly"};
     const struct source_state *state = pane->state;
     const struct entry *entry = current_entry(pane);
-    text_add(out, titles[state->mode]);
+    text_add(out, titles[pane->list.table ? listing_of(pane)->mode : state->mode]);
     if (entry && entry->path)
         text_addf(out, "  %s", span_basename(span_of(entry->path)).data);
 }
@@ -158,10 +157,10 @@ static void describe_status(struct pane *pane, struct text *out) {
     if (!pane->list.visual || !list_count(&pane->list))
         return;
     const struct listing *listing = listing_of(pane);
-    const struct result *result = pane_result(pane);
+    const struct result *result = pane->result;
     size_t first, last;
     list_selection(&pane->list, &first, &last);
-    list_describe_selection(&pane->list, pane_text_style(pane), out);
+    list_describe_selection(&pane->list, &pane->style, out);
     int64_t self = 0, inclusive = 0;
     bool overflowed = false;
     for (size_t row = first; row <= last; row++) {
@@ -173,7 +172,7 @@ static void describe_status(struct pane *pane, struct text *out) {
     }
     if (overflowed || inclusive == self || !listing->adds_up)
         return;
-    const struct text_style *text_style = pane_text_style(pane);
+    const struct text_style *text_style = &pane->style;
     text_add(out, "; Incl ");
     format_cost(out, inclusive, result_event(result), text_style->charset);
     text_add(out, ", ");
@@ -185,6 +184,7 @@ const struct pane_type source_pane = {
     .title = "Source",
     .hints = "{open} follow  {mode} assembly  {next-costly} next hot line  {edit} edit  {visual} sum",
     .state_size = sizeof(struct source_state),
+    .view = view,
     .refresh = refresh,
     .draw_cell = draw_cell,
     .act = act,

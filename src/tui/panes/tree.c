@@ -1,6 +1,7 @@
 // The call tree as a list that folds.
+#include "prowl/base/alloc.h"
+#include "prowl/tui/panes/panes.h"
 #include "prowl/tui/panes/tree_cursor.h"
-#include "prowl/tui/tabs.h"
 #include "prowl/view/paths/views.h"
 
 enum { INDENT = 2, NAME_ROOM = 30, LEVELS_AROUND = 2 };
@@ -42,17 +43,38 @@ static void show(struct pane *pane) {
         VEC_PUSH(&rows, (struct tree_row){.node = node, .indent = call_tree_node(tree, node)->depth - 1});
         VEC_PUSH(&state->shown, node);
     }
-    list_set_table(&pane->list, tree_table(pane_result(pane), tree, rows, pane_query(pane)), LIST_KEEP);
+    list_set_table(&pane->list, tree_table(pane->result, tree, rows, &pane->query), LIST_KEEP);
     for (size_t row = 0; row < list_count(&pane->list); row++)
         if (node_on_row(pane, row) == state->cursor.node)
             list_move_to(&pane->list, row);
 }
 
-static void refresh(struct pane *pane, unsigned changes) {
+// Parents come before their children, so each finds its way from its parent's new node.
+static void carry_folds(struct pane *pane, const struct call_tree *old) {
     struct tree_pane *state = pane->state;
-    if (tree_cursor_refresh(&state->cursor, pane, changes))
-        state->unfolded.count = state->unfolded_at_origin.count = 0;
+    fold_vec before = state->unfolded;
+    uint32_t *became = NEW_ARRAY(uint32_t, before.count);
+    state->unfolded = (fold_vec){0};
+    state->unfolded_at_origin.count = 0;
+    for (uint32_t id = TREE_ROOT + 1; id < before.count; id++) {
+        const struct call_node *node = call_tree_node(old, id);
+        became[id] = NO_ID;
+        if (before.items[id] && became[node->parent] != NO_ID)
+            became[id] = call_tree_child(state->cursor.tree, became[node->parent],
+                                         result_same_function(pane->result, pane->previous, node->function));
+        if (became[id] != NO_ID)
+            set_unfolded(state, became[id], true);
+    }
+    free(became);
+    VEC_FREE(&before);
+}
+
+static void refresh(struct pane *pane, unsigned changes, UNUSED struct table *table) {
+    struct call_tree *old = tree_cursor_refresh(&((struct tree_pane *)pane->state)->cursor, pane, changes);
+    if (old)
+        carry_folds(pane, old);
     show(pane);
+    call_tree_free(old);
 }
 
 static void close_pane(struct pane *pane) {
@@ -66,7 +88,7 @@ static void close_pane(struct pane *pane) {
 static void moved(struct pane *pane) {
     struct tree_pane *state = pane->state;
     if (list_count(&pane->list))
-        tree_cursor_move(&state->cursor, pane, node_on_row(pane, pane->list.cursor));
+        tree_cursor_move(&state->cursor, pane, node_on_row(pane, pane->list.scroller.cursor));
 }
 
 // Deep trees slide to the left, so that the cursor's name always has room. Returns the levels that fit.
@@ -214,7 +236,7 @@ static bool act(struct pane *pane, struct request request) {
     if (!list_count(&pane->list))
         return false;
     // A filter may have taken the cursor's row away.
-    state->cursor.node = node_on_row(pane, pane->list.cursor);
+    state->cursor.node = node_on_row(pane, pane->list.scroller.cursor);
     uint32_t node = act_on_folds(pane, request);
     if (node == NO_ID)
         return false;

@@ -20,18 +20,19 @@ void tree_cursor_free(struct tree_cursor *cursor) {
     forget_search(cursor);
 }
 
-static void rebuild(struct tree_cursor *cursor, struct pane *pane, bool keep_path) {
+uint32_t tree_cursor_carry(struct tree_cursor *cursor, const struct pane *pane, const struct call_tree *old,
+                           uint32_t node) {
     id_vec path = {0};
-    if (keep_path)
-        tree_path(cursor->tree, cursor->node, &path);
-    tree_cursor_free(cursor);
-    cursor->tree = result_call_tree(pane_result(pane), cursor->direction, NO_ID);
-    cursor->node = cursor->origin = tree_follow_path(cursor->tree, &path);
+    tree_path(old, node, &path);
+    VEC_EACH (uint32_t, function, &path)
+        *function = result_same_function(pane->result, pane->previous, *function);
+    node = tree_follow_path(cursor->tree, &path);
     VEC_FREE(&path);
+    return node;
 }
 
 static void find_selected(struct tree_cursor *cursor, struct pane *pane) {
-    uint32_t function = pane_query(pane)->function;
+    uint32_t function = pane->query.function;
     if (function == NO_ID || function == tree_cursor_node(cursor)->function)
         return;
     uint32_t node = tree_find_function(cursor->tree, function);
@@ -44,25 +45,31 @@ static void find_selected(struct tree_cursor *cursor, struct pane *pane) {
     }
 }
 
-bool tree_cursor_refresh(struct tree_cursor *cursor, struct pane *pane, unsigned changes) {
-    if (changes & CHANGE_COSTS)
-        rebuild(cursor, pane, !(changes & CHANGE_PROFILE));
+struct call_tree *tree_cursor_refresh(struct tree_cursor *cursor, struct pane *pane, unsigned changes) {
+    struct call_tree *old = changes & CHANGE_COSTS ? cursor->tree : NULL;
+    if (changes & CHANGE_COSTS) {
+        forget_search(cursor);
+        cursor->tree = result_call_tree(pane->result, cursor->direction, NO_ID);
+        cursor->node = cursor->origin = old ? tree_cursor_carry(cursor, pane, old, cursor->node) : TREE_ROOT;
+    }
     if (changes & CHANGE_FUNCTION)
         find_selected(cursor, pane);
-    return changes & CHANGE_COSTS;
+    tree_cursor_matches(cursor, pane);
+    return old;
 }
 
 void tree_cursor_invert(struct tree_cursor *cursor, struct pane *pane) {
     cursor->direction = cursor->direction == TO_CALLEES ? TO_CALLERS : TO_CALLEES;
-    rebuild(cursor, pane, false);
-    find_selected(cursor, pane);
+    call_tree_free(cursor->tree);
+    cursor->tree = NULL;
+    tree_cursor_refresh(cursor, pane, CHANGE_COSTS | CHANGE_FUNCTION);
 }
 
 void tree_cursor_move(struct tree_cursor *cursor, struct pane *pane, uint32_t node) {
     if (node == NO_ID || node == TREE_ROOT)
         return;
     cursor->node = node;
-    pane_select(pane, tree_cursor_node(cursor)->function, 0);
+    pane_order_function(pane, ORDER_SELECT, tree_cursor_node(cursor)->function, 0);
 }
 
 uint32_t tree_cursor_sibling(const struct tree_cursor *cursor, int steps) {
@@ -78,7 +85,7 @@ const bool *tree_cursor_matches(struct tree_cursor *cursor, struct pane *pane) {
         return NULL;
     if (cursor->searched && strcmp(cursor->searched, pattern_source(pane->search)) == 0)
         return cursor->matches;
-    const struct result *result = pane_result(pane);
+    const struct result *result = pane->result;
     forget_search(cursor);
     cursor->searched = alloc_string(pattern_source(pane->search));
     cursor->matches = NEW_ARRAY(bool, result->profile->functions.count);
@@ -132,11 +139,11 @@ void tree_cursor_describe_tree(struct tree_cursor *cursor, struct pane *pane, st
     if (!tree_cursor_matches(cursor, pane))
         return;
     text_addf(out, "  /%s matches ", cursor->searched);
-    format_figure(out, pane_result(pane), cursor->matched_cost, pane_text_style(pane));
+    format_figure(out, pane->result, cursor->matched_cost, &pane->style);
 }
 
 void tree_cursor_describe_path(const struct tree_cursor *cursor, struct pane *pane, struct text *out) {
-    const struct result *result = pane_result(pane);
+    const struct result *result = pane->result;
     text_add(out,
              cursor->direction == TO_CALLEES ? "This call and its callers" : "This caller and its callees");
     text_add(out, cursor->tree->estimated ? ", estimated in proportion since there are no stacks:\n" : ":\n");
@@ -145,7 +152,7 @@ void tree_cursor_describe_path(const struct tree_cursor *cursor, struct pane *pa
     for (int line = 0; id != TREE_ROOT && line < MOST_PATH_LINES; line++) {
         const struct call_node *node = call_tree_node(cursor->tree, id);
         text_clear(&figure);
-        format_figure(&figure, result, node->cost[PROFILE_OWN].inclusive, pane_text_style(pane));
+        format_figure(&figure, result, node->cost[PROFILE_OWN].inclusive, &pane->style);
         text_add_repeated(out, " ", 10 - MIN(visible_width(text_span(&figure)), 8));
         text_addf(out, "%s  %s\n", figure.data,
                   costs_function_name(result->costs[SIDE_CURRENT], node->function));

@@ -1,8 +1,8 @@
 // A treemap of what the selected function calls.
 #include "prowl/view/pictures/treemap.h"
 
+#include "prowl/tui/panes/panes.h"
 #include "prowl/tui/panes/path_boxes.h"
-#include "prowl/tui/tabs.h"
 #include "prowl/view/format.h"
 #include "prowl/view/paths/views.h"
 
@@ -14,11 +14,11 @@ struct treemap_pane {
     int width, height;
 };
 
-static void refresh(struct pane *pane, UNUSED unsigned changes) {
+static void refresh(struct pane *pane, UNUSED unsigned changes, UNUSED struct table *table) {
     struct treemap_pane *state = pane->state;
-    uint32_t function = pane_query(pane)->function;
+    uint32_t function = pane->query.function;
     call_tree_free(state->tree);
-    state->tree = function == NO_ID ? NULL : result_call_tree(pane_result(pane), TO_CALLEES, function);
+    state->tree = function == NO_ID ? NULL : result_call_tree(pane->result, TO_CALLEES, function);
     state->top = state->tree ? call_tree_child(state->tree, TREE_ROOT, function) : NO_ID;
     state->cursor = NO_ID;
 }
@@ -46,7 +46,7 @@ static size_t lay_out(struct treemap_pane *state) {
 // By name, so that neighbours from one object differ.
 static style tile_style(struct pane *pane, uint32_t node) {
     const struct treemap_pane *state = pane->state;
-    const struct result *result = pane_result(pane);
+    const struct result *result = pane->result;
     if (result->costs[SIDE_BASE])
         return path_change_style(state->tree, node);
     return palette_style(
@@ -65,7 +65,7 @@ static void draw_self(struct pane *pane, struct area area, uint32_t node, style 
     const struct treemap_pane *state = pane->state;
     struct text label = {0};
     text_add(&label, "(self) ");
-    format_figure(&label, pane_result(pane), call_tree_cost(state->tree, node)->self, pane_text_style(pane));
+    format_figure(&label, pane->result, call_tree_cost(state->tree, node)->self, &pane->style);
     if (text_columns(area, label.data) >= area.width)
         text_truncate(&label, area.width > (int)strlen("(self)") ? strlen("(self)") : 0);
     draw_edges(area, look);
@@ -156,7 +156,7 @@ static bool act(struct pane *pane, struct request request) {
             state,
             next_tile(pane, tile, request.action == ACTION_NEXT_ITEM ? SEARCH_NEXT : SEARCH_PREVIOUS, NULL));
     case ACTION_OPEN:
-        pane_follow(pane, call_tree_node(state->tree, state->cursor)->function, 0);
+        pane_order_function(pane, ORDER_FOLLOW, call_tree_node(state->tree, state->cursor)->function, 0);
         return true;
     default:
         return false;
@@ -195,7 +195,7 @@ static void describe_title(struct pane *pane, struct text *out) {
     if (!state->tree)
         return;
     text_add(out, "  ");
-    add_brief_name(out, pane_costs(pane), pane_query(pane)->function, 0, pane->area.width / 2);
+    add_brief_name(out, pane_costs(pane), pane->query.function, 0, pane->width / 2);
 }
 
 static void describe_status(struct pane *pane, struct text *out) {

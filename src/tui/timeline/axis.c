@@ -190,7 +190,7 @@ bool selection_act(struct pane *pane, struct viewport *viewport, struct request 
         viewport->selecting = false;
     else if (request.action == ACTION_VISUAL)
         viewport_select(viewport);
-    else if (!pane->search && !window_is_all(pane_result(pane)->selection.window))
+    else if (!pane->search && !window_is_all(pane->result->selection.window))
         pane_set_window(pane, WINDOW_ALL);
     else
         return false;
@@ -201,7 +201,7 @@ bool strip_leave(struct pane *pane, struct viewport *viewport, struct request re
     if (request.action != ACTION_STRIP && request.action != ACTION_DOWN)
         return false;
     viewport->selecting = false;
-    pane_leave(pane);
+    pane_order(pane, ORDER_LEAVE, 0, NULL);
     return true;
 }
 

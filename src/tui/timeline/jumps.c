@@ -21,7 +21,7 @@ struct slice_search *timeline_matches(struct pane *pane) {
 
 static struct slice_search calls_of_function(const struct pane *pane) {
     return (struct slice_search){track_view_of(pane)->timeline, .costs = pane_costs(pane),
-                                 .function = pane_query(pane)->function};
+                                 .function = pane->query.function};
 }
 
 static bool go_to_longest(struct pane *pane, struct slice_search *search) {

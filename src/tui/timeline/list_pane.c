@@ -1,7 +1,7 @@
 // The list under the Timeline: the trace's messages, or the scheduler's threads.
 // It and the Timeline follow each other's cursor.
-#include "prowl/tui/core.h"
-#include "prowl/view/timeline/views.h"
+#include "prowl/tui/list/draw.h"
+#include "prowl/tui/panes/panes.h"
 
 struct timeline_list {
     bool has_messages, has_threads;
@@ -9,28 +9,29 @@ struct timeline_list {
     unsigned moment; // the serial of the last one seen
 };
 
-static void fill(struct pane *pane, enum list_place place) {
+static const struct view *view(struct pane *pane, unsigned changes, struct query *query) {
+    *query = QUERY_DEFAULT;
+    query->interactive = true;
     const struct timeline_list *state = pane->state;
-    struct query query = QUERY_DEFAULT;
-    query.interactive = true;
-    list_set_table(&pane->list,
-                   (state->shows_threads ? threads_view : messages_view)(pane_result(pane), &query), place);
+    return changes & (CHANGE_COSTS | CHANGE_OWN) ? view_find(state->shows_threads ? "threads" : "messages")
+                                                 : NULL;
 }
 
-static void refresh(struct pane *pane, unsigned changes) {
+static void refresh(struct pane *pane, unsigned changes, struct table *table) {
     struct timeline_list *state = pane->state;
-    const struct profile *profile = pane_result(pane)->profile;
-    if (changes & CHANGE_PROFILE) {
-        *state = (struct timeline_list){0};
-        VEC_EACH (const struct track, track, &profile->tracks) {
-            bool own = !profile->recordings.items[track->recording].baseline;
-            state->has_messages |= own && track->kind == TRACK_MARKS;
-            state->has_threads |= own && track->kind == TRACK_STATE;
-        }
-        state->shows_threads = state->has_threads;
+    const struct profile *profile = pane->result->profile;
+    bool had_threads = state->has_threads;
+    VEC_EACH (const struct track, track, &profile->tracks) {
+        bool own = !profile->recordings.items[track->recording].baseline;
+        state->has_messages |= own && track->kind == TRACK_MARKS;
+        state->has_threads |= own && track->kind == TRACK_STATE;
     }
-    if (changes & CHANGE_COSTS)
-        fill(pane, LIST_KEEP);
+    if (table)
+        list_set_table(&pane->list, table, changes & CHANGE_OWN ? LIST_START : LIST_KEEP);
+    if (state->has_threads && !had_threads) {
+        state->shows_threads = true;
+        pane_renew(pane);
+    }
 }
 
 static int height(struct pane *pane, int screen_height) {
@@ -64,20 +65,21 @@ static size_t thread_on(struct table *table, string_id track) {
 
 static void draw(struct pane *pane, struct area area) {
     struct timeline_list *state = pane->state;
-    struct moment moment = pane_moment(pane);
+    struct moment moment = pane->moment;
     if (moment.serial != state->moment)
         list_move_to(&pane->list, state->shows_threads ? thread_on(pane->list.table, moment.row.track)
                                                        : message_at(pane->list.table, moment.row.time.from));
     state->moment = moment.serial;
     list_draw(pane, area);
     if (!pane->focused && list_count(&pane->list) && moment.row.track == list_row(&pane->list).track)
-        draw_emphasis(area_row(area, 1 + (int)(pane->list.cursor - pane->list.top)), STYLE_CHOSEN);
+        draw_emphasis(area_row(area, 1 + (int)(pane->list.scroller.cursor - pane->list.scroller.top)),
+                      STYLE_CHOSEN);
 }
 
 static void moved(struct pane *pane) {
     if (list_count(&pane->list))
         pane_point_at(pane, list_row(&pane->list));
-    ((struct timeline_list *)pane->state)->moment = pane_moment(pane).serial;
+    ((struct timeline_list *)pane->state)->moment = pane->moment.serial;
 }
 
 static bool act(struct pane *pane, struct request request) {
@@ -85,7 +87,7 @@ static bool act(struct pane *pane, struct request request) {
     if (request.action != ACTION_MODE || !state->has_messages || !state->has_threads)
         return false;
     state->shows_threads = !state->shows_threads;
-    fill(pane, LIST_START);
+    pane_renew(pane);
     return true;
 }
 
@@ -99,6 +101,7 @@ const struct pane_type timeline_list_pane = {
     .title = "Messages",
     .hints = "{open} to timeline  {search} search  {filter} filter  {next-sort} sort",
     .state_size = sizeof(struct timeline_list),
+    .view = view,
     .refresh = refresh,
     .height = height,
     .draw = draw,

@@ -1,6 +1,6 @@
 // The strip of a profile without a clock: its parts in order, as wide as their cost.
 #include "prowl/base/checked.h"
-#include "prowl/tui/tabs.h"
+#include "prowl/tui/panes/panes.h"
 #include "prowl/tui/timeline/axis.h"
 
 enum {
@@ -17,11 +17,11 @@ struct part_strip {
     int64_t total;
 };
 
-static void refresh(struct pane *pane, unsigned changes) {
+static void refresh(struct pane *pane, unsigned changes, UNUSED struct table *table) {
     struct part_strip *strip = pane->state;
     if (!(changes & CHANGE_COSTS))
         return;
-    const struct result *result = pane_result(pane);
+    const struct result *result = pane->result;
     size_t count = result->profile->own_part_count;
     VEC_RESIZE(&strip->costs, count);
     VEC_RESIZE(&strip->extents, count);
@@ -109,7 +109,7 @@ static void draw(struct pane *pane, struct area area) {
     for (int x = 0; x <= MIN(scale_column(viewport->scale, viewport->duration), plot.width - 1);) {
         size_t part = part_at(strip, scale_time(viewport->scale, x + 1) - 1);
         struct area box = area_of_parts(strip, plot, (struct index_range){part, part + 1});
-        draw_part(pane_result(pane), part, box, &label);
+        draw_part(pane->result, part, box, &label);
         x = MAX(x + 1, box.x - plot.x + box.width);
     }
     text_free(&label);
@@ -129,7 +129,7 @@ static void change_parts(struct pane *pane, struct part_strip *strip, enum part_
     bool *active = NEW_ARRAY(bool, strip->extents.count);
     for (size_t part = 0; part < strip->extents.count; part++) {
         enum part_change change = part >= range.first && part < range.end ? chosen : others;
-        bool was = pane_result(pane)->selection.active.items[part];
+        bool was = pane->result->selection.active.items[part];
         active[part] = change == KEEP ? was : change == FLIP ? !was : change == ACTIVATE;
     }
     strip->viewport.selecting = false;
@@ -185,7 +185,7 @@ static bool act(struct pane *pane, struct request request) {
         return true;
     case ACTION_OPEN:
         change_parts(pane, strip, ACTIVATE, DEACTIVATE);
-        pane_leave(pane);
+        pane_order(pane, ORDER_LEAVE, 0, NULL);
         return true;
     case ACTION_CANCEL:
         return cancel(pane, strip);
@@ -196,7 +196,7 @@ static bool act(struct pane *pane, struct request request) {
 
 static bool mouse(struct pane *pane, struct mouse event) {
     struct part_strip *strip = pane->state;
-    event.x -= strip_gutter(pane->area.width);
+    event.x -= strip_gutter(pane->width);
     bool dragged = viewport_mouse(&strip->viewport, event);
     // The last instant of a column lies in the part that is drawn there.
     if (event.kind != MOUSE_RELEASE)
@@ -214,13 +214,13 @@ static void describe_status(struct pane *pane, struct text *out) {
     struct part_strip *strip = pane->state;
     if (strip->extents.count < 2)
         return;
-    const struct result *result = pane_result(pane);
+    const struct result *result = pane->result;
     struct index_range range = chosen_parts(strip);
     int64_t cost = 0;
     bool overflow = false;
     for (size_t part = range.first; part < range.end; part++)
         checked_add(&cost, strip->costs.items[part], &overflow);
-    format_percent(out, cost, strip->total, pane_text_style(pane)->precision);
+    format_percent(out, cost, strip->total, pane->style.precision);
     if (range.end - range.first > 1) {
         text_addf(out, " in parts %zu-%zu", range.first + 1, range.end);
         return;

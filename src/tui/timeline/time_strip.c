@@ -1,7 +1,7 @@
 // The strip of a profile with a clock: the load over time, where the selected function runs, and the window.
 #include "prowl/model/time/activity.h"
 #include "prowl/model/time/occurrences.h"
-#include "prowl/tui/tabs.h"
+#include "prowl/tui/panes/panes.h"
 #include "prowl/tui/timeline/axis.h"
 
 #include <math.h>
@@ -17,7 +17,7 @@ struct time_strip {
     unsigned moment; // the serial of the last one seen
 };
 
-static void refresh(struct pane *pane, unsigned changes) {
+static void refresh(struct pane *pane, unsigned changes, UNUSED struct table *table) {
     struct time_strip *strip = pane->state;
     const struct costs *costs = pane_costs(pane);
     if (changes & CHANGE_PROFILE) {
@@ -29,8 +29,8 @@ static void refresh(struct pane *pane, unsigned changes) {
         activity_select(strip->activity, costs, MAX(strip->most_rows, 1));
     if (changes & CHANGE_FUNCTION) {
         occurrences_free(&strip->occurrences);
-        if (pane_query(pane)->function != NO_ID)
-            strip->occurrences = occurrences_find(costs, pane_query(pane)->function);
+        if (pane->query.function != NO_ID)
+            strip->occurrences = occurrences_find(costs, pane->query.function);
     }
 }
 
@@ -101,7 +101,7 @@ static void draw_loads(struct pane *pane, const struct time_strip *strip, struct
 
 static void draw_function(struct pane *pane, const struct time_strip *strip, struct area name,
                           struct area plot) {
-    if (pane_query(pane)->function == NO_ID)
+    if (pane->query.function == NO_ID)
         return;
     draw_text(name, 0, 0, "selected", PAINT_ACCENT);
     struct time_scale scale = strip->viewport.scale;
@@ -114,7 +114,7 @@ static void draw_function(struct pane *pane, const struct time_strip *strip, str
 }
 
 static void follow_moment(struct pane *pane, struct time_strip *strip) {
-    struct moment moment = pane_moment(pane);
+    struct moment moment = pane->moment;
     if (moment.serial != strip->moment && moment.row.timed)
         viewport_go(&strip->viewport, moment.row.time.from);
     strip->moment = moment.serial;
@@ -125,12 +125,12 @@ static void point_at_cursor(struct pane *pane, struct time_strip *strip) {
     row.timed = true;
     row.time = viewport_cursor_span(&strip->viewport);
     pane_point_at(pane, row);
-    strip->moment = pane_moment(pane).serial;
+    strip->moment = pane->moment.serial;
 }
 
 // Hiding only moves cost between functions, so it leaves the load true.
 static bool drops_stacks(const struct pane *pane) {
-    VEC_EACH (const struct filter, filter, &pane_result(pane)->selection.filters)
+    VEC_EACH (const struct filter, filter, &pane->result->selection.filters)
         if (filter->kind != FILTER_HIDE)
             return true;
     return false;
@@ -188,7 +188,7 @@ static void apply_window(struct pane *pane, struct viewport *viewport) {
     struct window window = chosen_span(viewport);
     viewport->selecting = false;
     pane_set_window(pane, window);
-    pane_leave(pane);
+    pane_order(pane, ORDER_LEAVE, 0, NULL);
 }
 
 static bool move(struct pane *pane, struct time_strip *strip, struct request request) {
@@ -226,7 +226,7 @@ static bool act(struct pane *pane, struct request request) {
 
 static bool mouse(struct pane *pane, struct mouse event) {
     struct time_strip *strip = pane->state;
-    event.x -= strip_gutter(pane->area.width);
+    event.x -= strip_gutter(pane->width);
     follow_moment(pane, strip);
     bool dragged = viewport_mouse(&strip->viewport, event);
     point_at_cursor(pane, strip);
@@ -249,10 +249,10 @@ static void describe_status(struct pane *pane, struct text *out) {
     describe_span(out, span);
     if (activity_is_cpu_time(strip->activity)) {
         text_add(out, ": running ");
-        format_time(out, amount, pane_text_style(pane)->charset);
+        format_time(out, amount, pane->style.charset);
     } else {
         text_addf(out, ": %s ", event->name);
-        format_cost(out, amount, event, pane_text_style(pane)->charset);
+        format_cost(out, amount, event, pane->style.charset);
         text_add(out, drops_stacks(pane) ? " unfiltered" : "");
     }
 }

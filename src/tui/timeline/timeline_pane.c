@@ -1,21 +1,25 @@
 #include "prowl/tui/timeline/timeline_pane.h"
+#include "prowl/base/jobs.h"
+#include "prowl/view/details.h"
 
 #include "prowl/model/time/activity.h"
-#include "prowl/tui/core.h"
-#include "prowl/tui/timeline/slice_text.h"
+#include "prowl/tui/panes/panes.h"
+#include "prowl/view/timeline/slice_text.h"
 
-static void refresh(struct pane *pane, unsigned changes) {
+static void refresh(struct pane *pane, unsigned changes, UNUSED struct table *table) {
     struct timeline_pane *state = pane->state;
     if (changes & CHANGE_PROFILE) {
         // A reload renumbers the functions, and is no reason to move.
         bool first = !state->view.timeline;
-        state->function = first ? NO_ID : pane_query(pane)->function;
+        state->function = first ? NO_ID : pane->query.function;
         state->window = first ? WINDOW_ALL : state->window;
         slice_search_free(&state->matches);
-    } else if (!(changes & CHANGE_COSTS) || timeline_is_current(state->view.timeline, pane_costs(pane))) {
+    } else if (!(changes & CHANGE_COSTS) ||
+               (!state->cut_short && timeline_is_current(state->view.timeline, pane_costs(pane)))) {
         return;
     }
     track_view_set_timeline(&state->view, timeline_new(pane_costs(pane), TIMELINE_WITH_CHARTS));
+    state->cut_short = job_cancelled();
 }
 
 static void close_pane(struct pane *pane) {
@@ -29,11 +33,15 @@ static void close_pane(struct pane *pane) {
 static void announce(struct pane *pane) {
     struct timeline_pane *state = pane->state;
     struct row place = track_view_place(&state->view, pane_costs(pane));
-    if (place.function != NO_ID && result_lists(pane_result(pane), place.function))
-        pane_select(pane, place.function, 0);
+    if (place.function != NO_ID && result_lists(pane->result, place.function))
+        pane_order_function(pane, ORDER_SELECT, place.function, 0);
     pane_point_at(pane, place);
-    state->function = pane_query(pane)->function;
-    state->moment = pane_moment(pane).serial;
+    state->function = pane->query.function;
+    state->moment = pane->moment.serial;
+}
+
+static bool is_same(struct window a, struct window b) {
+    return a.from == b.from && a.to == b.to;
 }
 
 // Follows what was chosen elsewhere: a window is fitted, a function is found at its longest call, and a
@@ -44,12 +52,12 @@ static bool catch_up(struct pane *pane) {
     if (!track_view_track_count(view))
         return false;
     struct window window = pane_costs(pane)->window;
-    if (!window_is_all(window) && (window.from != state->window.from || window.to != state->window.to)) {
+    if (!window_is_all(window) && !is_same(window, state->window) && !is_same(window, state->own_window)) {
         viewport_fit(&view->viewport, window);
         track_view_select_column(view);
     }
-    struct moment moment = pane_moment(pane);
-    uint32_t function = pane_query(pane)->function;
+    struct moment moment = pane->moment;
+    uint32_t function = pane->query.function;
     bool pointed = moment.serial != state->moment;
     bool at_item = pointed && (moment.row.track || moment.row.function != NO_ID);
     if (pointed)
@@ -63,7 +71,7 @@ static bool catch_up(struct pane *pane) {
 }
 
 static struct slice_info info_of(struct pane *pane, struct track_view *view) {
-    struct slice_info info = {view->timeline, view->cursor, .charset = pane_text_style(pane)->charset};
+    struct slice_info info = {view->timeline, view->cursor, .charset = pane->style.charset};
     const struct slice *slice = track_view_slice(view);
     const struct track *track = track_view_track(view);
     if (track->kind == TRACK_THREAD && view->cursor.lane + 1 < track->lanes.count &&
@@ -122,7 +130,7 @@ static void draw(struct pane *pane, struct area area) {
         draw_wrapped(area_part(area, 1, 0, area.width - 2, area.height), why_empty(pane), PAINT_DIM);
         return;
     }
-    const struct track_view_look look = {pane_costs(pane), pane_query(pane)->function, timeline_matches(pane),
+    const struct track_view_look look = {pane_costs(pane), pane->query.function, timeline_matches(pane),
                                          pane->focused};
     track_view_draw(view, area_part(area, 0, 0, area.width, height), &look);
     if (height < area.height)
@@ -140,10 +148,12 @@ static struct window chosen_span(const struct track_view *view) {
 
 static void apply_window(struct pane *pane) {
     struct timeline_pane *state = pane->state;
-    state->window = chosen_span(&state->view);
+    state->own_window = chosen_span(&state->view);
     state->view.viewport.selecting = false;
-    pane_set_window(pane, state->window);
-    // The new costs may list the cursor's function where the old ones didn't.
+    pane_set_window(pane, state->own_window);
+    // The new costs list the cursor's function, though these may not.
+    struct row place = track_view_place(&state->view, pane_costs(pane));
+    pane_order_function(pane, ORDER_SELECT, place.function, 0);
     announce(pane);
 }
 
@@ -151,10 +161,10 @@ static void open_function(struct pane *pane, struct track_view *view) {
     uint32_t function = track_view_place(view, pane_costs(pane)).function;
     if (function == NO_ID)
         pane_message(pane, "no function here");
-    else if (!result_lists(pane_result(pane), function))
+    else if (!result_lists(pane->result, function))
         pane_message(pane, "this call is outside the time window or the filters");
     else
-        pane_show_function(pane, function);
+        pane_order_function(pane, ORDER_SHOW, function, 0);
 }
 
 static void fit(struct pane *pane, struct track_view *view) {
@@ -176,7 +186,7 @@ static bool act(struct pane *pane, struct request request) {
     else if (request.action == ACTION_FIT)
         fit(pane, view);
     else if (request.action == ACTION_DURATIONS)
-        pane_show_view(pane, "durations");
+        pane_order(pane, ORDER_VIEW, 0, "durations");
     else if (track_view_act(view, request) || timeline_jump(pane, request))
         announce(pane);
     else
@@ -245,7 +255,7 @@ static void describe_title(struct pane *pane, struct text *out) {
         text_addf(out, "  (%zu hidden)", hidden);
     if (view->timeline->cut)
         text_add(out, "  (charts end early: choose fewer threads)");
-    if (pane_result(pane)->selection.filters.count)
+    if (pane->result->selection.filters.count)
         text_add(out, "  (as recorded: no filters)");
 }
 

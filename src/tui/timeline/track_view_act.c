@@ -1,63 +1,19 @@
 #include "prowl/tui/timeline/track_view.h"
 
-// A counter is one stop for the cursor, however many rows it has.
-static void move_down(struct track_view *view, size_t rows) {
-    size_t row = track_view_cursor_row(view) + rows;
-    if (track_view_track(view)->kind == TRACK_COUNTER)
-        row = MAX(row, view->tracks[view->cursor.track + 1].first_row);
-    track_view_go_to_row(view, row);
-}
-
-static void move_up(struct track_view *view, size_t rows) {
-    size_t row = track_view_cursor_row(view);
-    track_view_go_to_row(view, row - MIN(row, rows));
-}
-
-static void scroll(struct track_view *view, size_t rows, bool down) {
-    view->top = down ? view->top + rows : view->top - MIN(view->top, rows);
-    (down ? move_down : move_up)(view, rows);
-}
-
 static bool move(struct track_view *view, struct request request) {
-    size_t count = (size_t)request.count, page = (size_t)MAX(view->page, 1),
-           row = track_view_cursor_row(view);
-    size_t in_view = MIN(page, track_view_row_count(view));
-    switch (request.action) {
-    case ACTION_DOWN:
-        move_down(view, count);
-        return true;
-    case ACTION_UP:
-        move_up(view, count);
-        return true;
-    case ACTION_FIRST:
-    case ACTION_LAST:
-        track_view_go_to_row(view, request.counted || request.action == ACTION_FIRST ? count - 1 : SIZE_MAX);
-        return true;
-    case ACTION_SCROLL_DOWN:
-    case ACTION_SCROLL_UP:
-        scroll(view, count, request.action == ACTION_SCROLL_DOWN);
-        return true;
-    case ACTION_HALF_DOWN:
-    case ACTION_HALF_UP:
-        scroll(view, count * (page + 1) / 2, request.action == ACTION_HALF_DOWN);
-        return true;
-    case ACTION_PAGE_DOWN:
-    case ACTION_PAGE_UP:
-        scroll(view, count * page, request.action == ACTION_PAGE_DOWN);
-        return true;
-    case ACTION_HIGH:
-        track_view_go_to_row(view, view->top);
-        return true;
-    case ACTION_MIDDLE:
-    case ACTION_LOW:
-        track_view_go_to_row(view, view->top + (in_view - 1) / (request.action == ACTION_MIDDLE ? 2 : 1));
-        return true;
-    case ACTION_CENTRE:
-        view->top = row - MIN(row, page / 2);
-        return true;
-    default:
+    size_t row = track_view_cursor_row(view), count = track_view_row_count(view);
+    struct scroller scroller = {row, view->top, view->page, false};
+    if (!scroller_act(&scroller, count, request))
         return false;
-    }
+    // A counter is one stop for the cursor, however many rows it has.
+    if (scroller.cursor > row && track_view_track(view)->kind == TRACK_COUNTER)
+        scroller.cursor =
+            MIN(MAX(scroller.cursor, view->tracks[view->cursor.track + 1].first_row), count - 1);
+    scroller_settle(&scroller, count);
+    view->top = scroller.top;
+    if (scroller.cursor != row)
+        track_view_go_to_row(view, scroller.cursor);
+    return true;
 }
 
 static void fold_all(struct track_view *view, bool folded) {

@@ -1,7 +1,7 @@
 #include "prowl/model/time/mark_level.h"
-#include "prowl/tui/timeline/slice_text.h"
 #include "prowl/tui/timeline/track_view.h"
 #include "prowl/view/shorten.h"
+#include "prowl/view/timeline/slice_text.h"
 
 // One row of slices being drawn.
 struct lane_painter {

@@ -7,8 +7,7 @@ enum { LEAST_SKIPPED = 2, PASSED_ON_PERCENT = 97 };
 // The last of the calls from `node` down that still have nearly all of its weight.
 static uint32_t end_of_run(struct call_tree *tree, uint32_t node) {
     double least = (double)call_tree_weight(tree, node) * PASSED_ON_PERCENT / 100;
-    uint64_t deadline = tree->steps + TREE_STEPS_PER_KEY;
-    while (least > 0 && tree->steps < deadline && call_tree_expand(tree, node) &&
+    while (least > 0 && call_tree_may_grow(tree) && call_tree_expand(tree, node) &&
            (double)call_tree_weight(tree, call_tree_node(tree, node)->first_child) >= least)
         node = call_tree_node(tree, node)->first_child;
     return node;

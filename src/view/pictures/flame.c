@@ -1,7 +1,5 @@
 #include "prowl/view/pictures/flame.h"
 
-#include "prowl/model/paths/tree_walk.h"
-
 struct layout {
     struct flame *flame;
     struct call_tree *tree;
@@ -92,8 +90,7 @@ void flame_lay_out(struct flame *flame, struct call_tree *tree, struct flame_req
         uint32_t depth = call_tree_node(tree, node)->depth;
         flame->boxes.items[depth] = (struct flame_box){node, depth, 0, request.width, 0, request.width};
     }
-    uint64_t deadline = tree->steps + TREE_STEPS_PER_KEY;
-    for (size_t i = flame->boxes.count - 1; i < flame->boxes.count && tree->steps < deadline; i++)
+    for (size_t i = flame->boxes.count - 1; i < flame->boxes.count && call_tree_may_grow(tree); i++)
         if (flame->boxes.items[i].node != NO_ID && flame->boxes.items[i].depth < request.deepest)
             lay_out_children(&layout, flame->boxes.items[i]);
     VEC_FREE(&layout.kept);

@@ -33,7 +33,7 @@ struct call_tree {
     bool scale_base;
     bool estimated;
     VEC(struct call_node) nodes; // ids last; pointers only until the next expansion
-    uint64_t steps;              // taken by all expansions, for those who must bound their work
+    uint64_t steps;              // taken by all expansions
 
     origin_vec origins, fresh;
     arc_vec arcs;
@@ -49,6 +49,9 @@ void call_tree_free(struct call_tree *tree);
 // Gives the node its children, unless it has them, and returns how many there are.
 uint32_t call_tree_expand(struct call_tree *tree, uint32_t node);
 
+// A bottom-up tree can be quadratic in the size of its profile, and an estimated one exponential. So walks
+// ask this, which is false past a limit of work or in a cancelled job.
+bool call_tree_may_grow(const struct call_tree *tree);
 // NO_ID if the node has no child for that function.
 uint32_t call_tree_child(struct call_tree *tree, uint32_t node, uint32_t function);
 

@@ -4,9 +4,6 @@
 
 #include "prowl/model/paths/call_tree.h"
 
-// The most steps that a walk takes while somebody waits for it.
-#define TREE_STEPS_PER_KEY 3000000
-
 // Follows the weightiest child from `node` for as long as it outweighs the cost that stays behind, but at
 // least one step if there is one. Returns where that ends.
 uint32_t tree_hottest_from(struct call_tree *tree, uint32_t node);
@@ -27,7 +24,7 @@ uint32_t tree_follow_path(struct call_tree *tree, const id_vec *functions);
 uint32_t tree_next(const struct call_tree *tree, uint32_t node, bool descend);
 
 // Expands all from `node` down, weightiest nodes first, less the slivers of an estimate. False if that was
-// too much; with `hurried`, too much for somebody who has pressed a key.
-bool tree_expand_all(struct call_tree *tree, uint32_t node, bool hurried);
+// too much; with `for_pane`, too much to scroll through.
+bool tree_expand_all(struct call_tree *tree, uint32_t node, bool for_pane);
 
 #endif

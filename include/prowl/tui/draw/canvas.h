@@ -60,11 +60,15 @@ int draw_right(struct area area, int end, int y, const char *raw, style look);
 // Lines of text, wrapped at blanks. Returns the rows used.
 int draw_wrapped(struct area area, const char *raw, style look);
 int wrapped_rows(struct area area, const char *raw);
+// As much of another canvas as fits.
+void draw_canvas(struct area area, const struct canvas *picture);
 void draw_fill(struct area area, const char *glyph, style look);
 // A bar along the first row, full at a share of 1.
 void draw_bar(struct area area, double share, style look);
 // Adds a line towards `sides` to the lines already in a cell, so that junctions draw themselves.
 void draw_line(struct area area, int x, int y, unsigned sides, style look);
+// Takes the colour out of what is already drawn.
+void draw_dimmed(struct area area);
 // Adds `enum emphasis` flags to what is already drawn.
 void draw_emphasis(struct area area, style emphasis);
 

@@ -1,11 +1,11 @@
-// Everything a key can do. Bindings, commands, the help page and the manual's check all read this table.
+// Everything a key can do; handlers.c says how. Bindings, commands, the help page and the manual's check all
+// read this table.
 #ifndef PROWL_TUI_INPUT_ACTIONS_H
 #define PROWL_TUI_INPUT_ACTIONS_H
 
 #include "prowl/base/common.h"
 
 enum action {
-    // Offered to the focused pane, then to its list.
     ACTION_DOWN,
     ACTION_UP,
     ACTION_LEFT,
@@ -48,7 +48,6 @@ enum action {
     ACTION_SORT,
     ACTION_REVERSE,
 
-    // Offered to the focused pane, then handled by the explorer.
     ACTION_BACK,
     ACTION_FORWARD,
     ACTION_MARK,
@@ -122,14 +121,18 @@ struct request {
     bool counted; // the user typed the count
 };
 
-struct explorer;
+// How soon an action can run, which is also where.
+enum pace {
+    PACE_JOB,    // as a job, once its pane is up to date
+    PACE_MOTION, // on the key loop, on whatever figures the pane shows
+    PACE_FREE,   // at once: it needs no pane
+};
 
 struct action_info {
     const char *name;
     const char *keys; // default sequences with blanks between them, as in "gg <Home> <C-w>j"
     const char *help;
-    // What happens unless the focused pane handles it; may be NULL.
-    void (*run)(struct explorer *explorer, struct request request);
+    enum pace pace;
     // If set, the keys work only in the pane of that name, where they come before the general ones.
     const char *pane;
     const char *section; // starts a section of the help page

@@ -2,7 +2,9 @@
 #ifndef PROWL_TUI_INPUT_KEYS_H
 #define PROWL_TUI_INPUT_KEYS_H
 
-#include "prowl/tui/pane.h"
+#include "prowl/base/text.h"
+#include "prowl/base/vec.h"
+#include "prowl/tui/input/actions.h"
 
 // A code point or one of these, perhaps with modifiers.
 typedef uint32_t keycode;
@@ -25,6 +27,13 @@ enum {
     K_F1, // the other function keys follow
     K_CONTROL = 1 << 24,
     K_SHIFT = 1 << 25,
+};
+
+enum mouse_kind { MOUSE_PRESS, MOUSE_DOUBLE, MOUSE_DRAG, MOUSE_RELEASE, MOUSE_WHEEL_UP, MOUSE_WHEEL_DOWN };
+
+struct mouse {
+    enum mouse_kind kind;
+    int x, y;
 };
 
 struct keystroke {

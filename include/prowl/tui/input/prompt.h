@@ -2,6 +2,7 @@
 #ifndef PROWL_TUI_INPUT_PROMPT_H
 #define PROWL_TUI_INPUT_PROMPT_H
 
+#include "prowl/tui/draw/canvas.h"
 #include "prowl/tui/input/keys.h"
 
 enum prompt_kind { PROMPT_NONE, PROMPT_COMMAND, PROMPT_SEARCH, PROMPT_FILTER, PROMPT_KINDS };

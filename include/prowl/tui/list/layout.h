@@ -10,7 +10,7 @@ enum { INDENT_COLUMNS = 2 };
 struct list_page {
     struct list *list;
     const struct text_style *style;
-    size_t count; // from `list->top`
+    size_t count; // from `list->scroller.top`
 
     // Set by `list_place_columns`.
     size_t subject;       // the column that says what a row is; it gets the room, and scrolls sideways

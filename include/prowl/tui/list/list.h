@@ -3,10 +3,8 @@
 #define PROWL_TUI_LIST_LIST_H
 
 #include "prowl/tui/draw/canvas.h"
-#include "prowl/tui/input/actions.h"
+#include "prowl/tui/list/scroller.h"
 #include "prowl/view/format.h"
-
-struct pane;
 
 enum search_move { SEARCH_PREVIOUS = -1, SEARCH_HERE, SEARCH_NEXT };
 
@@ -19,20 +17,20 @@ struct list_column {
 // A zeroed list is empty.
 struct list {
     struct table *table; // owned; NULL for none
-    size_t cursor, top;  // rows
-    int shift;           // columns of text scrolled out to the left
-    bool no_heading;     // leaves out the column titles
+    unsigned tables;     // that it has had
+    struct scroller scroller;
+    int shift;       // columns of text scrolled out to the left
+    bool no_heading; // leaves out the column titles
 
     bool visual;
     size_t anchor; // the other end of the visual selection
 
     struct pattern *filter;
+    const struct pattern *prefiltered; // what a job has filtered the next table by already
     struct column sorted_by; // the user's choice, kept for later tables; without a title if there is none
     bool reversed;
 
-    int page;        // rows in view when last drawn
-    int first_line;  // of those rows: 1 under a heading
-    bool recentre;   // at the next draw, when the height is known
+    int first_line;  // of the rows in view: 1 under a heading
     VEC(int) widths; // by column: the widest cell seen, so that columns hold still while scrolling
     VEC(struct list_column) placed;
 };
@@ -44,6 +42,8 @@ enum list_place {
 
 // Frees the old table, and gives the new one the user's filter and order. `table` may be NULL.
 void list_set_table(struct list *list, struct table *table, enum list_place place);
+// An empty list with the same filter and order, with which a job can prepare a table.
+struct list list_arranged_like(const struct list *list);
 void list_free(struct list *list);
 
 static inline size_t list_count(const struct list *list) {
@@ -67,14 +67,9 @@ bool list_search(struct list *list, const struct pattern *pattern, enum search_m
 void list_set_filter(struct list *list, struct pattern *pattern);
 void list_sort(struct list *list, size_t column, bool reversed);
 
-// Scrolls as far as needed to show the cursor.
-void list_settle(struct list *list);
 // Moves the cursor to a row, and is then true; or sorts by the column whose title is there.
 bool list_click(struct list *list, int x, int y);
 // Appends how many rows the visual selection has, and their summed cost where that means something.
 void list_describe_selection(struct list *list, const struct text_style *text_style, struct text *out);
-
-// Draws `pane->list`, and the table's note.
-void list_draw(struct pane *pane, struct area area);
 
 #endif

@@ -18,8 +18,12 @@ struct tree_cursor {
     int64_t matched_cost; // of the stacks that hold a match
 };
 
-// Keeps the place, as far as it still exists, unless another function is selected. True if the tree is new.
-bool tree_cursor_refresh(struct tree_cursor *cursor, struct pane *pane, unsigned changes);
+// Keeps the place, as far as it still exists, unless another function is selected. If that replaces a tree,
+// it returns the old one, to be freed before the refresh ends.
+struct call_tree *tree_cursor_refresh(struct tree_cursor *cursor, struct pane *pane, unsigned changes);
+// The node that has the path of one in that old tree, or the last that exists on the way.
+uint32_t tree_cursor_carry(struct tree_cursor *cursor, const struct pane *pane, const struct call_tree *old,
+                           uint32_t node);
 // Swaps top-down and bottom-up, which gives a new tree.
 void tree_cursor_invert(struct tree_cursor *cursor, struct pane *pane);
 void tree_cursor_free(struct tree_cursor *cursor);

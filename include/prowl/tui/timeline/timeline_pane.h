@@ -6,11 +6,13 @@
 
 struct timeline_pane {
     struct track_view view;
+    bool cut_short; // the job that built its timeline was cancelled
 
     // What the rest of the explorer had chosen when the cursor last followed it.
     uint32_t function;
     struct window window;
     unsigned moment;
+    struct window own_window; // the last that was made here
 
     struct slice_search matches;
     struct text matched; // the pattern whose verdicts `matches` holds

@@ -1,6 +1,6 @@
-// The help page, made from the tables of actions, commands and settings and the keys now bound.
-#include "prowl/tui/commands/commands.h"
-#include "prowl/tui/core.h"
+#include "prowl/tui/commands/help.h"
+
+#include "prowl/tui/commands/settings.h"
 
 static const char introduction[] =
     "Getting around\n"
@@ -45,21 +45,20 @@ static void add_bound_commands(const struct keymap *keymap, struct text *page) {
     text_free(&keys);
 }
 
-static void add_commands(struct text *page) {
+static void add_commands(const struct command_info *command, struct text *page) {
     text_add(page, "\nCommands, typed after \":\" or kept in ~/.config/prowl/config\n");
-    for (size_t i = 0; command_at(i); i++) {
-        const struct command_info *command = command_at(i);
+    for (; command->name; command++) {
         text_addf(page, "  %s %-*s  %s\n", command->name, 30 - (int)strlen(command->name), command->arguments,
                   command->help);
     }
 }
 
-void show_help(struct explorer *explorer, UNUSED struct request request) {
+void show_help(struct explorer *explorer, const struct command_info *commands) {
     struct text page = {0};
     text_add(&page, introduction);
     add_actions(&explorer->settings.keymap, &page);
     add_bound_commands(&explorer->settings.keymap, &page);
-    add_commands(&page);
+    add_commands(commands, &page);
     text_add(&page, "\nSettings, as they are now: \"no\" in front turns one off\n");
     settings_describe(explorer, &page);
     show_page(explorer, "Help", page.data, true);

@@ -1,7 +1,7 @@
-#include "prowl/tui/timeline/slice_text.h"
+#include "prowl/view/timeline/slice_text.h"
 
 #include "prowl/model/time/durations.h"
-#include "prowl/tui/core.h"
+#include "prowl/view/details.h"
 
 #include <inttypes.h>
 

@@ -1,17 +1,35 @@
-// Everything known about the row under the cursor, with nothing shortened.
-#include "prowl/tui/core.h"
-#include "prowl/tui/timeline/slice_text.h"
+#include "prowl/view/details.h"
+
 #include "prowl/view/function_columns.h"
+#include "prowl/view/timeline/slice_text.h"
+
+enum { LABEL_WIDTH = 10 };
+
+void page_add_field(struct text *page, const char *label, const char *raw) {
+    if (!*raw)
+        return;
+    text_addf(page, "%-*s  ", LABEL_WIDTH, label);
+    visible_add(page, span_of(raw), CHARSET_UTF8);
+    text_add_char(page, '\n');
+}
+
+void describe_function_name(struct text *out, const struct costs *costs, uint32_t function, uint32_t cycle) {
+    if (cycle)
+        text_addf(out, "<cycle %u>", cycle);
+    else if (function != NO_ID)
+        text_add(out, costs_function_name(costs, function));
+}
 
 struct details {
     const struct result *result;
     struct text_style numbers;
-    struct text page, value;
+    struct text *page;
+    struct text value;
 };
 
 // Adds what has been put in `value`.
 static void add_value(struct details *details, const char *label) {
-    page_add_field(&details->page, label, text_string(&details->value));
+    page_add_field(details->page, label, text_string(&details->value));
     text_clear(&details->value);
 }
 
@@ -23,7 +41,7 @@ static void add_amount(struct details *details, enum side side, int64_t cost) {
     format_cost(&details->value, side == SIDE_BASE ? result_scaled_base(result, cost) : cost, event,
                 details->numbers.charset);
     text_add(&details->value, " (");
-    format_percent(&details->value, cost, costs->total, details->numbers.precision);
+    format_percent(&details->value, cost, costs->whole, details->numbers.precision);
     text_add(&details->value, ")");
 }
 
@@ -42,14 +60,14 @@ static void add_cost(struct details *details, struct row row, bool inclusive) {
 static void add_identity(struct details *details, uint32_t id) {
     const struct profile *profile = details->result->profile;
     const struct function *function = &profile->functions.items[id];
-    page_add_field(&details->page, "Function", costs_function_name(details->result->costs[SIDE_CURRENT], id));
+    page_add_field(details->page, "Function", costs_function_name(details->result->costs[SIDE_CURRENT], id));
     text_add(&details->value, profile_string(profile, function->file));
     if (function->line)
         text_addf(&details->value, ":%u", function->line);
     add_value(details, "File");
-    page_add_field(&details->page, "Object", profile_string(profile, function->object));
+    page_add_field(details->page, "Object", profile_string(profile, function->object));
     if (details->result->costs[SIDE_BASE])
-        page_add_field(&details->page, "Compared", function_status(details->result, id));
+        page_add_field(details->page, "Compared", function_status(details->result, id));
 }
 
 static void add_function(struct details *details, struct row row) {
@@ -65,61 +83,48 @@ static void add_function(struct details *details, struct row row) {
         format_count(&details->value, cost_of_row(costs, row.function, row.cycle)->calls);
     add_value(details, "Calls");
     if (!row.cycle)
-        describe_durations(&details->page, costs, row.function, details->numbers.charset);
+        describe_durations(details->page, costs, row.function, details->numbers.charset);
 }
 
-static void add_cells(struct details *details, struct list *list, bool only_numbers) {
-    struct text title = {0};
-    for (size_t i = 0; i < list->table->columns.count; i++) {
-        const struct column *column = &list->table->columns.items[i];
+void describe_cells(struct text *page, struct table *table, size_t row, struct text_style style) {
+    struct row subject = table_row(table, row);
+    bool only_numbers = subject.function != NO_ID && !subject.line && !subject.timed;
+    struct text title = {0}, value = {0};
+    style.costs = COST_BOTH;
+    for (size_t i = 0; i < table->columns.count; i++) {
+        const struct column *column = &table->columns.items[i];
         if (!column->title || (only_numbers && !column_is_numeric(column)))
             continue;
         text_clear(&title);
-        format_title(&title, list->table, i, details->numbers.charset);
-        format_cell(&details->value, list->table, list->cursor, i, &details->numbers);
-        char *value = span_copy(span_trim(text_span(&details->value)));
-        page_add_field(&details->page, text_string(&title), value);
-        text_clear(&details->value);
-        free(value);
+        text_clear(&value);
+        format_title(&title, table, i, style.charset);
+        format_cell(&value, table, row, i, &style);
+        text_truncate(&value, span_trim_end(text_span(&value)).length);
+        page_add_field(page, text_string(&title), span_trim_start(text_span(&value)).data);
     }
     text_free(&title);
+    text_free(&value);
 }
 
 static void add_part(struct details *details, uint32_t id) {
     const struct profile *profile = details->result->profile;
     const struct part *part = &profile->parts.items[id];
     const struct recording *recording = &profile->recordings.items[part->recording];
-    page_add_field(&details->page, "File", profile_string(profile, recording->path));
-    page_add_field(&details->page, "Command", profile_string(profile, recording->command));
+    page_add_field(details->page, "File", profile_string(profile, recording->path));
+    page_add_field(details->page, "Command", profile_string(profile, recording->command));
     for (struct span rest = strings_span(&profile->strings, part->description); rest.length;) {
         text_add_span(&details->value, span_take_line(&rest));
         add_value(details, "");
     }
 }
 
-void show_details(struct explorer *explorer, UNUSED struct request request) {
-    struct pane *pane = explorer_focused(explorer);
-    struct row row = pane_current(pane);
-    struct details details = {.result = explorer->result, .numbers = explorer->settings.style};
-    details.numbers.costs = COST_BOTH;
-    if (pane->type->describe_details)
-        pane->type->describe_details(pane, &details.page);
-    // In the list of functions, the row says nothing that the function doesn't.
-    bool is_own_row = pane->type == &functions_pane && row.function != NO_ID;
-    if (!details.page.length && list_count(&pane->list) && !is_own_row)
-        add_cells(&details, &pane->list, row.function != NO_ID && !row.line && !row.timed);
+void describe_row(struct text *page, const struct result *result, struct row row, struct text_style style) {
+    struct details details = {result, style, .page = page};
     if (row.part != NO_ID && !row.timed)
         add_part(&details, row.part);
-    if (details.page.length && row.function != NO_ID)
-        text_add(&details.page, span_ends_with(text_span(&details.page), "\n") ? "\n" : "\n\n");
+    if (page->length && row.function != NO_ID)
+        text_add(page, span_ends_with(text_span(page), "\n") ? "\n" : "\n\n");
     if (row.function != NO_ID)
         add_function(&details, row);
-    if (pane->list.table && pane->list.table->note.length)
-        text_addf(&details.page, "%s%s", details.page.length ? "\n" : "", pane->list.table->note.data);
-    if (details.page.length)
-        show_page(explorer, "Details", details.page.data, false);
-    else
-        explorer_say(explorer, PAINT_PLAIN, "nothing is under the cursor");
-    text_free(&details.page);
     text_free(&details.value);
 }

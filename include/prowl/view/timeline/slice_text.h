@@ -1,6 +1,6 @@
 // What is known about one slice or counter, in words. The text is raw.
-#ifndef PROWL_TUI_TIMELINE_SLICE_TEXT_H
-#define PROWL_TUI_TIMELINE_SLICE_TEXT_H
+#ifndef PROWL_VIEW_TIMELINE_SLICE_TEXT_H
+#define PROWL_VIEW_TIMELINE_SLICE_TEXT_H
 
 #include "prowl/model/time/columns.h"
 #include "prowl/view/format.h"

@@ -1,0 +1,9 @@
+// The help page, made from the tables of actions, commands and settings and the keys now bound.
+#ifndef PROWL_TUI_COMMANDS_HELP_H
+#define PROWL_TUI_COMMANDS_HELP_H
+
+#include "prowl/tui/commands/command.h"
+
+void show_help(struct explorer *explorer, const struct command_info *commands);
+
+#endif

@@ -1,0 +1,14 @@
+// Searching and filtering a pane as the pattern is typed.
+#ifndef PROWL_TUI_INPUT_SEARCH_H
+#define PROWL_TUI_INPUT_SEARCH_H
+
+#include "prowl/tui/explorer.h"
+
+// Follows a key in the prompt of a search or a filter.
+void search_update(struct explorer *explorer, enum prompt_result result);
+// Ends a search or filter of the focused pane that is under way.
+void search_abandon(struct explorer *explorer);
+
+action_handler start_search, start_filter, repeat_search, clear_or_leave;
+
+#endif

@@ -1,0 +1,16 @@
+// Everything known about a row, with nothing shortened, as raw lines of a label and a value.
+#ifndef PROWL_VIEW_DETAILS_H
+#define PROWL_VIEW_DETAILS_H
+
+#include "prowl/view/format.h"
+
+// Appends a line, unless the value is empty.
+void page_add_field(struct text *page, const char *label, const char *raw);
+// A table's own cells, where they say more than the row's function does.
+void describe_cells(struct text *page, struct table *table, size_t row, struct text_style style);
+// The part and the function that a row stands for.
+void describe_row(struct text *page, const struct result *result, struct row row, struct text_style style);
+// Appends only a function's name, or a cycle's.
+void describe_function_name(struct text *out, const struct costs *costs, uint32_t function, uint32_t cycle);
+
+#endif
