@@ -45,6 +45,19 @@ TEST(an_inlined_frame_takes_the_object_of_its_host) {
     assert_string_equal(REPORT("name object", "--sort=name", path), "alone|\nhost|/a\ninner|/a\nmain|/a\n");
 }
 
+TEST(a_host_printed_as_inlined_takes_the_object_of_its_innermost_frame) {
+    const char *path =
+        scratch_file("perf.txt", "app 7 1.0: 1 cycles: \n\t11 f.part.0+0x1 (/a)\n\t11 f+0x1 (inlined)\n\n");
+    assert_string_equal(REPORT("name object", "--sort=name", path), "f|/a\nf.part.0|/a\n");
+}
+
+TEST(overloads_stay_apart_where_their_names_are_mangled) {
+    assert_string_equal(
+        REPORT("self", scratch_file("perf.txt", "app 7 1.0: 2 cycles: 11 _ZN4shop5priceEi+0x1 (/a)\n"
+                                                "app 7 2.0: 1 cycles: 21 _ZN4shop5priceEd+0x1 (/a)\n")),
+        "2\n1\n");
+}
+
 TEST(source_lines_are_those_of_perf_report) {
     assert_string_equal(REPORT("line self", "--report=source", "-f", "checksum", "-e", "samples",
                                "tests/data/stacks/perf-srcline.txt.gz"),
@@ -240,6 +253,8 @@ int main(void) {
         cmocka_unit_test(the_period_is_the_weight_and_a_clock_counts_nanoseconds),
         cmocka_unit_test(threads_are_parts_under_their_last_name),
         cmocka_unit_test(an_inlined_frame_takes_the_object_of_its_host),
+        cmocka_unit_test(a_host_printed_as_inlined_takes_the_object_of_its_innermost_frame),
+        cmocka_unit_test(overloads_stay_apart_where_their_names_are_mangled),
         cmocka_unit_test(source_lines_are_those_of_perf_report),
         cmocka_unit_test(missing_symbols_are_summed_by_object_with_a_hint),
         cmocka_unit_test(line_endings_comments_and_indentation_change_nothing),

@@ -37,7 +37,7 @@ static const char *event_of(const char *printed) {
     return copy;
 }
 
-// The addresses that the frames of `function` get, in hexadecimal.
+// The addresses that the frames of `function` get, in hexadecimal, with a tick for each inner scope.
 static const char *addresses_in(struct span bytes, const char *function) {
     struct diagnostics diagnostics = {0};
     struct profile *profile = load_bytes(bytes, (struct read_tuning){0}, &diagnostics);
@@ -45,7 +45,8 @@ static const char *addresses_in(struct span bytes, const char *function) {
     const char *found = "";
     VEC_EACH (const struct frame, frame, &profile->stacks.frames)
         if (strcmp(profile_string(profile, profile->functions.items[frame->function].name), function) == 0)
-            found = formatted("%s%s%" PRIx64, found, *found ? " " : "", frame->address);
+            found = formatted("%s%s%" PRIx64 "%.*s", found, *found ? " " : "", frame->address,
+                              (int)frame->inner_scopes, "''''");
     diagnostics_free(&diagnostics);
     profile_free(profile);
     return found;
@@ -156,6 +157,11 @@ TEST(an_offset_printed_with_the_object_is_used) {
     assert_string_equal(addresses_of(HEAD "55eaeb363178 f+0x15 (/app+0x1178)\n", "f"), "1178");
 }
 
+TEST(a_frame_knows_how_many_are_inlined_into_it) {
+#define INLINED "\t1294 h (inlined)\n\t1294 g (inlined)\n\t1294 f (/app)\n"
+    assert_string_equal(addresses_of(HEAD "\n" INLINED INLINED "\n", "g"), "1294'");
+}
+
 TEST(a_pprof_address_is_relative_to_its_mapping) {
     // `go tool pprof -raw` has main.walk at 0x4b17e4, in a mapping of offset 0 at 0x400000.
     assert_contains(addresses_in(file_content("tests/data/stacks/go-cpu-after.pb.gz"), "main.walk"),
@@ -176,6 +182,7 @@ int main(void) {
         cmocka_unit_test(an_address_that_two_processes_map_differently_is_dropped),
         cmocka_unit_test(a_later_frame_settles_an_address_that_fits_both_readings),
         cmocka_unit_test(an_offset_printed_with_the_object_is_used),
+        cmocka_unit_test(a_frame_knows_how_many_are_inlined_into_it),
         cmocka_unit_test(a_pprof_address_is_relative_to_its_mapping),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -14,6 +14,8 @@ struct frame {
     uint32_t line;  // 0 if unknown
     // Offset in the object's file; in a caller, that of the return address. 0 if unknown.
     uint64_t address;
+    // Where a format lists inlined frames as plain functions: how many frames at this address lie inside it.
+    uint32_t inner_scopes;
 };
 
 struct stack_node {

@@ -1,5 +1,7 @@
 #include "prowl/read/samples/perf_addresses.h"
 
+#include "prowl/read/samples/sampling.h"
+
 // Mappings are found by object and address, whatever the process, so forks need no tracking.
 enum { BUCKET_BITS = 26, MOST_PROBES = 256 };
 
@@ -32,8 +34,11 @@ void perf_addresses_map(struct perf_addresses *addresses, const struct perf_mapp
         return;
     string_id name = profile_intern(addresses->profile, mapping->object);
     uint32_t object = id_map_intern(&addresses->objects, name);
-    if (object == addresses->mapped_size.count)
+    if (object == addresses->mapped_size.count) {
         VEC_PUSH(&addresses->mapped_size, 0);
+        if (sampling_is_build_id(mapping->build_id))
+            profile_add_build(addresses->profile, name, mapping->build_id);
+    }
     uint64_t *size = &addresses->mapped_size.items[object];
     *size = MAX(*size, mapping->offset + mapping->length);
 
@@ -82,6 +87,12 @@ static uint64_t reading_in(enum address_style style, const struct undecided_fram
     return style == ADDRESS_OFFSET ? readings->if_offset : readings->if_run_time;
 }
 
+static void settle(struct perf_addresses *addresses, enum address_style style) {
+    addresses->chain_style = style;
+    VEC_EACH (const struct undecided_frame, waiting, &addresses->undecided)
+        addresses->profile->stacks.frames.items[waiting->frame].address = reading_in(style, waiting);
+}
+
 uint32_t perf_addresses_frame(struct perf_addresses *addresses, struct frame frame, bool in_chain) {
     struct profile *profile = addresses->profile;
     string_id object = profile->functions.items[frame.function].object;
@@ -91,8 +102,8 @@ uint32_t perf_addresses_frame(struct perf_addresses *addresses, struct frame fra
     enum address_style style = ADDRESS_RUN_TIME;
     if (frame.address && is_file(strings_span(&profile->strings, object))) {
         enum address_style proven = weigh(addresses, object, frame.address, &readings);
-        if (in_chain && addresses->chain_style == ADDRESS_UNKNOWN)
-            addresses->chain_style = proven;
+        if (in_chain && addresses->chain_style == ADDRESS_UNKNOWN && proven != ADDRESS_UNKNOWN)
+            settle(addresses, proven);
         if (in_chain)
             style = proven == ADDRESS_UNKNOWN ? addresses->chain_style : proven;
     }
@@ -107,9 +118,6 @@ uint32_t perf_addresses_frame(struct perf_addresses *addresses, struct frame fra
 }
 
 void perf_addresses_finish(struct perf_addresses *addresses) {
-    VEC_EACH (const struct undecided_frame, waiting, &addresses->undecided)
-        addresses->profile->stacks.frames.items[waiting->frame].address =
-            reading_in(addresses->chain_style, waiting);
     id_map_free(&addresses->buckets);
     id_map_free(&addresses->objects);
     VEC_FREE(&addresses->ranges);

@@ -175,6 +175,7 @@ static bool take_address(struct span *rest, const char *before, uint64_t *value)
 }
 
 // PERF_RECORD_MMAP2 7/7: [0x401000(0x1000) @ 0x1000 fe:00 1234 0]: r-xp /bin/app
+// With --buildid-mmap, <ID> follows the offset.
 bool perf_mapping_parse(struct span rest, struct perf_mapping *mapping) {
     if (!span_starts_with(rest, "PERF_RECORD_MMAP"))
         return false;
@@ -182,7 +183,9 @@ bool perf_mapping_parse(struct span rest, struct perf_mapping *mapping) {
     if (!take_address(&rest, "", &mapping->start) || !take_address(&rest, "(", &mapping->length) ||
         !take_address(&rest, ") @ ", &mapping->offset))
         return false;
-    span_take_until(&rest, ']');
+    struct span file = span_take_until(&rest, ']');
+    span_take_until(&file, '<');
+    mapping->build_id = span_take_until(&file, '>');
     span_skip(&rest, ":");
     struct span protection = span_take_word(&rest);
     mapping->object = span_trim(rest);

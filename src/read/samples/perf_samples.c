@@ -184,7 +184,8 @@ static void read_other_line(struct perf_samples *samples, const struct scanned_l
         return;
     if (is_frame) {
         bool is_plain = !samples->sample.spacing;
-        VEC_PUSH(&stack->entries, (struct stack_entry){id, NO_ID, is_plain ? line->chain_hash : 0});
+        VEC_PUSH(&stack->entries,
+                 (struct stack_entry){id, NO_ID, .chain_hash = is_plain ? line->chain_hash : 0});
         reader_allows_depth(samples->sampling.reader, stack->entries.count, samples->line);
     } else if (stack->entries.count) {
         VEC_LAST(&stack->entries)->source = id;
@@ -202,8 +203,13 @@ static const struct scanned_line *read_known_chain(struct perf_samples *samples,
         end++;
     if (end - line > LIMIT_STACK_DEPTH)
         return line;
-    for (samples->line++; line != known; line++, samples->line++)
+    for (; line != known; line++) {
+        samples->line++;
         read_other_line(samples, line);
+    }
+    if (perf_stack_is_inlined_into(&samples->stack, outer))
+        return known;
+    samples->line++;
     if (continue_sample(samples, true))
         samples->stack.outer = outer;
     samples->line += (uint64_t)(end - known) - 1;
@@ -237,7 +243,7 @@ static void read_header(struct perf_samples *samples, const struct perf_header *
     open_sample(samples, header);
     uint32_t frame = line->length ? perf_stack_learn(&samples->stack, line) : NO_ID;
     if (frame != NO_ID)
-        VEC_PUSH(&samples->stack.entries, (struct stack_entry){frame, NO_ID, 0});
+        VEC_PUSH(&samples->stack.entries, (struct stack_entry){.line = frame, .source = NO_ID});
 }
 
 struct perf_samples *perf_samples_new(struct reader *reader, struct perf_layout layout) {

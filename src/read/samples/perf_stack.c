@@ -79,12 +79,37 @@ bool perf_stack_is_whole(const struct perf_stack *stack) {
     return !stack->outer.node || stack->lines.items[stack->outer.line].has_object;
 }
 
-static uint32_t make_frame(struct perf_stack *stack, const struct stack_entry *entry, string_id object,
-                           bool is_chain) {
+static uint64_t address_of(const struct perf_stack *stack, const struct stack_entry *entry) {
+    return stack->lines.items[entry->line].address;
+}
+
+bool perf_stack_is_inlined_into(const struct perf_stack *stack, struct known_chain outer) {
+    return stack->entries.count && is_inlined(stack, VEC_LAST(&stack->entries)) &&
+           address_of(stack, VEC_LAST(&stack->entries)) == stack->lines.items[outer.line].address;
+}
+
+// The frames of one address are inlined ones, and then their host. But perf may print the innermost with the
+// host's name and object, and the host as inlined; so any of them that has an object lends it to the others.
+static void group_scopes(struct perf_stack *stack) {
+    struct stack_entry *first = stack->entries.items;
+    VEC_EACH (struct stack_entry, entry, &stack->entries) {
+        bool inlined = is_inlined(stack, entry);
+        bool is_outside = entry != first && address_of(stack, entry) == address_of(stack, entry - 1) &&
+                          (is_inlined(stack, entry - 1) || (inlined && !entry[-1].inner_scopes));
+        entry->inner_scopes = is_outside ? entry[-1].inner_scopes + 1 : 0;
+        entry->object = inlined && is_outside ? entry[-1].object : stack->lines.items[entry->line].object;
+        for (uint32_t i = 1; !inlined && i <= entry->inner_scopes; i++)
+            if (!(entry - i)->object)
+                (entry - i)->object = entry->object;
+    }
+}
+
+static uint32_t make_frame(struct perf_stack *stack, const struct stack_entry *entry, bool is_chain) {
     struct profile *profile = stack->addresses.profile;
     const struct stack_line *line = &stack->lines.items[entry->line];
-    struct frame frame = {.function = sampling_function(profile, line->name, object, 0),
-                          .address = line->object_offset ? line->object_offset : line->address};
+    struct frame frame = {.function = sampling_function(profile, line->name, entry->object, 0),
+                          .address = line->object_offset ? line->object_offset : line->address,
+                          .inner_scopes = entry->inner_scopes};
     if (entry->source != NO_ID) {
         frame.file = stack->lines.items[entry->source].name;
         frame.line = stack->lines.items[entry->source].number;
@@ -93,20 +118,18 @@ static uint32_t make_frame(struct perf_stack *stack, const struct stack_entry *e
                                : perf_addresses_frame(&stack->addresses, frame, is_chain);
 }
 
-// `host` is the next outer frame that is not inlined, or NULL.
-static uint32_t frame_of(struct perf_stack *stack, const struct stack_entry *entry,
-                         const struct stack_line *host, bool is_chain) {
+static uint32_t frame_of(struct perf_stack *stack, const struct stack_entry *entry, bool is_chain) {
     struct stack_line *line = &stack->lines.items[entry->line];
-    if (entry->source == NO_ID && !line->inlined) {
+    if (entry->source == NO_ID && !entry->inner_scopes && entry->object == line->object) {
         if (line->frame == NO_ID)
-            line->frame = make_frame(stack, entry, line->object, is_chain);
+            line->frame = make_frame(stack, entry, is_chain);
         return line->frame;
     }
-    bool has_host = is_inlined(stack, entry) && host && host->address == line->address;
-    string_id object = has_host ? host->object : line->object;
-    uint32_t id = id_map_intern(&stack->contexts, hash_mix(line->hash, id_pair(entry->source, object)));
+    uint64_t context =
+        hash_mix(hash_mix(line->hash, entry->inner_scopes), id_pair(entry->source, entry->object));
+    uint32_t id = id_map_intern(&stack->contexts, context);
     if (id == stack->context_frames.count) {
-        uint32_t frame = make_frame(stack, entry, object, is_chain);
+        uint32_t frame = make_frame(stack, entry, is_chain);
         VEC_PUSH(&stack->context_frames, frame);
     }
     return stack->context_frames.items[id];
@@ -116,16 +139,13 @@ uint32_t perf_stack_node(struct perf_stack *stack, bool is_chain) {
     struct stacks *stacks = &stack->addresses.profile->stacks;
     size_t old_nodes = stacks->nodes.count;
     uint32_t node = stack->outer.node;
-    const struct stack_line *host = node ? &stack->lines.items[stack->outer.line] : NULL;
     struct known_chain repeated = {0};
+    group_scopes(stack);
     for (size_t i = stack->entries.count; i-- > 0;) {
         const struct stack_entry *entry = &stack->entries.items[i];
-        node = stacks_push(stacks, node, frame_of(stack, entry, host, is_chain));
-        if (is_inlined(stack, entry))
-            continue;
-        host = &stack->lines.items[entry->line];
+        node = stacks_push(stacks, node, frame_of(stack, entry, is_chain));
         // What has come twice is likely to come again; most whole chains come once.
-        if (node < old_nodes)
+        if (node < old_nodes && !entry->inner_scopes && !is_inlined(stack, entry))
             repeated = (struct known_chain){entry->chain_hash, node, entry->line};
     }
     if (repeated.hash) {

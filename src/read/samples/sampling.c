@@ -56,6 +56,13 @@ uint32_t sampling_function(struct profile *profile, string_id symbol, string_id 
     return profile_function(profile, function);
 }
 
+bool sampling_is_build_id(struct span id) {
+    size_t digits = 0;
+    while (digits < id.length && hex_digit(id.data[digits]) >= 0)
+        digits++;
+    return digits && digits == id.length && digits % 2 == 0;
+}
+
 uint32_t sampling_event(struct sampling *sampling, struct span printed, bool weighted) {
     struct text name = {0};
     perf_event_add_name(&name, printed);

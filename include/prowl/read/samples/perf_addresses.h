@@ -37,7 +37,6 @@ void perf_addresses_map(struct perf_addresses *addresses, const struct perf_mapp
 // Adds `frame`, whose address is as printed, with an offset that can be trusted or with none.
 uint32_t perf_addresses_frame(struct perf_addresses *addresses, struct frame frame, bool in_chain);
 
-// Settles the frames that waited, and frees the rest.
 void perf_addresses_finish(struct perf_addresses *addresses);
 
 #endif

@@ -46,7 +46,7 @@ static inline bool perf_may_be_header(struct span line) {
 // A file mapped into a process.
 struct perf_mapping {
     uint64_t start, length, offset;
-    struct span object;
+    struct span object, build_id;
 };
 
 // Parses the `rest` of a PERF_RECORD_MMAP or PERF_RECORD_MMAP2 line.

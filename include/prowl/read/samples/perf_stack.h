@@ -10,7 +10,8 @@
 
 struct stack_line {
     uint64_t hash;
-    uint32_t frame; // that it makes with no source line, host or inlined frame; NO_ID until needed
+    uint32_t
+        frame; // that it makes when it stands alone at its address, without a source line; NO_ID until needed
     bool is_source, has_object, inlined;
     uint64_t address, object_offset;
     string_id name; // a frame's symbol, or a source line's file
@@ -22,9 +23,12 @@ struct stack_entry {
     uint32_t line;
     uint32_t source;     // the line under it, or NO_ID
     uint64_t chain_hash; // 0 if the chain from here on is not to be remembered
+    // Set when the node is made.
+    uint32_t inner_scopes;
+    string_id object;
 };
 
-// The outer part of a call chain, up to a frame that is not inlined.
+// The outer part of a call chain, up to a frame that is not inlined and has none inlined into it.
 struct known_chain {
     uint64_t hash;
     uint32_t node;
@@ -55,6 +59,9 @@ const struct scanned_line *perf_stack_recall(const struct perf_stack *stack, con
                                              struct known_chain *outer);
 // Starts fetching what that will look at first.
 void perf_stack_prefetch(const struct perf_stack *stack, const struct scanned_line *first);
+
+// Whether the last entry is inlined into the innermost frame of `outer`, which then is another frame.
+bool perf_stack_is_inlined_into(const struct perf_stack *stack, struct known_chain outer);
 
 // False if an entry lacks the object that the file's others have, and so is cut or damaged.
 bool perf_stack_is_whole(const struct perf_stack *stack);

@@ -34,6 +34,9 @@ struct sampling {
 // The function of a symbol. One that is missing stands for all such code of its object.
 uint32_t sampling_function(struct profile *profile, string_id symbol, string_id object, string_id file);
 
+// Whether it is bytes in hexadecimal. Go's own kind of id, for one, is not.
+bool sampling_is_build_id(struct span id);
+
 // A perf or simpleperf event by its printed name. `weighted` says that its samples have periods.
 // NO_ID after refusing the file.
 uint32_t sampling_event(struct sampling *sampling, struct span printed, bool weighted);
