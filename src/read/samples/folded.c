@@ -1,20 +1,23 @@
 // Folded stacks: lines of "outer;…;inner COUNT".
 #include "prowl/read/lines.h"
+#include "prowl/read/samples/folded_sums.h"
 #include "prowl/read/samples/formats.h"
 #include "prowl/read/samples/sampling.h"
+
+#include <inttypes.h>
 
 struct folded {
     struct sampling sampling;
     id_vec frame_of_name; // by string id: the frame plus one, or 0
     id_vec frames;
-    VEC(struct sample) sums;
-    id_vec sum_of_node; // by stack node: the index in `sums` plus one, or 0
+    struct folded_sums sums;
     uint64_t line_count, two_count_lines;
+    size_t names, names_with_lines;
 };
 
 struct folded_line {
-    struct span stack, count_text;
-    int64_t count;
+    struct span stack; // may be empty
+    struct folded_count count;
 };
 
 static bool is_ignored(struct span line) {
@@ -24,9 +27,8 @@ static bool is_ignored(struct span line) {
 
 static bool parse_line(struct span line, struct folded_line *parsed) {
     struct span stack = span_trim_start(line), count = span_take_last_word(&stack);
-    *parsed = (struct folded_line){.stack = span_trim_end(stack), .count_text = count};
-    return stack.length && is_digit(count.data[0]) && span_take_scaled(&count, 0, &parsed->count) &&
-           !count.length;
+    parsed->stack = span_trim_end(stack);
+    return folded_count_parse(count, &parsed->count);
 }
 
 static bool recognise(struct span head) {
@@ -40,7 +42,7 @@ static bool recognise(struct span head) {
         if (is_ignored(line))
             continue;
         if (parse_line(line, &parsed)) {
-            good++;
+            good += parsed.stack.length > 0;
             nested += span_find(line, ";") != NULL;
         } else if (head.length || whole) {
             bad++;
@@ -53,12 +55,22 @@ static bool recognise(struct span head) {
     return nested ? good >= bad : good && !bad;
 }
 
+// py-spy writes "NAME (FILE:LINE)".
+static bool has_line(struct span name) {
+    const char *colon = span_find_last(name, ':');
+    int64_t line;
+    return span_drop_suffix(&name, ")") && colon && span_find(name, " (") &&
+           span_to_integer(span_after(name, colon), &line);
+}
+
 static uint32_t frame_named(struct folded *folded, struct span name) {
     struct profile *profile = folded->sampling.reader->profile;
     string_id id = profile_intern(profile, name.length ? name : SPAN("[unknown]"));
     if (id >= folded->frame_of_name.count)
         VEC_RESIZE(&folded->frame_of_name, (size_t)id + 1);
     if (!folded->frame_of_name.items[id]) {
+        folded->names++;
+        folded->names_with_lines += has_line(name);
         bool unknown = !name.length || span_is(name, "[unknown]");
         struct function function = {.name = id, .kind = unknown ? FUNCTION_UNRESOLVED : FUNCTION_PLAIN};
         folded->frame_of_name.items[id] =
@@ -67,38 +79,54 @@ static uint32_t frame_named(struct folded *folded, struct span name) {
     return folded->frame_of_name.items[id] - 1;
 }
 
-// Repeats of a stack take no memory. A sum that is full makes way for another, and costing reports that.
-static void add_to_sum(struct folded *folded, uint32_t node, int64_t count) {
-    if (node >= folded->sum_of_node.count)
-        VEC_RESIZE(&folded->sum_of_node, (size_t)node + 1);
-    uint32_t *sum = &folded->sum_of_node.items[node];
-    if (!*sum || folded->sums.items[*sum - 1].weight > INT64_MAX - count) {
-        VEC_PUSH(&folded->sums, (struct sample){.node = node});
-        *sum = (uint32_t)folded->sums.count;
-    }
-    folded->sums.items[*sum - 1].weight += count;
+// Whether the semicolon before `after` is inside square brackets, as in Rust's "[u8; 32]". The bracket of a
+// Java array, "[B", is never closed.
+static bool is_in_brackets(size_t open, struct span after) {
+    if (!open || span_starts_with(after, " "))
+        return open;
+    struct span inside = span_take_until(&after, ';');
+    const char *closing = memchr(inside.data, ']', inside.length);
+    return closing && !memchr(inside.data, '[', (size_t)(closing - inside.data));
+}
+
+static struct span take_name(struct span *rest) {
+    struct span name = {rest->data, 0};
+    size_t open = 0;
+    do {
+        struct span part = span_take_until(rest, ';');
+        name = span_between(name.data, span_end(part));
+        const char *at = open ? part.data : memchr(part.data, '[', part.length);
+        for (; at && at != span_end(part); at++)
+            open = *at == '[' ? open + 1 : open - (open && *at == ']');
+    } while (rest->length && is_in_brackets(open, *rest));
+    return name;
 }
 
 static void add_stack(struct folded *folded, const struct folded_line *line, uint64_t number) {
     struct sampling *sampling = &folded->sampling;
+    struct span rest = line->stack;
+    span_skip(&rest, ";");
     folded->frames.count = 0;
-    for (struct span rest = line->stack; rest.length;) {
-        const char *separator = span_find_last(rest, ';');
-        uint32_t frame = frame_named(folded, separator ? span_after(rest, separator) : rest);
+    for (bool more = line->stack.length;
+         more && reader_allows_depth(sampling->reader, folded->frames.count + 1, number);) {
+        struct span name = take_name(&rest);
+        more = span_end(name) != span_end(line->stack);
+        uint32_t frame = frame_named(folded, name);
         VEC_PUSH(&folded->frames, frame);
-        if (!reader_allows_depth(sampling->reader, folded->frames.count, number))
-            return;
-        rest.length = separator ? (size_t)(separator - rest.data) : 0;
     }
-    add_to_sum(folded, sampling_stack(sampling, folded->frames.items, folded->frames.count), line->count);
+    id_vec_reverse(&folded->frames, 0);
+    if (!sampling->reader->refused)
+        folded_sums_add(&folded->sums, sampling_stack(sampling, folded->frames.items, folded->frames.count),
+                        line->count);
 }
 
-static void add_samples(struct folded *folded) {
-    struct sampling *sampling = &folded->sampling;
-    uint32_t part = sampling_thread(sampling, -1, -1, SPAN(""));
-    uint32_t event = reader_event(sampling->reader, SPAN("samples"), "");
-    VEC_EACH (const struct sample, sum, &folded->sums)
-        sampling_add(sampling, part, event, *sum);
+// Ruby has frames such as "#<Class:App>#run".
+static void read_comment(struct folded *folded, struct span line, uint64_t number) {
+    struct folded_line parsed;
+    if (!span_starts_with(span_trim_start(line), "# ") && span_find(line, ";") && parse_line(line, &parsed))
+        reader_warn(folded->sampling.reader, number,
+                    "a stack that starts with # is a comment; its count of %" PRId64 " was left out",
+                    parsed.count.whole);
 }
 
 static void read_line(struct folded *folded, struct span line, const struct lines *lines) {
@@ -117,11 +145,9 @@ static void read_line(struct folded *folded, struct span line, const struct line
     if (lines->unterminated)
         reader_warn(reader, lines->number,
                     "the last line has no newline; if the file is cut, so is its count");
-    if (span_find(parsed.count_text, "."))
-        reader_warn(reader, lines->number, "a count has a fraction; it was rounded");
     add_stack(folded, &parsed, lines->number);
     if (folded->two_count_lines == folded->line_count++)
-        folded->two_count_lines += parse_line(parsed.stack, &parsed);
+        folded->two_count_lines += parse_line(parsed.stack, &parsed) && parsed.stack.length;
 }
 
 static void read_folded(struct reader *reader) {
@@ -130,21 +156,20 @@ static void read_folded(struct reader *reader) {
     for (struct span line; !reader->refused && lines_next(&lines, &line);) {
         // Where files were joined, it would make a second function of the first name.
         span_skip(&line, BYTE_ORDER_MARK);
-        if (!is_ignored(line))
+        if (is_ignored(line))
+            read_comment(&folded, line, lines.number);
+        else
             read_line(&folded, line, &lines);
     }
     if (folded.line_count > 1 && folded.two_count_lines == folded.line_count)
         reader_warn(reader, 0,
                     "every line has two counts, and the first was taken for part of a name; "
                     "compare two profiles with --base");
-    if (folded.sums.count)
-        add_samples(&folded);
-    sampling_finish(&folded.sampling, NO_ID);
+    profile_recording(reader->profile)->lines_are_frames = 2 * folded.names_with_lines > folded.names;
+    sampling_finish(&folded.sampling, folded_sums_finish(&folded.sums, &folded.sampling));
     lines_free(&lines);
     VEC_FREE(&folded.frame_of_name);
     VEC_FREE(&folded.frames);
-    VEC_FREE(&folded.sums);
-    VEC_FREE(&folded.sum_of_node);
 }
 
 // "JOBS = 4" is a folded stack too.
