@@ -55,6 +55,7 @@ static bool read_little_endian(struct simpleperf *state, size_t size, uint32_t *
 static void keep_sample(struct simpleperf *state, const Simpleperf__Sample *sample) {
     if (sample->time > LIMIT_TIME || sample->count > INT64_MAX) {
         reader_warn(state->sampling.reader, 0, "a sample's time or count is out of range; it was skipped");
+        sampling_skip(&state->sampling, 1, NO_ID, 0);
         return;
     }
     if (!reader_allows_depth(state->sampling.reader, sample->n_frames, 0))
@@ -120,12 +121,16 @@ static bool read_records(struct simpleperf *state) {
             use_record(state, record);
         } else {
             alloc_check_errno();
-            reader_warn(reader, 0, "a record is damaged; it was skipped");
+            reader_warn(reader, 0, "a record is damaged, perhaps a sample; it was skipped");
         }
     }
     // This also reaches the checksum of compressed data.
-    if (!reader->refused && read_bytes(state, 1))
-        reader_warn(reader, 0, "there is more after the end of the recording; ignored it");
+    size_t ignored = 0;
+    for (bool more = !reader->refused; more; ignored += state->record.count)
+        more = read_bytes(state, INPUT_HEAD_BYTES);
+    if (ignored)
+        reader_warn(reader, 0, "there is more after the end of the recording; %zu bytes were left out",
+                    ignored);
     return true;
 }
 
@@ -162,6 +167,7 @@ static void name_threads(struct simpleperf *state) {
 
 static void add_samples(struct simpleperf *state) {
     struct sampling *sampling = &state->sampling;
+    const struct profile *profile = sampling->reader->profile;
     size_t first = 0;
     VEC_EACH (const struct waiting_sample, sample, &state->samples) {
         uint32_t node =
@@ -173,8 +179,11 @@ static void add_samples(struct simpleperf *state) {
             reader_warn(sampling->reader, 0,
                         "a sample's event is never listed; it counts only in \"samples\"");
         extent_include(&sampling->extent, sample->time);
+        const struct part *thread = &profile->parts.items[sample->part];
+        uint32_t labels =
+            sampling_labels(sampling, strings_span(&profile->strings, thread->name), thread->pid, -1);
         sampling_add(sampling, sample->part, event,
-                     (struct sample){sample->time, sample->weight, .node = node});
+                     (struct sample){sample->time, sample->weight, node, labels});
     }
 }
 

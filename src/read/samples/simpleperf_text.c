@@ -38,6 +38,7 @@ static void close_sample(struct simpleperf_text *state) {
     const struct open_sample *sample = &state->sample;
     if (sample->damaged || sample->in_frame || sample->time < 0 || !state->frames.count) {
         reader_warn(sampling->reader, sample->line, "a sample is cut or damaged; it was skipped");
+        sampling_skip(sampling, 1, sample->event, MAX(sample->weight, 0));
         return;
     }
     if (state->main_event == NO_ID)
@@ -45,7 +46,8 @@ static void close_sample(struct simpleperf_text *state) {
     uint32_t part = sampling_thread(sampling, sample->tid, -1, text_span(&state->thread_name));
     uint32_t node = sampling_stack(sampling, state->frames.items, state->frames.count);
     extent_include(&sampling->extent, sample->time);
-    sampling_add(sampling, part, sample->event, (struct sample){sample->time, sample->weight, .node = node});
+    uint32_t labels = sampling_labels(sampling, text_span(&state->thread_name), -1, -1);
+    sampling_add(sampling, part, sample->event, (struct sample){sample->time, sample->weight, node, labels});
 }
 
 static void open_block(struct simpleperf_text *state, struct span line) {
@@ -112,6 +114,9 @@ static void read_field(struct simpleperf_text *state, struct span line) {
             state->main_event = event;
     } else if (state->block == BLOCK_META && span_is(key, "app_package_name")) {
         profile_recording(reader->profile)->command = profile_intern(reader->profile, value);
+    } else if (span_is(key, "event_count")) {
+        reader_warn(reader, state->lines.number, "a sample's heading is damaged; it was skipped");
+        sampling_skip(&state->sampling, 1, NO_ID, 0);
     } else if (span_is(key, "lost_count") && span_to_integer(value, &lost) && lost > 0) {
         reader_warn(reader, state->lines.number,
                     "%" PRId64 " samples were lost while recording; lower the rate with -f to avoid that",
