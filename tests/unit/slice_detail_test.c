@@ -53,11 +53,27 @@ TEST(plain_arguments_are_labels_and_a_clang_trace_suggests_its_split) {
     profile_free(profile);
 }
 
+TEST(ids_that_all_differ_do_not_crowd_out_a_late_value_of_another_key) {
+    struct text content = {0};
+    text_add(&content, "[");
+    const char *event = "{\"ph\":\"i\",\"ts\":0,\"args\":{\"id\":\"%0900d\",\"tenant\":\"%s\"}},";
+    for (int i = 0; i < 40000; i++)
+        text_addf(&content, event, i, i < 39999 ? "early" : "late");
+    struct profile *profile = load(text_span(&content));
+    text_clear(&content);
+    uint32_t set = VEC_LAST(&profile->tracks.items[0].lanes.items[0])->detail;
+    label_set_describe(&content, &profile->labels, &profile->strings, set);
+    assert_string_equal(text_string(&content), "tenant: late");
+    profile_free(profile);
+    text_free(&content);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_arguments_of_a_begin_and_its_end_are_joined),
         cmocka_unit_test(long_arguments_are_cut_between_characters),
         cmocka_unit_test(plain_arguments_are_labels_and_a_clang_trace_suggests_its_split),
+        cmocka_unit_test(ids_that_all_differ_do_not_crowd_out_a_late_value_of_another_key),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

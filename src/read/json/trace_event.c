@@ -3,13 +3,15 @@
 enum { MICROSECONDS = 3 };
 
 // An argument's key and value lie in a row in `argument_bytes`, which may yet move.
-static void append(struct trace_event *event, struct span *field, struct span text) {
+ALWAYS_INLINE void append(struct trace_event *event, struct span *field, struct span text) {
     text.length = MIN(text.length, LABEL_BYTES + 1 - field->length);
-    text_add_span(&event->argument_bytes, text);
+    byte_vec *bytes = &event->argument_bytes;
+    memcpy((char *)VEC_RESERVE(bytes, bytes->count + text.length) + bytes->count, text.data, text.length);
+    bytes->count += text.length;
     field->length += text.length;
 }
 
-static void describe(struct trace_event *event, struct span text) {
+ALWAYS_INLINE void describe(struct trace_event *event, struct span text) {
     append(event, &VEC_LAST(&event->arguments)->value, text);
 }
 
@@ -77,7 +79,7 @@ static void read_argument(struct trace_event *event, struct json *json, struct s
 }
 
 static void place_arguments(struct trace_event *event) {
-    const char *at = event->argument_bytes.data;
+    const char *at = event->argument_bytes.items;
     VEC_EACH (struct trace_argument, argument, &event->arguments) {
         argument->key.data = at;
         argument->value.data = span_end(argument->key);
@@ -184,7 +186,7 @@ bool trace_event_read(struct trace_event *event, struct json *json) {
     if (event->fields.has_profile)
         v8_profile_free(&event->profile);
     event->category.length = event->scope.length = event->id.length = 0;
-    event->arguments.count = event->argument_bytes.length = 0;
+    event->arguments.count = event->argument_bytes.count = 0;
     bool is_object = json_enter(json, JSON_OBJECT);
     event->fields =
         (struct trace_fields){.duration = -1, .thread_duration = -1, .weight = -1, .line = json->line};
@@ -201,6 +203,6 @@ void trace_event_free(struct trace_event *event) {
     text_free(&event->scope);
     text_free(&event->id);
     VEC_FREE(&event->arguments);
-    text_free(&event->argument_bytes);
+    VEC_FREE(&event->argument_bytes);
     v8_profile_free(&event->profile);
 }

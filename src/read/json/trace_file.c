@@ -241,7 +241,7 @@ static void read_metadata(struct trace_file *file) {
 }
 
 static void read_system_events(struct trace_file *file) {
-    if (json_peek(file->json) == JSON_OBJECT)
+    if (json_peek(file->json) == JSON_OBJECT || json_peek(file->json) == JSON_ARRAY)
         reader_warn(file->trace.reader, file->json->line, "systemTraceEvents is not ftrace text; skipped it");
     ftrace_add_text(file->sched, json_text(file->json));
 }

@@ -6,9 +6,9 @@
 #include <stdio.h>
 
 // Millions of slices with arguments that all differ would otherwise take more memory than the slices. Free
-// text ends first, then new values, and last new sets of known ones.
-enum { FREE_TEXT_BUDGET = 16 << 20, VALUE_BUDGET = 28 << 20, LABEL_BUDGET = 32 << 20 };
-enum { MOST_LABELS = 256 };
+// text ends first, then the keys with many values, such as ids, so that they don't crowd out the rest.
+enum { FREE_TEXT_BUDGET = 16 << 20, MANY_VALUES_BUDGET = 28 << 20, LABEL_BUDGET = 32 << 20 };
+enum { MANY_VALUES = 4096, MOST_LABELS = 256 };
 // What a string pool spends on each text besides its bytes.
 enum { STRING_OVERHEAD = 40 };
 enum { ELLIPSIS_DOTS = 3 };
@@ -97,34 +97,42 @@ static struct label label_of(struct trace *trace, struct trace_argument argument
         return (struct label){
             0, keep(trace, strings, shortened(argument.value, FREE_TEXT_BYTES, buffer), FREE_TEXT_BUDGET)};
     string_id key = keep(trace, strings, shortened(argument.key, LABEL_BYTES, buffer), LABEL_BUDGET);
-    return (struct label){key,
-                          keep(trace, strings, shortened(argument.value, LABEL_BYTES, buffer), VALUE_BUDGET)};
+    if (key == NO_ID)
+        return (struct label){NO_ID, NO_ID};
+    uint32_t id = id_map_intern(&trace->label_keys, key);
+    if (id == trace->value_counts.count)
+        VEC_PUSH(&trace->value_counts, 0);
+    size_t budget = trace->value_counts.items[id] < MANY_VALUES ? LABEL_BUDGET : MANY_VALUES_BUDGET;
+    size_t count = strings_count(strings);
+    string_id value = keep(trace, strings, shortened(argument.value, LABEL_BYTES, buffer), budget);
+    trace->value_counts.items[id] += strings_count(strings) > count;
+    return (struct label){key, value};
 }
 
 static void note_lost_labels(struct trace *trace) {
-    reader_note(trace->reader,
-                "an event's arguments are past the %d MiB kept for them, or the %d of one event; --label and "
-                "--split miss some",
-                LABEL_BUDGET >> 20, MOST_LABELS);
+    reader_note(trace->reader, "an event's arguments are too many to keep; --label and --split miss them");
 }
 
 uint32_t trace_labels(struct trace *trace, const struct trace_argument *arguments, size_t count) {
     struct label labels[MOST_LABELS];
-    size_t kept = 0, texts_lost = 0;
-    for (size_t i = 0; i < count && kept < MOST_LABELS; i++) {
+    size_t kept = 0;
+    for (size_t i = 0; i < MIN(count, MOST_LABELS); i++) {
         struct label label = label_of(trace, arguments[i]);
-        if (label.key != NO_ID && label.value != NO_ID)
+        if (label.value != NO_ID)
             labels[kept++] = label;
+        else if (label.key)
+            reader_note(
+                trace->reader,
+                "arguments such as \"%.*s\" have too many values to keep; --label and --split miss one",
+                SPAN_QUOTE(arguments[i].key));
         else
-            texts_lost += !label.key;
+            reader_note(trace->reader, "nested arguments take more than %d MiB; one is not shown",
+                        FREE_TEXT_BUDGET >> 20);
     }
     struct span bytes = {(const char *)labels, kept * sizeof *labels};
     uint32_t set = keep(trace, &trace->reader->profile->labels.packed, bytes, LABEL_BUDGET);
-    if (set == NO_ID || kept + texts_lost < count)
+    if (set == NO_ID || count > MOST_LABELS)
         note_lost_labels(trace);
-    else if (texts_lost)
-        reader_note(trace->reader, "an event's nested arguments are past the %d MiB kept for them; not shown",
-                    FREE_TEXT_BUDGET >> 20);
     return set == NO_ID ? 0 : set;
 }
 
@@ -155,6 +163,8 @@ bool trace_counter_value(struct span text, double *value) {
 
 void trace_free(struct trace *trace) {
     VEC_FREE(&trace->frames);
+    id_map_free(&trace->label_keys);
+    VEC_FREE(&trace->value_counts);
     id_map_free(&trace->sources);
     VEC_FREE(&trace->source_frames);
     id_map_free(&trace->track_names);

@@ -20,7 +20,7 @@ struct trace_event {
     } fields;
     struct text category, scope, id;
     VEC(struct trace_argument) arguments;
-    struct text argument_bytes;
+    byte_vec argument_bytes;
     struct v8_profile profile; // in `args.data`
 };
 

@@ -20,9 +20,11 @@ struct trace {
     struct id_map sources; // a name and a source
     id_vec source_frames;  // beside `sources`
     struct id_map track_names;
-    id_vec tracks;      // beside `track_names`
-    size_t label_bytes; // memory taken by labels so far
-    int64_t time_cut;   // from slices that outlast their parents
+    id_vec tracks; // beside `track_names`
+    struct id_map label_keys;
+    id_vec value_counts; // beside `label_keys`: the strings that each has added
+    size_t label_bytes;  // memory taken by labels so far
+    int64_t time_cut;    // from slices that outlast their parents
     size_t slices_cut;
     struct text scratch;
 };
