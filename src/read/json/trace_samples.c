@@ -124,7 +124,8 @@ static struct tree_node read_frame(struct trace_samples *samples, struct json *j
     // Hermes samples its root while no script runs.
     function.kind = node.is_root ? FUNCTION_IDLE : FUNCTION_PLAIN;
     samples->is_hermes |= node.is_root;
-    struct frame frame = {profile_function(profile, function), function.file, line ? line : function.line, 0};
+    struct frame frame = {profile_function(profile, function), function.file,
+                          .line = line ? line : function.line};
     node.frame = stacks_frame(&profile->stacks, frame);
     return node;
 }

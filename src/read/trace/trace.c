@@ -40,7 +40,7 @@ static uint32_t source_frame(struct trace *trace, string_id name, struct span so
     string_id file = profile_intern(profile, span_between(source.data, colon));
     uint32_t frame = function_frame(trace, name, file);
     return stacks_frame(&profile->stacks, (struct frame){profile->stacks.frames.items[frame].function, file,
-                                                         known_line(line), 0});
+                                                         .line = known_line(line)});
 }
 
 uint32_t trace_frame(struct trace *trace, string_id name, string_id source) {
