@@ -1,11 +1,15 @@
 #include "prowl/code/disassembly.h"
 
+#include "prowl/base/process.h"
+#include "prowl/symbols/regular_file.h"
+
 #include <inttypes.h>
 
 enum {
     LONGEST_INSTRUCTION = 16,
     WIDEST_GAP = 4096, // between addresses of one range, where the function's bounds are unknown
     WIDEST_RANGE = 1 << 16,
+    LARGEST_FUNCTION = 1 << 18,
     MNEMONIC_WIDTH = 6,
 };
 
@@ -72,49 +76,85 @@ void disassembly_parse(struct disassembly *out, struct span output, struct addre
     text_free(&text);
 }
 
+struct address_range listable_function_at(struct object *binary, uint64_t address) {
+    struct symbol symbol = object_symbol_at(binary, address);
+    return symbol.end - symbol.start <= LARGEST_FUNCTION ? (struct address_range){symbol.start, symbol.end}
+                                                         : (struct address_range){0};
+}
+
 // The range that holds the address at `*next` and those close after it, which it steps over.
-static struct address_range take_range(struct binary *binary, const address_vec *addresses, size_t *next) {
+static struct address_range take_range(struct object *binary, const address_vec *addresses, size_t *next) {
     uint64_t first = addresses->items[(*next)++];
-    const struct address_range *function = binary_function_at(binary, first);
-    struct address_range range = function ? *function : (struct address_range){first, first + 1};
+    struct address_range function = listable_function_at(binary, first);
+    struct address_range range = function.end ? function : (struct address_range){first, first + 1};
     for (; *next < addresses->count; ++*next) {
         uint64_t address = addresses->items[*next];
         if (address >= range.end &&
-            (function || address - range.end > WIDEST_GAP || address - range.start > WIDEST_RANGE))
+            (function.end || address - range.end > WIDEST_GAP || address - range.start > WIDEST_RANGE))
             break;
         range.end = MAX(range.end, address + 1);
     }
     return range;
 }
 
-static bool add_range(struct disassembly *out, const struct binary *binary, struct tools *tools,
-                      const char *objdump, struct address_range range) {
+// The program's own path may hold blanks, so it is the longest run of words that names a file.
+static string_vec split_command(const char *objdump) {
+    struct span rest = span_trim(span_of(objdump ? objdump : "")), program = rest;
+    string_vec words = {0};
+    while (!words.count && program.length && program.data[0] != '-') {
+        char *path = span_copy(span_trim_end(program));
+        span_take_last_word(&program);
+        if (!program.length || is_regular_file(path)) {
+            VEC_PUSH(&words, path);
+            rest = span_from(rest, strlen(path));
+        } else {
+            free(path);
+        }
+    }
+    if (!words.count)
+        VEC_PUSH(&words, alloc_string("objdump"));
+    for (struct span word; (word = span_take_word(&rest)).length;)
+        VEC_PUSH(&words, span_copy(word));
+    return words;
+}
+
+static bool add_range(struct disassembly *out, const struct object *binary, struct tools *tools,
+                      const string_vec *command, struct address_range range) {
     struct text start = {0}, stop = {0}, path = {0};
     text_addf(&start, "--start-address=0x%" PRIx64, range.start);
     // A little more, so that the last instruction is whole and its end is known.
     text_addf(&stop, "--stop-address=0x%" PRIx64, range.end + LONGEST_INSTRUCTION);
     process_add_path(&path, binary->path);
-    const char *const arguments[] = {objdump,    "-d",      "-C",      "-z", "--no-show-raw-insn",
-                                     start.data, stop.data, path.data, NULL};
-    const struct tool_run *run = tools_run(tools, arguments, SPAN(""));
-    if (run && run->error.length)
+    const char *const own[] = {"-d",       "-C",      "-z",      "--no-show-raw-insn",
+                               start.data, stop.data, path.data, NULL};
+    VEC(const char *) arguments = {0};
+    VEC_APPEND(&arguments, command->items, command->count);
+    VEC_APPEND(&arguments, own, COUNT_OF(own));
+    const struct tool_answer *answer = tools_ask(tools, arguments.items);
+    if (answer && answer->error.length)
         text_fail(&out->problem, "%s; name one for this architecture with --objdump",
-                  text_string(&run->error));
-    else if (run)
-        disassembly_parse(out, text_span(&run->output), range);
+                  text_string(&answer->error));
+    else if (answer)
+        disassembly_parse(out, text_span(&answer->output), range);
+    VEC_FREE(&arguments);
     text_free(&start);
     text_free(&stop);
     text_free(&path);
-    return run && !run->error.length;
+    return answer && !answer->error.length;
 }
 
-void disassemble(struct disassembly *out, struct binary *binary, struct tools *tools, const char *objdump,
+void disassemble(struct disassembly *out, struct object *binary, struct tools *tools, const char *objdump,
                  const address_vec *addresses) {
+    if (!binary->path) {
+        text_fail(&out->problem, "%s is in no file that objdump could read", binary->recorded);
+        return;
+    }
+    string_vec command = split_command(objdump);
     size_t next = 0;
     for (int count = 0; next < addresses->count && count < DISASSEMBLY_PIECES; count++)
-        if (!add_range(out, binary, tools, objdump ? objdump : "objdump",
-                       take_range(binary, addresses, &next)))
-            return;
+        if (!add_range(out, binary, tools, &command, take_range(binary, addresses, &next)))
+            break;
+    string_vec_free(&command);
 }
 
 static int locate(const void *key, const void *item) {

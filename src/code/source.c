@@ -35,31 +35,44 @@ static bool read_lines(struct source *source, const struct regular_file *file) {
     return true;
 }
 
-struct source *source_load(struct finder *finder, const char *recorded) {
+struct source *source_load_from(const char *path, const char *recorded) {
     struct source *source = NEW(struct source);
-    struct text tried = {0};
+    *source = (struct source){alloc_string(path), .language = language_of(recorded)};
     struct regular_file file;
-    source->language = language_of(recorded);
-    source->path = finder_locate(finder, recorded, SEARCH_SUBDIRECTORIES, &tried);
-    if (!source->path) {
-        // A newline in the name would start a line of its own in a note.
-        text_add(&source->problem, "can't find ");
-        visible_add(&source->problem, span_of(recorded), CHARSET_UTF8);
-        text_addf(&source->problem, "; use -I DIR or --map-path OLD=NEW (tried %s)", text_string(&tried));
-    } else if (!regular_file_open(&file, source->path)) {
-        text_addf(&source->problem, "can't read %s: %s", source->path, strerror(errno));
-    } else {
-        source->modified = file.modified;
-        read_lines(source, &file);
-        close(file.descriptor);
+    if (!regular_file_open(&file, path)) {
+        text_addf(&source->problem, "can't read %s: %s", path, strerror(errno));
+        return source;
     }
-    text_free(&tried);
+    source->modified = file.modified;
+    read_lines(source, &file);
+    close(file.descriptor);
+    return source;
+}
+
+struct source *source_load(struct finder *finder, const char *recorded) {
+    struct text tried = {0};
+    char *path = finder_locate(finder, recorded, SEARCH_SUBDIRECTORIES, &tried);
+    if (path) {
+        struct source *source = source_load_from(path, recorded);
+        free(path);
+        text_free(&tried);
+        return source;
+    }
+    struct source *source = NEW(struct source);
+    source->tried = tried;
+    // A newline in the name would start a line of its own in a note.
+    text_add(&source->problem, "can't find ");
+    visible_add(&source->problem, span_of(recorded), CHARSET_UTF8);
+    text_add(&source->problem, "; use -I DIR or --map-path OLD=NEW");
     return source;
 }
 
 void source_free(struct source *source) {
+    if (!source)
+        return;
     free(source->path);
     text_free(&source->problem);
+    text_free(&source->tried);
     free(source->bytes);
     VEC_FREE(&source->lines);
     VEC_FREE(&source->states);

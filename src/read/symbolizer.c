@@ -2,9 +2,11 @@
 
 #include "prowl/base/jobs.h"
 #include "prowl/read/samples/sampling.h"
+#include "prowl/symbols/demangle.h"
 #include "prowl/symbols/elf_file.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 enum { MOST_WARNINGS = 16 };
 
@@ -41,8 +43,7 @@ struct symbolizer {
 
 struct symbolizer *symbolizer_new(struct reader *reader) {
     struct symbolizer *symbolizer = NEW(struct symbolizer);
-    static const struct code_paths usual;
-    *symbolizer = (struct symbolizer){reader, .finder = {.paths = &usual}};
+    *symbolizer = (struct symbolizer){reader, .finder = {.paths = reader->paths}};
     finder_add_home(&symbolizer->finder,
                     strings_span(&reader->profile->strings, profile_recording(reader->profile)->path));
     return symbolizer;
@@ -196,8 +197,8 @@ static void report(struct symbolizer *symbolizer, struct known_object *known) {
     int64_t recorded = profile_recording(reader->profile)->modified;
     struct text message = {0};
     if (object->state == OBJECT_REBUILT || object->state == OBJECT_DAMAGED)
-        text_addf(&message, "has no names or lines in %s, as %s", reader->name,
-                  text_string(&object->problem));
+        text_addf(&message, "has no names or lines in %s, as %s (tried %s)", reader->name,
+                  text_string(&object->problem), text_string(&object->tried));
     else if (object->damage.length)
         text_addf(&message, "%s, so names or lines may be missing", text_string(&object->damage));
     else if (object->path && !object->verified && recorded && object->modified > recorded + 1)
@@ -225,11 +226,11 @@ static void note_missing(struct symbolizer *symbolizer) {
     if (!most || !symbolizer->finder.paths || symbolizer->has_noted_missing)
         return;
     symbolizer->has_noted_missing = true;
-    if (count == 1)
-        reader_note(symbolizer->reader, "%s", text_string(&most->opened->problem));
-    else
-        reader_note(symbolizer->reader, "%zu binaries are missing: %s", count,
-                    text_string(&most->opened->problem));
+    char others[sizeof "; 18446744073709551615 more are missing"] = "";
+    if (count > 1)
+        snprintf(others, sizeof others, "; %zu more %s missing", count - 1, count == 2 ? "is" : "are");
+    reader_note(symbolizer->reader, "%s (tried %s)%s", text_string(&most->opened->problem),
+                text_string(&most->opened->tried), others);
 }
 
 void symbolizer_resolve(struct symbolizer *symbolizer) {
@@ -240,11 +241,16 @@ void symbolizer_resolve(struct symbolizer *symbolizer) {
             object_want_scopes(object, address);
         symbolizer->objects.items[sampled->object].addresses++;
     }
+    // These names must match those of a baseline that went through perf.
+    struct profile *profile = symbolizer->reader->profile;
+    bool (*usual)(struct text *, struct span) = profile->demangle;
+    profile->demangle = demangle_briefly;
     VEC_EACH (const struct sampled_address, sampled, &symbolizer->waiting) {
         if (!job_cancelled())
             object_resolve_scopes(symbolizer->objects.items[sampled->object].opened);
         add_frames(symbolizer, sampled);
     }
+    profile->demangle = usual;
     VEC_EACH (struct known_object, known, &symbolizer->objects)
         if (known->addresses)
             report(symbolizer, known);

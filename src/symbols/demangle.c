@@ -20,7 +20,7 @@ static void add_piece(const char *piece, size_t length, void *context) {
     text_add_span(sink->out, (struct span){piece, length});
 }
 
-static bool add_demangled(struct text *out, const char *symbol) {
+static bool add_demangled(struct text *out, const char *symbol, int options) {
     const size_t start = out->length;
     struct sink sink = {out, .limit = start + LONGEST_DEMANGLED};
     if (setjmp(sink.too_long))
@@ -29,7 +29,7 @@ static bool add_demangled(struct text *out, const char *symbol) {
     if (rust_demangle_callback(symbol, DMGL_NO_OPTS, add_piece, &sink))
         return true;
     text_truncate(out, start);
-    return cplus_demangle_v3_callback(symbol, DMGL_NO_OPTS, add_piece, &sink);
+    return cplus_demangle_v3_callback(symbol, options, add_piece, &sink);
 }
 
 static size_t symbol_length(struct span name) {
@@ -41,18 +41,26 @@ static size_t symbol_length(struct span name) {
     return length - span_starts_with(span_from(name, length - 1), "_[");
 }
 
-bool demangle(struct text *out, struct span name) {
+static bool demangle_with(struct text *out, struct span name, int options) {
     if (span_starts_with(name, "__Z") || span_starts_with(name, "__R")) // from macOS
         name = span_from(name, 1);
     if ((!span_starts_with(name, "_Z") && !span_starts_with(name, "_R")) || name.length > LONGEST_MANGLED)
         return false;
     size_t start = out->length, length = symbol_length(name);
     char *symbol = span_copy((struct span){name.data, length});
-    bool is_mangled = add_demangled(out, symbol) && out->length > start;
+    bool is_mangled = add_demangled(out, symbol, options) && out->length > start;
     free(symbol);
     if (is_mangled)
         text_add_span(out, span_from(name, length));
     else
         text_truncate(out, start);
     return is_mangled;
+}
+
+bool demangle(struct text *out, struct span name) {
+    return demangle_with(out, name, DMGL_PARAMS | DMGL_ANSI | DMGL_VERBOSE) || demangle_briefly(out, name);
+}
+
+bool demangle_briefly(struct text *out, struct span name) {
+    return demangle_with(out, name, DMGL_NO_OPTS);
 }

@@ -11,6 +11,13 @@ enum { WALK_ENTRIES = 5000 };
 // Each file tried costs a lookup under every one of these.
 enum { MOST_HOMES = 8 };
 
+static bool has_home(const struct finder *finder, struct span directory) {
+    VEC_EACH (char *const, home, &finder->homes)
+        if (span_is(directory, *home))
+            return true;
+    return false;
+}
+
 void finder_add_home(struct finder *finder, struct span profile_path) {
     if (!finder->homes.count)
         VEC_PUSH(&finder->homes, alloc_string("."));
@@ -18,10 +25,8 @@ void finder_add_home(struct finder *finder, struct span profile_path) {
     if (!slash || finder->homes.count == MOST_HOMES)
         return;
     struct span directory = span_between(profile_path.data, MAX(slash, profile_path.data + 1));
-    VEC_EACH (char *const, home, &finder->homes)
-        if (span_is(directory, *home))
-            return;
-    VEC_PUSH(&finder->homes, span_copy(directory));
+    if (!has_home(finder, directory))
+        VEC_PUSH(&finder->homes, span_copy(directory));
 }
 
 static void join(struct text *path, struct span directory, struct span name) {
@@ -223,6 +228,18 @@ char *finder_locate(struct finder *finder, const char *recorded, enum search_dep
     text_free(&wanted);
     text_free(&path);
     return result;
+}
+
+char *finder_locate_apart(const struct finder *finder, const struct finder *other, const char *recorded) {
+    string_vec homes = {0}, endings = {0};
+    VEC_EACH (char *const, home, &finder->homes)
+        if (!has_home(other, span_of(*home)))
+            VEC_PUSH(&homes, *home);
+    if (strlen(recorded) < PATH_MAX)
+        list_endings(&homes, span_of(recorded), &endings);
+    VEC_FREE(&homes);
+    struct text path = {0};
+    return take_existing(&endings, &path) ? text_release(&path) : NULL;
 }
 
 void finder_free(struct finder *finder) {

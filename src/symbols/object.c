@@ -63,6 +63,7 @@ void object_free(struct object *object) {
     free(object->recorded);
     free(object->build_id);
     text_free(&object->problem);
+    text_free(&object->tried);
     text_free(&object->damage);
     free(object);
 }

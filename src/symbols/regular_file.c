@@ -10,6 +10,12 @@ bool is_regular_file(const char *path) {
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+bool is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
 bool regular_file_open(struct regular_file *file, const char *path) {
     // Merely opening a device can have effects, so look first.
     errno = EINVAL;

@@ -112,15 +112,14 @@ static void explain_failure(const struct finder *finder, struct object *object) 
     }
     if (object->state == OBJECT_MISSING)
         text_addf(problem, "can't find the binary %s", object->recorded);
-    text_addf(problem, "; %s -I DIR, --map-path OLD=NEW or --symfs DIR (tried ",
+    text_addf(problem, "; %s -I DIR, --map-path OLD=NEW or --symfs DIR",
               object->state == OBJECT_MISSING ? "use" : "point at the profiled build with");
     if (finder->paths->symfs)
-        text_addf(problem, "under %s, ", finder->paths->symfs);
-    finder_describe_paths(finder, object->recorded, problem);
+        text_addf(&object->tried, "under %s, ", finder->paths->symfs);
+    finder_describe_paths(finder, object->recorded, &object->tried);
     if (object->build_id[0])
-        text_addf(problem, ", perf's cache ~/.debug, " DEBUG_ROOT "%s",
+        text_addf(&object->tried, ", perf's cache ~/.debug, " DEBUG_ROOT "%s",
                   debuginfod_is_set() ? ", debuginfod-find" : "");
-    text_add_char(problem, ')');
 }
 
 struct elf_file *search_binary(const struct finder *finder, struct object *object, const char *suggested) {

@@ -2,7 +2,12 @@
 #ifndef PROWL_CODE_DISASSEMBLY_H
 #define PROWL_CODE_DISASSEMBLY_H
 
-#include "prowl/code/binary.h"
+#include "prowl/code/tools.h"
+#include "prowl/symbols/object.h"
+
+struct address_range {
+    uint64_t start, end;
+};
 
 struct instruction {
     uint64_t address, end;
@@ -22,9 +27,12 @@ enum { DISASSEMBLY_PIECES = 16 };
 
 typedef VEC(uint64_t) address_vec;
 
+// The bounds of the function that holds an address. Empty if they are unknown, or too wide to list.
+struct address_range listable_function_at(struct object *binary, uint64_t address);
+
 // Takes whole functions where their bounds are known. `addresses` rise; elsewhere each starts an instruction.
-// `objdump` may be NULL for the default.
-void disassemble(struct disassembly *out, struct binary *binary, struct tools *tools, const char *objdump,
+// `objdump` is a program, its arguments or both, with blanks between; NULL for the default.
+void disassemble(struct disassembly *out, struct object *binary, struct tools *tools, const char *objdump,
                  const address_vec *addresses);
 
 // Appends the instructions in objdump's output that start within `range`.

@@ -8,7 +8,9 @@
 struct source {
     char *path;          // where it was found; NULL if it wasn't
     struct text problem; // why there are no lines; raw
+    struct text tried;   // where it was looked for, if it wasn't found; raw
     int64_t modified;
+    bool verified; // it was fetched by the id of the build
     char *bytes;
     VEC(struct span) lines;
     const struct language *language; // NULL if unknown
@@ -17,6 +19,9 @@ struct source {
 
 // Never fails: a source that can't be shown has a `problem`.
 struct source *source_load(struct finder *finder, const char *recorded);
+// Likewise, for a file that has been found.
+struct source *source_load_from(const char *path, const char *recorded);
+// Takes NULL too.
 void source_free(struct source *source);
 
 // Line numbers start at 1.

@@ -1,23 +1,24 @@
-// Runs programs such as objdump, and remembers their latest answers.
+// Runs objdump, and remembers its latest answers.
 #ifndef PROWL_CODE_TOOLS_H
 #define PROWL_CODE_TOOLS_H
 
-#include "prowl/base/process.h"
+#include "prowl/base/text.h"
 #include "prowl/base/vec.h"
 
-struct tool_run {
+struct tool_answer {
     struct text command; // the arguments, each terminated
-    struct text input, output;
+    struct text output;
     struct text error; // empty unless it failed
 };
 
-// A zeroed one is empty.
+// A zeroed one has no answers.
 struct tools {
-    VEC(struct tool_run) finished; // oldest first
+    VEC(struct tool_answer) answers; // oldest first
 };
 
-// The answer, valid until the next call. NULL if the job was cancelled, which ends the program.
-const struct tool_run *tools_run(struct tools *tools, const char *const arguments[], struct span input);
+// The answer, valid until the next call. NULL if the job was cancelled.
+const struct tool_answer *tools_ask(struct tools *tools, const char *const arguments[]);
+// Leaves it empty.
 void tools_free(struct tools *tools);
 
 #endif

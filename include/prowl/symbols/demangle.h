@@ -4,8 +4,10 @@
 
 #include "prowl/base/text.h"
 
-// Appends the name as perf prints it: without return type, parameters or hash. What a profiler added after
-// it, such as "@plt", stays. False, with nothing added, if the name is not mangled.
+// Appends the name as c++filt prints it, but without Rust's hashes. What a profiler added after it, such as
+// "@plt", stays. False, with nothing added, if the name is not mangled.
 bool demangle(struct text *out, struct span name);
+// Likewise, but as perf prints it: without return type and parameters.
+bool demangle_briefly(struct text *out, struct span name);
 
 #endif

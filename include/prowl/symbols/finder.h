@@ -42,6 +42,8 @@ void finder_describe_paths(const struct finder *finder, const char *recorded, st
 
 // The path of a regular file, to be freed; or NULL, and `tried` gets the places that were looked at.
 char *finder_locate(struct finder *finder, const char *recorded, enum search_depth depth, struct text *tried);
+// Likewise, but only under those of the homes that `other` lacks.
+char *finder_locate_apart(const struct finder *finder, const struct finder *other, const char *recorded);
 void finder_free(struct finder *finder);
 
 // How many whole components two paths share at their ends.

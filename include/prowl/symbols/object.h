@@ -20,7 +20,8 @@ struct object {
     char *build_id;               // as recorded, else as found; may be empty
     int64_t modified;             // of `path`
     bool verified;                // the profile gave a build id, and this is that build
-    struct text problem;          // why it was not found, and where it was looked for; raw
+    struct text problem;          // why it was not found, and what to do; raw
+    struct text tried;            // where it was looked for, if so; raw
     struct text damage;           // what of its files could not be used, as far as they have been read; raw
     struct object_tables *tables; // NULL unless it was found
 };
@@ -36,6 +37,11 @@ static inline bool object_names_a_file(const char *recorded) {
 struct object *object_open(struct finder *finder, const char *recorded, const char *build_id,
                            const char *suggested);
 void object_free(struct object *object);
+
+// For messages.
+static inline const char *object_shown_path(const struct object *object) {
+    return object->path ? object->path : object->recorded;
+}
 
 // Addresses are those of the object's own symbol table.
 

@@ -5,6 +5,8 @@
 #include "prowl/base/common.h"
 
 bool is_regular_file(const char *path);
+// However the two paths are spelled.
+bool is_same_file(const char *a, const char *b);
 
 struct regular_file {
     int descriptor;

@@ -5,11 +5,13 @@
 #include "prowl/base/limits.h"
 #include "prowl/base/sort.h"
 #include "prowl/model/costs/graph_places.h"
+#include "prowl/model/costs/interrupts.h"
 #include "prowl/model/graph.h"
 
 struct indexed_node {
     int64_t inclusive;
-    uint32_t caller;       // the nearest node above that is not hidden, or STACK_ROOT
+    uint32_t caller; // the nearest node above that has an owner, or STACK_ROOT
+    uint32_t owner; // the function whose code this is: as shown, or the host of inlined code; NO_ID if hidden
     uint32_t number, size; // in depth-first order
     uint32_t next_self, next_call;
 };
@@ -22,7 +24,7 @@ struct indexed_function {
 
 struct place_index {
     const struct costs *costs;
-    bool collapse_cycles, overflowed;
+    bool collapse_cycles, folds_inlined, overflowed;
     int64_t ceiling;            // as in `struct place_costs`
     struct indexed_node *nodes; // NULL without stacks
     struct indexed_function *functions;
@@ -30,9 +32,20 @@ struct place_index {
     uint32_t *first_merged, *next_merged; // lists of the recorded functions shown as one; NULL if none are
 };
 
-static uint32_t shown_function(const struct costs *costs, uint32_t node) {
-    return node == STACK_ROOT ? FUNCTION_HIDDEN
-                              : costs_shown_as(costs, stacks_function(&costs->profile->stacks, node));
+static uint32_t recorded_function(const struct place_index *index, uint32_t node) {
+    return stacks_function(&index->costs->profile->stacks, node);
+}
+
+static bool is_folded(const struct place_index *index, uint32_t node) {
+    return index->folds_inlined && node != STACK_ROOT &&
+           index->costs->profile->functions.items[recorded_function(index, node)].inlined;
+}
+
+static bool folds_inlined(const struct costs *costs) {
+    for (uint32_t id = 0; id < costs->profile->functions.count; id++)
+        if (costs->profile->functions.items[id].inlined && costs_shown_as(costs, id) != NO_ID)
+            return false;
+    return true;
 }
 
 static void sum_subtrees(struct place_index *index) {
@@ -53,16 +66,17 @@ static void link_node(struct place_index *index, uint32_t id) {
     uint32_t parent = costs->profile->stacks.nodes.items[id].parent;
     struct indexed_node *node = &index->nodes[id];
     node->number += index->nodes[parent].number;
-    node->caller = shown_function(costs, parent) == NO_ID ? index->nodes[parent].caller : parent;
+    const struct indexed_node *above = &index->nodes[parent];
+    node->caller = above->owner == NO_ID ? above->caller : parent;
+    node->owner = is_folded(index, id) ? above->owner : costs_shown_as(costs, recorded_function(index, id));
 
-    uint32_t function = shown_function(costs, id);
-    struct indexed_function *caller = &index->functions[shown_function(costs, node->caller)];
+    struct indexed_function *caller = &index->functions[index->nodes[node->caller].owner];
     if (costs->node_self[id] || costs->node_calls[id]) {
-        struct indexed_function *owner = function == NO_ID ? caller : &index->functions[function];
+        struct indexed_function *owner = node->owner == NO_ID ? caller : &index->functions[node->owner];
         node->next_self = owner->first_self;
         owner->first_self = id;
     }
-    if (function != NO_ID && node->caller != STACK_ROOT && (node->inclusive || costs->node_calls[id])) {
+    if (node->owner != NO_ID && node->caller != STACK_ROOT && (node->inclusive || costs->node_calls[id])) {
         node->next_call = caller->first_call;
         caller->first_call = id;
     }
@@ -97,6 +111,8 @@ struct place_index *place_index_new(const struct costs *costs, bool collapse_cyc
     size_t count = costs->profile->stacks.nodes.count;
     index->nodes = NEW_ARRAY(struct indexed_node, count);
     index->functions = NEW_ARRAY(struct indexed_function, costs->profile->functions.count);
+    index->folds_inlined = folds_inlined(costs);
+    index->nodes[STACK_ROOT].owner = FUNCTION_HIDDEN;
     sum_subtrees(index);
     for (uint32_t id = STACK_ROOT + 1; id < count; id++)
         link_node(index, id);
@@ -127,29 +143,52 @@ static struct place place_within(struct place_costs *place_costs, const struct f
 
 // Gathers the place costs of stacks, one for each frame and callee.
 struct gatherer {
-    const struct profile *profile;
+    const struct place_index *index;
     struct place_costs *place_costs;
     size_t first; // in the list
     struct id_map known;
 };
 
+// An inlined callee has its host's address, and so has a function that calls itself from one place.
+static bool is_return(const struct place_index *index, uint32_t host, uint32_t node) {
+    const struct profile *profile = index->costs->profile;
+    const struct stack_node *nodes = profile->stacks.nodes.items;
+    if (host == STACK_ROOT || host == node)
+        return false;
+    const struct frame *frame = &profile->stacks.frames.items[nodes[host].frame],
+                       *inner = &profile->stacks.frames.items[nodes[node].frame];
+    const struct function *callee = &profile->functions.items[inner->function];
+    if (frame->address == inner->address)
+        return frame->address && frame == inner && !callee->inlined;
+    return frame->address && !is_trap_entry(strings_span(&profile->strings, callee->name));
+}
+
+static bool has_outer_frame(const struct stacks *stacks, uint32_t node) {
+    uint32_t parent = stacks->nodes.items[node].parent;
+    return node != STACK_ROOT && parent != STACK_ROOT &&
+           stacks->frames.items[stacks->nodes.items[parent].frame].inner_scopes;
+}
+
 // The place cost to the frame of `host` on the way to `node`, which is either the host itself or below it.
 static struct place_cost *stack_place_cost(struct gatherer *gatherer, uint32_t host, uint32_t node,
                                            uint32_t callee) {
-    const struct stacks *stacks = &gatherer->profile->stacks;
+    const struct place_index *index = gatherer->index;
+    const struct profile *profile = index->costs->profile;
     struct place_costs *place_costs = gatherer->place_costs;
     static const struct frame nowhere = {.function = FUNCTION_HIDDEN};
-    uint32_t frame_id = host == STACK_ROOT ? LIMIT_IDS : stacks->nodes.items[host].frame;
-    const struct frame *frame = host == STACK_ROOT ? &nowhere : &stacks->frames.items[frame_id];
-    // An inlined callee has its host's address.
-    bool returns =
-        frame->address && frame->address != stacks->frames.items[stacks->nodes.items[node].frame].address;
+    uint32_t frame_id = host == STACK_ROOT ? LIMIT_IDS : profile->stacks.nodes.items[host].frame;
+    const struct frame *frame = host == STACK_ROOT ? &nowhere : &profile->stacks.frames.items[frame_id];
+    bool returns = is_return(index, host, node);
     uint32_t id = id_map_intern(&gatherer->known, id_pair(frame_id * 2 + returns, callee));
     if (gatherer->first + id == place_costs->list.count) {
-        struct place place = place_within(place_costs, &gatherer->profile->functions.items[frame->function],
+        struct place place = place_within(place_costs, &profile->functions.items[frame->function],
                                           (struct place){frame->file, frame->line, frame->address});
         VEC_PUSH(&place_costs->list,
-                 (struct place_cost){place, callee, .id = id, .sampled = true, .returns = returns});
+                 (struct place_cost){place, callee, .id = id, .inner_scopes = (uint16_t)frame->inner_scopes,
+                                     .has_outer_frame = has_outer_frame(&profile->stacks, host),
+                                     .inlined = is_folded(index, host),
+                                     .encloses = callee != NO_ID && is_folded(index, node), .sampled = true,
+                                     .returns = returns});
     }
     return &place_costs->list.items[gatherer->first + id];
 }
@@ -159,9 +198,9 @@ static void add_stack_costs(const struct place_index *index, uint32_t function,
                             struct place_costs *place_costs) {
     const struct costs *costs = index->costs;
     const struct indexed_node *nodes = index->nodes;
-    struct gatherer gatherer = {costs->profile, place_costs, .first = place_costs->list.count};
+    struct gatherer gatherer = {index, place_costs, .first = place_costs->list.count};
     for (uint32_t id = index->functions[function].first_self; id != STACK_ROOT; id = nodes[id].next_self) {
-        uint32_t host = shown_function(costs, id) == NO_ID ? nodes[id].caller : id;
+        uint32_t host = nodes[id].owner == NO_ID ? nodes[id].caller : id;
         uint32_t first = 2 * nodes[id].number + 1;
         struct place_cost *placed = stack_place_cost(&gatherer, host, id, NO_ID);
         checked_add(&placed->self, costs->node_self[id], &place_costs->overflowed);
@@ -170,8 +209,8 @@ static void add_stack_costs(const struct place_index *index, uint32_t function,
     }
     for (uint32_t id = index->functions[function].first_call; id != STACK_ROOT; id = nodes[id].next_call) {
         uint32_t first = 2 * nodes[id].number;
-        struct place_cost *placed =
-            stack_place_cost(&gatherer, nodes[id].caller, id, shown_function(costs, id));
+        uint32_t callee = is_folded(index, id) ? recorded_function(index, id) : nodes[id].owner;
+        struct place_cost *placed = stack_place_cost(&gatherer, nodes[id].caller, id, callee);
         checked_add(&placed->calls, costs->node_calls[id], &place_costs->overflowed);
         VEC_PUSH(&place_costs->ranges,
                  (struct stack_range){first, nodes[id].inclusive, first + 2 * nodes[id].size, placed->id});

@@ -2,14 +2,15 @@
 
 #include "prowl/base/checked.h"
 #include "prowl/base/sort.h"
+#include "prowl/view/code/baseline_lines.h"
 
 static bool predates(const struct result *result, enum side side, int64_t modified) {
-    const struct profile *profile = result->profile;
-    VEC_EACH (const struct recording, recording, &profile->recordings)
-        if (recording->baseline == (side == SIDE_BASE) && recording->modified &&
-            recording->modified < modified)
-            return true;
-    return false;
+    return side_predates(result->profile, profile_side_of(side), modified);
+}
+
+struct source *annotation_source(const struct annotation *annotation, enum side side, string_id file) {
+    return code_cache_source_of_build(annotation->code, profile_side_of(side),
+                                      annotation->place_costs[side].object, file);
 }
 
 void describe_source_trouble(struct text *out, const struct result *result, enum side side,
@@ -19,7 +20,7 @@ void describe_source_trouble(struct text *out, const struct result *result, enum
     else if (!source_has_line(source, last_line))
         text_addf(out, "%s ends before line %u, so it is not the version that was profiled", source->path,
                   (unsigned)last_line);
-    else if (predates(result, side, source->modified))
+    else if (!source->verified && predates(result, side, source->modified))
         text_addf(out, "%s is newer than the profile; its lines may have moved", source->path);
 }
 
@@ -34,22 +35,26 @@ static bool lacks_line(const struct place_cost *placed) {
     return placed->place.address && !placed->place.line && (placed->sampled || placed->place.file);
 }
 
+// If any sample of the function has a line, the binary has been asked already.
 static bool needs_binary(const struct place_costs *place_costs, enum grain grain) {
-    VEC_EACH (const struct place_cost, placed, &place_costs->list)
-        if (grain == BY_LINE ? lacks_line(placed) : placed->place.address != 0)
-            return true;
-    return false;
+    bool needs = false;
+    VEC_EACH (const struct place_cost, placed, &place_costs->list) {
+        if (grain == BY_LINE && placed->sampled && placed->place.address && placed->place.line)
+            return false;
+        needs |= grain == BY_LINE ? lacks_line(placed) : placed->place.address != 0;
+    }
+    return needs;
 }
 
-static uint64_t address_in(const struct binary *binary, const struct place_cost *placed) {
+static uint64_t address_in(const struct object *binary, const struct place_cost *placed) {
     uint64_t address = place_cost_address(placed);
     if (placed->sampled)
-        address = elf_address_at(&binary->elf, address);
-    return address && elf_has_code_at(&binary->elf, address) ? address + placed->returns : 0;
+        address = object_address_at(binary, address);
+    return address && object_has_code_at(binary, address) ? address + placed->returns : 0;
 }
 
 // Turns file offsets into addresses, unless many lie outside the code. A few may be stray stack words.
-static bool fit_addresses(struct place_costs *place_costs, const struct binary *binary) {
+static bool fit_addresses(struct place_costs *place_costs, const struct object *binary) {
     size_t strays = 0;
     VEC_EACH (const struct place_cost, placed, &place_costs->list)
         strays += placed->place.address && !address_in(binary, placed);
@@ -63,25 +68,22 @@ static bool fit_addresses(struct place_costs *place_costs, const struct binary *
 
 static void attach_binary(struct annotation *annotation, enum side side) {
     struct place_costs *place_costs = &annotation->place_costs[side];
-    struct binary *binary = code_cache_binary(annotation->code, place_costs->object);
-    if (binary->path && fit_addresses(place_costs, binary))
+    struct object *binary = code_cache_object(annotation->code, profile_side_of(side), place_costs->object);
+    if (binary->state == OBJECT_FOUND && fit_addresses(place_costs, binary))
         annotation->binaries[side] = binary;
     if (side != annotation->lead)
         return;
-    if (!binary->path)
-        text_add(&annotation->binary_problem, text_string(&binary->problem));
-    else if (!annotation->binaries[side])
-        text_addf(&annotation->binary_problem,
-                  "%s is not the build that was profiled: it has no code at these addresses", binary->path);
-    else if (predates(annotation->result, side, binary->modified))
+    annotation->sought_binary = binary;
+    if (annotation->binaries[side] && !binary->verified &&
+        predates(annotation->result, side, binary->modified))
         text_addf(&annotation->caveats, "%s is newer than the profile; if it was rebuilt, record again\n",
-                  binary->path);
+                  object_shown_path(binary));
 }
 
 // A baseline that has only addresses means nothing without the very build that it was taken from.
 static bool can_place_base(const struct annotation *annotation, enum grain grain) {
     const struct place_costs *place_costs = &annotation->place_costs[SIDE_BASE];
-    const struct binary *base = annotation->binaries[SIDE_BASE],
+    const struct object *base = annotation->binaries[SIDE_BASE],
                         *current = annotation->binaries[SIDE_CURRENT];
     if (annotation->lead == SIDE_BASE || !needs_binary(place_costs, grain) ||
         (grain == BY_ADDRESS && !place_costs->list.items[0].sampled))
@@ -90,7 +92,7 @@ static bool can_place_base(const struct annotation *annotation, enum grain grain
         return grain == BY_LINE && !current;
     if (base != current)
         return grain == BY_LINE;
-    return !predates(annotation->result, SIDE_BASE, base->modified) ||
+    return base->verified || !predates(annotation->result, SIDE_BASE, base->modified) ||
            predates(annotation->result, SIDE_CURRENT, base->modified);
 }
 
@@ -105,9 +107,21 @@ static struct place_costs find_place_costs(const struct annotation *annotation, 
     return result_place_costs(annotation->result, side, annotation->function);
 }
 
+static void want_lines(struct object *binary, const struct place_costs *place_costs) {
+    VEC_EACH (const struct place_cost, placed, &place_costs->list) {
+        if (lacks_line(placed))
+            object_want_scopes(binary, place_cost_address(placed));
+        if (lacks_line(placed) && placed->has_outer_frame)
+            object_want_scopes(binary, placed->place.address);
+    }
+}
+
 void annotation_open(struct annotation *annotation, const struct result *result, uint32_t function,
                      enum grain grain) {
-    *annotation = (struct annotation){.result = result, .code = result->loaded->code, .function = function};
+    *annotation = (struct annotation){.result = result,
+                                      .code = result->loaded->code,
+                                      .function = function,
+                                      .own_file = result->profile->functions.items[function].file};
     for (enum side side = 0; side < SIDE_COUNT; side++)
         annotation->place_costs[side] = find_place_costs(annotation, side, grain);
     if (!annotation->place_costs[SIDE_CURRENT].list.count && annotation->place_costs[SIDE_BASE].list.count)
@@ -123,102 +137,52 @@ void annotation_open(struct annotation *annotation, const struct result *result,
                  "the baseline's addresses are another build's, so only whole functions compare\n");
     }
     for (enum side side = 0; grain == BY_LINE && side < SIDE_COUNT; side++)
-        VEC_EACH (const struct place_cost, placed, &annotation->place_costs[side].list)
-            if (annotation->binaries[side] && lacks_line(placed))
-                binary_want_line(annotation->binaries[side], place_cost_address(placed));
+        if (annotation->binaries[side])
+            want_lines(annotation->binaries[side], &annotation->place_costs[side]);
+}
+
+// perf names the inlined frames of a return address itself, which may be past the end of the calling one.
+static struct scope_chain chain_of(const struct object *binary, const struct place_cost *placed) {
+    struct scope_chain chain = object_scopes(binary, place_cost_address(placed)),
+                       named = placed->has_outer_frame ? object_scopes(binary, placed->place.address) : chain;
+    return chain.count && named.count == chain.count && named.scopes->function == chain.scopes->function
+               ? chain
+               : named;
+}
+
+static struct place place_of_scope(const struct annotation *annotation, struct scope scope,
+                                   struct place place) {
+    if (!scope.file || !scope.line)
+        return place;
+    return (struct place){code_cache_file_id(annotation->code, scope.file), scope.line, place.address};
+}
+
+// The calls that inlined a sample's code take its cost too, unless the profile has frames for them.
+static void fill_line(struct annotation *annotation, enum side side, size_t index) {
+    struct place_costs *place_costs = &annotation->place_costs[side];
+    struct place_cost placed = place_costs->list.items[index];
+    struct scope_chain chain = chain_of(annotation->binaries[side], &placed);
+    if (!chain.count)
+        return;
+    size_t level = MIN(placed.inner_scopes, chain.count - 1);
+    place_costs->list.items[index].place = place_of_scope(annotation, chain.scopes[level], placed.place);
+    while (placed.sampled && !placed.has_outer_frame && level + 1 < chain.count)
+        index = place_costs_enclose(place_costs, index,
+                                    place_of_scope(annotation, chain.scopes[++level], placed.place));
+    if (!annotation->own_file && side == annotation->lead && chain.scopes[level].function_file)
+        annotation->own_file = code_cache_file_id(annotation->code, chain.scopes[level].function_file);
 }
 
 static void fill_lines(struct annotation *annotation, enum side side) {
-    const struct binary *binary = annotation->binaries[side];
-    VEC_EACH (struct place_cost, placed, &annotation->place_costs[side].list) {
-        struct debug_line found = binary && lacks_line(placed)
-                                      ? binary_line(binary, place_cost_address(placed))
-                                      : (struct debug_line){0};
-        if (found.file) {
-            placed->place.file = code_cache_file_id(annotation->code, found.file);
-            placed->place.line = found.line;
-        }
-    }
-}
-
-// The lead side's file with the same name and the longest common end, so that builds made in different
-// directories compare.
-static string_id same_file(const struct annotation *annotation, const struct id_map *files, string_id file) {
-    struct span path = span_of(code_cache_file_name(annotation->code, file));
-    size_t longest = 0;
-    for (size_t i = 0; i < files->count; i++) {
-        string_id other = (string_id)files->keys[i];
-        size_t shared = path_shared_components(path, span_of(code_cache_file_name(annotation->code, other)));
-        if (shared > longest) {
-            longest = shared;
-            file = other;
-        }
-    }
-    return file;
-}
-
-static void match_base_files(struct annotation *annotation) {
-    struct id_map files = {0}, base_files = {0};
-    id_vec matches = {0};
-    VEC_EACH (const struct place_cost, placed, &annotation->place_costs[annotation->lead].list)
-        id_map_intern(&files, placed->place.file);
-    VEC_EACH (struct place_cost, placed, &annotation->place_costs[SIDE_BASE].list) {
-        if (id_map_find(&files, placed->place.file) != NO_ID)
-            continue;
-        uint32_t id = id_map_intern(&base_files, placed->place.file);
-        if (id == matches.count)
-            VEC_PUSH(&matches, same_file(annotation, &files, placed->place.file));
-        placed->place.file = matches.items[id];
-    }
-    VEC_FREE(&matches);
-    id_map_free(&base_files);
-    id_map_free(&files);
-}
-
-typedef VEC(int64_t) line_vec;
-
-// In order, each once.
-static line_vec lines_in(const struct place_costs *place_costs, string_id file) {
-    line_vec lines = {0};
-    struct id_map seen = {0};
-    VEC_EACH (const struct place_cost, placed, &place_costs->list)
-        if (placed->place.file == file && placed->place.line &&
-            id_map_intern(&seen, placed->place.line) == lines.count)
-            VEC_PUSH(&lines, placed->place.line);
-    id_map_free(&seen);
-    sort_by_key(lines.items, lines.count, sizeof *lines.items, 0);
-    return lines;
-}
-
-// How far `to` lies below `from` if they make the same pattern of at least `fewest` lines; else 0.
-static int64_t common_shift(const line_vec *from, const line_vec *to, size_t fewest) {
-    if (from->count != to->count || to->count < fewest)
-        return 0;
-    int64_t shift = to->items[0] - from->items[0];
-    for (size_t i = 1; i < to->count; i++)
-        if (to->items[i] - from->items[i] != shift)
-            return 0;
-    return shift;
-}
-
-// An edit above a function moves all its lines alike. One line alone proves that only where it is the
-// function's own place.
-static void shift_base_lines(struct annotation *annotation) {
-    struct place_costs *current = &annotation->place_costs[SIDE_CURRENT],
-                       *base = &annotation->place_costs[SIDE_BASE];
-    if (!current->list.count || !base->list.count)
+    struct object *binary = annotation->binaries[side];
+    if (!binary)
         return;
-    const struct function *function = &annotation->result->profile->functions.items[annotation->function];
-    string_id file = function->file ? function->file : current->list.items[0].place.file;
-    line_vec from = lines_in(base, file), to = lines_in(current, file);
-    bool is_at_own_line = to.count && to.items[0] == function->line;
-    int64_t shift = common_shift(&from, &to, is_at_own_line ? 1 : 2);
-    VEC_EACH (struct place_cost, placed, &base->list)
-        if (placed->place.file == file && placed->place.line)
-            placed->place.line = (uint32_t)(placed->place.line + shift);
-    annotation->base_shift += shift;
-    VEC_FREE(&from);
-    VEC_FREE(&to);
+    object_resolve_scopes(binary);
+    for (size_t i = 0, count = annotation->place_costs[side].list.count; i < count; i++)
+        if (lacks_line(&annotation->place_costs[side].list.items[i]))
+            fill_line(annotation, side, i);
+    if (binary->damage.length && side == annotation->lead)
+        text_addf(&annotation->caveats, "%s: %s\n", object_shown_path(binary), text_string(&binary->damage));
 }
 
 // NO_ID wraps to 0, so that a place comes before its calls.
@@ -233,7 +197,7 @@ static void add_side(struct annotation *annotation, enum side side, enum grain g
     size_t known = annotation->places.count, at = 0;
     VEC_EACH (const struct place_sum, sum, &sums) {
         struct annotated_place fresh = {
-            .place = sum->place, .callee = sum->callee, .recursive = sum->recursive};
+            .place = sum->place, .callee = sum->callee, .recursive = sum->recursive, .inlined = sum->inlined};
         while (at < known && by_place_then_callee(&annotation->places.items[at], &fresh, &grain) < 0)
             at++;
         bool is_known =
@@ -278,11 +242,9 @@ static void sum_jumps(struct annotation *annotation, enum grain grain) {
 
 void annotation_sum(struct annotation *annotation, enum grain grain) {
     if (grain == BY_LINE) {
-        code_cache_resolve_lines(annotation->code);
         for (enum side side = 0; side < SIDE_COUNT; side++)
             fill_lines(annotation, side);
-        match_base_files(annotation);
-        shift_base_lines(annotation);
+        align_baseline_lines(annotation);
     }
     sum_jumps(annotation, grain);
     bool overflowed = false;
@@ -300,9 +262,51 @@ void annotation_free(struct annotation *annotation) {
     for (enum side side = 0; side < SIDE_COUNT; side++)
         place_costs_free(&annotation->place_costs[side]);
     text_free(&annotation->caveats);
-    text_free(&annotation->binary_problem);
+    VEC_FREE(&annotation->unaligned_files);
     VEC_FREE(&annotation->places);
     VEC_FREE(&annotation->jumps);
+}
+
+// A call to the function itself leads back to the same lines, so it doesn't count.
+static int64_t heat_of(const struct annotation *annotation, const struct annotated_place *place,
+                       bool by_change) {
+    struct annotated_place own = *place;
+    const struct annotated_place *end = annotation->places.items + annotation->places.count;
+    bool overflowed = false;
+    for (const struct annotated_place *call = place + 1; call < end && call->callee != NO_ID; call++)
+        for (enum side side = 0; call->callee == annotation->function && side < SIDE_COUNT; side++)
+            checked_subtract(&own.inclusive[side], call->inclusive[side], &overflowed);
+    if (!by_change)
+        return MAX(own.inclusive[SIDE_CURRENT], own.self[SIDE_CURRENT]);
+    return MAX(annotated_weight(annotation->result, &own, true),
+               annotated_weight(annotation->result, &own, false));
+}
+
+// Call graphs don't say where code was inlined, so there a line of a header wins only by far.
+static const struct annotated_place *hottest_by(const struct annotation *annotation, enum grain grain,
+                                                bool by_change) {
+    enum { ELSEWHERE_HANDICAP = 10 };
+    const struct annotated_place *hottest[2] = {0};
+    int64_t heat[2] = {0};
+    VEC_EACH (const struct annotated_place, place, &annotation->places) {
+        if (place->callee != NO_ID || !(grain == BY_LINE ? place->place.line : place->place.address))
+            continue;
+        bool elsewhere =
+            grain == BY_LINE &&
+            (place->inlined || (annotation->own_file && place->place.file != annotation->own_file));
+        int64_t own_heat = heat_of(annotation, place, by_change);
+        if (own_heat > heat[elsewhere]) {
+            heat[elsewhere] = own_heat;
+            hottest[elsewhere] = place;
+        }
+    }
+    return hottest[!hottest[0] ||
+                   (hottest[1] && !hottest[1]->inlined && heat[1] / ELSEWHERE_HANDICAP > heat[0])];
+}
+
+const struct annotated_place *annotation_hottest(const struct annotation *annotation, enum grain grain) {
+    const struct annotated_place *hottest = hottest_by(annotation, grain, true);
+    return hottest ? hottest : hottest_by(annotation, grain, false);
 }
 
 bool annotated_has_cost(const struct annotated_place *annotated) {

@@ -16,7 +16,7 @@ static int by_falling_self(const void *left, const void *right, void *context) {
 }
 
 // Nobody knows where the instruction before a return address starts, short of its function's bounds.
-static address_vec addresses_to_list(struct annotation *annotation, struct binary *binary) {
+static address_vec addresses_to_list(struct annotation *annotation, struct object *binary) {
     struct place_costs *place_costs = &annotation->place_costs[annotation->lead];
     size_t count = place_costs->list.count;
     // Code without symbols may be a whole program, so only what is around its hottest addresses is listed.
@@ -26,14 +26,14 @@ static address_vec addresses_to_list(struct annotation *annotation, struct binar
     }
     sort_stable(place_costs->list.items, count, sizeof(struct place_cost), by_address, NULL);
     address_vec addresses = {0};
-    const struct address_range *function = NULL;
+    struct address_range function = {0};
     for (const struct place_cost *placed = place_costs->list.items; count--; placed++) {
         uint64_t address = place_cost_address(placed);
         if (!address || (addresses.count && *VEC_LAST(&addresses) == address))
             continue;
-        if (placed->returns && (!function || address >= function->end))
-            function = binary_function_at(binary, address);
-        if (function || !placed->returns)
+        if (placed->returns && address >= function.end)
+            function = listable_function_at(binary, address);
+        if (function.end || !placed->returns)
             VEC_PUSH(&addresses, address);
     }
     return addresses;
@@ -46,6 +46,8 @@ static bool fits(const struct disassembly *disassembly, const struct place_costs
     VEC_EACH (const struct place_cost, placed, &place_costs->list) {
         uint64_t address = placed->place.address;
         const struct instruction *instruction = disassembly_find(disassembly, address);
+        if (placed->encloses)
+            continue;
         tried += instruction != NULL;
         misfits += instruction && instruction->address != address &&
                    !(placed->sampled && instruction->end == address + 1);
@@ -63,9 +65,9 @@ static bool covers(const struct disassembly *disassembly, const struct place_cos
 static void find_instructions(struct listing_builder *builder, struct disassembly *disassembly) {
     struct annotation *annotation = &builder->annotation;
     struct place_costs *place_costs = &annotation->place_costs[annotation->lead];
-    struct binary *binary = annotation->binaries[annotation->lead];
+    struct object *binary = annotation->binaries[annotation->lead];
     if (!binary) {
-        text_addf(&builder->note, "%s\n", text_string(&annotation->binary_problem));
+        listing_note_binary(builder, "", annotation->sought_binary);
         return;
     }
     struct tools *tools = code_cache_tools(annotation->code);
@@ -79,7 +81,7 @@ static void find_instructions(struct listing_builder *builder, struct disassembl
     } else if (!covers(disassembly, place_costs) && fits(disassembly, place_costs)) {
         text_add(&builder->note, "this code is scattered, so only some of it is disassembled\n");
     }
-    if (!fits(disassembly, place_costs)) {
+    if (!binary->verified && !fits(disassembly, place_costs)) {
         text_addf(&builder->note, "%s is not the build that was profiled: its instructions start elsewhere\n",
                   binary->path);
         disassembly->instructions.count = 0;
@@ -121,7 +123,7 @@ static void move_to_instructions(struct annotation *annotation, const struct dis
 // Walks down the instructions and the places together.
 struct walk {
     struct listing_builder *builder;
-    const struct binary *binary;
+    const struct object *binary;
     struct place line; // of the instruction before
     uint64_t end;      // of the instruction before; 0 if unknown
     const char *path;
@@ -152,11 +154,11 @@ static void add_instruction(struct walk *walk, const struct instruction *instruc
         listing_add(builder, ENTRY_GAP, annotated_at((struct place){0}), SPAN("..."));
     walk->end = instruction ? instruction->end : 0;
 
-    struct debug_line found =
-        walk->binary ? binary_line(walk->binary, shown.place.address) : (struct debug_line){0};
-    if (!shown.place.line && found.file)
-        shown.place = (struct place){code_cache_file_id(builder->annotation.code, found.file), found.line,
-                                     shown.place.address};
+    struct scope_chain chain =
+        walk->binary ? object_scopes(walk->binary, shown.place.address) : (struct scope_chain){0};
+    if (!shown.place.line && chain.count && chain.scopes->file)
+        shown.place = (struct place){code_cache_file_id(builder->annotation.code, chain.scopes->file),
+                                     chain.scopes->line, shown.place.address};
     if (shown.place.line && place_compare(&shown.place, &walk->line, BY_LINE))
         add_line_above(walk, shown.place);
 
@@ -192,12 +194,12 @@ static void add_instructions(struct listing_builder *builder, const struct disas
 // Lines are needed to interleave the source, and in a pane to open the editor.
 static void find_lines(struct listing_builder *builder, const struct disassembly *disassembly) {
     struct annotation *annotation = &builder->annotation;
-    struct binary *binary = annotation->binaries[annotation->lead];
-    if (!builder->query->interactive && builder->listing->mode != LISTING_BOTH)
+    struct object *binary = annotation->binaries[annotation->lead];
+    if (!binary || (!builder->query->interactive && builder->listing->mode != LISTING_BOTH))
         return;
     VEC_EACH (const struct instruction, instruction, &disassembly->instructions)
-        binary_want_line(binary, instruction->address);
-    code_cache_resolve_lines(annotation->code);
+        object_want_scopes(binary, instruction->address);
+    object_resolve_scopes(binary);
 }
 
 void listing_add_assembly(struct listing_builder *builder) {

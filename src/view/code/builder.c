@@ -1,6 +1,9 @@
 #include "prowl/view/code/builder.h"
 
+#include "prowl/base/checked.h"
 #include "prowl/base/sort.h"
+#include "prowl/base/visible.h"
+#include "prowl/model/costs/interrupts.h"
 #include "prowl/view/format.h"
 
 #include <inttypes.h>
@@ -18,8 +21,34 @@ struct entry *listing_add(struct listing_builder *builder, enum entry_kind kind,
     return VEC_LAST(&builder->listing->entries);
 }
 
+void listing_note_missing(struct listing_builder *builder, const char *problem, const char *tried) {
+    bool is_brief = builder->query->interactive;
+    if (tried[0] && is_brief)
+        text_addf(&builder->listing->tried, "%s (tried %s)\n", problem, tried);
+    if (tried[0] && !is_brief)
+        text_addf(&builder->note, "%s (tried %s)\n", problem, tried);
+    else
+        text_addf(&builder->note, "%s\n", problem);
+}
+
+void listing_note_binary(struct listing_builder *builder, const char *lead_in, const struct object *binary) {
+    struct text problem = {0}, tried = {0};
+    // A newline in a name would start a line of its own.
+    visible_add(&problem, text_span(&binary->problem), CHARSET_UTF8);
+    visible_add(&tried, text_span(&binary->tried), CHARSET_UTF8);
+    if (binary->state == OBJECT_FOUND)
+        text_addf(&problem, "%s is not the build that was profiled: it has no code at these addresses",
+                  object_shown_path(binary));
+    text_add(&builder->note, lead_in);
+    listing_note_missing(builder, text_string(&problem), text_string(&tried));
+    text_free(&problem);
+    text_free(&tried);
+}
+
 struct source *listing_source_of(struct listing_builder *builder, struct place place) {
-    return place.file && place.line ? code_cache_source(builder->annotation.code, place.file) : NULL;
+    return place.file && place.line
+               ? annotation_source(&builder->annotation, builder->annotation.lead, place.file)
+               : NULL;
 }
 
 const char *listing_path(struct listing_builder *builder, string_id file, const struct source *source) {
@@ -78,18 +107,41 @@ static int by_falling_cost(const void *left, const void *right, void *context) {
     return COMPARE(b->annotated.inclusive[SIDE_CURRENT], a->annotated.inclusive[SIDE_CURRENT]);
 }
 
+static bool calls_interrupts(const struct listing_builder *builder, const struct annotated_place *call) {
+    const struct costs *costs = builder->annotation.result->costs[SIDE_CURRENT];
+    return call->callee != NO_ID && strcmp(costs_function_name(costs, call->callee), INTERRUPTS_NAME) == 0;
+}
+
 static void add_calls(struct listing_builder *builder, const struct annotated_place *place, size_t host) {
+    const struct function *functions = builder->annotation.result->profile->functions.items;
     const struct annotated_place *end = end_of_calls(&builder->annotation, place);
     for (const struct annotated_place *call = place + 1; call < end; call++) {
+        if (calls_interrupts(builder, call))
+            continue;
         text_clear(&builder->scratch);
         if (call->calls > 0) {
             format_calls(&builder->scratch, call->calls);
             text_add(&builder->scratch, " to ");
         }
-        add_exit(builder, ENTRY_CALL, *call, host)->remark = call->recursive ? "(recursive)" : NULL;
+        add_exit(builder, ENTRY_CALL, *call, host)->remark = call->recursive                   ? "(recursive)"
+                                                             : functions[call->callee].inlined ? "(inlined)"
+                                                                                               : NULL;
     }
-    sort_stable(builder->listing->entries.items + host + 1, (size_t)(end - place - 1), sizeof(struct entry),
-                by_falling_cost, NULL);
+    sort_stable(builder->listing->entries.items + host + 1, builder->listing->entries.count - host - 1,
+                sizeof(struct entry), by_falling_cost, NULL);
+}
+
+void listing_add_interrupts(struct listing_builder *builder) {
+    struct annotated_place all = annotated_at((struct place){0});
+    bool overflowed = false;
+    VEC_EACH (const struct annotated_place, call, &builder->annotation.places) {
+        for (enum side side = 0; side < SIDE_COUNT && calls_interrupts(builder, call); side++) {
+            all.callee = call->callee;
+            checked_add(&all.inclusive[side], call->inclusive[side], &overflowed);
+        }
+    }
+    if (all.callee != NO_ID && builder->listing->for_people)
+        listing_add(builder, ENTRY_CALL, all, SPAN(""))->remark = "(anywhere above)";
 }
 
 static void describe_counts(struct text *out, const struct jump_site *jump) {

@@ -55,8 +55,9 @@ static void add_batch(struct hot_lines *lines, const struct result *result, cons
     for (size_t i = 0; i < size; i++) {
         annotation_sum(&annotations[i], BY_LINE);
         VEC_EACH (const struct annotated_place, annotated, &annotations[i].places) {
-            struct hot_line line = {batch[i].function, *annotated,
-                                    .weight = annotated_weight(result, annotated, false)};
+            struct hot_line line = {
+                batch[i].function, *annotated, .weight = annotated_weight(result, annotated, false),
+                .unaligned = id_vec_contains(&annotations[i].unaligned_files, annotated->place.file)};
             if (line.weight && annotated->place.line && !annotations[i].base_unplaced)
                 VEC_PUSH(&lines->list, line);
         }
@@ -72,7 +73,11 @@ static void add_batch(struct hot_lines *lines, const struct result *result, cons
 static void add_text(struct hot_lines *lines, struct hot_line *line, const struct result *result) {
     struct code_cache *code = result->loaded->code;
     struct place place = line->annotated.place;
-    const struct source *source = place.file ? code_cache_source(code, place.file) : NULL;
+    enum side side =
+        result->costs[SIDE_CURRENT]->functions[line->function].present ? SIDE_CURRENT : SIDE_BASE;
+    string_id object = result->profile->functions.items[line->function].object;
+    const struct source *source =
+        place.file ? code_cache_source_of_build(code, profile_side_of(side), object, place.file) : NULL;
     struct text text = {0};
     if (source)
         source_add_expanded(&text, span_trim(source_line(source, place.line)));
@@ -81,12 +86,12 @@ static void add_text(struct hot_lines *lines, struct hot_line *line, const struc
     line->text = span_copy(text_span(&text));
     text_clear(&text);
     if (source && !source->problem.length)
-        describe_source_trouble(&text, result, SIDE_CURRENT, source, place.line);
+        describe_source_trouble(&text, result, side, source, place.line);
     add_caveats(lines, text_span(&text));
     text_free(&text);
 }
 
-struct hot_lines hot_lines_find(const struct result *result, size_t count) {
+struct hot_lines hot_lines_rank(const struct result *result, size_t count) {
     code_cache_begin(result->loaded->code, &result->code_paths);
     candidate_vec candidates = find_candidates(result);
     struct hot_lines lines = {0};
@@ -106,6 +111,24 @@ struct hot_lines hot_lines_find(const struct result *result, size_t count) {
         add_text(&lines, line, result);
     code_cache_end(result->loaded->code);
     VEC_FREE(&candidates);
+    return lines;
+}
+
+struct hot_lines hot_lines_find(const struct result *result, size_t count) {
+    struct hot_lines lines = hot_lines_rank(result, count);
+    size_t kept = 0;
+    VEC_EACH (const struct hot_line, line, &lines.list) {
+        if (line->unaligned) {
+            free(line->path);
+            free(line->text);
+        } else {
+            lines.list.items[kept++] = *line;
+        }
+    }
+    if (kept < lines.list.count)
+        text_add(&lines.caveats, "changes of lines are left out: put a copy of the old sources beside the "
+                                 "baseline, in a folder of its own\n");
+    lines.list.count = kept;
     return lines;
 }
 

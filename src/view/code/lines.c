@@ -1,4 +1,5 @@
 // The view of the hottest lines.
+#include "prowl/view/code/baseline_lines.h"
 #include "prowl/view/code/hot_lines.h"
 #include "prowl/view/code/listing.h"
 #include "prowl/view/views.h"
@@ -17,7 +18,6 @@ static struct cell line_cell(struct table *table, size_t item, int field, enum s
     case FIELD_LINE:
         return INTEGER_CELL(line->annotated.place.line);
     case FIELD_PLACE:
-
         text_addf(&table->scratch, "%s:%u", span_basename(span_of(line->file)).data,
                   (unsigned)line->annotated.place.line);
         return TEXT_CELL(text_string(&table->scratch));
@@ -51,7 +51,7 @@ struct table *lines_view(const struct result *result, const struct query *query)
         {"text", "Source", COLUMN_TEXT, .field = FIELD_TEXT},
     };
     struct hot_lines *lines = NEW(struct hot_lines);
-    *lines = hot_lines_find(result, LISTED_LINES);
+    *lines = hot_lines_rank(result, LISTED_LINES);
     struct table *table = table_new(result, &source, lines, lines->list.count);
     table_add_cost(table, (struct column){"self", "Self", COLUMN_COST, FIELD_SELF, SORT_SELF, .main = true});
     table_add_cost(table, (struct column){"inclusive", "Incl", COLUMN_COST, FIELD_INCLUSIVE, SORT_INCLUSIVE,
@@ -60,6 +60,10 @@ struct table *lines_view(const struct result *result, const struct query *query)
     table_sort_by(table, query->sort, SORT_SELF);
     if (lines->list.count == LISTED_LINES)
         text_addf(&table->subject, "the hottest %d", LISTED_LINES);
+    bool unaligned = false;
+    VEC_EACH (const struct hot_line, line, &lines->list)
+        unaligned |= line->unaligned;
+    text_add(&lines->caveats, unaligned ? UNALIGNED_NOTE : "");
     text_add_span(&table->note, span_trim_end(text_span(&lines->caveats)));
     if (!lines->list.count && !lines->caveats.length)
         text_add(&table->note, result->costs[SIDE_BASE]

@@ -53,7 +53,8 @@ static struct cell listing_cell(struct table *table, size_t item, int field, enu
 static void describe_entry(struct table *table, size_t item, struct row *row) {
     const struct listing *listing = table->data;
     const struct entry *entry = &listing->entries.items[item];
-    row->function = entry->annotated.callee != NO_ID ? entry->annotated.callee : listing->function;
+    row->function = entry->annotated.callee != NO_ID && !entry->annotated.inlined ? entry->annotated.callee
+                                                                                  : listing->function;
     row->file = entry->path;
     row->line = entry->annotated.place.line;
     if (entry->kind == ENTRY_FILE)
@@ -67,6 +68,7 @@ static void describe_entry(struct table *table, size_t item, struct row *row) {
 static void free_listing(void *data) {
     struct listing *listing = data;
     VEC_FREE(&listing->entries);
+    text_free(&listing->tried);
     arena_free(&listing->texts);
     free(listing);
 }
@@ -94,40 +96,22 @@ static void add_columns(struct table *table, const struct listing_builder *build
     table_add_column(table, (struct column){"text", titles[mode], COLUMN_TEXT, .field = LISTING_TEXT});
 }
 
-// Optimised C++ has most of its cost in code inlined from headers, but its author looks for their own lines.
-static size_t own_entry_count(const struct result *result, const struct listing *listing) {
-    string_id own_file = result->profile->functions.items[listing->function].file;
-    size_t count = 0;
-    bool has_lines = false;
-    for (; count < listing->entries.count; count++) {
-        const struct entry *entry = &listing->entries.items[count];
-        if (entry->kind == ENTRY_FILE && entry->annotated.place.file != own_file)
-            break;
-        has_lines |=
-            entry->kind == ENTRY_LINE && entry->annotated.place.line && annotated_has_cost(&entry->annotated);
-    }
-    return has_lines && listing->mode == LISTING_SOURCE ? count : listing->entries.count;
+// 0 if there is none.
+static size_t entry_at_place(const struct listing *listing, const struct place *place) {
+    enum entry_kind kind = listing->mode == LISTING_SOURCE ? ENTRY_LINE : ENTRY_INSTRUCTION;
+    for (size_t i = 0; place && i < listing->entries.count; i++)
+        if (listing->entries.items[i].kind == kind &&
+            !place_compare(&listing->entries.items[i].annotated.place, place, listing_grain(listing)))
+            return i;
+    return 0;
 }
 
-// In a function that does next to nothing itself, the place to look at is its costliest call.
-static size_t hottest_entry(const struct result *result, const struct listing *listing, bool by_change) {
-    size_t hottest[2] = {0};
-    int64_t heaviest[2] = {0};
-    for (size_t i = 0, count = own_entry_count(result, listing); i < count; i++) {
-        const struct entry *entry = &listing->entries.items[i];
-        bool is_placed =
-            entry->kind == ENTRY_INSTRUCTION || (entry->kind == ENTRY_LINE && entry->annotated.place.line);
-        for (int inclusive = 0; is_placed && inclusive < 2; inclusive++) {
-            const int64_t *costs = inclusive ? entry->annotated.inclusive : entry->annotated.self;
-            int64_t weight =
-                by_change ? annotated_weight(result, &entry->annotated, inclusive) : costs[SIDE_CURRENT];
-            if (weight > heaviest[inclusive]) {
-                heaviest[inclusive] = weight;
-                hottest[inclusive] = i;
-            }
-        }
-    }
-    return hottest[heaviest[0] <= heaviest[1] / 20];
+static bool lacks_code(const struct listing *listing) {
+    enum entry_kind kind = listing->mode == LISTING_SOURCE ? ENTRY_LINE : ENTRY_INSTRUCTION;
+    VEC_EACH (const struct entry, entry, &listing->entries)
+        if (entry->kind == kind && entry->text[0])
+            return false;
+    return true;
 }
 
 static bool adds_up(const struct annotation *annotation) {
@@ -140,7 +124,7 @@ static bool adds_up(const struct annotation *annotation) {
     return !overflowed && sum <= costs->functions[annotation->function].inclusive;
 }
 
-static struct table *finish_table(struct listing_builder *builder) {
+static struct table *finish_table(struct listing_builder *builder, const struct place *start) {
     const struct result *result = builder->annotation.result;
     struct listing *listing = builder->listing;
     struct table *table = table_new(result, &listing_source, listing, listing->entries.count);
@@ -150,9 +134,8 @@ static struct table *finish_table(struct listing_builder *builder) {
     table->fixed_order = listing->for_people;
     if (!listing->for_people && builder->query->sort != SORT_DEFAULT)
         table_sort_by(table, builder->query->sort, SORT_DEFAULT);
-    table->start_row = hottest_entry(result, listing, true);
-    if (!table->start_row)
-        table->start_row = hottest_entry(result, listing, false);
+    const struct annotated_place *hottest = annotation_hottest(&builder->annotation, listing_grain(listing));
+    table->start_row = entry_at_place(listing, start || !hottest ? start : &hottest->place);
     text_add(&table->subject, costs_function_name(result->costs[SIDE_CURRENT], listing->function));
     text_add(&builder->note, text_string(&builder->annotation.caveats));
     size_t room = builder->query->outline_rows;
@@ -175,9 +158,9 @@ void pass_note_to_scripts(const struct query *query, const struct table *table) 
     text_free(&joined);
 }
 
-struct table *listing_view(const struct result *result, const struct query *query, enum listing_mode mode) {
+struct table *listing_build(const struct result *result, const struct query *query, enum listing_mode mode,
+                            const struct place *start) {
     struct code_cache *code = result->loaded->code;
-    code_cache_begin(code, &result->code_paths);
     struct listing *listing = NEW(struct listing);
     *listing = (struct listing){mode, query->function, .for_people = !query->for_scripts};
     struct listing_builder builder = {.listing = listing, .query = query};
@@ -186,17 +169,25 @@ struct table *listing_view(const struct result *result, const struct query *quer
         listing_add_source(&builder);
     else
         listing_add_assembly(&builder);
+    listing_add_interrupts(&builder);
     listing_link_jumps(listing);
+    listing->lacks_code = lacks_code(listing);
     listing->adds_up = adds_up(&builder.annotation);
     VEC_EACH (struct entry, entry, &listing->entries)
         entry->file = code_cache_file_name(code, entry->annotated.place.file);
 
-    struct table *table = finish_table(&builder);
+    struct table *table = finish_table(&builder, start);
     pass_note_to_scripts(query, table);
     annotation_free(&builder.annotation);
-    code_cache_end(code);
     text_free(&builder.note);
     text_free(&builder.scratch);
+    return table;
+}
+
+struct table *listing_view(const struct result *result, const struct query *query, enum listing_mode mode) {
+    code_cache_begin(result->loaded->code, &result->code_paths);
+    struct table *table = listing_build(result, query, mode, NULL);
+    code_cache_end(result->loaded->code);
     return table;
 }
 

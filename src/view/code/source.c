@@ -2,6 +2,7 @@
 
 #include "prowl/base/checked.h"
 #include "prowl/base/sort.h"
+#include "prowl/view/code/baseline_lines.h"
 
 enum {
     CONTEXT_LINES = 2,
@@ -26,7 +27,7 @@ static int own_then_costly(const void *left, const void *right, void *context) {
 
 static chapter_vec find_chapters(const struct listing_builder *builder) {
     const struct annotation *annotation = &builder->annotation;
-    string_id own_file = annotation->result->profile->functions.items[annotation->function].file;
+    string_id own_file = annotation->own_file;
     chapter_vec chapters = {0};
     bool overflowed = false;
     VEC_EACH (const struct annotated_place, annotated, &annotation->places) {
@@ -87,8 +88,13 @@ static void add_heading(struct page *page, const struct chapter *chapter, bool i
     if (page->source)
         describe_source_trouble(&heading, builder->annotation.result, builder->annotation.lead, page->source,
                                 chapter->end[-1].place.line);
+    const char *tried = page->source ? text_string(&page->source->tried) : "";
     if (heading.length && is_first)
-        text_addf(&builder->note, "%s\n", text_string(&heading));
+        listing_note_missing(builder, text_string(&heading), tried);
+    else if (tried[0] && builder->query->interactive)
+        text_addf(&builder->listing->tried, "%s (tried %s)\n", text_string(&heading), tried);
+    else if (tried[0])
+        text_addf(&heading, " (tried %s)", tried);
     if (is_first)
         text_clear(&heading);
     if (!heading.length)
@@ -115,7 +121,9 @@ static void add_chapter(struct listing_builder *builder, const chapter_vec *chap
             add_context(&page, page.last_wanted);
         struct entry *entry = listing_add_line(builder, *annotated, page.source);
         if (for_people && !annotated->place.line)
-            entry->remark = "(no line)";
+            entry->remark = annotated->inclusive[builder->annotation.lead] || !annotated->inclusive[SIDE_BASE]
+                                ? "(no line)"
+                                : "(lines that are gone)";
         listing_add_exits(builder, annotated);
     }
     add_context(&page, page.last_wanted);
@@ -130,32 +138,37 @@ static bool add_compiled_file(struct listing_builder *builder) {
     struct page page = {builder, code_cache_source(annotation->code, function->file), function->file,
                         .next_line = 1};
     add_context(&page, (uint32_t)MIN(page.source->lines.count, LONGEST_COMPILED));
-    text_add(&builder->note, text_string(&page.source->problem));
-    text_add(&builder->note, page.source->problem.length ? "\n" : "");
+    if (page.source->problem.length)
+        listing_note_missing(builder, text_string(&page.source->problem), text_string(&page.source->tried));
     return true;
 }
 
 static void explain_no_lines(struct listing_builder *builder) {
     const struct annotation *annotation = &builder->annotation;
-    const struct place_costs *place_costs = &annotation->place_costs[annotation->lead];
-    const struct binary *binary = annotation->binaries[annotation->lead];
+    const struct object *binary = annotation->binaries[annotation->lead];
+    string_id object = annotation->result->profile->functions.items[annotation->function].object;
+    bool lacks_symbols = annotation_lacks_symbols(annotation, annotation->lead);
     struct text *note = &builder->note;
-    if (!place_costs->list.count)
-        text_add(note, "this function has no cost in the selection");
-    else if (annotation_lacks_symbols(annotation, annotation->lead))
-        text_add(note,
-                 "no line data: this code has no symbols; use an unstripped build or its debug package");
-    else if (annotation->binary_problem.length)
-        text_addf(note, "no line data: %s", text_string(&annotation->binary_problem));
-    else if (binary && binary->line_problem.length)
-        text_addf(note, "no line data: %s", text_string(&binary->line_problem));
+    const struct object *sought = annotation->sought_binary;
+    // The symbols may be missing because the file is. Only a build id shows that they were to come from here.
+    if (lacks_symbols)
+        sought = code_cache_object(annotation->code, profile_side_of(annotation->lead), object);
+    if (!annotation->place_costs[annotation->lead].list.count) {
+        text_add(note, "this function has no cost in the selection\n");
+        return;
+    }
+    text_add(note, "no line data");
+    if (lacks_symbols && (sought->state == OBJECT_FOUND || !sought->build_id[0]))
+        text_add(note, ": this code has no symbols; use an unstripped build or its debug package\n");
+    else if (sought && !binary)
+        listing_note_binary(builder, ": ", sought);
     else if (binary)
-        text_addf(note, "no line data in %s: build it with -g, or install its debug package", binary->path);
+        text_addf(note, " in %s: build it with -g, or install its debug package\n",
+                  object_shown_path(binary));
     else if (annotation->result->costs[annotation->lead]->has_graph)
-        text_add(note, "no line data: build with -g, or install the debug package, and record again");
+        text_add(note, ": build with -g, or install the debug package, and record again\n");
     else
-        text_add(note, "no line data: the profile names only functions here");
-    text_add_char(note, '\n');
+        text_add(note, ": the profile names only functions here\n");
 }
 
 void listing_add_source(struct listing_builder *builder) {
@@ -174,7 +187,6 @@ void listing_add_source(struct listing_builder *builder) {
         text_addf(&builder->note,
                   "the function seems to have moved, so the baseline's lines are shifted by %+lld\n",
                   (long long)builder->annotation.base_shift);
-    else if (has_lines && !is_crowded && builder->annotation.lead == SIDE_CURRENT &&
-             builder->annotation.place_costs[SIDE_BASE].list.count)
-        text_add(&builder->note, "lines are compared by number, so an edit above one shifts its base cost\n");
+    else if (has_lines && !is_crowded && builder->annotation.unaligned_files.count)
+        text_add(&builder->note, UNALIGNED_NOTE);
 }

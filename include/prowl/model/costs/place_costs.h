@@ -26,9 +26,14 @@ struct place_cost {
     int64_t inclusive; // 0 if `sampled`: then it is in the stack ranges, since they may overlap another place
                        // cost's
     uint32_t id;       // by which stack ranges know it
-    bool sampled;      // from stacks, where an address starts out as an offset in the object's file
-    bool returns;      // the address is that of the instruction after the call
-    bool recursive;    // within a cycle, where its cost would count repeatedly and so is left out
+    uint32_t outer;    // the id of the place cost that stands for the call to this inlined code; 0 for none
+    uint16_t inner_scopes; // how many inlined frames of the same address lie inside its frame
+    bool has_outer_frame;  // a frame of another function stands for the call that inlined it
+    bool inlined;          // the place is in code that was inlined into the function
+    bool encloses;  // it calls such code: its cost is that of other place costs, and it has no instruction
+    bool sampled;   // from stacks, where an address starts out as an offset in the object's file
+    bool returns;   // the address is that of the instruction after the call
+    bool recursive; // within a cycle, where its cost would count repeatedly and so is left out
 };
 
 // Stacks that pass through a place cost. Stacks are numbered so that those inside a call are a run.
@@ -62,6 +67,11 @@ void place_index_free(struct place_index *index);
 struct place_costs place_costs_of(const struct place_index *index, uint32_t function);
 // The function's whole cost as one place cost without a place, which takes no index.
 struct place_costs place_costs_unplaced(const struct costs *costs, uint32_t function);
+// Adds the place that calls the inlined code of the sampled place cost at `index`, and returns its index.
+size_t place_costs_enclose(struct place_costs *place_costs, size_t index, struct place place);
+// Leaves only the cost of the stacks that go on, through the callee `via`, to the function of `inner`.
+// Call graphs don't say which those are, so they keep all the cost of calling `via`.
+void place_costs_restrict(struct place_costs *place_costs, uint32_t via, const struct place_costs *inner);
 void place_costs_free(struct place_costs *place_costs);
 
 enum grain { BY_LINE, BY_ADDRESS };
@@ -75,6 +85,7 @@ struct place_sum {
     uint32_t callee; // NO_ID for the place as a whole
     int64_t self, inclusive, calls;
     bool recursive;
+    bool inlined; // all of it is in inlined code; of a call: the callee is inlined, and counts for its host
 };
 
 typedef VEC(struct place_sum) place_sum_vec;

@@ -10,7 +10,7 @@ struct annotated_place {
     struct place place;
     uint32_t callee; // NO_ID for the place as a whole, which comes before its calls
     int64_t self[SIDE_COUNT], inclusive[SIDE_COUNT], calls;
-    bool recursive;
+    bool recursive, inlined;
 };
 
 struct annotation {
@@ -18,12 +18,14 @@ struct annotation {
     struct code_cache *code;
     uint32_t function;
     struct place_costs place_costs[SIDE_COUNT];
-    struct binary *binaries[SIDE_COUNT]; // NULL unless one is needed, usable and fits the addresses
+    struct object *binaries[SIDE_COUNT]; // NULL unless one is needed, usable and fits the addresses
     enum side lead;                      // whose code is shown: the baseline's for a function that vanished
     bool base_unplaced;                  // the baseline's places can't be matched, so it has no costs here
     int64_t base_shift;                  // added to the baseline's lines, where the function has only moved
-    struct text caveats;                 // raw lines: what makes the result less than sure
-    struct text binary_problem;          // why the lead side has no binary
+    id_vec unaligned_files; // whose lines are compared by number, as nothing shows where they have moved
+    string_id own_file;     // that the function is defined in; 0 if unknown
+    struct text caveats;    // raw lines: what makes the result less than sure
+    const struct object *sought_binary; // the lead side's, usable or not; NULL if none was needed
 
     // Filled by `annotation_sum`; both in order of place.
     VEC(struct annotated_place) places;
@@ -36,12 +38,23 @@ void annotation_open(struct annotation *annotation, const struct result *result,
 void annotation_sum(struct annotation *annotation, enum grain grain);
 void annotation_free(struct annotation *annotation);
 
-// Whether the function stands for all the samples of an object that have no symbol.
+// Whether the function stands for sampled code that has no symbol.
 bool annotation_lacks_symbols(const struct annotation *annotation, enum side side);
+
+static inline enum profile_side profile_side_of(enum side side) {
+    return side == SIDE_BASE ? PROFILE_BASELINE : PROFILE_OWN;
+}
+
+// A file in the version that a side was built from, as far as that can be had.
+struct source *annotation_source(const struct annotation *annotation, enum side side, string_id file);
 
 // Appends what is wrong with showing a file beside a side's costs up to a line, if anything is.
 void describe_source_trouble(struct text *out, const struct result *result, enum side side,
                              const struct source *source, uint32_t last_line);
+
+// The line or instruction with the most cost, where inlined code counts at its call site. NULL if none has
+// any.
+const struct annotated_place *annotation_hottest(const struct annotation *annotation, enum grain grain);
 
 // The address of a byte of the instruction that has the cost.
 static inline uint64_t place_cost_address(const struct place_cost *placed) {

@@ -20,6 +20,15 @@ static inline struct annotated_place annotated_at(struct place place) {
     return (struct annotated_place){.place = place, .callee = NO_ID};
 }
 
+// Fills a listing while the code cache is held. The cursor starts at `start`, unless that is NULL.
+struct table *listing_build(const struct result *result, const struct query *query, enum listing_mode mode,
+                            const struct place *start);
+
+// Notes why a file is not shown. Where it was looked for goes to the listing's `tried`, or a report's note.
+void listing_note_missing(struct listing_builder *builder, const char *problem, const char *tried);
+// Likewise for a binary that is missing or does not fit, after `lead_in`.
+void listing_note_binary(struct listing_builder *builder, const char *lead_in, const struct object *binary);
+
 void listing_add_source(struct listing_builder *builder);
 void listing_add_assembly(struct listing_builder *builder);
 // Finds the targets of jumps, and gives their arrows lanes.
@@ -35,6 +44,9 @@ struct entry *listing_add_line(struct listing_builder *builder, struct annotated
                                struct source *source);
 // Adds the calls and jumps made from a place among the annotation's places, whose entry is the last.
 void listing_add_exits(struct listing_builder *builder, const struct annotated_place *place);
+
+// Adds one row for the calls to interrupts that `listing_add_exits` has left out, if there are any.
+void listing_add_interrupts(struct listing_builder *builder);
 
 // Whether one of the annotation's places is a place that has a cost or, for people, makes a call or a jump.
 bool listing_shows(const struct listing_builder *builder, const struct annotated_place *annotated);

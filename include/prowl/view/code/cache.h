@@ -2,10 +2,10 @@
 #ifndef PROWL_VIEW_CODE_CACHE_H
 #define PROWL_VIEW_CODE_CACHE_H
 
-#include "prowl/code/binary.h"
 #include "prowl/code/source.h"
+#include "prowl/code/tools.h"
 #include "prowl/model/costs/place_costs.h"
-#include "prowl/model/profile.h"
+#include "prowl/symbols/object.h"
 
 struct code_cache *code_cache_new(const struct profile *profile);
 void code_cache_free(struct code_cache *code);
@@ -22,10 +22,22 @@ string_id code_cache_file_id(struct code_cache *code, const char *name);
 // The name lasts as long as the cache.
 const char *code_cache_file_name(const struct code_cache *code, string_id file);
 
-// Valid until the same file is asked for again.
+// The build of an object that one side ran. Sides that ran the same build get the same one.
+struct object *code_cache_object(struct code_cache *code, enum profile_side side, string_id object);
+// Whether the profile's object and the baseline's have the same build id.
+bool code_cache_same_build(const struct code_cache *code, string_id object, string_id base_object);
+
+// The file as it is on this machine.
 struct source *code_cache_source(struct code_cache *code, string_id file);
-struct binary *code_cache_binary(struct code_cache *code, string_id object);
-// Looks up the lines that are wanted of each binary.
-void code_cache_resolve_lines(struct code_cache *code);
+// The version that one side's build of an object was made from, where that can be had: a copy beside the
+// baseline, or one from debuginfod. Else as above.
+struct source *code_cache_source_of_build(struct code_cache *code, enum profile_side side, string_id object,
+                                          string_id file);
+// `align_lines` for two of these sources.
+const id_vec *code_cache_alignment(struct code_cache *code, const struct source *before,
+                                   const struct source *after);
+
+// Whether one of a side's files was written before that time.
+bool side_predates(const struct profile *profile, enum profile_side side, int64_t modified);
 
 #endif

@@ -12,6 +12,7 @@ struct hot_line {
     char *path;                       // where it was found, else as recorded
     char *text;                       // raw, without its indentation; empty if the file is missing
     int64_t weight;
+    bool unaligned; // its change may only be that of the numbering
 };
 
 struct hot_lines {
@@ -19,7 +20,9 @@ struct hot_lines {
     struct text caveats; // raw lines: why some may be wrong or missing
 };
 
-// At most `count`, hottest first; none if the profile has no lines. It may wait for addr2line.
+// At most `count`, hottest first; none if the profile has no lines.
+struct hot_lines hot_lines_rank(const struct result *result, size_t count);
+// Those of them that are not `unaligned`.
 struct hot_lines hot_lines_find(const struct result *result, size_t count);
 void hot_lines_free(struct hot_lines *lines);
 

@@ -54,12 +54,24 @@ struct listing {
     uint32_t function;
     bool for_people; // there are also headings, context, calls and jumps
     VEC(struct entry) entries;
-    int lanes;    // in use
-    bool adds_up; // inclusive costs may be summed; recursion can put one stack on several lines
+    int lanes;         // in use
+    bool adds_up;      // inclusive costs may be summed; recursion can put one stack on several lines
+    bool stands_in;    // for the source of the function that was asked for: it is a caller's, or assembly
+    bool lacks_code;   // it has neither a line's text nor an instruction
+    struct text tried; // raw lines: what was missing, and where it was looked for
     struct arena texts;
 };
 
 struct table *listing_view(const struct result *result, const struct query *query, enum listing_mode mode);
+
+// For a pane. Where the function has no source, it lists the nearest caller that has, starting at the line
+// that leads to most of the function's cost, and its subject says so. Failing that it lists assembly.
+struct table *listing_view_nearest(const struct result *result, const struct query *query,
+                                   enum listing_mode mode);
+
+// Appends raw lines: the chain of inlined calls that a row is part of, and what the listing has tried in
+// vain. `row` may be SIZE_MAX. It may read debug information, so it is for jobs.
+void listing_describe_row(const struct table *table, size_t row, struct text *out);
 
 // TSV and JSON have no place for a table's note, so there it becomes a diagnostic.
 void pass_note_to_scripts(const struct query *query, const struct table *table);

@@ -1,0 +1,128 @@
+// What a pane lists in place of a function that has no source.
+#include "prowl/base/jobs.h"
+#include "prowl/model/paths/node_queue.h"
+#include "prowl/view/code/builder.h"
+
+// Each function that is tried may cost a search for its binary and its source.
+enum { MOST_FUNCTIONS = 64, MOST_STEPS = 4096 };
+
+struct call_line {
+    uint32_t caller;
+    struct place place;
+};
+
+static bool has_text(const struct annotation *annotation, const struct annotated_place *annotated) {
+    return annotated && annotated->place.file &&
+           source_has_line(annotation_source(annotation, annotation->lead, annotated->place.file),
+                           annotated->place.line);
+}
+
+// The line of `caller` that leads, through `via`, to most of `inner`'s cost; line 0 if it has no source.
+static struct place line_leading_to(const struct result *result, uint32_t caller, uint32_t via,
+                                    const struct place_costs *inner) {
+    struct annotation annotation;
+    annotation_open(&annotation, result, caller, BY_LINE);
+    for (enum side side = SIDE_CURRENT + 1; side < SIDE_COUNT; side++)
+        place_costs_free(&annotation.place_costs[side]);
+    place_costs_restrict(&annotation.place_costs[SIDE_CURRENT], via, inner);
+    annotation_sum(&annotation, BY_LINE);
+    const struct annotated_place *hottest = annotation_hottest(&annotation, BY_LINE);
+    // Calls within a cycle have no cost of their own.
+    VEC_EACH (const struct annotated_place, call, &annotation.places)
+        if (!hottest && call->callee == via)
+            hottest = call;
+    struct place place = has_text(&annotation, hottest) ? hottest->place : (struct place){0};
+    annotation_free(&annotation);
+    return place;
+}
+
+// Goes up the paths that lead to the function, the costliest first.
+static struct call_line nearest_call(const struct result *result, uint32_t function) {
+    struct call_tree *tree = result_call_tree(result, TO_CALLERS, NO_ID);
+    struct place_costs inner = result_place_costs(result, SIDE_CURRENT, function);
+    struct node_queue queue = {0};
+    struct id_map tried = {0};
+    id_map_add(&tried, function);
+    struct call_line found = {.caller = NO_ID};
+    uint32_t node = call_tree_child(tree, TREE_ROOT, function);
+    for (size_t step = 0;
+         node != NO_ID && step < MOST_STEPS && tried.count <= MOST_FUNCTIONS && !job_cancelled(); step++) {
+        struct call_node here = *call_tree_node(tree, node);
+        size_t known = tried.count;
+        if (id_map_intern(&tried, here.function) == known)
+            found = (struct call_line){
+                here.function,
+                line_leading_to(result, here.function, call_tree_node(tree, here.parent)->function, &inner)};
+        if (found.place.line)
+            break;
+        for (uint32_t count = call_tree_expand(tree, node); count--;) {
+            uint32_t child = call_tree_node(tree, node)->first_child + count;
+            node_queue_add(&queue, child, call_tree_cost(tree, child)->inclusive);
+        }
+        node = node_queue_take(&queue);
+    }
+    id_map_free(&tried);
+    VEC_FREE(&queue.heap);
+    place_costs_free(&inner);
+    call_tree_free(tree);
+    return found;
+}
+
+static bool starts_on_text(const struct table *table) {
+    const struct listing *listing = table->data;
+    if (listing->lacks_code)
+        return false;
+    const struct entry *start = &listing->entries.items[table->start_row];
+    return start->text[0] || !start->annotated.place.line || start->language;
+}
+
+// What the function's own listing has to say goes to where the user may ask for it.
+static struct table *stand_in(struct table *other, struct table *own) {
+    struct listing *listing = other->data;
+    const struct listing *replaced = own->data;
+    listing->stands_in = true;
+    struct text tried = {0};
+    if (replaced->tried.length)
+        text_add(&tried, text_string(&replaced->tried));
+    else
+        text_addf(&tried, "%s\n", text_string(&own->note));
+    text_add(&tried, text_string(&listing->tried));
+    text_free(&listing->tried);
+    listing->tried = tried;
+    table_free(own);
+    return other;
+}
+
+static struct table *list_other_code(struct table *own, const struct query *query) {
+    const struct result *result = own->result;
+    struct call_line call = nearest_call(result, query->function);
+    if (call.place.line) {
+        struct query of_caller = *query;
+        of_caller.function = call.caller;
+        struct table *table = listing_build(result, &of_caller, LISTING_SOURCE, &call.place);
+        text_clear(&table->subject);
+        text_addf(&table->subject, "called from %s, %s:%u",
+                  costs_function_name(result->costs[SIDE_CURRENT], call.caller),
+                  span_basename(span_of(code_cache_file_name(result->loaded->code, call.place.file))).data,
+                  (unsigned)call.place.line);
+        return stand_in(table, own);
+    }
+    struct table *assembly = listing_build(result, query, LISTING_ASSEMBLY, NULL);
+    if (!((const struct listing *)assembly->data)->lacks_code) {
+        text_add(&assembly->subject, ", which has no source");
+        return stand_in(assembly, own);
+    }
+    table_free(assembly);
+    return own;
+}
+
+struct table *listing_view_nearest(const struct result *result, const struct query *query,
+                                   enum listing_mode mode) {
+    code_cache_begin(result->loaded->code, &result->code_paths);
+    struct table *table = listing_build(result, query, mode, NULL);
+    if (mode == LISTING_SOURCE && !starts_on_text(table) &&
+        result->costs[SIDE_CURRENT]->functions[query->function].present)
+        table = list_other_code(table, query);
+    code_cache_end(result->loaded->code);
+    return table;
+}
