@@ -1,5 +1,6 @@
 // Folded stacks: lines of "outer;…;inner COUNT".
 #include "prowl/read/lines.h"
+#include "prowl/read/publish.h"
 #include "prowl/read/samples/folded_sums.h"
 #include "prowl/read/samples/formats.h"
 #include "prowl/read/samples/sampling.h"
@@ -11,6 +12,7 @@ struct folded {
     id_vec frame_of_name; // by string id: the frame plus one, or 0
     id_vec frames;
     struct folded_sums sums;
+    uint32_t part; // NO_ID until there is a stack
     uint64_t line_count, two_count_lines;
     size_t names, names_with_lines;
 };
@@ -115,6 +117,8 @@ static void add_stack(struct folded *folded, const struct folded_line *line, uin
         VEC_PUSH(&folded->frames, frame);
     }
     id_vec_reverse(&folded->frames, 0);
+    if (folded->part == NO_ID)
+        folded->part = sampling_thread(sampling, -1, -1, SPAN(""));
     if (!sampling->reader->refused)
         folded_sums_add(&folded->sums, sampling_stack(sampling, folded->frames.items, folded->frames.count),
                         line->count);
@@ -150,9 +154,29 @@ static void read_line(struct folded *folded, struct span line, const struct line
         folded->two_count_lines += parse_line(parsed.stack, &parsed) && parsed.stack.length;
 }
 
+static uint32_t add_samples(const struct folded *folded, struct reader *reader) {
+    profile_recording(reader->profile)->lines_are_frames = 2 * folded->names_with_lines > folded->names;
+    return folded->part == NO_ID ? NO_ID : folded_sums_to_samples(&folded->sums, reader, folded->part);
+}
+
+static void complete(struct reader *copy, void *folded) {
+    add_samples(folded, copy);
+}
+
+// A file is mostly sorted by stack, so the start of one would mislead.
+static void publish(void *context) {
+    struct folded *folded = context;
+    struct reader *reader = folded->sampling.reader;
+    if (reader->publisher && reader->publisher->in_stream)
+        reader_publish(reader, (struct growth){.main_event = NO_ID,
+                                               .samples = folded->line_count,
+                                               .complete = complete,
+                                               .context = folded});
+}
+
 static void read_folded(struct reader *reader) {
-    struct folded folded = {.sampling = {.reader = reader}};
-    struct lines lines = {.reader = reader};
+    struct folded folded = {.sampling = {.reader = reader}, .part = NO_ID};
+    struct lines lines = {.reader = reader, .caught_up = publish, .context = &folded};
     for (struct span line; !reader->refused && lines_next(&lines, &line);) {
         // Where files were joined, it would make a second function of the first name.
         span_skip(&line, BYTE_ORDER_MARK);
@@ -165,8 +189,8 @@ static void read_folded(struct reader *reader) {
         reader_warn(reader, 0,
                     "every line has two counts, and the first was taken for part of a name; "
                     "compare two profiles with --base");
-    profile_recording(reader->profile)->lines_are_frames = 2 * folded.names_with_lines > folded.names;
-    sampling_finish(&folded.sampling, folded_sums_finish(&folded.sums, &folded.sampling));
+    sampling_finish(&folded.sampling, add_samples(&folded, reader));
+    folded_sums_free(&folded.sums);
     lines_free(&lines);
     VEC_FREE(&folded.frame_of_name);
     VEC_FREE(&folded.frames);
@@ -178,4 +202,4 @@ static bool is_likely(struct span head) {
 }
 
 const struct format folded_format = {"folded stacks", .recognise = recognise, .read = read_folded,
-                                     .is_likely = is_likely};
+                                     .is_likely = is_likely, .grows = true};

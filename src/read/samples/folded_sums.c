@@ -91,21 +91,24 @@ static uint32_t add_event(struct reader *reader, int64_t scale) {
     return event;
 }
 
-uint32_t folded_sums_finish(struct folded_sums *sums, struct sampling *sampling) {
-    struct reader *reader = sampling->reader;
-    uint32_t event = NO_ID;
-    if (sums->list.count) {
-        uint32_t part = sampling_thread(sampling, -1, -1, SPAN(""));
-        event = add_event(reader, refine_unit(sums));
-        size_t rounded = round_sums(sums);
-        if (rounded)
-            reader_note(reader, "the sums of %zu of the stacks have a fraction, and were rounded", rounded);
-        for (size_t i = 0; i < sums->list.count && !reader->refused; i++)
-            profile_add_sample(
-                reader->profile, part, event,
-                (struct sample){.weight = sums->list.items[i].count.whole, .node = sums->list.items[i].node});
-    }
+uint32_t folded_sums_to_samples(const struct folded_sums *sums, struct reader *reader, uint32_t part) {
+    struct folded_sums whole = {0};
+    VEC_APPEND(&whole.list, sums->list.items, sums->list.count);
+    uint32_t event = add_event(reader, refine_unit(&whole));
+    size_t rounded = round_sums(&whole);
+    if (rounded)
+        reader_note(reader, "the sums of %zu of the stacks have a fraction, and were rounded", rounded);
+    for (size_t i = 0; i < whole.list.count && !reader->refused; i++)
+        profile_add_sample(
+            reader->profile, part, event,
+            (struct sample){.weight = whole.list.items[i].count.whole, .node = whole.list.items[i].node});
+    if (!reader->refused)
+        profile_suggest_event(reader->profile, event);
+    folded_sums_free(&whole);
+    return event;
+}
+
+void folded_sums_free(struct folded_sums *sums) {
     VEC_FREE(&sums->list);
     VEC_FREE(&sums->of_node);
-    return event;
 }

@@ -1,6 +1,7 @@
 #include "prowl/read/samples/perf_samples.h"
 
 #include "prowl/base/checked.h"
+#include "prowl/read/publish.h"
 #include "prowl/read/samples/perf_stack.h"
 #include "prowl/read/samples/sampling.h"
 #include "prowl/read/sched/sched.h"
@@ -36,6 +37,7 @@ struct perf_samples {
     uint32_t main_event;
     bool unterminated; // this line is the last, and had no newline
     bool has_blank_after_chain;
+    uint64_t count;
     size_t lost_stacks;
     int64_t lost_samples;
 };
@@ -69,21 +71,26 @@ static void skip_sample(struct perf_samples *samples, uint64_t line) {
     samples->phase = SKIPPING;
 }
 
-static void add_sample(struct perf_samples *samples) {
+static struct placed_sample place_sample(struct perf_samples *samples, uint32_t node) {
     struct sampling *sampling = &samples->sampling;
     const struct perf_header *header = &samples->sample.header;
-    uint32_t node = perf_stack_node(&samples->stack, samples->phase == IN_CHAIN);
-    sampling->has_stacks |= node != STACK_ROOT;
-    if (node == STACK_ROOT) {
-        samples->lost_stacks += !header->rest.length;
-        node = sampling_stack(sampling, NULL, 0);
-    }
     struct span command = strings_span(&sampling->reader->profile->strings, samples->sample.command);
     uint32_t event = event_of_sample(samples);
     uint32_t part =
         sampling_thread(sampling, header->tid, header->pid, header->has_thread ? command : SPAN(""));
     uint32_t labels = sampling_labels(sampling, command, header->pid, header->cpu);
-    sampling_add(sampling, part, event, (struct sample){header->time, weight_of(header), node, labels});
+    return (struct placed_sample){part, event, {header->time, weight_of(header), node, labels}};
+}
+
+static void add_sample(struct perf_samples *samples) {
+    uint32_t node = perf_stack_node(&samples->stack, samples->phase == IN_CHAIN);
+    samples->sampling.has_stacks |= node != STACK_ROOT;
+    if (node == STACK_ROOT) {
+        samples->lost_stacks += !samples->sample.header.rest.length;
+        node = sampling_stack(&samples->sampling, NULL, 0);
+    }
+    struct placed_sample placed = place_sample(samples, node);
+    sampling_add(&samples->sampling, placed.part, placed.event, placed.sample);
 }
 
 // Without frames, it takes two fields to tell a sample from a stray line.
@@ -115,6 +122,7 @@ static void open_sample(struct perf_samples *samples, const struct perf_header *
         text_add_span(&samples->event_name, header->event);
         samples->event = NO_ID;
     }
+    samples->count++;
     samples->phase = AFTER_HEADER;
     samples->blanks = 0;
     samples->stack.entries.count = 0;
@@ -278,6 +286,28 @@ void perf_samples_add(struct perf_samples *samples, const struct perf_scan *scan
             read_blank_line(samples);
         }
     }
+}
+
+static void add_to_copy(struct reader *copy, void *context) {
+    const struct placed_sample *placed = context;
+    sampling_add(&(struct sampling){.reader = copy}, placed->part, placed->event, placed->sample);
+}
+
+void perf_samples_publish(struct perf_samples *samples) {
+    struct reader *reader = samples->sampling.reader;
+    struct growth growth = {samples->sampling.extent, .samples = samples->count,
+                            .lost = (uint64_t)samples->lost_samples};
+    // Only the next line ends a sample without a call chain, and in a stream that may be long in coming.
+    struct placed_sample open;
+    if (samples->phase == AFTER_HEADER && samples->stack.entries.count && !samples->has_blank_after_chain &&
+        samples->sample.header.time != SAMPLE_NO_TIME && perf_stack_is_whole(&samples->stack) &&
+        reader_is_due(reader, growth) && reader->publisher->in_stream) {
+        open = place_sample(samples, perf_stack_node(&samples->stack, false));
+        growth.complete = add_to_copy;
+        growth.context = &open;
+    }
+    growth.main_event = samples->main_event;
+    reader_publish(reader, growth);
 }
 
 static bool is_surely_cut(const struct perf_samples *samples) {

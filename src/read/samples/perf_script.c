@@ -37,6 +37,10 @@ static void merge(void *state, struct piece *piece) {
     perf_samples_add(worker->script->samples, &worker->scan, piece->unterminated);
 }
 
+static void publish(void *script) {
+    perf_samples_publish(((struct perf_script *)script)->samples);
+}
+
 static void free_worker(void *state) {
     perf_scan_free(&((struct worker *)state)->scan);
     free(state);
@@ -47,7 +51,7 @@ size_t perf_script_read(struct reader *reader) {
     struct perf_script script;
     perf_layout_find(input_head(reader->input), &script.layout);
     script.samples = perf_samples_new(reader, script.layout);
-    pieces_read(reader, &format, &script);
+    pieces_follow(reader, &format, &script, publish);
     return perf_samples_finish(script.samples);
 }
 
@@ -60,4 +64,5 @@ static void read_perf_script(struct reader *reader) {
                     lost);
 }
 
-const struct format perf_script_format = {"perf script", .recognise = recognise, .read = read_perf_script};
+const struct format perf_script_format = {"perf script", .recognise = recognise, .read = read_perf_script,
+                                          .grows = true};

@@ -145,7 +145,7 @@ void sampling_add(struct sampling *sampling, uint32_t part, uint32_t event, stru
     if (sampling->reader->refused)
         return;
     if (sample.time == SAMPLE_NO_TIME) {
-        VEC_PUSH(&sampling->timeless, (struct timeless_sample){part, event, sample});
+        VEC_PUSH(&sampling->timeless, (struct placed_sample){part, event, sample});
         return;
     }
     if (event != NO_ID)
@@ -156,7 +156,7 @@ void sampling_add(struct sampling *sampling, uint32_t part, uint32_t event, stru
 }
 
 static void add_timeless(struct sampling *sampling) {
-    VEC_EACH (struct timeless_sample, waiting, &sampling->timeless) {
+    VEC_EACH (struct placed_sample, waiting, &sampling->timeless) {
         waiting->sample.time = sampling->extent.end;
         sampling_add(sampling, waiting->part, waiting->event, waiting->sample);
     }

@@ -2,7 +2,7 @@
 // into the integers that costs are. Repeats of a stack take no memory.
 #ifndef PROWL_READ_SAMPLES_FOLDED_SUMS_H
 #define PROWL_READ_SAMPLES_FOLDED_SUMS_H
-#include "prowl/read/samples/sampling.h"
+#include "prowl/read/reader.h"
 
 struct folded_count {
     int64_t whole;
@@ -25,8 +25,11 @@ struct folded_sums {
 
 void folded_sums_add(struct folded_sums *sums, uint32_t node, struct folded_count count);
 
-// Adds a sample for each sum, and frees them. Sums are rounded so that the total is too. If those below 1
-// matter, as in a profile in seconds, the unit becomes 1/1000 or smaller. Returns the event, or NO_ID.
-uint32_t folded_sums_finish(struct folded_sums *sums, struct sampling *sampling);
+// Adds a sample to `part` for each sum, and suggests their event. Sums are rounded so that the total is too.
+// If those below 1 matter, as in a profile in seconds, the unit becomes 1/1000 or smaller. Returns the event,
+// or NO_ID after refusing the file.
+uint32_t folded_sums_to_samples(const struct folded_sums *sums, struct reader *reader, uint32_t part);
+
+void folded_sums_free(struct folded_sums *sums);
 
 #endif

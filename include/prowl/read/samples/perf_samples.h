@@ -9,6 +9,8 @@ struct perf_samples *perf_samples_new(struct reader *reader, struct perf_layout 
 // `unterminated` says that the input ends with the scan's last line, which had no newline.
 void perf_samples_add(struct perf_samples *samples, const struct perf_scan *scan, bool unterminated);
 
+void perf_samples_publish(struct perf_samples *samples);
+
 // Frees `samples`. Returns how many had lost their stack.
 size_t perf_samples_finish(struct perf_samples *samples);
 

@@ -9,7 +9,7 @@
 // samples are put at the end of the recording, with a note.
 #define SAMPLE_NO_TIME INT64_MIN
 
-struct timeless_sample {
+struct placed_sample {
     uint32_t part, event;
     struct sample sample;
 };
@@ -26,7 +26,7 @@ struct sampling {
     bool has_stacks;              // some sample has a frame, as those of most scheduler traces have not
     struct strings label_sources; // each "string" is a comm, pid and cpu
     id_vec label_sets;            // by id in `label_sources`
-    VEC(struct timeless_sample) timeless;
+    VEC(struct placed_sample) timeless;
     uint64_t skipped_count;
     VEC(int64_t) skipped_weights; // by event
 };
