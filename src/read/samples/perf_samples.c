@@ -15,10 +15,16 @@ enum phase {
     SKIPPING, // the frames of a damaged sample
 };
 
+// What all headers with one source hash have in common.
+struct source {
+    string_id command, event_name; // the latter as printed
+    uint32_t part, event, labels;  // NO_ID until a sample is added
+};
+
 struct open_sample {
     uint64_t line;
     struct perf_header header; // its texts may be gone with their piece
-    string_id command;
+    uint32_t source;
     uint64_t spacing; // blank lines under the header; as many between its frames don't end it
     bool interrupted; // by a stray line, which does harm only if frames follow
 };
@@ -32,8 +38,9 @@ struct perf_samples {
     uint64_t blanks; // lines since the last header or frame
     enum phase phase;
     struct open_sample sample;
-    struct text event_name; // as last printed
-    uint32_t event;         // of that name; NO_ID until a sample needs it
+    struct id_map source_ids;
+    VEC(struct source) sources;
+    struct placed_sample shown; // the open sample, in the copy being published
     uint32_t main_event;
     bool unterminated; // this line is the last, and had no newline
     bool has_blank_after_chain;
@@ -46,16 +53,8 @@ static int64_t weight_of(const struct perf_header *header) {
     return header->period < 0 ? 1 : header->period;
 }
 
-static uint32_t event_of_sample(struct perf_samples *samples) {
-    bool has_period = samples->sample.header.period >= 0;
-    struct span name = text_span(&samples->event_name);
-    if (!name.length && !has_period)
-        return NO_ID;
-    if (samples->event == NO_ID)
-        samples->event = sampling_event(&samples->sampling, name.length ? name : SPAN("period"), has_period);
-    if (samples->main_event == NO_ID)
-        samples->main_event = samples->event;
-    return samples->event;
+static struct source *source_of(const struct perf_samples *samples) {
+    return &samples->sources.items[samples->sample.source];
 }
 
 static bool is_open(const struct perf_samples *samples) {
@@ -65,21 +64,35 @@ static bool is_open(const struct perf_samples *samples) {
 static void skip_sample(struct perf_samples *samples, uint64_t line) {
     if (samples->phase != SKIPPING) {
         reader_warn(samples->sampling.reader, line, "a sample is cut or damaged; it was skipped");
-        sampling_skip(&samples->sampling, 1, is_open(samples) ? samples->event : NO_ID,
+        sampling_skip(&samples->sampling, 1, is_open(samples) ? source_of(samples)->event : NO_ID,
                       weight_of(&samples->sample.header));
     }
     samples->phase = SKIPPING;
 }
 
-static struct placed_sample place_sample(struct perf_samples *samples, uint32_t node) {
+static void place_source(struct perf_samples *samples, struct source *source) {
     struct sampling *sampling = &samples->sampling;
+    const struct strings *strings = &sampling->reader->profile->strings;
     const struct perf_header *header = &samples->sample.header;
-    struct span command = strings_span(&sampling->reader->profile->strings, samples->sample.command);
-    uint32_t event = event_of_sample(samples);
-    uint32_t part =
-        sampling_thread(sampling, header->tid, header->pid, header->has_thread ? command : SPAN(""));
-    uint32_t labels = sampling_labels(sampling, command, header->pid, header->cpu);
-    return (struct placed_sample){part, event, {header->time, weight_of(header), node, labels}};
+    struct span name = source->event_name ? strings_span(strings, source->event_name) : SPAN("period");
+    if (source->event_name || header->period >= 0)
+        source->event = sampling_event(sampling, name, header->period >= 0);
+    if (samples->main_event == NO_ID)
+        samples->main_event = source->event;
+    source->part = sampling_thread(sampling, header->tid, header->pid, SPAN(""));
+    source->labels =
+        sampling_labels(sampling, strings_span(strings, source->command), header->pid, header->cpu);
+}
+
+static struct placed_sample place_sample(struct perf_samples *samples, uint32_t node) {
+    const struct perf_header *header = &samples->sample.header;
+    struct source *source = source_of(samples);
+    if (source->part == NO_ID)
+        place_source(samples, source);
+    if (source->part != NO_ID && source->command && header->has_thread)
+        samples->sampling.reader->profile->parts.items[source->part].name = source->command;
+    return (struct placed_sample){
+        source->part, source->event, {header->time, weight_of(header), node, source->labels}};
 }
 
 static void add_sample(struct perf_samples *samples) {
@@ -111,17 +124,15 @@ static void close_sample(struct perf_samples *samples) {
     samples->phase = BETWEEN_SAMPLES;
 }
 
-static void open_sample(struct perf_samples *samples, const struct perf_header *header) {
+static void open_sample(struct perf_samples *samples, const struct scanned_header *scanned) {
     struct profile *profile = samples->sampling.reader->profile;
-    string_id command = samples->sample.command;
-    if (!span_equals(strings_span(&profile->strings, command), header->command))
-        command = profile_intern(profile, header->command);
-    samples->sample = (struct open_sample){samples->line, *header, .command = command};
-    if (!span_equals(text_span(&samples->event_name), header->event)) {
-        text_clear(&samples->event_name);
-        text_add_span(&samples->event_name, header->event);
-        samples->event = NO_ID;
-    }
+    const struct perf_header *header = &scanned->fields;
+    uint32_t source = id_map_intern(&samples->source_ids, scanned->source_hash);
+    if (source == samples->sources.count)
+        VEC_PUSH(&samples->sources,
+                 (struct source){profile_intern(profile, header->command),
+                                 profile_intern(profile, header->event), NO_ID, NO_ID, NO_ID});
+    samples->sample = (struct open_sample){samples->line, *header, .source = source};
     samples->count++;
     samples->phase = AFTER_HEADER;
     samples->blanks = 0;
@@ -167,7 +178,8 @@ static void read_stray_line(struct perf_samples *samples, struct span text) {
 // False if the line can't be part of a whole sample.
 static bool continue_sample(struct perf_samples *samples, bool is_frame) {
     if (samples->phase == BETWEEN_SAMPLES && samples->layout.lacks_headers)
-        open_sample(samples, &(struct perf_header){.pid = -1, .tid = -1, .cpu = -1, .period = -1});
+        open_sample(samples,
+                    &(struct scanned_header){.fields = {.pid = -1, .tid = -1, .cpu = -1, .period = -1}});
     bool continues = is_open(samples) && !samples->sample.interrupted;
     if (!continues) {
         skip_sample(samples, samples->line);
@@ -234,8 +246,9 @@ static void read_record(struct perf_samples *samples, struct span text) {
         samples->lost_samples = saturated_sum(samples->lost_samples, lost);
 }
 
-static void read_header(struct perf_samples *samples, const struct perf_header *header,
+static void read_header(struct perf_samples *samples, const struct scanned_header *scanned,
                         const struct scanned_line *line) {
+    const struct perf_header *header = &scanned->fields;
     close_sample(samples);
     if (header->is_record) {
         read_record(samples, header->rest);
@@ -248,7 +261,7 @@ static void read_header(struct perf_samples *samples, const struct perf_header *
         sched_add(samples->sched,
                   &(struct sched_line){header->command, header->pid, header->tid, header->cpu, header->time,
                                        header->event, header->rest, .number = samples->line});
-    open_sample(samples, header);
+    open_sample(samples, scanned);
     uint32_t frame = line->length ? perf_stack_learn(&samples->stack, line) : NO_ID;
     if (frame != NO_ID)
         VEC_PUSH(&samples->stack.entries, (struct stack_entry){.line = frame, .source = NO_ID});
@@ -260,13 +273,12 @@ struct perf_samples *perf_samples_new(struct reader *reader, struct perf_layout 
                                      .layout = layout,
                                      .stack = {.addresses = {.profile = reader->profile}},
                                      .sched = sched_new(reader),
-                                     .event = NO_ID,
                                      .main_event = NO_ID};
     return samples;
 }
 
 void perf_samples_add(struct perf_samples *samples, const struct perf_scan *scan, bool unterminated) {
-    const struct perf_header *header = scan->headers.items;
+    const struct scanned_header *header = scan->headers.items;
     const struct scanned_line *next = scan->lines.items, *end = next + scan->lines.count;
     while (next != end && !samples->sampling.reader->refused) {
         const struct scanned_line *line = next++;
@@ -288,24 +300,33 @@ void perf_samples_add(struct perf_samples *samples, const struct perf_scan *scan
     }
 }
 
-static void add_to_copy(struct reader *copy, void *context) {
-    const struct placed_sample *placed = context;
-    sampling_add(&(struct sampling){.reader = copy}, placed->part, placed->event, placed->sample);
+static void complete(struct reader *copy, void *context) {
+    const struct placed_sample *shown = &((struct perf_samples *)context)->shown;
+    if (shown->part != NO_ID)
+        sampling_add(&(struct sampling){.reader = copy}, shown->part, shown->event, shown->sample);
+}
+
+static void forget_stacks(void *context) {
+    struct perf_samples *samples = context;
+    samples->shown.part = NO_ID;
+    samples->sampling.nodes.count = 0;
+    perf_stack_forget_chains(&samples->stack);
 }
 
 void perf_samples_publish(struct perf_samples *samples) {
     struct reader *reader = samples->sampling.reader;
-    struct growth growth = {samples->sampling.extent, .samples = samples->count,
-                            .lost = (uint64_t)samples->lost_samples};
+    struct growth growth = {samples->sampling.extent,
+                            .samples = samples->count,
+                            .lost = (uint64_t)samples->lost_samples,
+                            .complete = complete,
+                            .forget_stacks = samples->sampling.timeless.count ? NULL : forget_stacks,
+                            .context = samples};
     // Only the next line ends a sample without a call chain, and in a stream that may be long in coming.
-    struct placed_sample open;
+    samples->shown.part = NO_ID;
     if (samples->phase == AFTER_HEADER && samples->stack.entries.count && !samples->has_blank_after_chain &&
         samples->sample.header.time != SAMPLE_NO_TIME && perf_stack_is_whole(&samples->stack) &&
-        reader_is_due(reader, growth) && reader->publisher->in_stream) {
-        open = place_sample(samples, perf_stack_node(&samples->stack, false));
-        growth.complete = add_to_copy;
-        growth.context = &open;
-    }
+        reader_is_due(reader, growth) && reader->publisher->in_stream)
+        samples->shown = place_sample(samples, perf_stack_node(&samples->stack, false));
     growth.main_event = samples->main_event;
     reader_publish(reader, growth);
 }
@@ -316,7 +337,7 @@ static bool is_surely_cut(const struct perf_samples *samples) {
     if (samples->phase != AFTER_HEADER || samples->stack.entries.count)
         return false;
     return samples->has_blank_after_chain ||
-           (samples->unterminated && (samples->sampling.has_stacks || !samples->event_name.length));
+           (samples->unterminated && (samples->sampling.has_stacks || !samples->sample.header.event.length));
 }
 
 // No line closed the last sample. It is skipped if it is surely cut, and kept with a warning if it may be.
@@ -346,7 +367,8 @@ size_t perf_samples_finish(struct perf_samples *samples) {
     sched_finish(samples->sched, samples->sampling.extent.end);
     sampling_finish(&samples->sampling, samples->main_event);
     size_t lost = samples->lost_stacks;
-    text_free(&samples->event_name);
+    id_map_free(&samples->source_ids);
+    VEC_FREE(&samples->sources);
     free(samples);
     return lost;
 }

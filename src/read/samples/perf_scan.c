@@ -19,14 +19,20 @@ static inline uint64_t fold(uint64_t a, uint64_t b) {
 static inline uint64_t hash_line(struct span text) {
     char short_text[16] = {0};
     const char *at = text.data, *last = short_text;
-    if (text.length < sizeof short_text)
-        at = memcpy(short_text, text.data, text.length);
-    else
-        last = span_end(text) - 16;
-    uint64_t hash = text.length;
-    for (; at < last; at += 16)
-        hash = fold(word_at(at), word_at(at + 8) ^ hash);
+    uint64_t hash = 0;
+    if (text.length < sizeof short_text) {
+        memcpy(short_text, text.data, text.length);
+    } else {
+        for (last = span_end(text) - 16; at < last; at += 16)
+            hash = fold(word_at(at), word_at(at + 8) ^ hash);
+    }
     return fold(word_at(last), word_at(last + 8) ^ hash) + text.length;
+}
+
+static uint64_t hash_source(const struct perf_header *header) {
+    uint64_t texts = fold(hash_line(header->command), hash_line(header->event));
+    return fold(fold(texts + (header->period >= 0), (uint64_t)header->cpu),
+                fold((uint64_t)header->pid, (uint64_t)header->tid));
 }
 
 // For a line that is not plainly a frame. Narrows `text` to what a stack needs of it.
@@ -37,7 +43,7 @@ static enum perf_line_kind classify(struct perf_scan *scan, struct span *text, s
     if (perf_may_be_header(*text) && perf_header_parse(*text, layout, &header)) {
         if (span_is(header.event, "metric")) // of the samples above it
             return PERF_LINE_LISTING;
-        VEC_PUSH(&scan->headers, header);
+        VEC_PUSH(&scan->headers, (struct scanned_header){header, hash_source(&header)});
         *text = header.frame;
         return PERF_LINE_HEADER;
     }

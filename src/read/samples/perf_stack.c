@@ -25,6 +25,11 @@ static bool parse_line(struct profile *profile, struct span text, struct stack_l
     return true;
 }
 
+void perf_stack_forget_chains(struct perf_stack *stack) {
+    free(stack->chains);
+    stack->chains = NULL;
+}
+
 uint32_t perf_stack_learn(struct perf_stack *stack, const struct scanned_line *scanned) {
     struct hash_probe probe = hash_index_probe(&stack->line_index, scanned->hash);
     for (uint32_t id; (id = hash_probe_next(&probe)) != NO_ID;)
@@ -36,8 +41,8 @@ uint32_t perf_stack_learn(struct perf_stack *stack, const struct scanned_line *s
     line.hash = scanned->hash;
     line.frame = NO_ID;
     // Chains without objects were whole until now.
-    if (line.has_object && !stack->has_objects && stack->chains)
-        memset(stack->chains, 0, KNOWN_CHAINS * sizeof *stack->chains);
+    if (line.has_object && !stack->has_objects)
+        perf_stack_forget_chains(stack);
     stack->has_objects |= line.has_object;
     uint32_t id = (uint32_t)stack->lines.count;
     hash_index_add(&stack->line_index, line.hash, id);
@@ -162,6 +167,6 @@ void perf_stack_finish(struct perf_stack *stack) {
     hash_index_free(&stack->line_index);
     id_map_free(&stack->contexts);
     VEC_FREE(&stack->context_frames);
-    free(stack->chains);
+    perf_stack_forget_chains(stack);
     VEC_FREE(&stack->entries);
 }

@@ -25,10 +25,15 @@ struct scanned_line {
     uint64_t chain_hash;
 };
 
+struct scanned_header {
+    struct perf_header fields;
+    uint64_t source_hash; // of the thread, its name, the CPU and the event
+};
+
 // A zeroed scan is empty. It borrows from the piece.
 struct perf_scan {
     VEC(struct scanned_line) lines;
-    VEC(struct perf_header) headers;
+    VEC(struct scanned_header) headers;
 };
 
 // Replaces the scan with that of `text`, whose lines all end in LF.

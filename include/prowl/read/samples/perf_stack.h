@@ -60,6 +60,8 @@ const struct scanned_line *perf_stack_recall(const struct perf_stack *stack, con
 // Starts fetching what that will look at first.
 void perf_stack_prefetch(const struct perf_stack *stack, const struct scanned_line *first);
 
+void perf_stack_forget_chains(struct perf_stack *stack);
+
 // Whether the last entry is inlined into the innermost frame of `outer`, which then is another frame.
 bool perf_stack_is_inlined_into(const struct perf_stack *stack, struct known_chain outer);
 
