@@ -267,15 +267,19 @@ void annotation_free(struct annotation *annotation) {
     VEC_FREE(&annotation->jumps);
 }
 
-// A call to the function itself leads back to the same lines, so it doesn't count.
+// What is spent in other functions counts half, as they have listings of their own. A call to the function
+// itself leads back to the same lines, so it doesn't count.
 static int64_t heat_of(const struct annotation *annotation, const struct annotated_place *place,
                        bool by_change) {
     struct annotated_place own = *place;
+    const struct function *functions = annotation->result->profile->functions.items;
     const struct annotated_place *end = annotation->places.items + annotation->places.count;
     bool overflowed = false;
     for (const struct annotated_place *call = place + 1; call < end && call->callee != NO_ID; call++)
-        for (enum side side = 0; call->callee == annotation->function && side < SIDE_COUNT; side++)
-            checked_subtract(&own.inclusive[side], call->inclusive[side], &overflowed);
+        for (enum side side = 0; !functions[call->callee].inlined && side < SIDE_COUNT; side++)
+            checked_subtract(&own.inclusive[side],
+                             call->inclusive[side] / (call->callee == annotation->function ? 1 : 2),
+                             &overflowed);
     if (!by_change)
         return MAX(own.inclusive[SIDE_CURRENT], own.self[SIDE_CURRENT]);
     return MAX(annotated_weight(annotation->result, &own, true),

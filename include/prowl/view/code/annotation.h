@@ -52,8 +52,8 @@ struct source *annotation_source(const struct annotation *annotation, enum side 
 void describe_source_trouble(struct text *out, const struct result *result, enum side side,
                              const struct source *source, uint32_t last_line);
 
-// The line or instruction with the most cost, where inlined code counts at its call site. NULL if none has
-// any.
+// The line or instruction to look at first: the costliest, where inlined code counts at its call. NULL if
+// none has any.
 const struct annotated_place *annotation_hottest(const struct annotation *annotation, enum grain grain);
 
 // The address of a byte of the instruction that has the cost.
