@@ -196,37 +196,6 @@ TEST(lines_are_found_with_or_without_stacks_and_position_independence) {
     assert_line_is_found("-pie", "--per-thread"); // which keeps no times
 }
 
-// Opens the header of a piped recording, with `script` as the only perf on PATH.
-static struct outcome with_perf(const char *script) {
-    const char *perf = scratch_path("bin/perf");
-    unlink(perf);
-    if (script)
-        chmod(scratch_file("bin/perf", formatted("#!/bin/sh\n%s\n", script)), 0755);
-    return RUN("env", formatted("PATH=%s", scratch_path("bin")), prowl_path(), "--report",
-               scratch_bytes("header.data", SPAN("PERFILE2\x10\0\0\0\0\0\0\0")));
-}
-
-TEST(a_missing_perf_is_named) {
-    struct outcome outcome = with_perf(NULL);
-    assert_int_equal(outcome.status, 1);
-    assert_contains(outcome.err, "header.data: can't run perf: it is not installed; install perf");
-}
-
-TEST(a_failing_perf_is_quoted_and_its_samples_are_kept) {
-    struct outcome outcome = with_perf("echo incompatible file format >&2; exit 1");
-    assert_int_equal(outcome.status, 1);
-    assert_contains(outcome.err, "perf failed: incompatible file format");
-    outcome = with_perf("echo 'app 7 1.0: 1 cycles: 11 kept (/a)'; echo bad record >&2; exit 1");
-    assert_contains(output_of(outcome), "kept");
-    assert_contains(outcome.err, "perf failed: bad record; the samples before that were kept");
-}
-
-TEST(a_recording_without_samples_says_so) {
-    struct outcome outcome = with_perf("echo '# cmdline : perf record true'");
-    assert_int_equal(outcome.status, 1);
-    assert_contains(outcome.err, "has no samples");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(self_costs_are_those_of_perf_report),
@@ -237,9 +206,6 @@ int main(void) {
         cmocka_unit_test(a_cut_recording_keeps_its_whole_samples),
         cmocka_unit_test(a_recording_that_was_killed_keeps_its_samples),
         cmocka_unit_test(lines_are_found_with_or_without_stacks_and_position_independence),
-        cmocka_unit_test(a_missing_perf_is_named),
-        cmocka_unit_test(a_failing_perf_is_quoted_and_its_samples_are_kept),
-        cmocka_unit_test(a_recording_without_samples_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,23 @@
+// What is mapped where in one process, or in the kernel.
+#ifndef PROWL_READ_PERF_ADDRESS_SPACE_H
+#define PROWL_READ_PERF_ADDRESS_SPACE_H
+
+#include "prowl/base/vec.h"
+
+struct mapping {
+    uint64_t start, end;
+    uint64_t offset; // of `start`, in the object
+    uint32_t object;
+};
+
+struct address_space {
+    VEC(struct mapping) mappings; // in order, and without overlaps
+    uint32_t version;             // its owner keeps this apart from that of any other content
+};
+
+// Replaces what the mapping overlaps, as nothing records an unmapping.
+void address_space_add(struct address_space *space, struct mapping mapping);
+// NULL if the address is not mapped.
+const struct mapping *address_space_find(const struct address_space *space, uint64_t address);
+
+#endif
