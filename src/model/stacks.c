@@ -12,12 +12,12 @@ void stacks_init(struct stacks *stacks) {
 
 uint32_t stacks_frame(struct stacks *stacks, struct frame frame) {
     uint64_t hash = hash_mix(hash_mix(id_pair(frame.function, frame.line), frame.address << 20),
-                             frame.address + frame.file);
+                             frame.address + id_pair(frame.inner_scopes, frame.file));
     struct hash_probe probe = hash_index_probe(&stacks->frame_index, hash);
     for (uint32_t id; (id = hash_probe_next(&probe)) != NO_ID;) {
         const struct frame *known = &stacks->frames.items[id];
         if (known->function == frame.function && known->file == frame.file && known->line == frame.line &&
-            known->address == frame.address)
+            known->address == frame.address && known->inner_scopes == frame.inner_scopes)
             return id;
     }
     uint32_t id = (uint32_t)stacks->frames.count;
