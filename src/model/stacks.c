@@ -26,23 +26,32 @@ uint32_t stacks_frame(struct stacks *stacks, struct frame frame) {
     return id;
 }
 
-static uint32_t extend_path(struct stacks *stacks, uint32_t parent, uint32_t function) {
-    uint64_t hash = hash_mix(0, id_pair(parent, function));
-    struct hash_probe probe = hash_index_probe(&stacks->path_index, hash);
-    for (uint32_t id; (id = hash_probe_next(&probe)) != NO_ID;)
-        if (stacks->paths.items[id].parent == parent && stacks->paths.items[id].function == function)
-            return id;
-    uint32_t id = (uint32_t)stacks->paths.count;
-    hash_index_add(&stacks->path_index, hash, id);
-    VEC_PUSH(&stacks->paths, (struct call_path){parent, function});
-    return id;
+static bool is_path(const struct stacks *stacks, uint32_t id, struct call_path path) {
+    return stacks->paths.items[id].parent == path.parent && stacks->paths.items[id].function == path.function;
+}
+
+// Like a node, a path that comes right after its parent stays out of the index.
+static uint32_t extend_path(struct stacks *stacks, struct call_path path) {
+    uint32_t added = (uint32_t)stacks->paths.count, next = path.parent + 1;
+    if (next != added) {
+        if (is_path(stacks, next, path))
+            return next;
+        uint64_t hash = hash_mix(0, id_pair(path.parent, path.function));
+        struct hash_probe probe = hash_index_probe(&stacks->path_index, hash);
+        for (uint32_t id; (id = hash_probe_next(&probe)) != NO_ID;)
+            if (is_path(stacks, id, path))
+                return id;
+        hash_index_add(&stacks->path_index, hash, added);
+    }
+    VEC_PUSH(&stacks->paths, path);
+    return added;
 }
 
 static uint32_t add_node(struct stacks *stacks, uint32_t parent, uint32_t frame) {
     if (stacks->nodes.count >= LIMIT_IDS)
         fatal("the profile has more than %u distinct stacks", LIMIT_IDS);
-    uint32_t path =
-        extend_path(stacks, stacks->nodes.items[parent].path, stacks->frames.items[frame].function);
+    uint32_t path = extend_path(
+        stacks, (struct call_path){stacks->nodes.items[parent].path, stacks->frames.items[frame].function});
     VEC_PUSH(&stacks->nodes, (struct stack_node){parent, frame, path});
     return (uint32_t)stacks->nodes.count - 1;
 }

@@ -2,107 +2,122 @@
 #include "prowl/base/checked.h"
 #include "prowl/model/costs/stack_costs.h"
 
-// The tree before it is put in depth-first order: a parent comes before its children.
-typedef VEC(struct tree_node) draft_tree;
+enum { PATH_IS_USED = 1, PATH_HAS_SELF = 2 };
 
-static void add_weight(struct costs *costs, struct tree_node *node, int64_t self, int64_t calls) {
-    checked_add(&node->self, self, &costs->overflowed);
-    node->calls += calls;
-}
+// The tree's shape before it is put in depth-first order: a parent comes before its children.
+struct draft {
+    VEC(struct call_path) nodes;
+    struct hash_index index; // of the nodes that don't come right after their parent
+    bool may_merge;          // hiding, merging and folding make different paths equal
+    uint32_t hidden;         // takes the self cost of paths that vanish whole; 0 until one does
+};
 
-// One node for each path that has a cost or a call, or leads to one.
-static draft_tree draft_paths(struct costs *costs) {
+// By path. One is used if it has a cost or a call, or leads to one.
+static uint32_t *mark_paths(const struct costs *costs) {
     const struct stacks *stacks = &costs->profile->stacks;
-    // First a mark on each path in use, then its node.
-    uint32_t *node_of = NEW_ARRAY(uint32_t, stacks->paths.count);
-    for (size_t id = 0; id < stacks->nodes.count; id++)
-        node_of[stacks->nodes.items[id].path] |= (costs->node_self[id] | costs->node_calls[id]) != 0;
-    for (size_t id = stacks->paths.count - 1; id > STACK_ROOT; id--)
-        node_of[stacks->paths.items[id].parent] |= node_of[id];
-
-    draft_tree draft = {0};
-    VEC_PUSH(&draft, (struct tree_node){.function = NO_ID, .parent = NO_ID});
-    node_of[STACK_ROOT] = 0;
-    for (size_t id = STACK_ROOT + 1; id < stacks->paths.count; id++) {
-        if (!node_of[id])
-            continue;
-        const struct call_path *path = &stacks->paths.items[id];
-        node_of[id] = (uint32_t)draft.count;
-        VEC_PUSH(&draft, (struct tree_node){.function = path->function, .parent = node_of[path->parent]});
-    }
+    uint32_t *marks = NEW_ARRAY(uint32_t, stacks->paths.count);
     for (size_t id = 0; id < stacks->nodes.count; id++)
         if (costs->node_self[id] | costs->node_calls[id])
-            add_weight(costs, &draft.items[node_of[stacks->nodes.items[id].path]], costs->node_self[id],
-                       costs->node_calls[id]);
-    free(node_of);
+            marks[stacks->nodes.items[id].path] |= PATH_IS_USED | (costs->node_self[id] ? PATH_HAS_SELF : 0);
+    for (size_t id = stacks->paths.count - 1; id > STACK_ROOT; id--)
+        marks[stacks->paths.items[id].parent] |= marks[id] & PATH_IS_USED;
+    return marks;
+}
+
+static bool is_node(const struct draft *draft, uint32_t id, struct call_path node) {
+    return draft->nodes.items[id].parent == node.parent && draft->nodes.items[id].function == node.function;
+}
+
+static uint32_t child_for(struct draft *draft, struct call_path node) {
+    uint32_t added = (uint32_t)draft->nodes.count, next = node.parent + 1;
+    if (draft->may_merge && next != added) {
+        if (is_node(draft, next, node))
+            return next;
+        uint64_t hash = hash_mix(0, id_pair(node.parent, node.function));
+        struct hash_probe probe = hash_index_probe(&draft->index, hash);
+        for (uint32_t id; (id = hash_probe_next(&probe)) != NO_ID;)
+            if (is_node(draft, id, node))
+                return id;
+        hash_index_add(&draft->index, hash, added);
+    }
+    VEC_PUSH(&draft->nodes, node);
+    return added;
+}
+
+// Replaces each path's mark with its node.
+static struct draft draft_tree(const struct costs *costs, uint32_t *node_of, bool fold_recursion) {
+    const struct stacks *stacks = &costs->profile->stacks;
+    struct draft draft = {.may_merge = costs->shown_as || fold_recursion};
+    VEC_PUSH(&draft.nodes, (struct call_path){NO_ID, NO_ID});
+    node_of[STACK_ROOT] = 0;
+    for (size_t id = STACK_ROOT + 1; id < stacks->paths.count; id++) {
+        uint32_t mark = node_of[id];
+        if (!mark)
+            continue;
+        const struct call_path *path = &stacks->paths.items[id];
+        uint32_t function = costs_shown_as(costs, path->function), parent = node_of[path->parent];
+        bool vanishes =
+            function == NO_ID || (fold_recursion && function == draft.nodes.items[parent].function);
+        node_of[id] = vanishes ? parent : child_for(&draft, (struct call_path){parent, function});
+        if (!node_of[id] && mark & PATH_HAS_SELF)
+            draft.hidden = child_for(&draft, (struct call_path){0, FUNCTION_HIDDEN});
+    }
+    hash_index_free(&draft.index);
     return draft;
 }
 
-static uint32_t child_for(draft_tree *tree, struct id_map *children, uint32_t parent, uint32_t function) {
-    uint32_t child = id_map_intern(children, id_pair(parent, function)) + 1;
-    if (child == tree->count)
-        VEC_PUSH(tree, (struct tree_node){.function = function, .parent = parent});
-    return child;
-}
-
-// Hiding, merging and folding make different paths equal.
-static draft_tree rewrite_paths(struct costs *costs, draft_tree *recorded, bool fold_recursion) {
-    draft_tree shown = {0};
-    VEC_PUSH(&shown, (struct tree_node){.function = NO_ID, .parent = NO_ID});
-    struct id_map children = {0};
-    uint32_t *became = NEW_ARRAY(uint32_t, recorded->count);
-    for (size_t id = 1; id < recorded->count; id++) {
-        const struct tree_node *node = &recorded->items[id];
-        uint32_t function = costs_shown_as(costs, node->function), parent = became[node->parent];
-        bool vanishes = function == NO_ID || (fold_recursion && function == shown.items[parent].function);
-        uint32_t owner = became[id] = vanishes ? parent : child_for(&shown, &children, parent, function);
-        if (owner == 0 && node->self)
-            owner = child_for(&shown, &children, 0, FUNCTION_HIDDEN);
-        add_weight(costs, &shown.items[owner], node->self, function == NO_ID ? 0 : node->calls);
+// Returns each draft node's place in the tree.
+static uint32_t *order_depth_first(struct costs *costs, const struct draft *draft) {
+    size_t count = draft->nodes.count;
+    // First the size of each subtree; then, once its root is placed, the place of its next child.
+    uint32_t *room = NEW_ARRAY(uint32_t, count), *places = NEW_ARRAY(uint32_t, count);
+    for (size_t id = count - 1; id > 0; id--)
+        room[draft->nodes.items[id].parent] += ++room[id];
+    VEC_RESERVE(&costs->tree, count);
+    costs->tree.count = count;
+    costs->tree.items[0] = (struct tree_node){.function = NO_ID, .parent = NO_ID, .size = (uint32_t)count};
+    room[0] = 1;
+    for (size_t id = 1; id < count; id++) {
+        struct call_path node = draft->nodes.items[id];
+        places[id] = room[node.parent];
+        room[node.parent] += room[id];
+        costs->tree.items[places[id]] =
+            (struct tree_node){.function = node.function, .parent = places[node.parent], .size = room[id]};
+        room[id] = places[id] + 1;
     }
-    free(became);
-    id_map_free(&children);
-    VEC_FREE(recorded);
-    return shown;
+    free(room);
+    for (size_t id = 1; id < count; id++)
+        costs->tree.items[id].depth = costs->tree.items[costs->tree.items[id].parent].depth + 1;
+    return places;
 }
 
-static void sum_subtrees(struct costs *costs, draft_tree *draft) {
-    for (size_t id = draft->count; id-- > 0;) {
-        struct tree_node *node = &draft->items[id];
+static void add_weights(struct costs *costs, const uint32_t *node_of, const uint32_t *places,
+                        uint32_t hidden) {
+    const struct stacks *stacks = &costs->profile->stacks;
+    for (size_t id = 0; id < stacks->nodes.count; id++) {
+        if (!(costs->node_self[id] | costs->node_calls[id]))
+            continue;
+        uint32_t path = stacks->nodes.items[id].path;
+        struct tree_node *node = &costs->tree.items[places[node_of[path] || !path ? node_of[path] : hidden]];
+        checked_add(&node->self, costs->node_self[id], &costs->overflowed);
+        if (costs->node_calls[id] &&
+            (!path || costs_shown_as(costs, stacks->paths.items[path].function) != NO_ID))
+            node->calls += costs->node_calls[id];
+    }
+    for (size_t id = costs->tree.count; id-- > 0;) {
+        struct tree_node *node = &costs->tree.items[id];
         checked_add(&node->inclusive, node->self, &costs->overflowed);
-        node->size++;
-        if (id > 0) {
-            checked_add(&draft->items[node->parent].inclusive, node->inclusive, &costs->overflowed);
-            draft->items[node->parent].size += node->size;
-        }
+        if (id > 0)
+            checked_add(&costs->tree.items[node->parent].inclusive, node->inclusive, &costs->overflowed);
     }
-}
-
-static void order_depth_first(struct costs *costs, const draft_tree *draft) {
-    struct placement {
-        uint32_t own, next_child;
-    } *places = NEW_ARRAY(struct placement, draft->count);
-    VEC_RESIZE(&costs->tree, draft->count);
-    for (size_t id = 0; id < draft->count; id++) {
-        struct tree_node node = draft->items[id];
-        if (id > 0) {
-            struct placement *parent = &places[node.parent];
-            places[id].own = parent->next_child;
-            parent->next_child += node.size;
-            node.parent = parent->own;
-            node.depth = costs->tree.items[node.parent].depth + 1;
-        }
-        places[id].next_child = places[id].own + 1;
-        costs->tree.items[places[id].own] = node;
-    }
-    free(places);
 }
 
 void stack_tree_build(struct costs *costs, bool fold_recursion) {
-    draft_tree draft = draft_paths(costs);
-    if (costs->shown_as || fold_recursion)
-        draft = rewrite_paths(costs, &draft, fold_recursion);
-    sum_subtrees(costs, &draft);
-    order_depth_first(costs, &draft);
-    VEC_FREE(&draft);
+    uint32_t *node_of = mark_paths(costs);
+    struct draft draft = draft_tree(costs, node_of, fold_recursion);
+    uint32_t *places = order_depth_first(costs, &draft);
+    VEC_FREE(&draft.nodes);
+    add_weights(costs, node_of, places, draft.hidden);
+    free(places);
+    free(node_of);
 }
