@@ -51,6 +51,11 @@ void perf_batch_flush(struct perf_batch *batch) {
     batch->samples.count = batch->unshared.count = 0;
 }
 
+void perf_batch_forget_nodes(struct perf_batch *batch) {
+    VEC_EACH (struct previous_stack, previous, &batch->previous)
+        previous->locations.count = 0;
+}
+
 void perf_batch_free(struct perf_batch *batch) {
     VEC_EACH (struct previous_stack, previous, &batch->previous) {
         VEC_FREE(&previous->locations);

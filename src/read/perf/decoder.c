@@ -100,11 +100,20 @@ static void say_what_is_missing(struct reader *reader, void *context) {
     perf_walk_advise(&decoder->collector.walk, reader);
 }
 
+static void forget_stacks(void *context) {
+    struct perf_decoder *decoder = context;
+    perf_batch_forget_nodes(&decoder->collector.batch);
+}
+
 void perf_decoder_publish(struct perf_decoder *decoder) {
     struct perf_collector *collector = &decoder->collector;
-    struct growth growth = {collector->sampling.extent, perf_collector_main_event(collector),
-                            collector->count,           lost_count(decoder),
-                            say_what_is_missing,        decoder};
+    struct growth growth = {.extent = collector->sampling.extent,
+                            .main_event = perf_collector_main_event(collector),
+                            .samples = collector->count,
+                            .lost = lost_count(decoder),
+                            .complete = say_what_is_missing,
+                            .forget_stacks = forget_stacks,
+                            .context = decoder};
     if (!reader_is_due(decoder->setup.reader, growth))
         return;
     perf_batch_flush(&collector->batch);

@@ -31,6 +31,8 @@ struct perf_batch {
 void perf_batch_add(struct perf_batch *batch, const id_vec *stack, struct waiting_sample waiting);
 // Adds the samples to the profile.
 void perf_batch_flush(struct perf_batch *batch);
+// Of a batch that has been flushed, once the profile's nodes are numbered anew.
+void perf_batch_forget_nodes(struct perf_batch *batch);
 void perf_batch_free(struct perf_batch *batch);
 
 #endif
