@@ -5,10 +5,10 @@
 #include <string.h>
 
 static bool is_filter(enum rule_kind kind) {
-    return kind >= RULE_FOCUS && kind <= RULE_HIDE;
+    return kind >= RULE_FOCUS && kind <= RULE_LABEL;
 }
 
-static void drop_at(struct choices *choices, size_t at) {
+void choices_drop_at(struct choices *choices, size_t at) {
     struct rule *rule = &choices->rules.items[at];
     free(rule->text);
     memmove(rule, rule + 1, (--choices->rules.count - at) * sizeof *rule);
@@ -17,13 +17,13 @@ static void drop_at(struct choices *choices, size_t at) {
 void choices_drop(struct choices *choices, enum rule_kind first, enum rule_kind last) {
     for (size_t at = choices->rules.count; at-- > 0;)
         if (choices->rules.items[at].kind >= first && choices->rules.items[at].kind <= last)
-            drop_at(choices, at);
+            choices_drop_at(choices, at);
 }
 
 bool choices_drop_filter(struct choices *choices) {
     for (size_t at = choices->rules.count; at-- > 0;) {
         if (is_filter(choices->rules.items[at].kind)) {
-            drop_at(choices, at);
+            choices_drop_at(choices, at);
             return true;
         }
     }
@@ -44,7 +44,7 @@ void choices_add(struct choices *choices, enum rule_kind kind, const char *text)
     struct rule rule = {kind, alloc_string(text)};
     if (kind == RULE_RANGE || kind == RULE_LAST)
         choices_drop(choices, RULE_RANGE, RULE_LAST);
-    else if (kind != RULE_DEFINE && !is_filter(kind))
+    else if (kind != RULE_DEFINE && kind != RULE_SPLIT && !is_filter(kind))
         choices_drop(choices, kind, kind);
     VEC_PUSH(&choices->rules, rule);
 }

@@ -58,7 +58,7 @@ uint32_t events_find(const struct events *events, struct span name) {
     return NO_ID;
 }
 
-static void event_free(struct event *event) {
+void event_free(struct event *event) {
     free(event->name);
     free(event->description);
     free(event->unit);
@@ -108,6 +108,12 @@ void events_describe(struct events *events, uint32_t event, struct span descript
     events->list.items[event].description = span_copy(description);
 }
 
+struct span event_title(const struct event *event) {
+    struct span name = span_of(event->name), rest = name, stem = span_take_until(&rest, '(');
+    bool has_unit = event_unit_in_name(name)[0] && span_ends_with(name, ")") && span_ends_with(stem, "_");
+    return has_unit && stem.length > 1 ? (struct span){stem.data, stem.length - 1} : name;
+}
+
 int64_t event_factor(const struct event *event, uint32_t recorded) {
     VEC_EACH (const struct event_term, term, &event->terms)
         if (term->event == recorded)
@@ -130,7 +136,7 @@ static uint32_t take_event(const struct events *events, struct span *rest) {
         const char *name = events->list.items[id].name;
         size_t length = strlen(name);
         if (length > longest && span_starts_with(*rest, name) &&
-            (length == rest->length || strchr(" \t+-:", rest->data[length]))) {
+            (length == rest->length || strchr(" \t+-:/)", rest->data[length]))) {
             found = id;
             longest = length;
         }
@@ -175,24 +181,6 @@ static bool take_term(struct events *events, struct span *rest, bool negated, st
     return !overflow || text_fail(error, "a factor is too large");
 }
 
-// Leaves the description, if there is one, in `rest`.
-static bool take_formula(struct events *events, struct span *rest, struct event *sum, struct text *error) {
-    const char *start = rest->data;
-    for (bool negated = span_skip(rest, "-");;) {
-        if (!take_term(events, rest, negated, sum, error))
-            return false;
-        const char *end = rest->data;
-        *rest = span_trim_start(*rest);
-        if (!rest->length || span_skip(rest, ":")) {
-            sum->formula = span_copy(span_between(start, end));
-            return true;
-        }
-        negated = span_skip(rest, "-");
-        if (!negated && !span_skip(rest, "+"))
-            return text_fail(error, "expected + or - before '%.*s'", SPAN_QUOTE(*rest));
-    }
-}
-
 // A sum has a unit only if all its terms share it.
 static const char *common_unit(const struct events *events, const struct event *sum) {
     const char *unit = NULL;
@@ -201,6 +189,34 @@ static const char *common_unit(const struct events *events, const struct event *
         unit = !unit || strcmp(unit, own) == 0 ? own : "";
     }
     return unit ? unit : "";
+}
+
+size_t events_take_sum(struct events *events, struct span *rest, struct event *sum, struct text *error) {
+    *rest = span_trim_start(*rest);
+    const char *start = rest->data, *end;
+    size_t terms = 0;
+    bool negated = span_skip(rest, "-");
+    do {
+        if (!take_term(events, rest, negated, sum, error))
+            return 0;
+        terms++;
+        end = rest->data;
+        *rest = span_trim_start(*rest);
+        negated = span_skip(rest, "-");
+    } while (negated || span_skip(rest, "+"));
+    sum->formula = span_copy(span_between(start, end));
+    sum->own_stacks = true;
+    VEC_EACH (const struct event_term, term, &sum->terms)
+        sum->own_stacks &= events->list.items[term->event].own_stacks;
+    sum->unit = alloc_string(common_unit(events, sum));
+    return terms;
+}
+
+// Leaves the description, if there is one, in `rest`.
+static bool take_formula(struct events *events, struct span *rest, struct event *sum, struct text *error) {
+    return events_take_sum(events, rest, sum, error) &&
+           (!rest->length || span_skip(rest, ":") ||
+            text_fail(error, "expected + or - before '%.*s'", SPAN_QUOTE(*rest)));
 }
 
 static bool may_define(const struct events *events, struct span name, struct span formula,
@@ -225,7 +241,6 @@ uint32_t events_define(struct events *events, struct span definition, struct tex
     }
     event.name = span_copy(name);
     event.description = span_copy(span_trim(rest));
-    event.unit = alloc_string(common_unit(events, &event));
     uint32_t id = events_find(events, name);
     if (id == NO_ID) {
         id = (uint32_t)events->list.count;
@@ -250,9 +265,10 @@ struct events events_copy(const struct events *events) {
     struct events copy = {0};
     VEC_EACH (const struct event, event, &events->list) {
         struct event twin = {
-            alloc_string(event->name),   alloc_string(event->description),
-            alloc_string(event->unit),   event->formula ? alloc_string(event->formula) : NULL,
-            .snapshot = event->snapshot, .counts_records = event->counts_records};
+            alloc_string(event->name),      alloc_string(event->description),
+            alloc_string(event->unit),      event->formula ? alloc_string(event->formula) : NULL,
+            .snapshot = event->snapshot,    .counts_records = event->counts_records,
+            .own_stacks = event->own_stacks};
         VEC_APPEND(&twin.terms, event->terms.items, event->terms.count);
         VEC_PUSH(&copy.list, twin);
     }

@@ -3,6 +3,7 @@
 #include "prowl/base/limits.h"
 #include "prowl/model/graph.h"
 #include "prowl/model/part_rules.h"
+#include "prowl/model/reshape.h"
 
 static bool part_records(const struct part *part, uint32_t event) {
     bool found = part->range_event == event || (part->graph && id_vec_contains(&part->graph->events, event));
@@ -30,6 +31,12 @@ bool event_is_comparable(const struct profile *profile, const struct event *even
 
 static bool apply_event(struct selection *selection, struct rule rule, struct text *error) {
     uint32_t id = events_find(&selection->events, span_of(rule.text));
+    if (id == NO_ID && ratios_find(&selection->ratios, span_of(rule.text)))
+        return rule.kind == RULE_SECOND_EVENT ||
+               text_fail(
+                   error,
+                   "%s is a ratio, which can't be added up; it is shown beside whatever event you choose",
+                   rule.text);
     if (id == NO_ID) {
         text_fail(error, "there is no event '%s'; this profile has", rule.text);
         VEC_EACH (const struct event, known, &selection->events.list)
@@ -113,17 +120,42 @@ static bool apply_filter(struct selection *selection, struct rule rule, struct t
     return filter.pattern != NULL;
 }
 
+// The profile has been reshaped by now, if it can be.
+static bool check_reshaping(const struct profile *profile, struct rule rule, struct text *error) {
+    string_id key;
+    if (rule.kind == RULE_SPLIT && !label_key_find(profile, span_of(rule.text), &key, error))
+        return false;
+    return reshape_is_possible(profile) || profile->stacks.nodes.count == STACK_ROOT + 1 ||
+           text_fail(error, "can't %s while a call graph is open too; open the other files alone",
+                     rule.kind == RULE_SPLIT ? "split by a label" : "merge lines");
+}
+
+static bool apply_definition(struct selection *selection, struct span definition, struct text *error) {
+    if (definition_is_ratio(&selection->events, definition))
+        return ratios_define(&selection->ratios, &selection->events, definition, error);
+    struct span rest = definition, name = span_trim(span_take_until(&rest, '='));
+    selection->events.lacked_term = false;
+    if (ratios_find(&selection->ratios, name))
+        return text_fail(error, "'%.*s' is a ratio; choose another name", SPAN_QUOTE(name));
+    return events_define(&selection->events, definition, error) != NO_ID;
+}
+
 static bool apply_narrowing(struct selection *selection, struct rule rule, struct text *error) {
     if (rule.kind <= RULE_ALL_PARTS_BUT)
         return part_rule_apply(selection->profile, rule, selection->active.items, error);
     if (rule.kind <= RULE_LAST)
         return (rule.kind == RULE_RANGE ? apply_range : apply_last)(selection, rule.text, error);
+    if (rule.kind == RULE_LABEL)
+        return label_filter_add(&selection->labels, selection->profile, rule.text, error);
+    if (rule.kind > RULE_LABEL)
+        return check_reshaping(selection->profile, rule, error);
     return apply_filter(selection, rule, error);
 }
 
 static enum verdict apply(struct selection *selection, struct rule rule, struct text *error) {
     bool *const switches[RULE_KINDS] = {[RULE_SCALE_BASE] = &selection->scale_base,
                                         [RULE_MERGE_TWINS] = &selection->merge_twins,
+                                        [RULE_FOLD_INTERRUPTS] = &selection->fold_interrupts,
                                         [RULE_NO_CYCLES] = &selection->cycles,
                                         [RULE_HIDE_KERNEL] = &selection->hide_kernel,
                                         [RULE_FOLD_RECURSION] = &selection->fold_recursion,
@@ -137,7 +169,7 @@ static enum verdict apply(struct selection *selection, struct rule rule, struct 
         return apply_event(selection, rule, error) ? RULE_FITS : RULE_UNSUITED;
     if (rule.kind != RULE_DEFINE)
         return apply_narrowing(selection, rule, error) ? RULE_FITS : RULE_WRONG;
-    if (events_define(&selection->events, span_of(rule.text), error) != NO_ID)
+    if (apply_definition(selection, span_of(rule.text), error))
         return RULE_FITS;
     return selection->events.lacked_term ? RULE_UNSUITED : RULE_WRONG;
 }
@@ -166,6 +198,7 @@ bool selection_init(struct selection *selection, const struct profile *profile, 
             if ((rule->kind == RULE_DEFINE) == defining)
                 fits &= apply(selection, *rule, fits && error ? error : &unwanted) == RULE_FITS;
     text_free(&unwanted);
+    label_filter_finish(&selection->labels, profile);
     return fits;
 }
 
@@ -174,6 +207,8 @@ void selection_free(struct selection *selection) {
         pattern_free(filter->pattern);
     VEC_FREE(&selection->filters);
     VEC_FREE(&selection->active);
+    label_filter_free(&selection->labels);
+    ratios_free(&selection->ratios);
     events_free(&selection->events);
 }
 

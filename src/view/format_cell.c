@@ -45,7 +45,11 @@ void format_cell(struct text *out, struct table *table, size_t row, size_t colum
     struct cell cell = table_cell(table, row, column);
     if (cell.kind == CELL_TEXT)
         visible_add(out, span_of(cell.text), style->charset);
-    if (cell.kind == CELL_REAL)
+    // A ratio gets three digits or more.
+    if (cell.kind == CELL_REAL &&
+        (table->columns.items[column].ratio || table->columns.items[column].type != COLUMN_REAL))
+        text_addf(out, cell.real != 0 && fabs(cell.real) < 1 ? "%#.3g" : "%.2f", cell.real);
+    else if (cell.kind == CELL_REAL)
         format_real(out, cell.real, 10);
     if (cell.kind != CELL_INTEGER)
         return;
@@ -78,7 +82,7 @@ void format_title(struct text *out, const struct table *table, size_t column, en
     const struct column *titled = &table->columns.items[column];
     const struct result *result = table->result;
     if (titled->side == SIDE_SECOND) {
-        visible_add(out, span_of(result->selection.events.list.items[result->selection.second_event].name),
+        visible_add(out, event_title(&result->selection.events.list.items[result->selection.second_event]),
                     charset);
         return;
     }

@@ -8,6 +8,8 @@ void function_columns_add_keys(struct table *table) {
     table_add_column(table, (struct column){"name", NULL, COLUMN_TEXT, .field = FIELD_NAME});
     table_add_column(table, (struct column){"file", NULL, COLUMN_TEXT, .field = FIELD_FILE});
     table_add_column(table, (struct column){"object", NULL, COLUMN_TEXT, .field = FIELD_OBJECT});
+    if (table->result->selection.show_inlined)
+        table_add_column(table, (struct column){"inlined", NULL, COLUMN_FLAG, .field = FIELD_INLINED});
 }
 
 void function_columns_add_titles(struct table *table) {
@@ -34,9 +36,11 @@ static const char *label(struct table *table, uint32_t function) {
     const char *name = costs_function_name(costs, function),
                *status = function_status(table->result, function);
     uint32_t cycle = costs->functions[function].cycle;
-    if (name[0] && !cycle && !status[0])
+    bool inlined = costs->profile->functions.items[function].inlined;
+    if (name[0] && !inlined && !cycle && !status[0])
         return name;
     text_add(&table->scratch, name[0] ? name : "???");
+    text_add(&table->scratch, inlined ? INLINED_MARK : "");
     if (cycle)
         text_addf(&table->scratch, " <cycle %u>", cycle);
     if (status[0])
@@ -62,6 +66,8 @@ struct cell function_cell(struct table *table, uint32_t function, int field) {
         return TEXT_CELL(profile_string(result->profile, symbol->file));
     case FIELD_OBJECT:
         return TEXT_CELL(profile_string(result->profile, symbol->object));
+    case FIELD_INLINED:
+        return INTEGER_CELL(symbol->inlined);
     case FIELD_LABEL:
         return TEXT_CELL(label(table, function));
     case FIELD_SHORT_FILE:

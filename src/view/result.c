@@ -2,6 +2,7 @@
 
 #include "prowl/base/alloc.h"
 #include "prowl/base/checked.h"
+#include "prowl/model/reshape.h"
 #include "prowl/view/code/cache.h"
 
 #include <pthread.h>
@@ -27,20 +28,38 @@ struct loaded *loaded_retain(struct loaded *loaded) {
 }
 
 void loaded_release(struct loaded *loaded) {
-    if (!loaded || --loaded->references)
-        return;
-    code_cache_free(loaded->code);
-    short_paths_free(&loaded->short_paths);
-    diagnostics_free(&loaded->diagnostics);
-    profile_free(loaded->profile);
-    free(loaded);
+    while (loaded && !--loaded->references) {
+        struct loaded *source = loaded->source;
+        code_cache_free(loaded->code);
+        short_paths_free(&loaded->short_paths);
+        diagnostics_free(&loaded->diagnostics);
+        (source ? reshaped_free : profile_free)(loaded->profile);
+        free(loaded);
+        loaded = source;
+    }
+}
+
+static struct loaded *retain_in_shape(struct loaded *loaded, const struct choices *choices) {
+    if (loaded->shape == reshape_hash(choices))
+        return loaded_retain(loaded);
+    struct loaded *source = loaded_retain(loaded_source(loaded));
+    struct profile *profile = reshape(source->profile, choices);
+    if (!profile)
+        return source;
+    struct diagnostics diagnostics = {0};
+    diagnostics_add_copies(&diagnostics, &source->diagnostics);
+    struct loaded *reshaped = loaded_new(profile, &diagnostics);
+    reshaped->source = source;
+    reshaped->shape = reshape_hash(choices);
+    return reshaped;
 }
 
 const struct result *result_new(struct loaded *loaded, const struct choices *choices,
                                 const struct code_paths *paths) {
     struct result *result = NEW(struct result);
-    *result = (struct result){loaded_retain(loaded), loaded->profile, choices_copy(choices),
-                              code_paths_copy(paths), .indexes = NEW(struct result_indexes)};
+    loaded = retain_in_shape(loaded, choices);
+    *result = (struct result){loaded, loaded->profile, choices_copy(choices), code_paths_copy(paths),
+                              .indexes = NEW(struct result_indexes)};
     *result->indexes = (struct result_indexes){1, .dag_lock = PTHREAD_MUTEX_INITIALIZER,
                                                .places_lock = PTHREAD_MUTEX_INITIALIZER};
     const struct selection *selection = &result->selection;
@@ -50,6 +69,11 @@ const struct result *result_new(struct loaded *loaded, const struct choices *cho
         result->costs[SIDE_BASE] = costs_compute(selection, selection->event, PROFILE_BASELINE);
     if (selection->second_event != NO_ID)
         result->costs[SIDE_SECOND] = costs_compute(selection, selection->second_event, PROFILE_OWN);
+    struct costs **next = &result->costs[SIDE_RATIOS];
+    VEC_EACH (const struct ratio, ratio, &selection->ratios) {
+        *next++ = costs_compute_sum(selection, &ratio->dividend, PROFILE_OWN);
+        *next++ = costs_compute_sum(selection, &ratio->divisor, PROFILE_OWN);
+    }
     VEC_EACH (const struct filter, filter, &selection->filters)
         result->failed |= pattern_failed(filter->pattern, &result->misfit);
     return result;
@@ -92,6 +116,8 @@ struct diagnostics result_diagnostics(const struct result *result) {
     for (enum side side = 0; side < SIDE_COUNT; side++)
         overflowed |= result->costs[side] && result->costs[side]->overflowed;
     warn_of_overflow(overflowed ? &all : NULL);
+    if (result->selection.labels.warning.length)
+        diagnostics_add(&all, SEVERITY_WARNING, "", 0, "%s", result->selection.labels.warning.data);
     return all;
 }
 
@@ -145,9 +171,11 @@ uint32_t result_costliest(const struct result *result) {
     uint32_t costliest = NO_ID;
     int64_t most = 0;
     for (uint32_t id = 0; id < result->profile->functions.count; id++) {
-        int64_t cost = costs->functions[id].self;
+        int64_t cost = checked_magnitude(costs->functions[id].self);
         if (base)
             cost = checked_magnitude(result_change(result, cost, base->functions[id].self));
+        if (result->profile->functions.items[id].kind == FUNCTION_IDLE)
+            cost = INT64_MIN;
         if (result_lists(result, id) && (costliest == NO_ID || cost > most)) {
             costliest = id;
             most = cost;

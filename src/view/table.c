@@ -62,6 +62,14 @@ void table_add_cost(struct table *table, struct column column) {
         other.optional = !column.main;
         add_variant(table, other, is_self ? "second_self" : "second_inclusive", column.title);
     }
+    other.type = COLUMN_REAL;
+    other.optional = !column.main;
+    other.side = SIDE_RATIOS;
+    VEC_EACH (const struct ratio, ratio, &table->result->selection.ratios) {
+        other.ratio = ratio;
+        add_variant(table, other, is_self ? ratio->self_key : ratio->inclusive_key, ratio->name);
+        other.side += 2;
+    }
 }
 
 void table_relate_to(struct table *table, uint32_t function, uint32_t cycle) {
@@ -91,10 +99,20 @@ static struct cell side_cell(struct table *table, size_t item, int field, enum s
     return cell;
 }
 
+struct cell ratio_cell(const struct ratio *ratio, struct cell dividend, struct cell divisor) {
+    double value = 0;
+    bool known =
+        divisor.kind == CELL_INTEGER &&
+        ratio_value(ratio, dividend.kind == CELL_INTEGER ? dividend.integer : 0, divisor.integer, &value);
+    return known ? REAL_CELL(value) : NO_CELL;
+}
+
 struct cell table_item_cell(struct table *table, size_t item, size_t column) {
     const struct column *asked = &table->columns.items[column];
     text_clear(&table->scratch);
     struct cell cell = side_cell(table, item, asked->field, asked->side);
+    if (asked->ratio && asked->side >= SIDE_RATIOS)
+        return ratio_cell(asked->ratio, cell, side_cell(table, item, asked->field, asked->side + 1));
     if (!asked->change)
         return cell;
     struct cell base = side_cell(table, item, asked->field, SIDE_BASE);

@@ -1,5 +1,6 @@
 #include "prowl/view/views.h"
 
+#include "prowl/view/lists/labels.h"
 #include "prowl/view/paths/views.h"
 #include "prowl/view/stored_table.h"
 #include "prowl/view/timeline/views.h"
@@ -26,12 +27,16 @@ static const struct view views[] = {
     {"groups", "self cost by object, file, class or cycle", .build = groups_view, .without_places = true},
     {"events", "the events and their totals", .build = events_view},
     {"parts", "the dumps, threads or files", .build = parts_view},
+    {"labels", "self cost by label or argument", .build = labels_view, .without_places = true},
     {"durations", "the shortest, median, mean and longest calls", .build = durations_view},
     {"tracks", "the timeline's tracks", .build = tracks_view},
     {"slices", "what happened when, track by track", .build = slices_view},
     {"counters", "the samples of counter tracks", .build = counters_view},
     {"messages", "debug messages and other marks", .build = messages_view},
     {"threads", "each thread's time in each scheduler state", .build = threads_view},
+    {"waits", "the longest waits for a CPU, and who held it", .build = waits_view},
+    {"frames", "the longest drawn frames, and what ran in them", .build = frames_view},
+    {"pixmaps", "each image's loads, time, size and failures", .build = pixmaps_view},
     {"warnings", "what was skipped or guessed while loading", .build = warnings_view},
 };
 

@@ -11,6 +11,7 @@ enum rule_kind {
     RULE_SECOND_EVENT,
     RULE_SCALE_BASE,
     RULE_MERGE_TWINS,
+    RULE_FOLD_INTERRUPTS,
 
     // The rest narrow or reshape what counts, and can be undone. A part must pass all four of its rules.
     RULE_PARTS,         // "1,3-4", by row of the parts view, or "all"
@@ -22,6 +23,9 @@ enum rule_kind {
     RULE_FOCUS,
     RULE_IGNORE,
     RULE_HIDE,
+    RULE_LABEL, // "KEY", "KEY=VALUE" or "KEY!=VALUE"
+    RULE_SPLIT, // a label's key
+    RULE_MERGE_LINES,
     RULE_NO_CYCLES,
     RULE_HIDE_KERNEL,
     RULE_FOLD_RECURSION,
@@ -40,11 +44,12 @@ struct choices {
     VEC(struct rule) rules; // oldest first
 };
 
-// Definitions and filters add up; any other rule replaces its like.
+// Definitions, filters, labels and splits add up; any other rule replaces its like.
 void choices_add(struct choices *choices, enum rule_kind kind, const char *text);
 // Drops the rules of the kinds from `first` to `last`.
 void choices_drop(struct choices *choices, enum rule_kind first, enum rule_kind last);
-// Drops the newest filter. False if there is none.
+void choices_drop_at(struct choices *choices, size_t at);
+// Drops the newest filter or label. False if there is none.
 bool choices_drop_filter(struct choices *choices);
 // The newest rule's text, or NULL.
 const char *choices_find(const struct choices *choices, enum rule_kind kind);

@@ -18,6 +18,7 @@ struct event {
     VEC(struct event_term) terms; // a recorded event has one: itself
     bool snapshot;                // what was held at one moment, as a heap in use: sums over files mislead
     bool counts_records;          // it only numbers aggregated records, and says nothing about precision
+    bool own_stacks;              // it is sampled apart from a thread's ranges, which are then no calls
 };
 
 // A zeroed table is empty. Ids never change.
@@ -39,11 +40,18 @@ void events_describe(struct events *events, uint32_t event, struct span descript
 // fails.
 uint32_t events_define(struct events *events, struct span definition, struct text *error);
 
+// Consumes "10*A + B" and the blanks after it, and fills the terms, formula and unit of a zeroed event. Gives
+// the number of terms as written; 0, with the cause, if it fails.
+size_t events_take_sum(struct events *events, struct span *rest, struct event *sum, struct text *error);
+void event_free(struct event *event);
+
 // Adds the cache-miss sums and the cycle estimate whose inputs are there.
 void events_offer_derived(struct events *events);
 
 // The unit in a name like "Time_(10ns)", or "".
 const char *event_unit_in_name(struct span name);
+// Its name for people, who see costs in units that suit them: "Time" for "Time_(10ns)".
+struct span event_title(const struct event *event);
 // How many times `recorded` counts in `event`; mostly 0.
 int64_t event_factor(const struct event *event, uint32_t recorded);
 

@@ -3,8 +3,8 @@
 #define PROWL_MODEL_SELECTION_H
 
 #include "prowl/base/pattern.h"
-#include "prowl/model/choices.h"
-#include "prowl/model/profile.h"
+#include "prowl/model/label_rules.h"
+#include "prowl/model/ratios.h"
 
 enum filter_kind {
     FILTER_FOCUS,  // keep the stacks that hold a function whose name matches
@@ -22,16 +22,19 @@ struct selection {
     struct events events; // the profile's under the same ids, then the user's
     uint32_t event;
     uint32_t second_event; // NO_ID for none
+    ratio_vec ratios;      // shown beside the first
     bool scale_base;       // to the current total
 
     VEC(bool) active; // by part, the baseline's included
     struct window window;
     VEC(struct filter) filters; // oldest first; a stack must pass them all
-    bool cycles;                // collapse the recursive cycles of call graphs
+    struct label_filter labels;
+    bool cycles; // collapse the recursive cycles of call graphs
     bool hide_kernel;
     bool show_inlined;    // else inlined functions count for their hosts
     bool fold_recursion;  // of stacks: f;f;f becomes f
     bool merge_templates; // one function for all instantiations
+    bool fold_interrupts; // one for all the entries of interrupts under a sampled instruction
     bool merge_twins;     // one for a QML binding or handler and the JavaScript compiled for it
 };
 

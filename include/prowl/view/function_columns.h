@@ -9,13 +9,16 @@ enum function_field {
     FIELD_NAME,
     FIELD_FILE,
     FIELD_OBJECT,
-    FIELD_LABEL, // the name, marked if it is in a cycle, new or gone
+    FIELD_INLINED,
+    FIELD_LABEL, // the name, marked if it is inlined, in a cycle, new or gone
     FIELD_SHORT_FILE,
     FIELD_SHORT_OBJECT,
     FUNCTION_FIELD_COUNT,
 };
 
-// For scripts: `name file object`.
+#define INLINED_MARK " [inlined]"
+
+// For scripts: `name file object`, and `inlined` where inlined functions are shown.
 void function_columns_add_keys(struct table *table);
 // For people: the label, and the file and object where the profile has any.
 void function_columns_add_titles(struct table *table);

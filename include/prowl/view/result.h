@@ -15,7 +15,8 @@ enum side {
     SIDE_CURRENT,
     SIDE_BASE,   // the baseline's, in the same event
     SIDE_SECOND, // the second event's
-    SIDE_COUNT,
+    SIDE_RATIOS, // the dividend's and the divisor's, for each ratio in turn
+    SIDE_COUNT = SIDE_RATIOS + 2 * MOST_RATIOS,
 };
 
 // A profile as it was loaded, and what all its results share. Counted by reference.
@@ -25,6 +26,8 @@ struct loaded {
     struct short_paths short_paths;
     struct code_cache *code;
     atomic_uint references;
+    struct loaded *source; // of a reshaped profile; else NULL
+    uint64_t shape;        // its `reshape_hash`
 };
 
 // Takes over the profile and the diagnostics.
@@ -32,6 +35,11 @@ struct loaded *loaded_new(struct profile *profile, struct diagnostics *diagnosti
 struct loaded *loaded_retain(struct loaded *loaded);
 // Takes NULL too.
 void loaded_release(struct loaded *loaded);
+
+// The profile as it was read.
+static inline struct loaded *loaded_source(struct loaded *loaded) {
+    return loaded->source ? loaded->source : loaded;
+}
 
 struct result {
     struct loaded *loaded;
@@ -45,7 +53,8 @@ struct result {
     struct result_indexes *indexes;  // each made by the first thread that needs it
 };
 
-// Copies the choices and the paths. In a cancelled job the figures are wrong.
+// Copies the choices and the paths. In a cancelled job the figures are wrong. Choices that reshape give the
+// result another `loaded`, with other function ids; pass that next time, and it is used again if it suits.
 const struct result *result_new(struct loaded *loaded, const struct choices *choices,
                                 const struct code_paths *paths);
 const struct result *result_retain(const struct result *result);
@@ -71,6 +80,7 @@ static inline const struct function_cost *cost_of_row(const struct costs *costs,
 }
 
 // The function with the most self cost, or the largest change in it when comparing; NO_ID if there is none.
+// Idle time comes last.
 uint32_t result_costliest(const struct result *result);
 
 // An exact name first, else the costliest that contains `name`. NO_ID, with the cause, if there is none.

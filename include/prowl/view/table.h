@@ -27,7 +27,8 @@ struct column {
     int field;          // the view's own name for it, passed to `cell`
     enum sort_key sort; // the key that orders rows by it; SORT_DEFAULT for none
     enum side side;
-    bool change;   // current minus base
+    const struct ratio *ratio; // if it shows one; on a ratio's `side`, the table does the dividing
+    bool change;               // current minus base
     bool main;     // the cost that gets the bar and the heat colour, unless rows are sorted by another
     bool optional; // dropped first when room is short
 };
@@ -67,6 +68,9 @@ struct cell {
 static inline struct cell id_cell(int64_t id) {
     return id < 0 ? NO_CELL : INTEGER_CELL(id);
 }
+
+// Blank if the divisor is 0.
+struct cell ratio_cell(const struct ratio *ratio, struct cell dividend, struct cell divisor);
 
 // What must go before a text cell that may reach a spreadsheet: an apostrophe if it would be taken for a
 // formula, else nothing.
@@ -139,7 +143,8 @@ struct table *table_new(const struct result *result, const struct table_source *
 void table_add_column(struct table *table, struct column column);
 void table_add_columns(struct table *table, const struct column *columns, size_t count);
 // Adds a cost column, with its base and change columns when comparing (keys `base_KEY`, `delta_KEY`)
-// and its second-event column when one is chosen. The key must be "self" or "inclusive".
+// and its second-event column when one is chosen, and one for each ratio (`NAME_KEY`). The key must be "self"
+// or "inclusive".
 void table_add_cost(struct table *table, struct column column);
 // Makes 100% the inclusive cost of a function, or of its cycle if `cycle` is not 0.
 void table_relate_to(struct table *table, uint32_t function, uint32_t cycle);

@@ -33,10 +33,10 @@ void breakdown_init(struct breakdown *breakdown, const struct costs *costs, cons
         breakdown->in_graph = graph_function_new(costs, function);
 }
 
-static void add_stacks(const struct breakdown *breakdown, uint32_t event, uint32_t part,
+static void add_stacks(const struct breakdown *breakdown, const struct event *event, uint32_t part,
                        struct breakdown_cost *sum, bool *overflow) {
     struct walk walk = walk_of_part(breakdown->costs, &part);
-    walk.event = &breakdown->selection->events.list.items[event];
+    walk.event = event;
     while (walk_next(&walk)) {
         uint32_t path = walk.profile->stacks.nodes.items[walk.node].path;
         if (breakdown->kept && !breakdown->kept[path])
@@ -51,15 +51,15 @@ static void add_stacks(const struct breakdown *breakdown, uint32_t event, uint32
 }
 
 // The long way, for when hiding has changed the graph.
-static struct function_cost cost_in_changed_graph(const struct breakdown *breakdown, uint32_t event,
-                                                  uint32_t only, bool *overflow) {
+static struct function_cost cost_in_changed_graph(const struct breakdown *breakdown,
+                                                  const struct event *event, uint32_t only, bool *overflow) {
     const struct profile *profile = breakdown->costs->profile;
     struct selection graphs = *breakdown->selection;
     graphs.active.items = NEW_ARRAY(bool, profile->parts.count);
     for (uint32_t part = 0; part < profile->parts.count; part++)
         graphs.active.items[part] = profile->parts.items[part].graph &&
                                     (only == NO_ID ? breakdown->selection->active.items[part] : part == only);
-    struct costs *costs = costs_compute(&graphs, event, PROFILE_OWN);
+    struct costs *costs = costs_compute_sum(&graphs, event, PROFILE_OWN);
     struct function_cost cost = costs->functions[breakdown->function];
     *overflow |= costs->overflowed;
     costs_free(costs);
@@ -67,32 +67,36 @@ static struct function_cost cost_in_changed_graph(const struct breakdown *breakd
     return cost;
 }
 
-struct breakdown_cost breakdown_of(const struct breakdown *breakdown, uint32_t event, uint32_t part,
-                                   bool *overflow) {
+struct breakdown_cost breakdown_of_sum(const struct breakdown *breakdown, const struct event *event,
+                                       uint32_t part, bool *overflow) {
     const struct costs *costs = breakdown->costs;
     const id_vec only = {&part, 1, 0}, *parts = part == NO_ID ? &costs->parts : &only;
     struct breakdown_cost sum = {0};
     bool has_graph = false;
     VEC_EACH (const uint32_t, id, parts) {
         const struct graph *graph = costs->profile->parts.items[*id].graph;
+        if (graph && breakdown->selection->labels.required)
+            continue;
         has_graph |= graph != NULL;
         if (graph)
-            checked_add(&sum.total,
-                        graph_total(graph, &breakdown->selection->events.list.items[event], overflow),
-                        overflow);
+            checked_add(&sum.total, graph_total(graph, event, overflow), overflow);
         else
             add_stacks(breakdown, event, *id, &sum, overflow);
     }
     if (has_graph && breakdown->function != NO_ID) {
         struct function_cost cost = breakdown->in_graph
-                                        ? graph_function_cost(breakdown->in_graph, parts,
-                                                              &breakdown->selection->events.list.items[event],
+                                        ? graph_function_cost(breakdown->in_graph, parts, event,
                                                               breakdown->selection->cycles, overflow)
                                         : cost_in_changed_graph(breakdown, event, part, overflow);
         checked_add(&sum.self, cost.self, overflow);
         checked_add(&sum.inclusive, cost.inclusive, overflow);
     }
     return sum;
+}
+
+struct breakdown_cost breakdown_of(const struct breakdown *breakdown, uint32_t event, uint32_t part,
+                                   bool *overflow) {
+    return breakdown_of_sum(breakdown, &breakdown->selection->events.list.items[event], part, overflow);
 }
 
 void breakdown_free(struct breakdown *breakdown) {

@@ -14,10 +14,12 @@ static void choose_parts(struct costs *costs, const struct selection *selection,
     size_t to = side == PROFILE_OWN ? profile->own_part_count : profile->parts.count;
     for (size_t id = from; id < to; id++) {
         const struct part *part = &profile->parts.items[id];
-        if (!selection->active.items[id])
+        // A call graph carries no labels.
+        if (!selection->active.items[id] || (part->graph && selection->labels.required))
             continue;
         VEC_PUSH(&costs->parts, (uint32_t)id);
-        costs->counts_calls |= part->counts_calls;
+        costs->counts_calls |=
+            part->counts_calls && (part->range_event == NO_ID || ranges_count(part, costs->event));
         costs->has_graph |= part->graph != NULL;
         costs->has_stacks |= part->graph == NULL;
     }
@@ -57,10 +59,17 @@ static int64_t whole_of(struct costs *costs) {
 }
 
 struct costs *costs_compute(const struct selection *selection, uint32_t event, enum profile_side side) {
+    return costs_compute_sum(selection, &selection->events.list.items[event], side);
+}
+
+struct costs *costs_compute_sum(const struct selection *selection, const struct event *event,
+                                enum profile_side side) {
     const struct profile *profile = selection->profile;
     struct costs *costs = NEW(struct costs);
-    *costs = (struct costs){
-        .profile = profile, .event = &selection->events.list.items[event], .window = selection->window};
+    *costs = (struct costs){.profile = profile,
+                            .event = event,
+                            .window = selection->window,
+                            .labels = selection->labels.keys.count ? &selection->labels : NULL};
     costs->functions = NEW_ARRAY(struct function_cost, profile->functions.count);
     choose_parts(costs, selection, side);
     aliases_fill(costs, selection);

@@ -1,12 +1,13 @@
 #include "prowl/model/costs/walk.h"
 
 #include "prowl/base/jobs.h"
+#include "prowl/model/ranges.h"
 
 enum { RANGES_BETWEEN_CHECKS = 1 << 16 };
 
 struct walk walk_of(const struct costs *costs) {
-    return (struct walk){costs->profile, costs->event, costs->parts.items, costs->parts.count,
-                         .window = costs->window};
+    return (struct walk){costs->profile,     costs->event,  costs->parts.items,
+                         costs->parts.count, costs->window, .labels = costs->labels};
 }
 
 struct walk walk_of_part(const struct costs *costs, const uint32_t *part) {
@@ -26,7 +27,7 @@ static void enter_series(struct walk *walk, const struct part *part, const struc
     walk->end = series->samples.items + end;
 }
 
-// Ranges are calls even in an event in which they cost nothing. An empty level lies under the last.
+// An empty level lies under the last.
 static void enter_track(struct walk *walk, const struct part *part, const struct track *track) {
     walk->track = track;
     walk->factor = event_factor(walk->event, part->range_event);
@@ -41,13 +42,11 @@ static void enter_track(struct walk *walk, const struct part *part, const struct
     }
 }
 
-// Where a range ends and the next begins, only its stack tells whose child one of no length is.
-static bool has_child(const struct walk *walk, const struct walk_level *level) {
-    const struct slice *parent = level->next, *child = level[1].next;
-    return child != level[1].end &&
-           (child->start < parent->end ||
-            (child->end == parent->end &&
-             walk->profile->stacks.nodes.items[child->label].parent == parent->label));
+static void judge_range(const struct walk *walk, struct walk_level *level) {
+    if (walk->labels)
+        level->fails = label_filter_fails(
+            walk->labels, level > walk->levels.items ? level[-1].fails : walk->labels->required,
+            slice_labels(walk->track, level->next));
 }
 
 static bool next_range(struct walk *walk) {
@@ -59,8 +58,11 @@ static bool next_range(struct walk *walk) {
     }
     if (level->next == level->end || (++walk->ranges_seen % RANGES_BETWEEN_CHECKS == 0 && job_cancelled()))
         return false;
-    while (has_child(walk, level))
-        level++;
+    judge_range(walk, level);
+    while (level[1].next != level[1].end &&
+           range_is_inside(&walk->profile->stacks, level[1].next, level->next))
+        judge_range(walk, ++level);
+    walk->fails = level->fails;
     struct window time = slice_clip(level->next, walk->window);
     if (level > levels)
         level[-1].inside += time.to - time.from;
@@ -86,7 +88,8 @@ bool walk_refill(struct walk *walk) {
         size_t source = walk->source++, track = source - part->series.count;
         if (source < part->series.count) {
             enter_series(walk, part, &part->series.items[source]);
-        } else if (track < part->thread_tracks.count && walk->kind != WALK_SAMPLES) {
+        } else if (track < part->thread_tracks.count && walk->kind != WALK_SAMPLES &&
+                   ranges_count(part, walk->event)) {
             enter_track(walk, part, &walk->profile->tracks.items[part->thread_tracks.items[track]]);
         } else {
             walk->parts++;
@@ -103,4 +106,25 @@ int64_t walk_total(struct walk walk, bool *overflow) {
         checked_add(&total, walk.self, overflow);
     *overflow |= walk.overflowed;
     return total;
+}
+
+struct track *track_with_labels(const struct costs *costs, const struct track *track) {
+    const struct label_filter *labels = costs->labels;
+    if (!labels || (!track->labelled && track->kind != TRACK_THREAD))
+        return NULL;
+    struct track *kept = NEW(struct track);
+    *kept = *track;
+    memset(&kept->lanes, 0, sizeof kept->lanes);
+    memset(&kept->points, 0, sizeof kept->points);
+    if (track->kind == TRACK_THREAD) {
+        struct walk walk = {costs->profile, costs->event, .window = WINDOW_ALL, labels};
+        for (enter_track(&walk, &costs->profile->parts.items[track->part], track); walk_next(&walk);)
+            track_add(kept, walk.depth, *walk.range);
+        return kept;
+    }
+    for (size_t lane = 0; lane < track->lanes.count; lane++)
+        VEC_EACH (const struct slice, slice, &track->lanes.items[lane])
+            if (!label_filter_fails(labels, labels->required, slice_labels(track, slice)))
+                track_add(kept, lane, *slice);
+    return kept;
 }

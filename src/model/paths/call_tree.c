@@ -217,8 +217,8 @@ uint32_t call_tree_child(struct call_tree *tree, uint32_t node, uint32_t functio
 struct call_tree *call_tree_new(const struct paths sides[2], bool scale_base, enum direction direction,
                                 uint32_t top) {
     struct call_tree *tree = NEW(struct call_tree);
-    *tree =
-        (struct call_tree){.direction = direction, .sides = {sides[0], sides[1]}, .scale_base = scale_base};
+    *tree = (struct call_tree){
+        .direction = direction, .sides = {sides[0], sides[1]}, .top = top, .scale_base = scale_base};
     VEC_PUSH(&tree->nodes, (struct call_node){.function = NO_ID, .parent = NO_ID});
     for (enum profile_side side = PROFILE_OWN; side <= PROFILE_BASELINE && sides[side].costs; side++) {
         tree->nodes.items[TREE_ROOT].cost[side].inclusive = sides[side].costs->total;

@@ -1,17 +1,15 @@
 #include "prowl/model/paths/reach.h"
 
 #include "prowl/base/apportion.h"
+#include "prowl/model/costs/inclusive.h"
 
-// Counts a function once for each stack: only at nodes that are outside the last subtree counted for it.
 static void count_node(struct reach *reaches, uint32_t *counted_until, const struct tree_node *nodes,
                        uint32_t id, struct reach found) {
     struct reach *reach = &reaches[nodes[id].function];
     reach->distance = reach->distance ? MIN(reach->distance, found.distance) : found.distance;
     reach->self = saturated_sum(reach->self, found.self);
-    if (id < counted_until[nodes[id].function])
-        return;
-    counted_until[nodes[id].function] = id + nodes[id].size;
-    reach->inclusive = saturated_sum(reach->inclusive, found.inclusive);
+    if (counts_inclusively(&counted_until[nodes[id].function], id, nodes[id].size))
+        reach->inclusive = saturated_sum(reach->inclusive, found.inclusive);
 }
 
 static void find_below(const struct costs *costs, uint32_t function, struct reach *by_node) {

@@ -134,7 +134,7 @@ uint32_t tree_next(const struct call_tree *tree, uint32_t node, bool descend) {
 static bool is_sliver(const struct call_tree *tree, uint32_t id) {
     for (enum profile_side side = PROFILE_OWN; side <= PROFILE_BASELINE && tree->sides[side].costs; side++)
         if (checked_magnitude(call_tree_node(tree, id)->cost[side].inclusive) >
-            checked_magnitude(tree->sides[side].costs->total) / SLIVERS_PER_TOTAL)
+            checked_magnitude(tree->sides[side].costs->whole) / SLIVERS_PER_TOTAL)
             return false;
     return true;
 }

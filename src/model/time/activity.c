@@ -1,6 +1,7 @@
 #include "prowl/model/time/activity.h"
 
 #include "prowl/base/sort.h"
+#include "prowl/model/costs/walk.h"
 
 #include <math.h>
 
@@ -10,6 +11,7 @@ struct source {
     const struct series *series;
     uint32_t part, event; // NO_ID for a CPU
     struct range_index index;
+    struct track *labelled; // stands in for `track` while labels are picked; else NULL
 };
 
 // A source that counts in the selection.
@@ -28,7 +30,9 @@ struct thread {
 struct activity {
     const struct profile *profile;
     VEC(struct source) sources;
-    bool cpu_time;
+    bool cpu_time, has_idle;
+    uint64_t labels_hash;
+    bool *failed_sets; // NULL unless labels are picked
     VEC(struct contribution) contributions;
     VEC(struct thread) threads;
     size_t row_count;
@@ -51,6 +55,8 @@ static void add_tracks(struct activity *activity, enum track_kind kind) {
 struct activity *activity_new(const struct profile *profile) {
     struct activity *activity = NEW(struct activity);
     activity->profile = profile;
+    VEC_EACH (const struct function, function, &profile->functions)
+        activity->has_idle |= function->kind == FUNCTION_IDLE;
     add_tracks(activity, TRACK_THREAD);
     for (uint32_t id = 0; id < profile->own_part_count; id++) {
         const struct part *part = &profile->parts.items[id];
@@ -64,23 +70,96 @@ struct activity *activity_new(const struct profile *profile) {
     return activity;
 }
 
+static void forget_labels(struct activity *activity) {
+    VEC_EACH (struct source, source, &activity->sources) {
+        range_index_free(&source->index);
+        if (source->labelled)
+            track_free(source->labelled);
+        free(source->labelled);
+        source->labelled = NULL;
+    }
+    free(activity->failed_sets);
+    activity->failed_sets = NULL;
+}
+
 void activity_free(struct activity *activity) {
     if (!activity)
         return;
-    VEC_EACH (struct source, source, &activity->sources)
-        range_index_free(&source->index);
+    forget_labels(activity);
     VEC_FREE(&activity->sources);
     VEC_FREE(&activity->contributions);
     VEC_FREE(&activity->threads);
     free(activity);
 }
 
-static void source_columns(const struct profile *profile, struct source *source, struct time_scale scale,
+// Leaves one lane, with the ranges that lie in no other.
+static struct track *outermost_ranges(struct track *track) {
+    slice_vec all = {0}, outermost = {0};
+    VEC_EACH (const slice_vec, lane, &track->lanes)
+        VEC_APPEND(&all, lane->items, lane->count);
+    VEC_SORT_BY(&all, struct slice, start);
+    VEC_EACH (const struct slice, range, &all)
+        if (!outermost.count || range->start >= VEC_LAST(&outermost)->end)
+            VEC_PUSH(&outermost, *range);
+    VEC_FREE(&all);
+    track_free(track);
+    VEC_PUSH(&track->lanes, outermost);
+    return track;
+}
+
+static void take_labels(struct activity *activity, const struct costs *costs) {
+    const struct label_filter *labels = costs->labels;
+    if (activity->labels_hash == (labels ? labels->hash : 0))
+        return;
+    forget_labels(activity);
+    activity->labels_hash = labels ? labels->hash : 0;
+    if (!labels)
+        return;
+    activity->failed_sets = NEW_ARRAY(bool, labels->verdicts.count);
+    for (uint32_t set = 0; set < labels->verdicts.count; set++)
+        activity->failed_sets[set] = label_filter_fails(labels, labels->required, set);
+    VEC_EACH (struct source, source, &activity->sources)
+        if (source->track && source->track->kind == TRACK_THREAD)
+            source->labelled = outermost_ranges(track_with_labels(costs, source->track));
+}
+
+struct weighing {
+    const struct activity *activity;
+    const struct sample *samples;
+};
+
+// Time in which nothing ran is no load.
+static double sample_load(const void *context, size_t index) {
+    const struct weighing *weighing = context;
+    const struct profile *profile = weighing->activity->profile;
+    const struct sample *sample = &weighing->samples[index];
+    const bool *failed = weighing->activity->failed_sets;
+    bool counts =
+        sample->node != STACK_ROOT && !(failed && failed[sample->labels]) &&
+        !(weighing->activity->has_idle &&
+          profile->functions.items[stacks_function(&profile->stacks, sample->node)].kind == FUNCTION_IDLE);
+    return counts ? (double)sample->weight : 0;
+}
+
+static const struct track *track_of(const struct source *source) {
+    return source->labelled ? source->labelled : source->track;
+}
+
+static void source_columns(const struct activity *activity, struct source *source, struct time_scale scale,
                            struct column_content *columns) {
-    if (source->track)
-        lane_columns(profile, source->track, 0, &source->index, scale, columns);
-    else
-        series_columns(source->series, &source->index, scale, columns);
+    if (source->track) {
+        lane_columns(activity->profile, track_of(source), 0, &source->index, scale, columns);
+        return;
+    }
+    const struct series *series = source->series;
+    const struct sequence loads = {sample_load, &(struct weighing){activity, series->samples.items},
+                                   series->samples.count};
+    struct index_range range = {.end = series_first_from(series, scale.from)};
+    for (int column = 0; column < scale.columns; column++) {
+        range = (struct index_range){range.end, series_first_from(series, scale_time(scale, column + 1))};
+        struct range_summary summary = range_summary_of(&source->index, &loads, range);
+        columns[column] = (struct column_content){range.end - range.first, summary.peak_at, summary.sum};
+    }
 }
 
 static void add_contribution(struct activity *activity, struct source *source, double factor) {
@@ -93,10 +172,10 @@ static void add_contribution(struct activity *activity, struct source *source, d
                  (struct thread){name, .contributions.first = activity->contributions.count});
     }
     struct column_content whole;
-    source_columns(profile, source, (struct time_scale){0, INT64_MAX, 1}, &whole);
+    source_columns(activity, source, (struct time_scale){0, INT64_MAX, 1}, &whole);
     VEC_PUSH(&activity->contributions, (struct contribution){source, factor});
     VEC_LAST(&activity->threads)->contributions.end = activity->contributions.count;
-    VEC_LAST(&activity->threads)->total += factor * whole.amount;
+    VEC_LAST(&activity->threads)->total += fabs(factor * whole.amount);
 }
 
 static int compare_busiest(const void *a, const void *b, void *context) {
@@ -109,6 +188,7 @@ void activity_select(struct activity *activity, const struct costs *costs, size_
     bool *active = NEW_ARRAY(bool, activity->profile->parts.count);
     VEC_EACH (const uint32_t, part, &costs->parts)
         active[*part] = true;
+    take_labels(activity, costs);
     activity->contributions.count = activity->threads.count = 0;
     VEC_EACH (struct source, source, &activity->sources) {
         int64_t factor = activity->cpu_time ? 1 : active[source->part] * event_factor(event, source->event);
@@ -148,21 +228,21 @@ void activity_row_name(const struct activity *activity, size_t row, struct text 
 static enum function_kind kind_of(const struct profile *profile, const struct source *source, size_t item) {
     if (source->part == NO_ID)
         return FUNCTION_PLAIN;
-    uint32_t node = source->track ? source->track->lanes.items[0].items[item].label
+    uint32_t node = source->track ? track_of(source)->lanes.items[0].items[item].label
                                   : source->series->samples.items[item].node;
     return node == STACK_ROOT ? FUNCTION_PLAIN
                               : profile->functions.items[stacks_function(&profile->stacks, node)].kind;
 }
 
-static void add_load(const struct profile *profile, const struct contribution *contribution,
+static void add_load(const struct activity *activity, const struct contribution *contribution,
                      struct time_scale scale, struct column_content *columns, struct column_load *loads) {
-    source_columns(profile, contribution->source, scale, columns);
+    source_columns(activity, contribution->source, scale, columns);
     for (int i = 0; i < scale.columns; i++) {
         double amount = contribution->factor * columns[i].amount;
         loads[i].amount += amount;
         if (fabs(amount) > loads[i].largest) {
             loads[i].largest = fabs(amount);
-            loads[i].kind = kind_of(profile, contribution->source, columns[i].main);
+            loads[i].kind = kind_of(activity->profile, contribution->source, columns[i].main);
         }
     }
 }
@@ -176,7 +256,7 @@ void activity_load(struct activity *activity, size_t row, struct time_scale scal
     for (size_t thread = threads.first; thread < threads.end; thread++) {
         struct index_range range = activity->threads.items[thread].contributions;
         for (size_t i = range.first; i < range.end; i++)
-            add_load(activity->profile, &activity->contributions.items[i], scale, columns, loads);
+            add_load(activity, &activity->contributions.items[i], scale, columns, loads);
     }
     free(columns);
 }

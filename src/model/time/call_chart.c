@@ -8,7 +8,7 @@ typedef VEC(struct sample) sample_vec;
 
 bool part_has_call_chart(const struct profile *profile, uint32_t part, const struct event *event) {
     const struct part *thread = &profile->parts.items[part];
-    if (!thread->timed || thread->range_event != NO_ID ||
+    if (!thread->timed || ranges_count(thread, event) ||
         profile->recordings.items[thread->recording].has_scheduled_threads)
         return false;
     VEC_EACH (const struct series, series, &thread->series)
@@ -20,9 +20,11 @@ bool part_has_call_chart(const struct profile *profile, uint32_t part, const str
 // A derived event draws on several series.
 static sample_vec gather_samples(const struct chart_builder *builder, uint32_t part) {
     sample_vec samples = {0};
-    struct walk walk = {builder->profile, builder->event, &part, 1, WINDOW_ALL, .kind = WALK_SAMPLES};
+    struct walk walk = {builder->profile, builder->event,       &part,       1, WINDOW_ALL,
+                        builder->labels,  .gives_failed = true, WALK_SAMPLES};
+    // A sample that doesn't count still ends the stack before it.
     while (walk_next(&walk))
-        VEC_PUSH(&samples, *walk.sample);
+        VEC_PUSH(&samples, (struct sample){walk.sample->time, .node = walk.fails ? STACK_ROOT : walk.node});
     VEC_SORT_BY(&samples, struct sample, time);
     return samples;
 }

@@ -7,7 +7,7 @@ typedef void call_visitor(const struct timed_call *call, void *context);
 
 bool costs_have_ranges(const struct costs *costs) {
     VEC_EACH (const uint32_t, part, &costs->parts)
-        if (costs->profile->parts.items[*part].range_event != NO_ID)
+        if (ranges_count(&costs->profile->parts.items[*part], costs->event))
             return true;
     return false;
 }

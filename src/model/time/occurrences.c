@@ -21,7 +21,7 @@ struct occurrences occurrences_find(const struct costs *costs, uint32_t function
         const struct part *part = &costs->profile->parts.items[*id];
         struct walk walk = walk_of_part(costs, id);
         walk.window = WINDOW_ALL;
-        walk.kind = part->timed && part->range_event == NO_ID ? WALK_SAMPLES : WALK_RANGES;
+        walk.kind = part->timed && !ranges_count(part, costs->event) ? WALK_SAMPLES : WALK_RANGES;
         for (size_t source = 0; walk_next(&walk);) {
             if (!holds[costs->profile->stacks.nodes.items[walk.node].path])
                 continue;

@@ -27,7 +27,7 @@ static void add_edges(struct neighbours *neighbours, const struct result *result
         uint32_t other = neighbours->are_callers ? edge->caller : edge->callee;
         if (cycle && current[other].cycle == cycle)
             continue;
-        if (side == SIDE_SECOND && id_map_find(&neighbours->functions, other) == NO_ID)
+        if (side >= SIDE_SECOND && id_map_find(&neighbours->functions, other) == NO_ID)
             continue;
         uint32_t id = id_map_intern(&neighbours->functions, other);
         VEC_RESIZE(&neighbours->list, neighbours->functions.count);

@@ -39,6 +39,8 @@ static uint32_t function_of_item(const struct table *table, size_t item) {
 }
 
 static struct cell cycle_name_cell(struct table *table, uint32_t cycle, int field) {
+    if (field == FIELD_INLINED)
+        return INTEGER_CELL(false);
     if (field == FIELD_LABEL)
         cycle_add_label(&table->scratch, table->result->costs[SIDE_CURRENT], cycle);
     else if (field == FIELD_NAME)

@@ -3,6 +3,8 @@
 #include "prowl/view/stored_table.h"
 #include "prowl/view/views.h"
 
+enum { TOTAL_COLUMN = 6, FIXED_COLUMNS = 11 };
+
 static const char *part_name(const struct profile *profile, const struct part *part) {
     if (part->name)
         return profile_string(profile, part->name);
@@ -18,7 +20,7 @@ static struct table *new_parts_table(const struct result *result, bool selected)
         has_tids |= profile->parts.items[id].tid >= 0;
         has_triggers |= profile->parts.items[id].trigger != 0;
     }
-    const struct column columns[] = {
+    const struct column fixed[FIXED_COLUMNS] = {
         {NULL, "On", .type = COLUMN_FLAG},
         {"index", "Part", .type = COLUMN_NUMBER},
         {"name", "Name", COLUMN_TEXT, .sort = SORT_NAME},
@@ -32,7 +34,19 @@ static struct table *new_parts_table(const struct result *result, bool selected)
         {selected ? "function_inclusive" : NULL, selected ? "Incl" : NULL, COLUMN_COST,
          .sort = SORT_INCLUSIVE},
     };
-    return stored_table_new(result, columns, COUNT_OF(columns));
+    struct column columns[FIXED_COLUMNS + MOST_RATIOS];
+    memcpy(columns, fixed, sizeof fixed);
+    size_t count = FIXED_COLUMNS;
+    VEC_EACH (const struct ratio, ratio, &result->selection.ratios)
+        columns[count++] = (struct column){ratio->self_key, ratio->name, COLUMN_REAL, .ratio = ratio};
+    struct table *table = stored_table_new(result, columns, count);
+    // Ratios are of the total, so they move up beside it.
+    struct column *after = &table->columns.items[TOTAL_COLUMN + 1];
+    memcpy(columns, table->columns.items, count * sizeof *columns);
+    memcpy(after, columns + FIXED_COLUMNS, (count - FIXED_COLUMNS) * sizeof *columns);
+    memcpy(after + count - FIXED_COLUMNS, columns + TOTAL_COLUMN + 1,
+           (FIXED_COLUMNS - TOTAL_COLUMN - 1) * sizeof *columns);
+    return table;
 }
 
 struct table *parts_view(const struct result *result, const struct query *query) {
@@ -51,13 +65,24 @@ struct table *parts_view(const struct result *result, const struct query *query)
         struct row row = ROW_DEFAULT;
         row.part = id;
         row.style = active ? ROW_PLAIN : ROW_DIM;
-        stored_table_add(
-            table, row,
-            (struct cell[]){INTEGER_CELL(active), INTEGER_CELL(id + 1), TEXT_CELL(part_name(profile, part)),
-                            id_cell(part->pid), id_cell(part->tid),
-                            TEXT_CELL(profile_string(profile, part->trigger)), INTEGER_CELL(cost.total),
-                            INTEGER_CELL(active), TEXT_CELL(profile_string(profile, part->description)),
-                            INTEGER_CELL(cost.self), INTEGER_CELL(cost.inclusive)});
+        struct cell cells[FIXED_COLUMNS + MOST_RATIOS] = {
+            INTEGER_CELL(active),
+            INTEGER_CELL(id + 1),
+            TEXT_CELL(part_name(profile, part)),
+            id_cell(part->pid),
+            id_cell(part->tid),
+            TEXT_CELL(profile_string(profile, part->trigger)),
+            INTEGER_CELL(cost.total),
+            INTEGER_CELL(active),
+            TEXT_CELL(profile_string(profile, part->description)),
+            INTEGER_CELL(cost.self),
+            INTEGER_CELL(cost.inclusive)};
+        struct cell *next = &cells[FIXED_COLUMNS];
+        VEC_EACH (const struct ratio, ratio, &result->selection.ratios)
+            *next++ = ratio_cell(
+                ratio, INTEGER_CELL(breakdown_of_sum(&breakdown, &ratio->dividend, id, &overflow).total),
+                INTEGER_CELL(breakdown_of_sum(&breakdown, &ratio->divisor, id, &overflow).total));
+        stored_table_add(table, row, cells);
     }
     breakdown_free(&breakdown);
     if (overflow)

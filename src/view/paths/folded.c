@@ -1,5 +1,6 @@
 #include "prowl/base/checked.h"
 #include "prowl/model/paths/tree_walk.h"
+#include "prowl/view/paths/side_trees.h"
 #include "prowl/view/paths/views.h"
 
 enum field { FIELD_NAME, FIELD_SELF };
@@ -13,10 +14,10 @@ struct folded_data {
     struct call_tree *tree;
     VEC(struct stack_row) rows;
     id_vec path;
+    struct side_trees sides;
 };
 
-static int64_t cost_of(const struct call_tree *tree, struct stack_row row, enum profile_side side) {
-    const struct path_cost *cost = &call_tree_node(tree, row.node)->cost[side];
+static int64_t cost_of(const struct path_cost *cost, struct stack_row row) {
     return row.stands_for_callees ? saturated_difference(cost->inclusive, cost->self) : cost->self;
 }
 
@@ -32,10 +33,8 @@ static struct cell folded_cell(struct table *table, size_t item, int field, enum
     struct folded_data *data = table->data;
     struct stack_row row = data->rows.items[item];
     if (field == FIELD_SELF)
-        return side == SIDE_SECOND
-                   ? NO_CELL
-                   : INTEGER_CELL(
-                         cost_of(data->tree, row, side == SIDE_BASE ? PROFILE_BASELINE : PROFILE_OWN));
+        return INTEGER_CELL(
+            cost_of(path_cost_on(&data->sides, table->result, side, data->tree, row.node), row));
 
     tree_path(data->tree, row.node, &data->path);
     for (size_t i = 0; i < data->path.count; i++) {
@@ -55,13 +54,15 @@ static void describe_row(struct table *table, size_t item, struct row *row) {
 static void free_data(void *opaque) {
     struct folded_data *data = opaque;
     call_tree_free(data->tree);
+    side_trees_free(&data->sides);
     VEC_FREE(&data->rows);
     VEC_FREE(&data->path);
     free(data);
 }
 
 static void add_row(struct folded_data *data, struct stack_row row) {
-    if (cost_of(data->tree, row, PROFILE_OWN) || cost_of(data->tree, row, PROFILE_BASELINE))
+    const struct path_cost *costs = call_tree_node(data->tree, row.node)->cost;
+    if (cost_of(&costs[PROFILE_OWN], row) || cost_of(&costs[PROFILE_BASELINE], row))
         VEC_PUSH(&data->rows, row);
 }
 

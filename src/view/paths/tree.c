@@ -1,5 +1,6 @@
 #include "prowl/model/paths/tree_walk.h"
 #include "prowl/view/function_columns.h"
+#include "prowl/view/paths/side_trees.h"
 #include "prowl/view/paths/views.h"
 
 enum field { FIELD_DEPTH = FUNCTION_FIELD_COUNT, FIELD_SELF, FIELD_INCLUSIVE, FIELD_CALLS };
@@ -8,6 +9,7 @@ struct tree_data {
     struct call_tree *tree;
     bool owns_tree, relative;
     tree_row_vec rows;
+    struct side_trees sides;
 };
 
 void note_estimate(struct table *table, const struct query *query) {
@@ -30,18 +32,21 @@ static const char *label(struct table *table, const struct call_tree *tree, cons
     const char *name =
         costs_function_name(table->result->costs[SIDE_CURRENT], call_tree_node(tree, row->node)->function);
     const char *status = path_status(tree, row->node);
+    bool inlined = table->result->profile->functions.items[call_tree_node(tree, row->node)->function].inlined;
     if (row->skipped)
         text_addf(&table->scratch, "[via %u more] ", row->skipped);
     text_add(&table->scratch, name[0] ? name : "???");
+    text_add(&table->scratch, inlined ? INLINED_MARK : "");
     if (status[0])
         text_addf(&table->scratch, " [%s]", status);
     return table->scratch.data;
 }
 
 static struct cell tree_cell(struct table *table, size_t item, int field, enum side side) {
-    const struct tree_data *data = table->data;
+    struct tree_data *data = table->data;
     const struct call_node *node = call_tree_node(data->tree, data->rows.items[item].node);
-    const struct path_cost *cost = &node->cost[side == SIDE_BASE ? PROFILE_BASELINE : PROFILE_OWN];
+    const struct path_cost *cost =
+        path_cost_on(&data->sides, table->result, side, data->tree, data->rows.items[item].node);
     switch (field) {
     case FIELD_LABEL:
         return TEXT_CELL(label(table, data->tree, &data->rows.items[item]));
@@ -71,19 +76,17 @@ static void free_data(void *opaque) {
     struct tree_data *data = opaque;
     if (data->owns_tree)
         call_tree_free(data->tree);
+    side_trees_free(&data->sides);
     VEC_FREE(&data->rows);
     free(data);
 }
 
-// A tree is built from one event, so it has no columns for a second.
 static void add_cost(struct table *table, struct column column) {
     size_t first = table->columns.count;
     table_add_cost(table, column);
     // Names need the room, so people get only the change in self cost.
     if (table->result->costs[SIDE_BASE] && !column.main)
         table->columns.items[first].title = table->columns.items[first + 1].title = NULL;
-    if (VEC_LAST(&table->columns)->side == SIDE_SECOND)
-        table->columns.count--;
 }
 
 struct table *tree_table(const struct result *result, struct call_tree *tree, tree_row_vec rows,

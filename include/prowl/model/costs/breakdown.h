@@ -23,6 +23,8 @@ void breakdown_init(struct breakdown *breakdown, const struct costs *costs, cons
 // Of one part, active or not; with NO_ID, of all that are active.
 struct breakdown_cost breakdown_of(const struct breakdown *breakdown, uint32_t event, uint32_t part,
                                    bool *overflow);
+struct breakdown_cost breakdown_of_sum(const struct breakdown *breakdown, const struct event *event,
+                                       uint32_t part, bool *overflow);
 void breakdown_free(struct breakdown *breakdown);
 
 #endif

@@ -40,14 +40,15 @@ struct edge_index {
 struct costs {
     const struct profile *profile;
     const struct event *event;
-    id_vec parts;               // those that count
-    struct window window;       // as selected
-    int64_t total;              // all self cost
-    int64_t whole;              // what shares are of: the total, unless a part holds a difference
-    bool counts_calls;          // else `calls` means nothing
-    bool has_graph, has_stacks; // which kinds of data the parts hold
-    bool overflowed;            // a sum left the 64-bit range and was held at its end
-    bool estimated;             // hidden functions of call graphs were shared out among their callers
+    id_vec parts;                      // those that count
+    struct window window;              // as selected
+    const struct label_filter *labels; // the selection's; NULL if no rule names one
+    int64_t total;                     // all self cost
+    int64_t whole;                     // what shares are of: the total, unless a part holds a difference
+    bool counts_calls;                 // else `calls` means nothing
+    bool has_graph, has_stacks;        // which kinds of data the parts hold
+    bool overflowed;                   // a sum left the 64-bit range and was held at its end
+    bool estimated;                    // hidden functions of call graphs were shared out among their callers
 
     // By function: the function that its cost is shown under, or NO_ID if it is hidden.
     // NULL if each stands for itself; read it through `costs_shown_as`.
@@ -68,6 +69,9 @@ struct costs {
 
 // The selection must outlast them.
 struct costs *costs_compute(const struct selection *selection, uint32_t event, enum profile_side side);
+// Likewise for a sum that is not among its events.
+struct costs *costs_compute_sum(const struct selection *selection, const struct event *event,
+                                enum profile_side side);
 void costs_free(struct costs *costs);
 
 // The self cost of one part within a window, active or not, before filters.

@@ -30,6 +30,7 @@ typedef VEC(struct path_origin) origin_vec;
 struct call_tree {
     enum direction direction; // TO_CALLEES is top-down
     struct paths sides[2];    // by profile side; the baseline's is zeroed if there is none
+    uint32_t top;
     bool scale_base;
     bool estimated;
     VEC(struct call_node) nodes; // ids last; pointers only until the next expansion

@@ -1,5 +1,5 @@
 // How much of the shown event falls in each column of time, and where one function runs: what the strip
-// draws. It covers the whole trace for the active parts, before stack filters.
+// draws. It covers the whole trace for the active parts and labels, before stack filters.
 #ifndef PROWL_MODEL_TIME_ACTIVITY_H
 #define PROWL_MODEL_TIME_ACTIVITY_H
 

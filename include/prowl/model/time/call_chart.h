@@ -2,15 +2,16 @@
 #ifndef PROWL_MODEL_TIME_CALL_CHART_H
 #define PROWL_MODEL_TIME_CALL_CHART_H
 
-#include "prowl/model/profile.h"
+#include "prowl/model/label_rules.h"
 
 // Start one as `{.profile = profile, .event = event, .room = slices}` and use it for every thread.
 struct chart_builder {
     const struct profile *profile;
     const struct event *event;
-    size_t room;      // slices that may still be made
-    bool cut;         // a chart ends early for lack of room
-    uint32_t *depths; // by call path
+    const struct label_filter *labels; // may be NULL
+    size_t room;                       // slices that may still be made
+    bool cut;                          // a chart ends early for lack of room
+    uint32_t *depths;                  // by call path
 };
 
 // Whether a part has timed samples of the event, and no ranges that would show its stacks better.
