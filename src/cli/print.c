@@ -90,7 +90,7 @@ int print_report(struct options *options) {
     int status = STATUS_BAD_INPUT;
     opened->query.warnings = &said;
     if (write_report(options, &request, opened, &error))
-        status = budgets_check(&options->budgets, opened->result, style);
+        status = budgets_check(options, opened->result);
     else
         say(error.data, style->charset);
     say_diagnostics(&said, style->charset);

@@ -85,6 +85,60 @@ TEST(namesakes_that_an_edit_has_shifted_are_matched_in_order) {
                         "js f (main.qml:8)|150|100\njs f (main.qml:14)|8|7\n");
 }
 
+static void assert_gate(struct outcome outcome, int status, const char *cause) {
+    assert_contains(outcome.err, cause);
+    assert_int_equal(outcome.status, status);
+}
+
+TEST(a_budget_holds_for_every_function_of_that_name) {
+    const char *before = scratch_file("two", "events: Ir\nfl=a.c\nfn=init\n1 1000\nfl=b.c\nfn=init\n1 100\n"),
+               *after =
+                   scratch_file("grown", "events: Ir\nfl=a.c\nfn=init\n1 1000\nfl=b.c\nfn=init\n1 900\n");
+    assert_gate(PROWL("--fail-over=init=5%", "--base", before, after), 3, "init in b.c grew from 100 to 900");
+    before = scratch_file("overloads", "f(int) 900\nf(long) 100\nfg 5\n");
+    assert_gate(
+        PROWL("--fail-over=f=5%", "--base", before, scratch_file("one", "f(int) 900\nf(long) 200\nfg 5\n")),
+        3, "f(long) grew");
+    assert_int_equal(
+        PROWL("--fail-over=f=5%", "--base", before, scratch_file("other", "f(int) 900\nf(long) 100\nfg 50\n"))
+            .status,
+        0);
+}
+
+TEST(a_budget_that_nothing_could_exceed_is_refused) {
+    assert_gate(PROWL("--fail-over=log=5%", "--base", BEFORE, AFTER), 1, "log is gone");
+    assert_gate(PROWL("--fail-over=5%", "--base", BEFORE, scratch_file("nothing", "main;parse 0\n")), 1,
+                "the new profile is empty");
+    assert_gate(PROWL("--fail-over=50%", "--focus=prase", "--base", BEFORE, AFTER), 2,
+                "--focus 'prase' matches no function");
+    assert_gate(PROWL("--fail-over=50%", "--focus=log", "--base", BEFORE, AFTER), 1,
+                "nothing that is selected");
+    assert_gate(PROWL("--fail-over=5%", "--scale-base", "--base", BEFORE, AFTER), 2,
+                "makes the totals equal");
+    assert_int_equal(PROWL("--fail-over=main=5%", "--scale-base", "--base", BEFORE, AFTER).status, 0);
+}
+
+TEST(sides_that_share_only_samples_pass_only_if_those_are_asked_for) {
+    const char *before = scratch_file("cycles", "a 1 1.0: 10 cycles:\n\t1 f (/a)\n\n"),
+               *after = scratch_file("clock", "a 1 1.0: 9000 cpu-clock:\n\t1 f (/a)\n\n");
+    assert_gate(PROWL("--fail-over=5%", "--base", before, after), 1, "depends on the rate");
+    assert_int_equal(PROWL("--fail-over=5%", "--event=samples", "--base", before, after).status, 0);
+}
+
+TEST(a_cut_file_passes_only_by_force) {
+    const char *cut = scratch_file("cut", "main;parse 145\nmain;dr");
+    assert_gate(PROWL("--fail-over=5%", "--base", BEFORE, cut), 1, "costs may be missing");
+    assert_int_equal(PROWL("--fail-over=5%", "--force", "--base", BEFORE, cut).status, 0);
+    assert_int_equal(PROWL("--fail-over=parse=5%", "--base", BEFORE, cut).status, 3);
+}
+
+// Noise is 2 * sqrt(200 + 220) = 41 samples for the total, and 2 * sqrt(100 + 150) = 32 for parse.
+TEST(a_change_within_sampling_noise_is_called_that) {
+    assert_gate(PROWL("--fail-over=5%", "--base", BEFORE, AFTER), 3,
+                "within sampling noise: 200 and 220 samples can't show less than 20.5%");
+    assert_lacks(PROWL("--fail-over=parse=5%", "--base", BEFORE, AFTER).err, "noise");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_sort_by_the_size_of_the_change_and_mark_what_came_or_went),
@@ -96,6 +150,11 @@ int main(void) {
         cmocka_unit_test(profiles_with_no_event_in_common_list_what_each_has),
         cmocka_unit_test(the_event_shown_is_one_that_both_sides_have),
         cmocka_unit_test(namesakes_that_an_edit_has_shifted_are_matched_in_order),
+        cmocka_unit_test(a_budget_holds_for_every_function_of_that_name),
+        cmocka_unit_test(a_budget_that_nothing_could_exceed_is_refused),
+        cmocka_unit_test(sides_that_share_only_samples_pass_only_if_those_are_asked_for),
+        cmocka_unit_test(a_cut_file_passes_only_by_force),
+        cmocka_unit_test(a_change_within_sampling_noise_is_called_that),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

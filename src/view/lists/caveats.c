@@ -1,6 +1,7 @@
 #include "prowl/view/lists/caveats.h"
 
 #include "prowl/base/visible.h"
+#include "prowl/model/costs/walk.h"
 
 enum { WARNINGS_QUOTED = 3, FEW_SAMPLES = 100 };
 #define NOTABLE_SHARE 0.05
@@ -47,16 +48,22 @@ static void add_large_cycle(struct text *out, const struct costs *costs) {
                   100 * share, largest->members.count);
 }
 
-static void add_few_samples(struct text *out, const struct result *result) {
-    const struct costs *costs = result->costs[SIDE_CURRENT];
-    uint32_t event = events_find(&costs->profile->events, SPAN("samples"));
-    if (event == NO_ID || costs->counts_calls)
+uint32_t samples_event(const struct costs *costs) {
+    const struct events *events = &costs->profile->events;
+    uint32_t event = events_find(events, SPAN("samples"));
+    return event == NO_ID || events->list.items[event].counts_records || costs->counts_calls ||
+                   costs->has_graph
+               ? NO_ID
+               : event;
+}
+
+static void add_few_samples(struct text *out, const struct costs *costs) {
+    if (samples_event(costs) == NO_ID)
         return;
-    double samples = 0;
+    struct walk walk = walk_of(costs);
+    walk.event = &costs->profile->events.list.items[samples_event(costs)];
     bool overflow = false; // then they are not few
-    VEC_EACH (const uint32_t, part, &costs->parts)
-        samples += (double)costs_of_part(costs->profile, *part, &costs->profile->events.list.items[event],
-                                         costs->window, &overflow);
+    double samples = (double)walk_total(walk, &overflow);
     if (samples > 0 && samples < FEW_SAMPLES)
         text_addf(out, "Only %.0f sample%s, so shares are rough; record for longer or at a higher rate.\n",
                   samples, samples > 1 ? "s" : "");
@@ -68,5 +75,5 @@ void caveats_add(struct text *out, const struct result *result) {
     diagnostics_free(&diagnostics);
     add_missing_symbols(out, result->costs[SIDE_CURRENT]);
     add_large_cycle(out, result->costs[SIDE_CURRENT]);
-    add_few_samples(out, result);
+    add_few_samples(out, result->costs[SIDE_CURRENT]);
 }

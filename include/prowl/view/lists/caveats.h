@@ -7,4 +7,7 @@
 // Appends a raw line for each: a warning from loading, much cost without symbols, a large cycle, few samples.
 void caveats_add(struct text *out, const struct result *result);
 
+// The event that counts the samples from which the costs are estimated; NO_ID if they aren't, or none does.
+uint32_t samples_event(const struct costs *costs);
+
 #endif
