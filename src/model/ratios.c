@@ -7,6 +7,7 @@ static bool take_operand(struct events *events, struct span *rest, struct event 
     size_t terms = events_take_sum(events, rest, sum, error);
     if (!terms)
         return false;
+    sum->name = alloc_string(sum->formula);
     if (bracketed ? !span_skip(rest, ")") : terms > 1)
         return text_fail(error, "a ratio reads NAME = A / B; put a sum in brackets, as in (A + B) / C");
     *rest = span_trim_start(*rest);

@@ -13,9 +13,9 @@ struct keyed_item {
 };
 
 // An integer that orders as the cell does.
-static int64_t numeric_key(struct cell cell, const struct column *column) {
+static int64_t numeric_key(struct cell cell, bool by_size) {
     if (cell.kind == CELL_INTEGER)
-        return column->change ? checked_magnitude(cell.integer) : cell.integer;
+        return by_size ? checked_magnitude(cell.integer) : cell.integer;
     if (cell.kind != CELL_REAL)
         return INT64_MIN;
     int64_t bits;
@@ -25,8 +25,11 @@ static int64_t numeric_key(struct cell cell, const struct column *column) {
 
 static void sort_numbers(struct table *table, struct keyed_item *items) {
     const struct column *column = &table->columns.items[table->sort_column];
+    const struct costs *costs = table->result->costs[SIDE_CURRENT];
+    // The costs of a differential profile are changes too.
+    bool by_size = column->change || (column->type == COLUMN_COST && costs->whole != costs->total);
     for (size_t i = 0; i < table->rows.count; i++) {
-        int64_t key = numeric_key(table_item_cell(table, items[i].item, table->sort_column), column);
+        int64_t key = numeric_key(table_item_cell(table, items[i].item, table->sort_column), by_size);
         items[i].key = column_rises(column) != table->reversed ? key : ~key;
     }
     sort_by_key(items, table->rows.count, sizeof *items, offsetof(struct keyed_item, key));
