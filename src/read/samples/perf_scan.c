@@ -3,6 +3,8 @@
 #include "prowl/base/hash.h"
 #include "prowl/read/samples/perf_line.h"
 
+enum { BLOCK_BYTES = 16, ROUND_BYTES = 5 * BLOCK_BYTES };
+
 static inline uint64_t word_at(const char *bytes) {
     uint64_t word;
     memcpy(&word, bytes, sizeof word);
@@ -16,17 +18,21 @@ static inline uint64_t fold(uint64_t a, uint64_t b) {
 }
 
 // `hash_span` is made for tables that compare their keys: a change in one word can cancel one in another.
-static inline uint64_t hash_line(struct span text) {
-    char short_text[16] = {0};
-    const char *at = text.data, *last = short_text;
-    uint64_t hash = 0;
-    if (text.length < sizeof short_text) {
-        memcpy(short_text, text.data, text.length);
-    } else {
-        for (last = span_end(text) - 16; at < last; at += 16)
-            hash = fold(word_at(at), word_at(at + 8) ^ hash);
+ALWAYS_INLINE uint64_t hash_line(struct span text) {
+    if (text.length < BLOCK_BYTES) {
+        char block[BLOCK_BYTES] = {0};
+        memcpy(block, text.data, text.length);
+        return fold(word_at(block), word_at(block + 8)) + text.length;
     }
-    return fold(word_at(last), word_at(last + 8) ^ hash) + text.length;
+    // The last block repeats to fill a round, since a loop that ends with the line is mostly mispredicted.
+    uint64_t hash = 0;
+    for (size_t start = 0, last = text.length - BLOCK_BYTES; start < text.length; start += ROUND_BYTES)
+#pragma GCC unroll 5
+        for (size_t step = 0; step < ROUND_BYTES; step += BLOCK_BYTES) {
+            const char *block = text.data + MIN(start + step, last);
+            hash = fold(word_at(block), word_at(block + 8) ^ hash);
+        }
+    return hash + text.length;
 }
 
 static uint64_t hash_source(const struct perf_header *header) {
@@ -49,6 +55,8 @@ static enum perf_line_kind classify(struct perf_scan *scan, struct span *text, s
     }
     if (perf_is_listing(*text))
         return PERF_LINE_LISTING;
+    if (text->data[0] == '\t')
+        return PERF_LINE_OTHER;
     if (perf_is_trailer(*text))
         return PERF_LINE_TRAILER;
     struct perf_source source;
@@ -66,18 +74,25 @@ static void hash_chain(struct perf_scan *scan) {
         line[-1].chain_hash = hash = fold(line[-1].hash, hash);
 }
 
+ALWAYS_INLINE void add_line(struct perf_scan *scan, struct span text, enum perf_line_kind kind) {
+    uint64_t hash = text.length ? hash_line(text) : 0;
+    VEC_PUSH(&scan->lines, (struct scanned_line){text.data, (uint32_t)text.length, kind, hash, 0});
+}
+
 void perf_scan_piece(struct perf_scan *scan, struct span text, struct perf_layout layout) {
     scan->lines.count = scan->headers.count = 0;
     for (const char *at = text.data, *end = span_end(text); at != end;) {
-        struct span line = span_between(at, memchr(at, '\n', (size_t)(end - at)));
-        at = span_end(line) + 1;
+        const char *newline = memchr(at, '\n', (size_t)(end - at));
+        if (*at == '\t' && newline[-1] == ')') {
+            add_line(scan, span_between(at, newline), PERF_LINE_OTHER);
+            at = newline + 1;
+            continue;
+        }
+        struct span line = span_between(at, newline);
+        at = newline + 1;
         span_drop_suffix(&line, "\r");
-        bool is_frame = span_starts_with(line, "\t") && span_ends_with(line, ")");
-        enum perf_line_kind kind = is_frame       ? PERF_LINE_OTHER
-                                   : !line.length ? PERF_LINE_BLANK
-                                                  : classify(scan, &line, layout);
-        VEC_PUSH(&scan->lines, (struct scanned_line){line.data, (uint32_t)line.length, kind,
-                                                     line.length ? hash_line(line) : 0, 0});
+        enum perf_line_kind kind = line.length ? classify(scan, &line, layout) : PERF_LINE_BLANK;
+        add_line(scan, line, kind);
         if (kind == PERF_LINE_BLANK || kind == PERF_LINE_TRAILER)
             hash_chain(scan);
     }

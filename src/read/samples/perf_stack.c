@@ -44,6 +44,7 @@ uint32_t perf_stack_learn(struct perf_stack *stack, const struct scanned_line *s
     if (line.has_object && !stack->has_objects)
         perf_stack_forget_chains(stack);
     stack->has_objects |= line.has_object;
+    stack->has_other_lines |= !line.has_object;
     uint32_t id = (uint32_t)stack->lines.count;
     hash_index_add(&stack->line_index, line.hash, id);
     VEC_PUSH(&stack->lines, line);
@@ -76,7 +77,7 @@ static bool is_inlined(const struct perf_stack *stack, const struct stack_entry 
 }
 
 bool perf_stack_is_whole(const struct perf_stack *stack) {
-    if (!stack->has_objects)
+    if (!stack->has_objects || !stack->has_other_lines)
         return true;
     VEC_EACH (const struct stack_entry, entry, &stack->entries)
         if (!stack->lines.items[entry->line].has_object && !is_inlined(stack, entry))
@@ -86,6 +87,10 @@ bool perf_stack_is_whole(const struct perf_stack *stack) {
 
 static uint64_t address_of(const struct perf_stack *stack, const struct stack_entry *entry) {
     return stack->lines.items[entry->line].address;
+}
+
+static string_id object_of(const struct perf_stack *stack, const struct stack_entry *entry) {
+    return entry->lent_object ? entry->lent_object : stack->lines.items[entry->line].object;
 }
 
 bool perf_stack_is_inlined_into(const struct perf_stack *stack, struct known_chain outer) {
@@ -102,17 +107,18 @@ static void group_scopes(struct perf_stack *stack) {
         bool is_outside = entry != first && address_of(stack, entry) == address_of(stack, entry - 1) &&
                           (is_inlined(stack, entry - 1) || (inlined && !entry[-1].inner_scopes));
         entry->inner_scopes = is_outside ? entry[-1].inner_scopes + 1 : 0;
-        entry->object = inlined && is_outside ? entry[-1].object : stack->lines.items[entry->line].object;
+        if (inlined && is_outside)
+            entry->lent_object = object_of(stack, entry - 1);
         for (uint32_t i = 1; !inlined && i <= entry->inner_scopes; i++)
-            if (!(entry - i)->object)
-                (entry - i)->object = entry->object;
+            if (!object_of(stack, entry - i))
+                (entry - i)->lent_object = object_of(stack, entry);
     }
 }
 
 static uint32_t make_frame(struct perf_stack *stack, const struct stack_entry *entry, bool is_chain) {
     struct profile *profile = stack->addresses.profile;
     const struct stack_line *line = &stack->lines.items[entry->line];
-    struct frame frame = {.function = sampling_function(profile, line->name, entry->object, 0),
+    struct frame frame = {.function = sampling_function(profile, line->name, object_of(stack, entry), 0),
                           .address = line->object_offset ? line->object_offset : line->address,
                           .inner_scopes = entry->inner_scopes};
     if (entry->source != NO_ID) {
@@ -125,13 +131,13 @@ static uint32_t make_frame(struct perf_stack *stack, const struct stack_entry *e
 
 static uint32_t frame_of(struct perf_stack *stack, const struct stack_entry *entry, bool is_chain) {
     struct stack_line *line = &stack->lines.items[entry->line];
-    if (entry->source == NO_ID && !entry->inner_scopes && entry->object == line->object) {
+    if (entry->source == NO_ID && !entry->inner_scopes && !entry->lent_object) {
         if (line->frame == NO_ID)
             line->frame = make_frame(stack, entry, is_chain);
         return line->frame;
     }
     uint64_t context =
-        hash_mix(hash_mix(line->hash, entry->inner_scopes), id_pair(entry->source, entry->object));
+        hash_mix(hash_mix(line->hash, entry->inner_scopes), id_pair(entry->source, entry->lent_object));
     uint32_t id = id_map_intern(&stack->contexts, context);
     if (id == stack->context_frames.count) {
         uint32_t frame = make_frame(stack, entry, is_chain);
@@ -145,7 +151,8 @@ uint32_t perf_stack_node(struct perf_stack *stack, bool is_chain) {
     size_t old_nodes = stacks->nodes.count;
     uint32_t node = stack->outer.node;
     struct known_chain repeated = {0};
-    group_scopes(stack);
+    if (stack->has_other_lines)
+        group_scopes(stack);
     for (size_t i = stack->entries.count; i-- > 0;) {
         const struct stack_entry *entry = &stack->entries.items[i];
         node = stacks_push(stacks, node, frame_of(stack, entry, is_chain));

@@ -25,7 +25,7 @@ struct stack_entry {
     uint64_t chain_hash; // 0 if the chain from here on is not to be remembered
     // Set when the node is made.
     uint32_t inner_scopes;
-    string_id object;
+    string_id lent_object;
 };
 
 // The outer part of a call chain, up to a frame that is not inlined and has none inlined into it.
@@ -44,6 +44,7 @@ struct perf_stack {
     id_vec context_frames;
     struct known_chain *chains; // a cache of fixed size
     bool has_objects;           // the file prints them
+    bool has_other_lines;       // than frames with their object
 
     // The sample being read: its entries, innermost first, lie inside `outer`, which may be zeroed.
     VEC(struct stack_entry) entries;
