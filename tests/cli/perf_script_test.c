@@ -58,6 +58,14 @@ TEST(overloads_stay_apart_where_their_names_are_mangled) {
         "2\n1\n");
 }
 
+TEST(samples_carry_comm_pid_and_cpu_as_labels) {
+    const char *path = scratch_file("perf.txt", " sh 11/11 [001] 1.0: 5 cycles: 11 f (/a)\n"
+                                                "cc1 11/11 [000] 2.0: 30 cycles: 11 f (/a)\n"
+                                                "cc1 12/12 [001] 3.0: 40 cycles: 11 f (/a)\n");
+    assert_string_equal(REPORT("self", "--label=comm=cc1", path), "70\n");
+    assert_string_equal(REPORT("self", "--label=pid=11", "--label=cpu=1", path), "5\n");
+}
+
 TEST(source_lines_are_those_of_perf_report) {
     assert_string_equal(REPORT("line self", "--report=source", "-f", "checksum", "-e", "samples",
                                "tests/data/stacks/perf-srcline.txt.gz"),
@@ -255,6 +263,7 @@ int main(void) {
         cmocka_unit_test(an_inlined_frame_takes_the_object_of_its_host),
         cmocka_unit_test(a_host_printed_as_inlined_takes_the_object_of_its_innermost_frame),
         cmocka_unit_test(overloads_stay_apart_where_their_names_are_mangled),
+        cmocka_unit_test(samples_carry_comm_pid_and_cpu_as_labels),
         cmocka_unit_test(source_lines_are_those_of_perf_report),
         cmocka_unit_test(missing_symbols_are_summed_by_object_with_a_hint),
         cmocka_unit_test(line_endings_comments_and_indentation_change_nothing),

@@ -161,6 +161,13 @@ TEST(of_pprof_types_with_one_name_the_default_keeps_it) {
                         "cpu_count|\ncpu_count_2|\ncpu|ns\nsamples|\n");
 }
 
+TEST(a_count_of_pprof_records_is_not_one_of_samples) {
+    const char *summed = pprof_of_types("summed", ARGUMENTS("cpu ns"));
+    assert_lacks(output_of(PROWL("--report=summary", summed)), "Only 1 sample");
+    const char *counted = pprof_of_types("counted", ARGUMENTS("samples count"));
+    assert_contains(output_of(PROWL("--report=summary", counted)), "Only 3 samples");
+}
+
 TEST(adding_up_heap_snapshots_gets_a_warning) {
     const char *const *types = ARGUMENTS("alloc_space bytes", "inuse_space bytes");
     const char *older = pprof_of_types("older", types), *newer = pprof_of_types("newer", types);
@@ -196,6 +203,13 @@ TEST(pprof_stacks_end_before_the_frames_that_the_file_drops) {
 
 // Strings 7 to 9, after those of PPROF_MAIN.
 #define PPROF_LABEL_STRINGS "\x32\x0bpprof::base\x32\x04true\x32\x04size"
+
+TEST(pprof_samples_carry_text_and_numbers_as_labels) {
+    open_bytes(SPAN(PPROF_TABLES PPROF_MAIN PPROF_LABEL_STRINGS PPROF_UNPACKED
+                    "\x12\x10\x08\x08\x10\x07\x1a\x04\x08\x01\x10\x06\x1a\x04\x08\x09\x18\x40"));
+    assert_string_equal(REPORT("name self", "--label=size=64", "--label=space=main", scratch_path("profile")),
+                        "main|7\n");
+}
 
 #define MINUS_20 "\xec\xff\xff\xff\xff\xff\xff\xff\xff\x01"
 
@@ -238,6 +252,7 @@ TEST(simpleperf_names_its_files_and_threads_after_the_samples) {
     assert_string_equal(REPORT("name pid tid", "--report=parts", path), "ui|6|7\n");
     assert_string_equal(REPORT("name unit total", "--report=events", path), "cpu-clock|ns|8\nsamples||2\n");
     assert_string_equal(REPORT("name", "--range=10ns..", path), "[x.so]\n");
+    assert_string_equal(REPORT("key value self", "--report=labels", path), "comm|ui|8\npid|6|8\n");
 }
 
 TEST(a_cut_simpleperf_keeps_its_whole_samples) {
@@ -258,6 +273,8 @@ TEST(simpleperf_text_starts_a_stack_with_the_samples_own_frame) {
         SPAN(TEXT_META TEXT_HEAD("cpu-clock") TEXT_FRAME("other") "context_switch:\n  time: 1\n" TEXT_CHAIN));
     assert_string_equal(costs_in(outcome), "[x.so]|5|5\nns::main|0|5\n");
     assert_string_equal(REPORT("name tid", "--report=parts", scratch_path("profile")), "a: b|7\n");
+    assert_string_equal(REPORT("key value self", "--report=labels", scratch_path("profile")),
+                        "comm|a: b|5\n");
 }
 
 TEST(a_cut_sample_in_simpleperf_text_is_skipped) {
@@ -296,8 +313,10 @@ int main(void) {
         cmocka_unit_test(a_pprof_sample_at_an_unknown_location_is_skipped_with_a_warning),
         cmocka_unit_test(pprof_units_have_many_spellings),
         cmocka_unit_test(of_pprof_types_with_one_name_the_default_keeps_it),
+        cmocka_unit_test(a_count_of_pprof_records_is_not_one_of_samples),
         cmocka_unit_test(adding_up_heap_snapshots_gets_a_warning),
         cmocka_unit_test(pprof_stacks_end_before_the_frames_that_the_file_drops),
+        cmocka_unit_test(pprof_samples_carry_text_and_numbers_as_labels),
         cmocka_unit_test(shares_in_a_pprof_difference_are_of_the_base),
         cmocka_unit_test(simpleperf_names_its_files_and_threads_after_the_samples),
         cmocka_unit_test(a_cut_simpleperf_keeps_its_whole_samples),

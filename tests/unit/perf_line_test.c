@@ -158,7 +158,10 @@ TEST(an_offset_printed_with_the_object_is_used) {
 }
 
 TEST(a_frame_knows_how_many_are_inlined_into_it) {
+#define PLAIN HEAD "\n\t1294 f (/app)\n\t1078 main (/app)\n\n"
 #define INLINED "\t1294 h (inlined)\n\t1294 g (inlined)\n\t1294 f (/app)\n"
+    assert_string_equal(addresses_of(PLAIN PLAIN PLAIN HEAD "\n" INLINED "\t1078 main (/app)\n\n", "f"),
+                        "1294 1294''");
     assert_string_equal(addresses_of(HEAD "\n" INLINED INLINED "\n", "g"), "1294'");
 }
 

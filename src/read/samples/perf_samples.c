@@ -355,7 +355,7 @@ static void close_last_sample(struct perf_samples *samples) {
     close_sample(samples);
 }
 
-size_t perf_samples_finish(struct perf_samples *samples) {
+void perf_samples_finish(struct perf_samples *samples) {
     struct reader *reader = samples->sampling.reader;
     if (!reader->refused)
         close_last_sample(samples);
@@ -363,12 +363,17 @@ size_t perf_samples_finish(struct perf_samples *samples) {
         reader_warn(reader, 0,
                     "%" PRId64 " samples were lost while recording; a lower -F or a larger -m avoids that",
                     samples->lost_samples);
+    if (samples->lost_stacks)
+        reader_note(reader,
+                    "perf printed no stack for %zu of the samples, which count as [unknown]; open the "
+                    "perf.data itself, or %s",
+                    samples->lost_stacks,
+                    samples->sampling.has_stacks ? "build with -fno-omit-frame-pointer"
+                                                 : "add ip,sym,dso to -F");
     perf_stack_finish(&samples->stack);
     sched_finish(samples->sched, samples->sampling.extent.end);
     sampling_finish(&samples->sampling, samples->main_event);
-    size_t lost = samples->lost_stacks;
     id_map_free(&samples->source_ids);
     VEC_FREE(&samples->sources);
     free(samples);
-    return lost;
 }

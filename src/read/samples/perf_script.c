@@ -2,7 +2,6 @@
 #include "prowl/read/lines.h"
 #include "prowl/read/pieces.h"
 #include "prowl/read/samples/formats.h"
-#include "prowl/read/samples/lost_stacks.h"
 #include "prowl/read/samples/perf_samples.h"
 
 struct perf_script {
@@ -46,22 +45,13 @@ static void free_worker(void *state) {
     free(state);
 }
 
-size_t perf_script_read(struct reader *reader) {
+static void read_perf_script(struct reader *reader) {
     static const struct piece_format format = {NULL, new_worker, parse, merge, free_worker};
     struct perf_script script;
     perf_layout_find(input_head(reader->input), &script.layout);
     script.samples = perf_samples_new(reader, script.layout);
     pieces_follow(reader, &format, &script, publish);
-    return perf_samples_finish(script.samples);
-}
-
-static void read_perf_script(struct reader *reader) {
-    size_t lost = perf_script_read(reader);
-    if (lost)
-        reader_note(reader,
-                    "perf printed no stack for %zu of the samples, which count as [unknown]; "
-                    "open the perf.data itself, or build with -fno-omit-frame-pointer",
-                    lost);
+    perf_samples_finish(script.samples);
 }
 
 const struct format perf_script_format = {"perf script", .recognise = recognise, .read = read_perf_script,

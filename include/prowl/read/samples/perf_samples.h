@@ -11,7 +11,7 @@ void perf_samples_add(struct perf_samples *samples, const struct perf_scan *scan
 
 void perf_samples_publish(struct perf_samples *samples);
 
-// Frees `samples`. Returns how many had lost their stack.
-size_t perf_samples_finish(struct perf_samples *samples);
+// Also frees `samples`.
+void perf_samples_finish(struct perf_samples *samples);
 
 #endif
