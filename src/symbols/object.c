@@ -208,6 +208,14 @@ Dwarf *object_dwarf(struct object *object) {
     return tables->dwarf;
 }
 
+bool object_has_lines(struct object *object) {
+    struct object_tables *tables = object->tables;
+    if (!tables)
+        return false;
+    read_symbols(object);
+    return tables->go || elf_file_has_dwarf(tables->debug ? tables->debug : tables->binary);
+}
+
 void object_want_scopes(struct object *object, uint64_t address) {
     struct object_tables *tables = object->tables;
     if (tables && id_map_intern(&tables->asked, address) == tables->queries.count)

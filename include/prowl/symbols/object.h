@@ -71,6 +71,9 @@ struct scope_chain {
     size_t count;
 };
 
+// Whether there is debug information, or Go's own table. It is not read for this.
+bool object_has_lines(struct object *object);
+
 // Scopes are slow to find, so they are looked up in batches: want some, resolve them, then read them.
 void object_want_scopes(struct object *object, uint64_t address);
 void object_resolve_scopes(struct object *object);

@@ -3,6 +3,7 @@
 #include "prowl/base/checked.h"
 #include "prowl/base/jobs.h"
 #include "prowl/base/sort.h"
+#include "prowl/view/code/lineless.h"
 
 enum {
     FIRST_BATCH = 8, // functions whose lines are looked up together; each batch is larger
@@ -129,6 +130,9 @@ struct hot_lines hot_lines_find(const struct result *result, size_t count) {
         text_add(&lines.caveats, "changes of lines are left out: put a copy of the old sources beside the "
                                  "baseline, in a folder of its own\n");
     lines.list.count = kept;
+    code_cache_begin(result->loaded->code, &result->code_paths);
+    add_lineless_caveat(&lines.caveats, result);
+    code_cache_end(result->loaded->code);
     return lines;
 }
 

@@ -22,7 +22,7 @@ struct hot_lines {
 
 // At most `count`, hottest first; none if the profile has no lines.
 struct hot_lines hot_lines_rank(const struct result *result, size_t count);
-// Those of them that are not `unaligned`.
+// Those of them that are not `unaligned`; the caveats also say how much has no lines.
 struct hot_lines hot_lines_find(const struct result *result, size_t count);
 void hot_lines_free(struct hot_lines *lines);
 
