@@ -1,11 +1,11 @@
 #include "prowl/model/costs/aliases.h"
 
+#include "prowl/model/costs/interrupts.h"
 #include "prowl/model/names.h"
 
 // The first instantiation in an object stands for all. Files may differ: a template has specialisations.
 static void merge_templates(struct costs *costs) {
     const struct profile *profile = costs->profile;
-    costs->merged_name = NEW_ARRAY(string_id, profile->functions.count);
     struct id_map templates = {0};
     id_vec first = {0};
     struct text generic = {0};
@@ -19,7 +19,8 @@ static void merge_templates(struct costs *costs) {
         if (span_equals(text_span(&generic), name))
             continue;
         costs->merged_name[id] = strings_intern(&costs->names, text_span(&generic));
-        uint32_t merged = id_map_intern(&templates, id_pair(costs->merged_name[id], function->object));
+        uint32_t merged = id_map_intern(
+            &templates, id_pair(costs->merged_name[id] * 2 + function->inlined, function->object));
         if (merged >= first.count)
             VEC_PUSH(&first, id);
         costs->shown_as[id] = first.items[merged];
@@ -27,6 +28,27 @@ static void merge_templates(struct costs *costs) {
     text_free(&generic);
     VEC_FREE(&first);
     id_map_free(&templates);
+}
+
+static bool enters_interrupt(const struct profile *profile, size_t function) {
+    return is_interrupt_entry(strings_span(&profile->strings, profile->functions.items[function].name));
+}
+
+static void fold_interrupts(struct costs *costs) {
+    uint32_t first = NO_ID;
+    for (uint32_t id = 0; id < costs->profile->functions.count; id++) {
+        if (costs->shown_as[id] != id || !enters_interrupt(costs->profile, id))
+            continue;
+        costs->shown_as[id] = first = MIN(first, id);
+        costs->merged_name[id] = strings_intern(&costs->names, SPAN(INTERRUPTS_NAME));
+    }
+}
+
+static bool has_interrupts(const struct profile *profile) {
+    for (size_t id = 0; profile->stacks.frames.count && id < profile->functions.count; id++)
+        if (enters_interrupt(profile, id))
+            return true;
+    return false;
 }
 
 static bool is_kernel(struct span name, struct span object) {
@@ -69,12 +91,17 @@ static bool changes_functions(const struct selection *selection) {
 
 void aliases_fill(struct costs *costs, const struct selection *selection) {
     const struct profile *profile = costs->profile;
-    if (!profile->counterpart && !changes_functions(selection))
+    bool folds_interrupts = selection->fold_interrupts && has_interrupts(profile);
+    if (!profile->counterpart && !folds_interrupts && !changes_functions(selection))
         return;
     costs->shown_as = alloc_ids(profile->functions.count);
     for (uint32_t id = 0; id < profile->functions.count; id++)
         if (selection->show_inlined || !profile->functions.items[id].inlined)
             costs->shown_as[id] = profile->counterpart ? profile->counterpart[id] : id;
+    if (selection->merge_templates || folds_interrupts)
+        costs->merged_name = NEW_ARRAY(string_id, profile->functions.count);
+    if (folds_interrupts)
+        fold_interrupts(costs);
     if (selection->merge_templates)
         merge_templates(costs);
     if (selection->hide_kernel)

@@ -124,7 +124,7 @@ static void add_calls(struct listing_builder *builder, const struct annotated_pl
             text_add(&builder->scratch, " to ");
         }
         add_exit(builder, ENTRY_CALL, *call, host)->remark = call->recursive                   ? "(recursive)"
-                                                             : functions[call->callee].inlined ? "(inlined)"
+                                                             : functions[call->callee].inlined ? "[inlined]"
                                                                                                : NULL;
     }
     sort_stable(builder->listing->entries.items + host + 1, builder->listing->entries.count - host - 1,
