@@ -1,6 +1,7 @@
 #include "prowl/read/symbolizer.h"
 
 #include "prowl/base/jobs.h"
+#include "prowl/base/parallel.h"
 #include "prowl/read/samples/sampling.h"
 #include "prowl/symbols/demangle.h"
 #include "prowl/symbols/elf_file.h"
@@ -233,6 +234,19 @@ static void note_missing(struct symbolizer *symbolizer) {
                 text_string(&most->opened->tried), others);
 }
 
+struct resolving {
+    const struct symbolizer *symbolizer;
+    atomic_size_t next;
+};
+
+// Objects share nothing that changes, so two threads can take them in turn.
+static void resolve_objects(void *context) {
+    struct resolving *resolving = context;
+    for (size_t id; (id = resolving->next++) < resolving->symbolizer->objects.count && !job_cancelled();)
+        if (resolving->symbolizer->objects.items[id].opened)
+            object_resolve_scopes(resolving->symbolizer->objects.items[id].opened);
+}
+
 void symbolizer_resolve(struct symbolizer *symbolizer) {
     VEC_EACH (const struct sampled_address, sampled, &symbolizer->waiting) {
         struct object *object = symbolizer_open(symbolizer, sampled->object);
@@ -241,15 +255,14 @@ void symbolizer_resolve(struct symbolizer *symbolizer) {
             object_want_scopes(object, address);
         symbolizer->objects.items[sampled->object].addresses++;
     }
+    struct task task = {resolve_objects, &(struct resolving){.symbolizer = symbolizer}};
+    parallel_pair(task, task, symbolizer->waiting.count);
     // These names must match those of a baseline that went through perf.
     struct profile *profile = symbolizer->reader->profile;
     bool (*usual)(struct text *, struct span) = profile->demangle;
     profile->demangle = demangle_briefly;
-    VEC_EACH (const struct sampled_address, sampled, &symbolizer->waiting) {
-        if (!job_cancelled())
-            object_resolve_scopes(symbolizer->objects.items[sampled->object].opened);
+    VEC_EACH (const struct sampled_address, sampled, &symbolizer->waiting)
         add_frames(symbolizer, sampled);
-    }
     profile->demangle = usual;
     VEC_EACH (struct known_object, known, &symbolizer->objects)
         if (known->addresses)

@@ -226,7 +226,8 @@ static void add_chain(struct walk *walk, const struct target *target, scope_vec 
     }
     for (uint32_t id = target->instance; id < walk->instances.count; id = walk->instances.items[id].outer) {
         const struct instance *instance = &walk->instances.items[id];
-        VEC_PUSH(out, (struct scope){instance->name, instance->file, scope.file, scope.line});
+        VEC_PUSH(out, (struct scope){instance->name, instance->file ? instance->file : scope.file, scope.file,
+                                     scope.line});
         scope = (struct scope){.file = instance->call_file, .line = instance->call_line};
     }
     target->query->count = (uint32_t)out->count - target->query->first;

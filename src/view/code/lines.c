@@ -2,17 +2,32 @@
 #include "prowl/view/code/baseline_lines.h"
 #include "prowl/view/code/hot_lines.h"
 #include "prowl/view/code/listing.h"
+#include "prowl/view/function_columns.h"
 #include "prowl/view/views.h"
 
 enum { LISTED_LINES = 100 };
 
-enum field { FIELD_SELF, FIELD_INCLUSIVE, FIELD_NAME, FIELD_FILE, FIELD_LINE, FIELD_PLACE, FIELD_TEXT };
+enum field {
+    FIELD_SELF,
+    FIELD_INCLUSIVE,
+    FIELD_NAME,
+    FIELD_SHOWN_NAME,
+    FIELD_FILE,
+    FIELD_LINE,
+    FIELD_PLACE,
+    FIELD_TEXT
+};
 
 static struct cell line_cell(struct table *table, size_t item, int field, enum side side) {
     const struct hot_line *line = &((const struct hot_lines *)table->data)->list.items[item];
+    const char *name = costs_function_name(table->result->costs[SIDE_CURRENT], line->function);
     switch (field) {
     case FIELD_NAME:
-        return TEXT_CELL(costs_function_name(table->result->costs[SIDE_CURRENT], line->function));
+        return TEXT_CELL(name);
+    case FIELD_SHOWN_NAME:
+        text_addf(&table->scratch, "%s%s", name,
+                  table->result->profile->functions.items[line->function].inlined ? INLINED_MARK : "");
+        return TEXT_CELL(text_string(&table->scratch));
     case FIELD_FILE:
         return TEXT_CELL(line->file);
     case FIELD_LINE:
@@ -44,7 +59,8 @@ static void free_lines(void *lines) {
 struct table *lines_view(const struct result *result, const struct query *query) {
     static const struct table_source source = {line_cell, describe_line, free_lines};
     static const struct column columns[] = {
-        {"name", "Function", COLUMN_NAME, FIELD_NAME, .sort = SORT_NAME},
+        {"name", NULL, COLUMN_NAME, .field = FIELD_NAME},
+        {NULL, "Function", COLUMN_NAME, FIELD_SHOWN_NAME, .sort = SORT_NAME},
         {"file", NULL, COLUMN_PATH, .field = FIELD_FILE},
         {"line", NULL, COLUMN_NUMBER, .field = FIELD_LINE},
         {NULL, "Line", COLUMN_PATH, FIELD_PLACE, .sort = SORT_LOCATION},
