@@ -106,6 +106,13 @@ TEST(a_pane_opens_on_the_call_of_inlined_code_and_tells_its_chain) {
         "main @ 11\nin inner, app.c:4\n  inlined into middle, app.c:6\n  inlined into main, app.c:11\n");
 }
 
+TEST(in_a_call_graph_inlined_code_counts_for_the_line_before_it) {
+    const char *source = scratch_file("guess/a.c", "one();\ntwo();\nthree();\n");
+    const char *graph =
+        formatted("events: Ir\nfl=%s\nfn=f\n1 8\n2 1\nfi=a.h\n9 30\nfe=%s\n3 5\n", source, source);
+    assert_contains(first_sight(scratch_file("guess/graph", graph), "f"), "f @ 2\n");
+}
+
 TEST(without_source_a_pane_shows_assembly_and_without_that_nothing) {
     const char *profile = sampled("bare");
     output_of(RUN("rm", scratch_path("bare/app.c")));
@@ -265,6 +272,7 @@ int main(void) {
         cmocka_unit_test(a_line_that_calls_inlined_code_has_its_cost_either_way),
         cmocka_unit_test(a_call_from_inlined_code_is_on_its_instruction_either_way),
         cmocka_unit_test(a_pane_opens_on_the_call_of_inlined_code_and_tells_its_chain),
+        cmocka_unit_test(in_a_call_graph_inlined_code_counts_for_the_line_before_it),
         cmocka_unit_test(without_source_a_pane_shows_assembly_and_without_that_nothing),
         cmocka_unit_test(without_source_a_pane_shows_the_line_that_leads_to_the_function),
         cmocka_unit_test(a_pane_has_one_row_for_all_interrupts_and_a_report_has_each),

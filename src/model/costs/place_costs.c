@@ -239,10 +239,15 @@ static void add_graph_costs(const struct place_index *index, uint32_t recorded,
                 graph_add_places(costs->profile, *part, recorded, costs->event, &places);
     }
 
+    size_t own = SIZE_MAX;
     VEC_EACH (const struct self_site, cost, &places.costs) {
         struct place_cost placed = {.place = place_within(place_costs, function, cost->place),
                                     .callee = NO_ID};
         placed.self = placed.inclusive = cost->self;
+        if (placed.place.file == function->file)
+            own = place_costs->list.count;
+        else if (own != SIZE_MAX)
+            checked_add(&place_costs->list.items[own].following, cost->self, &place_costs->overflowed);
         VEC_PUSH(&place_costs->list, placed);
     }
     VEC_EACH (const struct call_site, call, &places.calls) {

@@ -26,6 +26,7 @@ struct home {
 static void add_cost(struct place_sum *sum, const struct place_cost *placed, bool *overflowed) {
     checked_add(&sum->self, placed->self, overflowed);
     checked_add(&sum->inclusive, placed->inclusive, overflowed);
+    checked_add(&sum->following, placed->following, overflowed);
     if (sum->callee != NO_ID)
         checked_add(&sum->calls, placed->calls, overflowed);
     else
@@ -122,7 +123,7 @@ static running_sum_vec sum_outermost(const struct place_costs *place_costs, bool
 void place_costs_restrict(struct place_costs *place_costs, uint32_t via, const struct place_costs *inner) {
     bool *leads_on = NEW_ARRAY(bool, place_costs->list.count);
     VEC_EACH (struct place_cost, placed, &place_costs->list) {
-        placed->self = 0;
+        placed->self = placed->following = 0;
         placed->inclusive = placed->callee == via ? placed->inclusive : 0;
         if (placed->sampled)
             leads_on[placed->id] = placed->callee == via || placed->encloses;

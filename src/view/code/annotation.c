@@ -207,6 +207,7 @@ static void add_side(struct annotation *annotation, enum side side, enum grain g
         struct annotated_place *annotated =
             is_known ? &annotation->places.items[at] : VEC_LAST(&annotation->places);
         annotated->self[side] = sum->self;
+        annotated->following[side] = sum->following;
         annotated->inclusive[side] = sum->inclusive;
         if (side == SIDE_CURRENT)
             annotated->calls = sum->calls;
@@ -265,52 +266,6 @@ void annotation_free(struct annotation *annotation) {
     VEC_FREE(&annotation->unaligned_files);
     VEC_FREE(&annotation->places);
     VEC_FREE(&annotation->jumps);
-}
-
-// What is spent in other functions counts half, as they have listings of their own. A call to the function
-// itself leads back to the same lines, so it doesn't count.
-static int64_t heat_of(const struct annotation *annotation, const struct annotated_place *place,
-                       bool by_change) {
-    struct annotated_place own = *place;
-    const struct function *functions = annotation->result->profile->functions.items;
-    const struct annotated_place *end = annotation->places.items + annotation->places.count;
-    bool overflowed = false;
-    for (const struct annotated_place *call = place + 1; call < end && call->callee != NO_ID; call++)
-        for (enum side side = 0; !functions[call->callee].inlined && side < SIDE_COUNT; side++)
-            checked_subtract(&own.inclusive[side],
-                             call->inclusive[side] / (call->callee == annotation->function ? 1 : 2),
-                             &overflowed);
-    if (!by_change)
-        return MAX(own.inclusive[SIDE_CURRENT], own.self[SIDE_CURRENT]);
-    return MAX(annotated_weight(annotation->result, &own, true),
-               annotated_weight(annotation->result, &own, false));
-}
-
-// Call graphs don't say where code was inlined, so there a line of a header wins only by far.
-static const struct annotated_place *hottest_by(const struct annotation *annotation, enum grain grain,
-                                                bool by_change) {
-    enum { ELSEWHERE_HANDICAP = 10 };
-    const struct annotated_place *hottest[2] = {0};
-    int64_t heat[2] = {0};
-    VEC_EACH (const struct annotated_place, place, &annotation->places) {
-        if (place->callee != NO_ID || !(grain == BY_LINE ? place->place.line : place->place.address))
-            continue;
-        bool elsewhere =
-            grain == BY_LINE &&
-            (place->inlined || (annotation->own_file && place->place.file != annotation->own_file));
-        int64_t own_heat = heat_of(annotation, place, by_change);
-        if (own_heat > heat[elsewhere]) {
-            heat[elsewhere] = own_heat;
-            hottest[elsewhere] = place;
-        }
-    }
-    return hottest[!hottest[0] ||
-                   (hottest[1] && !hottest[1]->inlined && heat[1] / ELSEWHERE_HANDICAP > heat[0])];
-}
-
-const struct annotated_place *annotation_hottest(const struct annotation *annotation, enum grain grain) {
-    const struct annotated_place *hottest = hottest_by(annotation, grain, true);
-    return hottest ? hottest : hottest_by(annotation, grain, false);
 }
 
 bool annotated_has_cost(const struct annotated_place *annotated) {

@@ -8,38 +8,38 @@
 enum { LISTED_LINES = 100 };
 
 enum field {
-    FIELD_SELF,
-    FIELD_INCLUSIVE,
-    FIELD_NAME,
-    FIELD_SHOWN_NAME,
-    FIELD_FILE,
-    FIELD_LINE,
-    FIELD_PLACE,
-    FIELD_TEXT
+    LINES_SELF,
+    LINES_INCLUSIVE,
+    LINES_NAME,
+    LINES_SHOWN_NAME,
+    LINES_FILE,
+    LINES_LINE,
+    LINES_PLACE,
+    LINES_TEXT
 };
 
 static struct cell line_cell(struct table *table, size_t item, int field, enum side side) {
     const struct hot_line *line = &((const struct hot_lines *)table->data)->list.items[item];
     const char *name = costs_function_name(table->result->costs[SIDE_CURRENT], line->function);
     switch (field) {
-    case FIELD_NAME:
+    case LINES_NAME:
         return TEXT_CELL(name);
-    case FIELD_SHOWN_NAME:
+    case LINES_SHOWN_NAME:
         text_addf(&table->scratch, "%s%s", name,
                   table->result->profile->functions.items[line->function].inlined ? INLINED_MARK : "");
         return TEXT_CELL(text_string(&table->scratch));
-    case FIELD_FILE:
+    case LINES_FILE:
         return TEXT_CELL(line->file);
-    case FIELD_LINE:
+    case LINES_LINE:
         return INTEGER_CELL(line->annotated.place.line);
-    case FIELD_PLACE:
+    case LINES_PLACE:
         text_addf(&table->scratch, "%s:%u", span_basename(span_of(line->file)).data,
                   (unsigned)line->annotated.place.line);
         return TEXT_CELL(text_string(&table->scratch));
-    case FIELD_TEXT:
+    case LINES_TEXT:
         return TEXT_CELL(line->text);
     default:
-        return INTEGER_CELL(field == FIELD_SELF ? line->annotated.self[side]
+        return INTEGER_CELL(field == LINES_SELF ? line->annotated.self[side]
                                                 : line->annotated.inclusive[side]);
     }
 }
@@ -59,18 +59,18 @@ static void free_lines(void *lines) {
 struct table *lines_view(const struct result *result, const struct query *query) {
     static const struct table_source source = {line_cell, describe_line, free_lines};
     static const struct column columns[] = {
-        {"name", NULL, COLUMN_NAME, .field = FIELD_NAME},
-        {NULL, "Function", COLUMN_NAME, FIELD_SHOWN_NAME, .sort = SORT_NAME},
-        {"file", NULL, COLUMN_PATH, .field = FIELD_FILE},
-        {"line", NULL, COLUMN_NUMBER, .field = FIELD_LINE},
-        {NULL, "Line", COLUMN_PATH, FIELD_PLACE, .sort = SORT_LOCATION},
-        {"text", "Source", COLUMN_TEXT, .field = FIELD_TEXT},
+        {"name", NULL, COLUMN_NAME, .field = LINES_NAME},
+        {NULL, "Function", COLUMN_NAME, LINES_SHOWN_NAME, .sort = SORT_NAME},
+        {"file", NULL, COLUMN_PATH, .field = LINES_FILE},
+        {"line", NULL, COLUMN_NUMBER, .field = LINES_LINE},
+        {NULL, "Line", COLUMN_PATH, LINES_PLACE, .sort = SORT_LOCATION},
+        {"text", "Source", COLUMN_TEXT, .field = LINES_TEXT},
     };
     struct hot_lines *lines = NEW(struct hot_lines);
     *lines = hot_lines_rank(result, LISTED_LINES);
     struct table *table = table_new(result, &source, lines, lines->list.count);
-    table_add_cost(table, (struct column){"self", "Self", COLUMN_COST, FIELD_SELF, SORT_SELF, .main = true});
-    table_add_cost(table, (struct column){"inclusive", "Incl", COLUMN_COST, FIELD_INCLUSIVE, SORT_INCLUSIVE,
+    table_add_cost(table, (struct column){"self", "Self", COLUMN_COST, LINES_SELF, SORT_SELF, .main = true});
+    table_add_cost(table, (struct column){"inclusive", "Incl", COLUMN_COST, LINES_INCLUSIVE, SORT_INCLUSIVE,
                                           .optional = true});
     table_add_columns(table, columns, COUNT_OF(columns));
     table_sort_by(table, query->sort, SORT_SELF);

@@ -1,6 +1,7 @@
 #include "prowl/view/code/builder.h"
 
 #include "prowl/base/checked.h"
+#include "prowl/view/code/hottest.h"
 #include "prowl/view/views.h"
 
 static struct cell cost_cell(const struct table *table, const struct entry *entry, int field,

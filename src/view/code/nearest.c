@@ -2,6 +2,7 @@
 #include "prowl/base/jobs.h"
 #include "prowl/model/paths/node_queue.h"
 #include "prowl/view/code/builder.h"
+#include "prowl/view/code/hottest.h"
 
 // Each function that is tried may cost a search for its binary and its source.
 enum { MOST_FUNCTIONS = 64, MOST_STEPS = 4096 };

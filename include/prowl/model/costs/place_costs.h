@@ -25,8 +25,11 @@ struct place_cost {
     int64_t self, calls;
     int64_t inclusive; // 0 if `sampled`: then it is in the stack ranges, since they may overlap another place
                        // cost's
-    uint32_t id;       // by which stack ranges know it
-    uint32_t outer;    // the id of the place cost that stands for the call to this inlined code; 0 for none
+    // Call graphs don't say where code was inlined, but they list it in order. This is the self cost in other
+    // files up to the next place in the function's own: a guess at what was inlined here.
+    int64_t following;
+    uint32_t id;    // by which stack ranges know it
+    uint32_t outer; // the id of the place cost that stands for the call to this inlined code; 0 for none
     uint16_t inner_scopes; // how many inlined frames of the same address lie inside its frame
     bool has_outer_frame;  // a frame of another function stands for the call that inlined it
     bool inlined;          // the place is in code that was inlined into the function
@@ -84,6 +87,7 @@ struct place_sum {
     struct place place;
     uint32_t callee; // NO_ID for the place as a whole
     int64_t self, inclusive, calls;
+    int64_t following; // as in `struct place_cost`
     bool recursive;
     bool inlined; // all of it is in inlined code; of a call: the callee is inlined, and counts for its host
 };

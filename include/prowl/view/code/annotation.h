@@ -10,6 +10,7 @@ struct annotated_place {
     struct place place;
     uint32_t callee; // NO_ID for the place as a whole, which comes before its calls
     int64_t self[SIDE_COUNT], inclusive[SIDE_COUNT], calls;
+    int64_t following[SIDE_COUNT];
     bool recursive, inlined;
 };
 
@@ -51,10 +52,6 @@ struct source *annotation_source(const struct annotation *annotation, enum side 
 // Appends what is wrong with showing a file beside a side's costs up to a line, if anything is.
 void describe_source_trouble(struct text *out, const struct result *result, enum side side,
                              const struct source *source, uint32_t last_line);
-
-// The line or instruction to look at first: the costliest, where inlined code counts at its call. NULL if
-// none has any.
-const struct annotated_place *annotation_hottest(const struct annotation *annotation, enum grain grain);
 
 // The address of a byte of the instruction that has the cost.
 static inline uint64_t place_cost_address(const struct place_cost *placed) {
