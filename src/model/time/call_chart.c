@@ -4,7 +4,17 @@
 #include "prowl/base/sort.h"
 #include "prowl/model/costs/walk.h"
 
-typedef VEC(struct sample) sample_vec;
+// Lanes are filled this many at a time, so that the ends of all of them stay in the cache.
+enum { BAND = 128 };
+
+// A sample, and how its stack differs from the one before.
+struct step {
+    int64_t time;
+    uint32_t node; // moves outwards as bands are filled
+    uint32_t depth, shared;
+};
+
+typedef VEC(struct step) step_vec;
 
 bool part_has_call_chart(const struct profile *profile, uint32_t part, const struct event *event) {
     const struct part *thread = &profile->parts.items[part];
@@ -17,16 +27,15 @@ bool part_has_call_chart(const struct profile *profile, uint32_t part, const str
     return false;
 }
 
-// A derived event draws on several series.
-static sample_vec gather_samples(const struct chart_builder *builder, uint32_t part) {
-    sample_vec samples = {0};
+// A derived event draws on several series. A sample that doesn't count still ends the stack before it.
+static step_vec gather_samples(const struct chart_builder *builder, uint32_t part) {
+    step_vec steps = {0};
     struct walk walk = {builder->profile, builder->event,       &part,       1, WINDOW_ALL,
                         builder->labels,  .gives_failed = true, WALK_SAMPLES};
-    // A sample that doesn't count still ends the stack before it.
     while (walk_next(&walk))
-        VEC_PUSH(&samples, (struct sample){walk.sample->time, .node = walk.fails ? STACK_ROOT : walk.node});
-    VEC_SORT_BY(&samples, struct sample, time);
-    return samples;
+        VEC_PUSH(&steps, (struct step){walk.sample->time, .node = walk.fails ? STACK_ROOT : walk.node});
+    VEC_SORT_BY(&steps, struct step, time);
+    return steps;
 }
 
 static uint32_t *measure_paths(const struct stacks *stacks) {
@@ -36,51 +45,61 @@ static uint32_t *measure_paths(const struct stacks *stacks) {
     return depths;
 }
 
-// Lines and addresses play no part in the comparison.
-static size_t shared_depth(const struct stack_node *nodes, const slice_vec *open, uint32_t node,
-                           size_t depth) {
-    while (depth > 0 &&
-           (depth > open->count || nodes[open->items[depth - 1].label].path != nodes[node].path)) {
-        node = nodes[node].parent;
-        depth--;
+// Lines and addresses play no part in the comparison. The last step becomes one that closes all frames.
+static void compare_stacks(struct chart_builder *builder, step_vec *steps) {
+    const struct stacks *stacks = &builder->profile->stacks;
+    uint32_t before = STACK_ROOT;
+    for (size_t i = 0; i < steps->count; i++) {
+        struct step *step = &steps->items[i];
+        uint32_t path = stacks->nodes.items[step->node].path, common = path;
+        // A parent's id is below its children's.
+        while (common != before) {
+            uint32_t *later = common > before ? &common : &before;
+            *later = stacks->paths.items[*later].parent;
+        }
+        before = path;
+        step->depth = builder->depths[path];
+        step->shared = builder->depths[common];
+        if (step->depth - step->shared > builder->room || job_cancelled()) {
+            builder->cut = true;
+            *step = (struct step){.time = step->time};
+            steps->count = i + 1;
+            return;
+        }
+        builder->room -= step->depth - step->shared;
     }
-    return depth;
+    struct step last = {.time = steps->count ? VEC_LAST(steps)->time : 0};
+    VEC_PUSH(steps, last);
 }
 
-static void close_frames(struct track *chart, slice_vec *open, size_t kept, int64_t time) {
-    if (open->count > chart->lanes.count)
-        VEC_RESIZE(&chart->lanes, open->count);
-    for (size_t depth = kept; depth < open->count; depth++) {
-        open->items[depth].end = time;
-        VEC_PUSH(&chart->lanes.items[depth], open->items[depth]);
+// An open frame is the last slice of its lane.
+static void fill_band(const struct stacks *stacks, slice_vec *lanes, step_vec *steps, uint32_t top) {
+    uint32_t open = 0;
+    VEC_EACH (struct step, step, steps) {
+        uint32_t kept = MAX(step->shared, top);
+        for (uint32_t depth = kept; depth < open; depth++)
+            VEC_LAST(&lanes[depth])->end = step->time;
+        open = MIN(step->depth, top + BAND);
+        for (uint32_t depth = open; depth > kept; depth--) {
+            VEC_PUSH(&lanes[depth - 1], (struct slice){step->time, step->time, .label = step->node});
+            step->node = stacks->nodes.items[step->node].parent;
+        }
     }
 }
 
 void call_chart_build(struct chart_builder *builder, struct track *chart) {
-    const struct stack_node *nodes = builder->profile->stacks.nodes.items;
     if (!builder->depths)
         builder->depths = measure_paths(&builder->profile->stacks);
-    sample_vec samples = gather_samples(builder, chart->part);
-    slice_vec open = {0}; // side by side, so that only closing a frame touches its lane
-    int64_t time = 0;
-    VEC_EACH (const struct sample, sample, &samples) {
-        time = sample->time;
-        size_t depth = builder->depths[nodes[sample->node].path];
-        size_t shared = shared_depth(nodes, &open, sample->node, depth);
-        if (depth - shared > builder->room || job_cancelled()) {
-            builder->cut = true;
-            break;
-        }
-        builder->room -= depth - shared;
-        close_frames(chart, &open, shared, time);
-        VEC_RESERVE(&open, depth);
-        open.count = depth;
-        for (uint32_t node = sample->node; depth > shared; node = nodes[node].parent)
-            open.items[--depth] = (struct slice){time, .label = node};
-    }
-    close_frames(chart, &open, 0, time);
-    VEC_FREE(&open);
-    VEC_FREE(&samples);
+    step_vec steps = gather_samples(builder, chart->part);
+    compare_stacks(builder, &steps);
+    uint32_t deepest = 0;
+    VEC_EACH (const struct step, step, &steps)
+        deepest = MAX(deepest, step->depth);
+    if (deepest)
+        VEC_RESIZE(&chart->lanes, deepest);
+    for (uint32_t band = (deepest + BAND - 1) / BAND; band-- > 0 && !job_cancelled();)
+        fill_band(&builder->profile->stacks, chart->lanes.items, &steps, band * BAND);
+    VEC_FREE(&steps);
 }
 
 void chart_builder_free(struct chart_builder *builder) {
