@@ -5,7 +5,13 @@
 #include "prowl/base/sort.h"
 #include "prowl/view/table.h"
 
-enum { KEY_BYTES = sizeof(int64_t), NEAREST_ROWS = 100, PREFETCH_AHEAD = 12, FEW_TEXTS = 16 };
+enum {
+    KEY_BYTES = sizeof(int64_t),
+    NEAREST_ROWS = 100,
+    PREFETCH_AHEAD = 12,
+    FEW_TEXTS = 16,
+    RECENT_PATHS = 256
+};
 
 struct keyed_item {
     int64_t key;
@@ -177,33 +183,78 @@ void table_sort_by(struct table *table, enum sort_key key, enum sort_key fallbac
     table_sort(table, column != SIZE_MAX ? column : column_for(table, fallback), false);
 }
 
-static bool item_matches(struct table *table, size_t item, const struct pattern *pattern) {
+// Files and objects repeat, and a text that isn't built in the scratch stays where it is.
+struct matcher {
+    const struct pattern *pattern;
+    struct {
+        const char *path;
+        bool matches;
+    } recent[RECENT_PATHS];
+};
+
+static bool path_matches(struct matcher *matcher, const char *path) {
+    size_t slot = hash_mix(0, (uintptr_t)path) % RECENT_PATHS;
+    if (matcher->recent[slot].path != path) {
+        matcher->recent[slot].path = path;
+        matcher->recent[slot].matches = pattern_matches(matcher->pattern, path);
+    }
+    return matcher->recent[slot].matches;
+}
+
+static bool item_matches(struct table *table, size_t item, struct matcher *matcher) {
     for (size_t i = 0; i < table->columns.count; i++) {
-        if (!table->columns.items[i].title || !column_is_text(&table->columns.items[i]))
+        const struct column *column = &table->columns.items[i];
+        if (!column->title || !column_is_text(column))
             continue;
         struct cell cell = table_item_cell(table, item, i);
-        if (cell.kind == CELL_TEXT && pattern_matches(pattern, cell.text))
+        bool repeats = column->type == COLUMN_PATH && !table->scratch.length;
+        if (cell.kind == CELL_TEXT &&
+            (repeats ? path_matches(matcher, cell.text) : pattern_matches(matcher->pattern, cell.text)))
             return true;
     }
     return false;
 }
 
 bool table_row_matches(struct table *table, size_t row, const struct pattern *pattern) {
-    return item_matches(table, table->rows.items[row], pattern);
+    return item_matches(table, table->rows.items[row], &(struct matcher){.pattern = pattern});
+}
+
+struct match_task {
+    struct table table; // a copy, for the sake of its scratch
+    struct matcher matcher;
+    struct index_range items;
+    bool *matches;
+};
+
+static void match_some(void *context) {
+    struct match_task *task = context;
+    task->table.scratch = (struct text){0};
+    for (size_t item = task->items.first; item < task->items.end && !job_cancelled(); item++)
+        task->matches[item] = !task->matcher.pattern || item_matches(&task->table, item, &task->matcher);
+    text_free(&task->table.scratch);
+}
+
+// By item; to be freed.
+static bool *match_all(const struct table *table, const struct pattern *pattern) {
+    bool *matches = NEW_ARRAY(bool, table->item_count);
+    size_t half = table->item_count / 2;
+    struct match_task first = {*table, {.pattern = pattern}, {0, half}, matches}, second = first;
+    second.items = (struct index_range){half, table->item_count};
+    parallel_pair((struct task){match_some, &first}, (struct task){match_some, &second},
+                  table->texts_are_shareable ? half : 0);
+    return matches;
 }
 
 // Past the nearest rows it is several times faster to try all items, in the order that they lie in memory.
 size_t table_find_match(struct table *table, const struct pattern *pattern, size_t start, bool backwards) {
     size_t count = table->rows.count, found = SIZE_MAX;
     bool *matches = NULL;
+    struct matcher matcher = {.pattern = pattern};
     for (size_t i = 0; i < count && found == SIZE_MAX && !job_cancelled(); i++) {
-        if (i == NEAREST_ROWS + table->item_count / 16) {
-            matches = NEW_ARRAY(bool, table->item_count);
-            for (size_t item = 0; item < table->item_count && !job_cancelled(); item++)
-                matches[item] = item_matches(table, item, pattern);
-        }
+        if (i == NEAREST_ROWS + table->item_count / 16)
+            matches = match_all(table, pattern);
         size_t row = (start + (backwards ? count - i : i)) % count;
-        if (matches ? matches[table->rows.items[row]] : table_row_matches(table, row, pattern))
+        if (matches ? matches[table->rows.items[row]] : item_matches(table, table->rows.items[row], &matcher))
             found = row;
     }
     free(matches);
@@ -211,15 +262,15 @@ size_t table_find_match(struct table *table, const struct pattern *pattern, size
 }
 
 void table_filter(struct table *table, const struct pattern *pattern) {
-    id_vec rows = {0};
-    for (size_t item = 0; item < table->item_count && !job_cancelled(); item++)
-        if (!pattern || item_matches(table, item, pattern))
-            VEC_PUSH(&rows, (uint32_t)item);
+    bool *matches = match_all(table, pattern);
     if (job_cancelled()) {
-        VEC_FREE(&rows);
+        free(matches);
         return;
     }
-    VEC_FREE(&table->rows);
-    table->rows = rows;
+    table->rows.count = 0;
+    for (uint32_t item = 0; item < table->item_count; item++)
+        if (matches[item])
+            VEC_PUSH(&table->rows, item);
+    free(matches);
     table_sort(table, table->sort_column, table->reversed);
 }

@@ -128,6 +128,7 @@ struct table {
     id_vec rows;               // the items shown, in order
     int64_t whole[SIDE_COUNT]; // what 100% is; that of the costs, unless the view changes it
     bool fixed_order;          // sorting would make nonsense of it
+    bool texts_are_shareable;  // making a text cell changes only `scratch`, so two threads can do it
     size_t sort_column;        // SIZE_MAX if the items are in their own order
     bool reversed;
     size_t start_row;    // where a pane puts its cursor, such as the hottest line

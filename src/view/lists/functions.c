@@ -178,6 +178,7 @@ struct table *functions_view(const struct result *result, const struct query *qu
     static const struct table_source source = {list_cell, list_describe, list_free};
     struct function_list *list = list_functions(result, query);
     struct table *table = table_new(result, &source, list, list->cycle_count + list->functions.count);
+    table->texts_are_shareable = true;
     add_columns(table, query);
     if (query->group)
         text_add(&table->subject, query->group);
