@@ -114,8 +114,8 @@ static void check_cost(struct gate *gate, struct budget budget, uint32_t functio
     int64_t current = cost_of(result->costs[SIDE_CURRENT], function);
     int64_t base = result_scaled_base(result, cost_of(result->costs[SIDE_BASE], function));
     if (((long double)current - base) * MILLION > (long double)checked_magnitude(base) * budget.millionths) {
-        text_addf(&gate->message, "over the budget of %s: %s of ", budget.percent,
-                  result_event(result)->name);
+        text_addf(&gate->message, "over the budget of %s: %.*s of ", budget.percent,
+                  SPAN_QUOTE(event_title(result_event(result))));
         add_subject(gate, function);
         text_add(&gate->message, " grew ");
         add_growth(gate, base, current);

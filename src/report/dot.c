@@ -80,6 +80,20 @@ static double share_of(int64_t cost, int64_t whole) {
     return whole ? MIN((double)checked_magnitude(cost) / (double)checked_magnitude(whole), 1) : 0;
 }
 
+static void add_ratios(struct drawing *drawing, uint32_t function) {
+    struct costs *const *sums = &drawing->result->costs[SIDE_RATIOS];
+    VEC_EACH (const struct ratio, ratio, &drawing->result->selection.ratios) {
+        double value;
+        if (ratio_value(ratio, sums[0]->functions[function].inclusive, sums[1]->functions[function].inclusive,
+                        &value)) {
+            text_add(&drawing->label, "\n");
+            visible_add(&drawing->label, span_of(ratio->name), drawing->style->charset);
+            text_addf(&drawing->label, " %.3g", value);
+        }
+        sums += 2;
+    }
+}
+
 static void write_node(struct drawing *drawing, uint32_t node, bool selected) {
     const struct result *result = drawing->result;
     const struct costs *costs = result->costs[SIDE_CURRENT], *base = result->costs[SIDE_BASE];
@@ -87,6 +101,7 @@ static void write_node(struct drawing *drawing, uint32_t node, bool selected) {
     const struct function_cost *cost = &costs->functions[function];
     struct text *label = &drawing->label;
     shorten_name(label, costs_function_name(costs, function), NAME_COLUMNS, drawing->style->charset);
+    text_add(label, result->profile->functions.items[function].inlined ? INLINED_MARK : "");
     if (cost->cycle)
         text_addf(label, " <cycle %u>", cost->cycle);
     text_add(label, "\n");
@@ -94,6 +109,7 @@ static void write_node(struct drawing *drawing, uint32_t node, bool selected) {
     text_add(label, ", self ");
     format_figure(label, result, cost->self, drawing->style);
     add_calls(drawing, cost->calls);
+    add_ratios(drawing, function);
     int64_t heat = cost->self;
     if (base) {
         heat = result_change(result, cost->inclusive, base->functions[function].inclusive);

@@ -91,6 +91,26 @@ TEST(a_chart_keeps_frames_open_while_the_stack_up_to_them_repeats) {
     free_trace(&trace);
 }
 
+TEST(a_chart_of_deep_stacks_closes_each_frame_when_it_goes) {
+    struct trace trace = begin_trace();
+    char stack[301] = {0};
+    memset(stack, 'a', sizeof stack - 1);
+    // 300, 100, 200 and no frames.
+    static const size_t skipped[] = {0, 200, 100, 300};
+    for (size_t i = 0; i < COUNT_OF(skipped); i++)
+        add_sample(&trace, (int64_t)i, stack + skipped[i], 1);
+    finish_trace(&trace, 3);
+    const struct track *chart = timeline_track(trace.timeline, 0);
+    assert_int_equal(chart->lanes.count, 300);
+    for (size_t depth = 0; depth < chart->lanes.count; depth++) {
+        const slice_vec *lane = &chart->lanes.items[depth];
+        assert_int_equal(lane->count, depth >= 100 && depth < 200 ? 2 : 1);
+        assert_int_equal(lane->items[0].end, depth < 100 ? 3 : 1);
+        assert_int_equal(VEC_LAST(lane)->label, depth + 1);
+    }
+    free_trace(&trace);
+}
+
 TEST(a_chart_without_room_ends_at_a_whole_sample_and_says_so) {
     struct trace trace = begin_trace();
     add_sample(&trace, 0, "ab", 1);
@@ -256,6 +276,7 @@ TEST(a_search_visits_every_match_once_in_either_direction) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_chart_keeps_frames_open_while_the_stack_up_to_them_repeats),
+        cmocka_unit_test(a_chart_of_deep_stacks_closes_each_frame_when_it_goes),
         cmocka_unit_test(a_chart_without_room_ends_at_a_whole_sample_and_says_so),
         cmocka_unit_test(indexed_columns_agree_with_a_plain_count_at_every_zoom),
         cmocka_unit_test(the_load_of_all_columns_is_the_total_cost),

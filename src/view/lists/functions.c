@@ -170,8 +170,8 @@ static void explain_emptiness(struct table *table) {
     else if (!result->costs[SIDE_CURRENT]->parts.count)
         text_add(&table->note, "No part is active.");
     else
-        text_addf(&table->note, "Nothing selected has any %s; try another event, window or filter.",
-                  result_event(result)->name);
+        text_addf(&table->note, "Nothing selected has any %.*s; try another event, window or filter.",
+                  SPAN_QUOTE(event_title(result_event(result))));
 }
 
 struct table *functions_view(const struct result *result, const struct query *query) {
