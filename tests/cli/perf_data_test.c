@@ -1,211 +1,199 @@
-// Records prowl itself with perf. Tests that need a recording are skipped where perf can't make one.
+// Real recordings, read with no other program at hand. The figures are perf's.
 #include "prowl/base/text.h"
 #include "support/run.h"
 #include "support/test.h"
 
-#include <inttypes.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#define DATA "tests/data/perfdata/"
+#define ALONE(...)                                                                                           \
+    RUN("env", "PATH=/nowhere", prowl_path(), "--symfs=" DATA "symfs", "--format=tsv", __VA_ARGS__)
+#define ROWS(keys, ...) formatted("\n%s", columns_of(output_of(ALONE(__VA_ARGS__)), keys))
+#define SAMPLES(keys, ...) ROWS(keys, "-e", "samples", __VA_ARGS__)
 
-#define RECORD "perf", "record", "--quiet", "--no-buildid-cache", "-e", "cpu-clock:u", "-F", "2000"
-
-// Work for the recorded prowl.
-static const char *many_stacks(void) {
-    struct text text = {0};
-    for (int i = 0; i < 100000; i++)
-        text_addf(&text, "main;a%d;b%d;c%d 1\n", i % 101, i % 103, i % 107);
-    const char *path = scratch_file("work.folded", text.data);
-    text_free(&text);
-    return path;
-}
-
-static const char *recording(void) {
-    require_program("perf");
-    const char *path = scratch_path("perf.data");
-    if (access(path, F_OK) != 0 &&
-        RUN(RECORD, "-g", "-o", path, prowl_path(), "--report", many_stacks()).status) {
-        unlink(path);
-        skip();
-    }
-    return path;
+static struct span unpacked(const char *name) {
+    const char *path = scratch_path(name);
+    output_of(RUN("sh", "-c", "gzip -dc \"$0\" >\"$1\"", formatted(DATA "%s.perf.data.gz", name), path));
+    return file_content(path);
 }
 
 static int64_t sample_count(struct outcome outcome) {
-    const char *events = columns_of(output_of(outcome), "name total");
-    struct span rest = span_of(strstr(events, "samples|") + strlen("samples|"));
+    struct span rest = span_of(strstr(columns_of(output_of(outcome), "name total"), "samples|"));
     int64_t count = 0;
-    assert_true(span_take_integer(&rest, &count));
+    assert_true(span_skip(&rest, "samples|") && span_take_integer(&rest, &count));
     return count;
 }
 
-#define COUNTING "--report=events", "--format=tsv"
-
-// The sum of the last cells of the rows that start with `prefix`.
-static int64_t sum_of(const char *rows, const char *prefix) {
-    int64_t sum = 0, cell;
-    for (struct span rest = span_of(rows); rest.length;) {
-        struct span row = span_take_line(&rest);
-        if (span_skip(&row, prefix) && span_to_integer(row, &cell))
-            sum += cell;
-    }
-    return sum;
+TEST(frame_pointers_give_perfs_costs_from_a_file_or_a_pipe) {
+    const char *rows = ROWS("name self inclusive", DATA "fp.perf.data.gz");
+    assert_contains(rows, "\nbread|12036108|49147441\n");
+    assert_contains(rows, "\nfold|23069207|24072216\n");
+    assert_contains(rows, "\nmain|0|201604809\n");
+    const char *plain = scratch_bytes("-x; $(y)", unpacked("fp"));
+    assert_string_equal(ROWS("name self inclusive", plain), rows);
+    struct outcome piped = run_command(
+        (struct command){ARGUMENTS(prowl_path(), "--symfs=" DATA "symfs", "--format=tsv"), .input = plain});
+    assert_string_equal(columns_of(output_of(piped), "name self inclusive"), rows + 1);
 }
 
-// perf's rows as "SYMBOL|PERIOD", with "?" for addresses that have no symbol.
-static const char *perf_report(const char *path) {
-    struct span rest =
-        span_of(output_of(RUN("perf", "report", "-i", path, "--stdio", "--quiet", "--no-children",
-                              "--no-inline", "--call-graph=none", "--fields=period,symbol")));
-    const char *rows = "";
-    while (rest.length) {
-        struct span line = span_take_line(&rest), period = span_take_word(&line);
-        span_take_word(&line); // "[.]"
-        line = span_trim(line);
-        if (line.length)
-            rows = formatted("%s%s|%.*s\n", rows,
-                             span_starts_with(line, "0x") || is_digit(line.data[0])
-                                 ? "?"
-                                 : formatted("%.*s", (int)line.length, line.data),
-                             SPAN_QUOTE(period));
-    }
-    return rows;
+TEST(a_stream_is_read) {
+    assert_contains(ROWS("name self inclusive", DATA "pipe.perf.data.gz"), "\nbread|21063189|76228684\n");
 }
 
-TEST(self_costs_are_those_of_perf_report) {
-    const char *theirs = perf_report(recording()), *ours = REPORT("name self", recording());
-    int64_t total = sum_of(theirs, "?|"), named = 0;
-    for (struct span rest = span_of(theirs); rest.length;) {
-        struct span row = span_take_line(&rest), name = span_take_until(&row, '|');
-        const char *prefix = formatted("%.*s|", (int)name.length, name.data);
-        int64_t period = 0;
-        if (span_is(name, "?") || !span_to_integer(row, &period))
-            continue;
-        assert_int_equal(sum_of(ours, prefix), sum_of(theirs, prefix));
-        total += period;
-        named++;
-    }
-    assert_true(named > 0);
-    assert_int_equal(sum_of(REPORT("name total", "--report=events", recording()), "cpu-clock|"), total);
+TEST(compressed_records_are_read_and_threads_have_their_last_names) {
+    assert_string_equal(SAMPLES("name tid self", "--report=parts", DATA "zstd.perf.data.gz"),
+                        "\ncrew|26029|155\nport oar|26030|441\nstarboard oar|26031|252\ngalley|26032|175\n");
 }
 
-// Its frame pointer leads to a return address of -1, which makes perf drop the whole chain.
-TEST(samples_whose_stack_perf_drops_keep_their_self_cost) {
-#ifndef __x86_64__
-    skip();
-#endif
-    recording();
-    const char *source = scratch_file(
-        "broken.c", "long frame[2] = {0, -1};\n"
-                    "void spin(void) { __asm__(\"push %rbp; lea frame(%rip), %rbp; mov $400000000, %ecx;\"\n"
-                    "                          \"1: dec %ecx; jnz 1b; pop %rbp\"); }\n"
-                    "int main(void) { spin(); }\n");
-    const char *program = scratch_path("broken"), *path = scratch_path("broken.data");
-    output_of(RUN("cc", "-o", program, source));
-    output_of(RUN(RECORD, "-g", "-o", path, program));
-    int64_t expected = sum_of(perf_report(path), "spin|");
-    assert_true(expected > 0);
-    assert_int_equal(sum_of(REPORT("name self", path), "spin|"), expected);
+TEST(an_exec_gives_the_same_addresses_other_names) {
+    const char *rows = SAMPLES("name self", "--thread=26025", DATA "fork-exec.perf.data.gz");
+    assert_contains(rows, "\nbefore_exec|25\n");
+    assert_contains(rows, "\nstamp|22\n");
+    assert_contains(SAMPLES("key value self", "--report=labels", DATA "fork-exec.perf.data.gz"),
+                    "\ncomm|clerk|31\n");
 }
 
-TEST(a_compressed_piped_or_oddly_named_recording_reads_the_same) {
-    const char *expected = REPORT("name self inclusive", recording());
-    const char *copy = scratch_bytes("-x; $(y)", file_content(recording()));
-    assert_string_equal(REPORT("name self inclusive", copy), expected);
-    output_of(RUN("gzip", copy));
-    assert_string_equal(REPORT("name self inclusive", formatted("%s.gz", copy)), expected);
-    struct outcome piped =
-        run_command((struct command){ARGUMENTS(prowl_path(), "--format=tsv", "-"), .input = recording()});
-    assert_string_equal(columns_of(output_of(piped), "name self inclusive"), expected);
+TEST(each_event_has_its_own_periods) {
+    const char *events = ROWS("name unit total", "--report=events", DATA "two-events.perf.data.gz");
+    assert_contains(events, "\ncpu-clock|ns|110330990\n");
+    assert_contains(events, "\npage-faults||7640\n");
+    assert_contains(ROWS("name inclusive", "-e", "page-faults", DATA "two-events.perf.data.gz"),
+                    "\nwide|6000\n");
 }
 
-TEST(a_recording_of_another_user_is_read) {
-    const char *copy = scratch_bytes("theirs.data", file_content(recording()));
-    if (chown(copy, getuid() + 1, (gid_t)-1) != 0)
-        skip();
-    assert_int_equal(sample_count(PROWL(COUNTING, copy)), sample_count(PROWL(COUNTING, recording())));
+TEST(a_tracepoint_weighs_its_period) {
+    const char *parts = ROWS("tid self", "--report=parts", DATA "tracepoint.perf.data.gz");
+    assert_contains(parts, "\n31442|42954048\n");
+    assert_contains(parts, "\n31443|4947204\n");
 }
 
-TEST(a_recording_that_is_a_directory_is_read) {
-    recording();
-    const char *path = scratch_path("directory.data");
-    if (RUN(RECORD, "--threads", "-o", path, prowl_path(), "--report", many_stacks()).status)
-        skip();
-    int64_t printed = 0;
-    for (const char *at = output_of(RUN("perf", "script", "-i", path)); *at; at++)
-        printed += *at == '\n';
-    assert_int_equal(sample_count(PROWL(COUNTING, path)), printed);
+TEST(stacks_are_unwound_and_inlined_code_is_shown_on_request) {
+    const char *rows = SAMPLES("name self inclusive", DATA "inline.perf.data.gz");
+    assert_contains(rows, "\nsky::System::step|62|76\n");
+    assert_contains(rows, "\nmain|0|138\n");
+    assert_lacks(rows, "sky::Body::pull");
+    rows = SAMPLES("name self inclusive", "--inline", DATA "inline.perf.data.gz");
+    assert_contains(rows, "\nsky::System::step|8|76\n");
+    assert_contains(rows, "\nsky::Body::pull|22|38\n");
 }
 
-enum { DATA_OFFSET_AT = 40, DATA_SIZE_AT = 48 };
+TEST(stacks_that_lack_their_binaries_get_advice) {
+    assert_contains(PROWL("--report", DATA "inline.perf.data.gz").err, "of the stacks stop short");
+}
 
-static uint64_t word_at(struct span file, size_t at) {
-    uint64_t word;
-    memcpy(&word, file.data + at, sizeof word);
+TEST(a_rebuilt_program_gives_no_names_but_its_library_does) {
+    struct outcome outcome = ALONE("-e", "samples", DATA "stale.perf.data.gz");
+    const char *rows = columns_of(output_of(outcome), "name self");
+    assert_contains(rows, "gauge_settle|20\n");
+    assert_contains(rows, "[meter]|40\n");
+    assert_contains(outcome.err, "rebuilt");
+}
+
+TEST(switches_give_each_threads_sleep) {
+    assert_contains(ROWS("tid sleeping", "--report=threads", DATA "switch.perf.data.gz"),
+                    "\n26093|219751116\n");
+}
+
+enum { DATA_OFFSET_AT = 40, DATA_SIZE_AT = 48, FEATURES_AT = 72, DIRECTORY_BYTE = FEATURES_AT + 3 };
+
+static size_t word_at(struct span file, size_t at) {
+    size_t word = 0;
+    for (size_t i = sizeof(uint32_t); i-- > 0;)
+        word = word << 8 | (unsigned char)file.data[at + i];
     return word;
 }
 
+static size_t data_end(struct span file) {
+    return word_at(file, DATA_OFFSET_AT) + word_at(file, DATA_SIZE_AT);
+}
+
+static struct outcome count_first(struct span file, size_t length) {
+    return ALONE("--report=events", scratch_bytes("cut.data", (struct span){file.data, length}));
+}
+
 TEST(a_cut_recording_keeps_its_whole_samples) {
-    struct span file = file_content(recording());
-    int64_t all = sample_count(PROWL(COUNTING, recording()));
-    size_t end = word_at(file, DATA_OFFSET_AT) + word_at(file, DATA_SIZE_AT);
-    struct outcome outcome = PROWL(COUNTING, scratch_bytes("cut.data", (struct span){file.data, end + 3}));
-    assert_int_equal(sample_count(outcome), all);
+    struct span file = unpacked("fp");
+    struct outcome outcome = count_first(file, data_end(file) + 3);
+    assert_int_equal(sample_count(outcome), 202);
     assert_contains(outcome.err, "is cut");
-    outcome = PROWL(COUNTING, scratch_bytes("cut.data", (struct span){file.data, end - end / 4}));
-    assert_in_range(sample_count(outcome), 1, all - 1);
+    outcome = count_first(file, data_end(file) / 2);
+    assert_in_range(sample_count(outcome), 1, 201);
     assert_contains(outcome.err, "is cut");
-    outcome = PROWL(COUNTING, scratch_bytes("cut.data", (struct span){file.data, 60}));
+    outcome = count_first(file, 60);
     assert_int_equal(outcome.status, 1);
     assert_contains(outcome.err, "it is cut");
+    file = unpacked("pipe");
+    outcome = count_first(file, file.length * 3 / 4 + 1);
+    assert_in_range(sample_count(outcome), 1, 240);
+    assert_contains(outcome.err, "is cut");
+}
+
+static const char *killed(const char *name) {
+    struct span file = unpacked(name);
+    struct text bytes = {0};
+    text_add_span(&bytes, (struct span){file.data, data_end(file)});
+    memset(bytes.data + DATA_SIZE_AT, 0, sizeof(uint64_t));
+    const char *path = scratch_bytes("killed.data", text_span(&bytes));
+    text_free(&bytes);
+    return path;
 }
 
 TEST(a_recording_that_was_killed_keeps_its_samples) {
-    struct span file = file_content(recording());
-    struct text killed = {0};
-    text_add_span(&killed,
-                  (struct span){file.data, word_at(file, DATA_OFFSET_AT) + word_at(file, DATA_SIZE_AT)});
-    memset(killed.data + DATA_SIZE_AT, 0, sizeof(uint64_t));
-    struct outcome outcome = PROWL(COUNTING, scratch_bytes("killed.data", text_span(&killed)));
-    text_free(&killed);
-    assert_int_equal(sample_count(outcome), sample_count(PROWL(COUNTING, recording())));
+    struct outcome outcome = ALONE("--report=events", killed("zstd"));
+    assert_int_equal(sample_count(outcome), 1023);
     assert_contains(outcome.err, "didn't finish");
+    assert_contains(SAMPLES("name inclusive", killed("inline")), "\nmain|138\n");
+    outcome = ALONE("--report=events", killed("tracepoint"));
+    assert_contains(output_of(outcome), "47901252");
+    assert_contains(outcome.err, "layouts of its tracepoints are missing");
 }
 
-// All the cost of `spin` is on line 2.
-static void assert_line_is_found(const char *position, const char *stacks) {
-    const char *source =
-        scratch_file("spin.c", "volatile long sink;\n"
-                               "void spin(void) { for (long i = 0; i < 50000000; i++) sink += i; }\n"
-                               "int main(void) { spin(); }\n");
-    const char *program = scratch_path("spin"), *data = scratch_path("spin.data");
-    if (RUN("cc", "-g", "-fPIC", position, "-o", program, source).status)
-        skip();
-    output_of(RUN(RECORD, stacks, "-o", data, program));
-    const char *lines = REPORT("line self", "--report=source", "-f", "spin", data);
-    assert_string_equal(lines, formatted("2|%" PRId64 "\n", sum_of(REPORT("name self", data), "spin|")));
+// Deals the records with a time to two files in turn, and leaves the first, its features gone, in "data".
+static const char *as_directory(struct span file) {
+    enum { SIZE_AT = 6, FIRST_RECORDERS_TYPE = 64 };
+    struct text files[3] = {0};
+    size_t at = word_at(file, DATA_OFFSET_AT);
+    text_add_span(&files[0], (struct span){file.data, at});
+    memset(files[0].data + DATA_SIZE_AT, 0, sizeof(uint64_t));
+    files[0].data[DIRECTORY_BYTE] |= 1;
+    for (size_t turn = 0, size; at < data_end(file); at += size, turn++) {
+        size = word_at(file, at + SIZE_AT) & UINT16_MAX;
+        if (word_at(file, at) < FIRST_RECORDERS_TYPE)
+            text_add_span(&files[1 + turn % 2], (struct span){file.data + at, size});
+    }
+    const char *const names[] = {"threads/data", "threads/data.0", "threads/data.1"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        scratch_bytes(names[i], text_span(&files[i]));
+        text_free(&files[i]);
+    }
+    scratch_file("threads/data.2", "");
+    return scratch_path("threads");
 }
 
-TEST(lines_are_found_with_or_without_stacks_and_position_independence) {
-    recording();
-    require_program("cc");
-    require_program("addr2line");
-    assert_line_is_found("-pie", "-g");
-    assert_line_is_found("-pie", "--period");
-    assert_line_is_found("-no-pie", "-g");
-    assert_line_is_found("-no-pie", "--period");
-    assert_line_is_found("-pie", "--per-thread"); // which keeps no times
+TEST(the_files_of_a_directory_are_merged_by_time) {
+    const char *directory = as_directory(unpacked("fork-exec"));
+    const char *rows = SAMPLES("name self", directory);
+    assert_contains(rows, "\nbefore_exec|25\n");
+    assert_contains(rows, "\nstamp|22\n");
+    assert_int_equal(sample_count(ALONE("--report=events", directory)), 99);
+    struct outcome outcome = ALONE(scratch_bytes("alone", file_content(scratch_path("threads/data"))));
+    assert_int_equal(outcome.status, 1);
+    assert_contains(outcome.err, "open that directory");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(self_costs_are_those_of_perf_report),
-        cmocka_unit_test(samples_whose_stack_perf_drops_keep_their_self_cost),
-        cmocka_unit_test(a_compressed_piped_or_oddly_named_recording_reads_the_same),
-        cmocka_unit_test(a_recording_of_another_user_is_read),
-        cmocka_unit_test(a_recording_that_is_a_directory_is_read),
+        cmocka_unit_test(frame_pointers_give_perfs_costs_from_a_file_or_a_pipe),
+        cmocka_unit_test(a_stream_is_read),
+        cmocka_unit_test(compressed_records_are_read_and_threads_have_their_last_names),
+        cmocka_unit_test(an_exec_gives_the_same_addresses_other_names),
+        cmocka_unit_test(each_event_has_its_own_periods),
+        cmocka_unit_test(a_tracepoint_weighs_its_period),
+        cmocka_unit_test(stacks_are_unwound_and_inlined_code_is_shown_on_request),
+        cmocka_unit_test(stacks_that_lack_their_binaries_get_advice),
+        cmocka_unit_test(a_rebuilt_program_gives_no_names_but_its_library_does),
+        cmocka_unit_test(switches_give_each_threads_sleep),
         cmocka_unit_test(a_cut_recording_keeps_its_whole_samples),
         cmocka_unit_test(a_recording_that_was_killed_keeps_its_samples),
-        cmocka_unit_test(lines_are_found_with_or_without_stacks_and_position_independence),
+        cmocka_unit_test(the_files_of_a_directory_are_merged_by_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
