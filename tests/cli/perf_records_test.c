@@ -95,11 +95,10 @@ static const char *kernel_recording(uint64_t build_id) {
 
 // The list is from another boot, which placed the kernel and the module elsewhere.
 TEST(the_kernel_and_its_modules_are_named_from_perfs_cache_by_build_id) {
-    scratch_file(
-        "cache/[kernel.kallsyms]/1111111111111111/kallsyms",
-        "ffffffff9a000000 T _text\nffffffff9a000100 T __x64_sys_write\nffffffff9a000100 T sys_write\n"
-        "ffffffff9a000108 D a_variable\nffffffff9a000200 T _etext\n"
-        "ffffffffc0777000 t pcm_open\t[snd_pcm]\nffffffffc0777040 t pcm_write\t[snd_pcm]\n");
+    scratch_file("cache/[kernel.kallsyms]/1111111111111111/kallsyms",
+                 "ffffffff9a000000 T _text\nffffffff9a000100 T an_alias\nffffffff9a000100 T sys_write\n"
+                 "ffffffff9a000108 D a_variable\nffffffff9a000200 T _etext\n"
+                 "ffffffffc0777000 t pcm_open\t[snd_pcm]\nffffffffc0777040 t pcm_write\t[snd_pcm]\n");
     const char *cache = formatted("PERF_BUILDID_DIR=%s", scratch_path("cache"));
     assert_string_equal(
         output_of(RUN("env", cache, prowl_path(), "--report=folded", kernel_recording(0x1111111111111111))),

@@ -42,7 +42,6 @@ bool counters_init(struct counters *counters, unsigned frequency, bool copies_st
                                      (copies_stacks ? PERF_SAMPLE_STACK_USER : 0),
                       .disabled = 1,
                       .inherit = 1,
-                      .exclude_hv = 1,
                       .mmap = 1,
                       .comm = 1,
                       .freq = 1,
@@ -75,16 +74,15 @@ void counters_close(struct counters *counters) {
         VEC_FREE(&ring->descriptors);
     }
     VEC_FREE(&counters->rings);
-    VEC_FREE(&counters->threads);
     counters->refused_count = 0;
 }
 
 // Returns the error, or 0.
-static int open_thread(struct counters *counters, struct sampled_thread thread) {
+static int open_thread(struct counters *counters, uint32_t tid) {
     int error = ENODEV;
     for (size_t cpu = 0; cpu < counters->rings.count; cpu++) {
-        int descriptor = (int)syscall(SYS_perf_event_open, &counters->attribute, (pid_t)thread.tid, (int)cpu,
-                                      -1, PERF_FLAG_FD_CLOEXEC);
+        int descriptor = (int)syscall(SYS_perf_event_open, &counters->attribute, (pid_t)tid, (int)cpu, -1,
+                                      PERF_FLAG_FD_CLOEXEC);
         if (descriptor >= 0) {
             VEC_PUSH(&counters->rings.items[cpu].descriptors, descriptor);
             error = 0;
@@ -92,8 +90,6 @@ static int open_thread(struct counters *counters, struct sampled_thread thread) 
             return errno;
         }
     }
-    if (!error)
-        VEC_PUSH(&counters->threads, thread);
     return error;
 }
 
@@ -101,17 +97,19 @@ static int open_thread(struct counters *counters, struct sampled_thread thread) 
 static int open_process(struct counters *counters, uint32_t pid, bool *has_grown) {
     id_vec tids = {0}, later = {0};
     proc_threads(pid, &tids);
-    size_t before = counters->threads.count;
+    bool has_opened = false;
     int error = 0;
-    for (size_t i = 0; i < tids.count && (!error || error == ESRCH); i++)
-        error = open_thread(counters, (struct sampled_thread){pid, tids.items[i]});
+    for (size_t i = 0; i < tids.count && (!error || error == ESRCH); i++) {
+        error = open_thread(counters, tids.items[i]);
+        has_opened |= !error;
+    }
     proc_threads(pid, &later);
     *has_grown |= later.count && !id_vec_contains(&tids, *VEC_LAST(&later));
     VEC_FREE(&tids);
     VEC_FREE(&later);
     if (error && error != ESRCH)
         return error;
-    return counters->threads.count > before ? 0 : ESRCH;
+    return has_opened ? 0 : ESRCH;
 }
 
 static bool open_all(struct counters *counters, const id_vec *pids, size_t required, struct refusal *refusal,
@@ -136,7 +134,7 @@ static bool ask_for_less(struct perf_event_attr *attribute, int error) {
     if (error == ESRCH || error == EMFILE)
         return false;
     if ((error == EACCES || error == EPERM) && !attribute->exclude_kernel) {
-        attribute->exclude_kernel = 1;
+        attribute->exclude_kernel = attribute->exclude_hv = 1;
     } else if (error == EINVAL && attribute->build_id) { // before Linux 5.12
         attribute->build_id = 0;
     } else if (attribute->type == PERF_TYPE_HARDWARE) {
@@ -167,7 +165,7 @@ static int map_rings(struct counters *counters, size_t bytes) {
     return 0;
 }
 
-static bool share_rings(struct counters *counters, struct refusal *refusal) {
+static bool share_rings(struct counters *counters, uint32_t pid, struct refusal *refusal) {
     size_t bytes = counters->attribute.sample_stack_user ? COPYING_RING_BYTES : RING_BYTES;
     while (bytes > RING_BYTES && bytes * counters->rings.count > ALL_RINGS_BYTES)
         bytes /= 2;
@@ -178,7 +176,7 @@ static bool share_rings(struct counters *counters, struct refusal *refusal) {
         for (size_t i = 1; i < ring->descriptors.count && !error; i++)
             if (ioctl(ring->descriptors.items[i], PERF_EVENT_IOC_SET_OUTPUT, ring->descriptors.items[0]) != 0)
                 error = errno;
-    *refusal = (struct refusal){.error = error, .is_of_buffer = true, .pid = counters->threads.items[0].pid};
+    *refusal = (struct refusal){.error = error, .is_of_buffer = true, .pid = pid};
     return !error;
 }
 
@@ -189,7 +187,7 @@ bool counters_open(struct counters *counters, const id_vec *pids, size_t require
         while (!open_all(counters, pids, required, refusal, &has_grown))
             if (!ask_for_less(&counters->attribute, refusal->error))
                 return false;
-    return share_rings(counters, refusal);
+    return share_rings(counters, pids->items[0], refusal);
 }
 
 void counters_switch(const struct counters *counters, bool on) {

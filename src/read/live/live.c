@@ -22,6 +22,7 @@ struct live {
     struct text name, command_line;
     const char *save;
     int64_t deadline; // INT64_MAX if there is none
+    id_vec pids;
     struct counters counters;
     struct live_command command;
     struct pump pump;
@@ -61,7 +62,8 @@ static bool choose_frequency(const struct live_request *request, unsigned *frequ
 }
 
 // A thread's id stands for its process.
-static void name_processes(struct live *live, const id_vec *asked, id_vec *pids) {
+static void name_processes(struct live *live, const id_vec *asked) {
+    id_vec *pids = &live->pids;
     VEC_EACH (const uint32_t, given, asked) {
         int64_t leader = proc_status_number(*given, "Tgid");
         uint32_t pid = leader > 0 ? (uint32_t)leader : *given;
@@ -75,32 +77,29 @@ static void name_processes(struct live *live, const id_vec *asked, id_vec *pids)
     proc_command(pids->items[0], &live->command_line);
 }
 
-static bool prepare_command(struct live *live, const struct live_request *request, id_vec *pids,
-                            struct text *error) {
+static bool prepare_command(struct live *live, const struct live_request *request, struct text *error) {
     text_add_span(&live->name, span_basename(span_of(request->command[0])));
     for (char *const *argument = request->command; *argument; argument++)
         text_addf(&live->command_line, "%s%s", argument == request->command ? "" : " ", *argument);
     if (!live_command_prepare(&live->command, request->command, request->hides_output, error))
         return false;
-    VEC_PUSH(pids, (uint32_t)live->command.pid);
+    VEC_PUSH(&live->pids, (uint32_t)live->command.pid);
     return true;
 }
 
 static bool open_counters(struct live *live, const struct live_request *request, struct text *error) {
-    id_vec pids = {0};
     if (!request->command)
-        name_processes(live, &request->pids, &pids);
-    else if (!prepare_command(live, request, &pids, error))
+        name_processes(live, &request->pids);
+    else if (!prepare_command(live, request, error))
         return false;
-    size_t required = pids.count;
+    size_t required = live->pids.count;
     if (!request->command)
-        proc_add_descendants(&pids);
+        proc_add_descendants(&live->pids);
     struct rlimit files;
     if (getrlimit(RLIMIT_NOFILE, &files) == 0)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
     struct refusal refusal;
-    bool opened = counters_open(&live->counters, &pids, required, &refusal);
-    VEC_FREE(&pids);
+    bool opened = counters_open(&live->counters, &live->pids, required, &refusal);
     if (!opened) {
         counters_close(&live->counters);
         refusal_investigate(&refusal);
@@ -136,7 +135,8 @@ static bool begin(struct live *live, const struct live_request *request, struct 
     live->deadline = request->duration ? now + MIN(request->duration, INT64_MAX - now) : INT64_MAX;
     if (!request->command) {
         counters_switch(&live->counters, true);
-        preamble_add_threads(out, &live->counters);
+        proc_add_descendants(&live->pids);
+        preamble_add_processes(out, &live->pids, live->counters.attribute.mmap_data);
     }
     if (live->pump.file >= 0 && ftruncate(live->pump.file, 0) != 0 && errno != EINVAL) // EINVAL: not a file
         live->pump.file_error = errno;
@@ -262,6 +262,7 @@ void live_finish(struct live *live, struct diagnostics *diagnostics) {
     say_how_it_ended(live, diagnostics);
     close(live->pump.stop);
     free(live->command.output_path);
+    VEC_FREE(&live->pids);
     text_free(&live->name);
     text_free(&live->command_line);
     free(live);

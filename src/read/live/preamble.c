@@ -77,6 +77,10 @@ void preamble_add_header(byte_vec *out, const struct perf_event_attr *attribute,
     add_string_feature(out, FEATURE_COMMAND, command);
 }
 
+struct sampled_thread {
+    uint32_t pid, tid;
+};
+
 struct listed_mapping {
     uint32_t pid;
     unsigned misc;
@@ -187,31 +191,39 @@ static void add_listed_mapping(byte_vec *out, struct sampled_thread thread, stru
     add_mapping(out, &mapping);
 }
 
-// By way of a thread, as the first may have ended.
-static void add_process(byte_vec *out, struct sampled_thread thread, bool wants_data) {
+// False if it has none.
+static bool add_mappings(byte_vec *out, struct sampled_thread thread, bool wants_data) {
     char line[2 * PATH_MAX];
     snprintf(line, sizeof line, "/proc/%u/maps", thread.tid);
     FILE *file = fopen(line, "re");
     if (!file)
-        return;
+        return false;
+    size_t before = out->count;
     while (fgets(line, sizeof line, file))
         add_listed_mapping(out, thread, span_of(line), wants_data);
     fclose(file);
+    return out->count > before;
 }
 
-void preamble_add_threads(byte_vec *out, const struct counters *counters) {
+static void add_process(byte_vec *out, uint32_t pid, bool wants_data) {
     struct text name = {0};
-    uint32_t last_pid = 0;
-    VEC_EACH (const struct sampled_thread, thread, &counters->threads) {
-        proc_status(thread->tid, "Name", &name);
+    id_vec tids = {0};
+    proc_threads(pid, &tids);
+    bool is_mapped = false; // a first thread that has ended shows no mappings
+    VEC_EACH (const uint32_t, tid, &tids) {
+        proc_status(*tid, "Name", &name);
         size_t start = begin_record(out, PERF_RECORD_COMM, 0);
-        put_u32(out, thread->pid);
-        put_u32(out, thread->tid);
+        put_u32(out, pid);
+        put_u32(out, *tid);
         put_string(out, text_span(&name));
         end_kernel_record(out, start);
-        if (thread->pid != last_pid)
-            add_process(out, *thread, counters->attribute.mmap_data);
-        last_pid = thread->pid;
+        is_mapped = is_mapped || add_mappings(out, (struct sampled_thread){pid, *tid}, wants_data);
     }
+    VEC_FREE(&tids);
     text_free(&name);
+}
+
+void preamble_add_processes(byte_vec *out, const id_vec *pids, bool wants_data) {
+    VEC_EACH (const uint32_t, pid, pids)
+        add_process(out, *pid, wants_data);
 }

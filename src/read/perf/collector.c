@@ -83,8 +83,7 @@ static void add_parsed(struct perf_collector *collector, const struct perf_sampl
         .part = sampling_thread(sampling, stamp.tid, stamp.pid, comm)};
     if (is_timed(stamp))
         extent_include(&sampling->extent, waiting.sample.time);
-    perf_walk_sample(&collector->walk, sample, &perf_tasks_process(&collector->tasks, stamp.pid)->space,
-                     deferred);
+    perf_walk_sample(&collector->walk, sample, perf_tasks_space(&collector->tasks, stamp.pid), deferred);
     if (sample->counts.length)
         add_counts(collector, waiting, sample);
     else

@@ -4,7 +4,7 @@
 
 #include <elf.h>
 
-enum { PAGE_BYTES = 4096, NAME_RANKS = 1024 };
+enum { PAGE_BYTES = 4096 };
 
 bool kallsyms_line_parse(struct span text, struct kallsyms_line *line) {
     if (!span_take_hex(&text, &line->address))
@@ -18,20 +18,13 @@ bool kallsyms_line_parse(struct span text, struct kallsyms_line *line) {
     return true;
 }
 
-// Of aliases, perf prefers a strong one, a global one, fewer leading underscores and then a longer name.
-static uint32_t rank_of(const struct kallsyms_line *line) {
-    uint32_t binding = line->type == 'T' ? 2 : line->type == 't', underscores = 0;
-    while (underscores < MIN(line->name.length, NAME_RANKS - 1) && line->name.data[underscores] == '_')
-        underscores++;
-    return (binding * NAME_RANKS + NAME_RANKS - 1 - underscores) * NAME_RANKS +
-           (uint32_t)MIN(line->name.length, NAME_RANKS - 1);
-}
-
+// Of aliases the last one wins, as in perf.
 static void add_line(struct kallsyms *kallsyms, const struct kallsyms_line *line) {
     if ((line->type | 0x20) != 't' && (line->type | 0x20) != 'w')
         return;
     if (line->name.data[0] != '$') // marks a kind of instructions on Arm
-        named_ranges_add(&kallsyms->names, line->address, 0, rank_of(line), line->name);
+        named_ranges_add(&kallsyms->names, line->address, 0, (uint32_t)kallsyms->names.ranges.count,
+                         line->name);
     struct span module = line->module;
     if (!span_skip(&module, "[") || !span_drop_suffix(&module, "]"))
         return;

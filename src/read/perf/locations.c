@@ -28,18 +28,29 @@ const struct unwind_rule *perf_locations_rule(struct perf_locations *locations, 
     return cached->rule;
 }
 
+void perf_locations_open_files(struct perf_locations *locations) {
+    struct perf_objects *objects = &locations->objects;
+    struct id_map seen = {0};
+    for (; locations->opened_count < locations->list.count; locations->opened_count++)
+        id_map_intern(&seen, locations->list.items[locations->opened_count].object);
+    for (size_t i = 0; i < seen.count; i++) {
+        uint32_t object = (uint32_t)seen.keys[i], file = perf_objects_file(objects, object);
+        if (file != NO_ID)
+            symbolizer_open(objects->symbolizer, file);
+        else if (objects->list.items[object].jit)
+            jit_map_update(objects->list.items[object].jit, symbolizer_finder(objects->symbolizer));
+    }
+    id_map_free(&seen);
+}
+
 void perf_locations_resolve(struct perf_locations *locations) {
     struct perf_objects *objects = &locations->objects;
     if (locations->resolved_count == locations->list.count)
         return;
-    struct id_map updated = {0};
+    locations->opened_count = locations->resolved_count; // a JIT compiler may have listed more since
+    perf_locations_open_files(locations);
     for (size_t id = locations->resolved_count; id < locations->list.count; id++) {
         struct location *location = &locations->list.items[id];
-        struct jit_map *jit = objects->list.items[location->object].jit;
-        if (jit && id_map_find(&updated, location->object) == NO_ID) {
-            id_map_add(&updated, location->object);
-            jit_map_update(jit, symbolizer_finder(objects->symbolizer));
-        }
         uint32_t file = perf_objects_file(objects, location->object);
         location->is_symbolized = file != NO_ID;
         location->resolved =
@@ -47,7 +58,6 @@ void perf_locations_resolve(struct perf_locations *locations) {
                 ? symbolizer_add(objects->symbolizer, file, location->offset, location->returns)
                 : perf_objects_frame(objects, location->object, location->offset, location->returns);
     }
-    id_map_free(&updated);
     symbolizer_resolve(objects->symbolizer);
     for (; locations->resolved_count < locations->list.count; locations->resolved_count++) {
         struct location *location = &locations->list.items[locations->resolved_count];

@@ -118,7 +118,6 @@ struct mapping perf_objects_map(struct perf_objects *objects, struct recorded_ma
     if (object->embedded && object->embedded->origin != EMBEDDED_FROM_FILE)
         mapping.offset = object->embedded->origin == EMBEDDED_FROM_ZERO ? mapping.start : 0;
     object->pid = recorded.pid;
-    object->ancestor = recorded.ancestor;
     object->start = mapping.start;
     object->end = mapping.end;
     return mapping;
@@ -135,6 +134,27 @@ static bool is_same_file(const char *first, const char *second) {
     return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
+void perf_objects_add_parent(struct perf_objects *objects, int32_t pid, int32_t parent) {
+    uint32_t child = id_map_intern(&objects->children, (uint32_t)pid);
+    VEC_RESIZE(&objects->parents, objects->children.count);
+    objects->parents.items[child] = (uint32_t)parent;
+}
+
+static bool find_in_family(const struct perf_objects *objects, const struct mapped_object *object,
+                           const char *path, struct text *found) {
+    enum { MOST_GENERATIONS = 16 };
+    uint32_t pid = (uint32_t)object->pid;
+    for (int generation = 0; generation < MOST_GENERATIONS; generation++) {
+        if (mapped_file_find((int32_t)pid, object->start, object->end, path, found))
+            return true;
+        uint32_t child = id_map_find(&objects->children, pid);
+        if (child == NO_ID)
+            break;
+        pid = objects->parents.items[child];
+    }
+    return false;
+}
+
 // In an old recording the pid may be another process's by now, so there only a build id makes this safe.
 static void suggest_mapped_file(struct perf_objects *objects, const struct mapped_object *object) {
     struct profile *profile = objects->setup->reader->profile;
@@ -143,9 +163,7 @@ static void suggest_mapped_file(struct perf_objects *objects, const struct mappe
         (!object->build_id.length && profile_recording(profile)->modified))
         return;
     struct text found = {0};
-    if ((mapped_file_find(object->pid, object->start, object->end, path, &found) ||
-         mapped_file_find(object->ancestor, 0, 0, path, &found)) &&
-        !is_same_file(found.data, path))
+    if (find_in_family(objects, object, path, &found) && !is_same_file(found.data, path))
         symbolizer_suggest_file(objects->symbolizer, object->file, found.data);
     text_free(&found);
 }
@@ -225,6 +243,8 @@ void perf_objects_free(struct perf_objects *objects) {
     }
     VEC_FREE(&objects->list);
     strings_free(&objects->keys);
+    id_map_free(&objects->children);
+    VEC_FREE(&objects->parents);
     perf_kernel_free(&objects->kernel);
     symbolizer_free(objects->symbolizer);
 }

@@ -57,6 +57,8 @@ static bool advance(struct perf_decoder *decoder, struct source *source) {
     // A pipe has fallen silent, and the next round may be long in coming.
     if (!count && !(source->has_rounds && source->is_mid_round))
         perf_decoder_end_round(decoder);
+    if (count < wanted)
+        perf_locations_open_files(&decoder->collector.locations);
     perf_decoder_publish(decoder);
     return true;
 }

@@ -48,6 +48,12 @@ static void add_switch(struct perf_scheduling *scheduling, const struct sched_li
         sched_add_switch(scheduling->sched, line, &change);
 }
 
+// Another program's thread would seem to wait for ever, as its switches are not recorded.
+static bool is_followed(const struct perf_scheduling *scheduling, int64_t tid) {
+    return id_map_find(&scheduling->tasks->tids, (uint32_t)tid) != NO_ID ||
+           !records_switches(scheduling->tasks->objects->setup);
+}
+
 static void add_fields(struct perf_scheduling *scheduling, struct sched_line line,
                        struct trace_fields *fields) {
     struct span name = fields->tracepoint->name;
@@ -57,7 +63,7 @@ static void add_fields(struct perf_scheduling *scheduling, struct sched_line lin
     } else if (is_waking || span_is(name, "sched:sched_wakeup") || span_is(name, "sched:sched_wakeup_new")) {
         struct task woken = task_of(fields, "comm", "pid", "prio");
         line.in_interrupt = trace_fields_number(fields, "common_flags") & FLAGS_IN_INTERRUPT;
-        if (!fields->failed)
+        if (!fields->failed && is_followed(scheduling, woken.tid))
             sched_add_wakeup(scheduling->sched, &line, woken, is_waking);
     } else if (is_idle || span_is(name, "power:cpu_frequency")) {
         int64_t cpu = trace_fields_number(fields, "cpu_id"), state = trace_fields_number(fields, "state");

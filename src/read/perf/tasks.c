@@ -1,10 +1,10 @@
 #include "prowl/read/perf/tasks.h"
 
-struct perf_process *perf_tasks_process(struct perf_tasks *tasks, int32_t pid) {
+struct address_space *perf_tasks_space(struct perf_tasks *tasks, int32_t pid) {
     uint32_t id = id_map_intern(&tasks->pids, (uint32_t)pid);
-    if (id == tasks->processes.count)
-        VEC_PUSH(&tasks->processes, (struct perf_process){.ancestor = pid});
-    return &tasks->processes.items[id];
+    if (id == tasks->spaces.count)
+        VEC_PUSH(&tasks->spaces, (struct address_space){0});
+    return &tasks->spaces.items[id];
 }
 
 struct perf_thread *perf_tasks_thread(struct perf_tasks *tasks, int32_t tid) {
@@ -46,10 +46,9 @@ static void add_mapping(struct perf_tasks *tasks, struct perf_record *record) {
     bool is_data = record->misc & PERF_RECORD_MISC_MMAP_DATA && !tasks->objects->setup->is_simpleperf;
     if (body->failed || is_data || mode > PERF_RECORD_MISC_USER)
         return;
-    struct perf_process *process = perf_tasks_process(tasks, recorded.pid);
-    recorded.ancestor = process->ancestor;
-    address_space_add(to_change(tasks, recorded.in_kernel ? &tasks->kernel : &process->space),
-                      perf_objects_map(tasks->objects, recorded));
+    address_space_add(
+        to_change(tasks, recorded.in_kernel ? &tasks->kernel : perf_tasks_space(tasks, recorded.pid)),
+        perf_objects_map(tasks->objects, recorded));
 }
 
 static void add_name(struct perf_tasks *tasks, struct perf_record *record) {
@@ -60,7 +59,7 @@ static void add_name(struct perf_tasks *tasks, struct perf_record *record) {
         profile_intern(tasks->objects->setup->reader->profile, cursor_string(&record->body));
     if (!(record->misc & PERF_RECORD_MISC_COMM_EXEC))
         return;
-    struct address_space *space = to_change(tasks, &perf_tasks_process(tasks, pid)->space);
+    struct address_space *space = to_change(tasks, perf_tasks_space(tasks, pid));
     VEC_FREE(&space->mappings);
 }
 
@@ -75,12 +74,11 @@ static void add_fork(struct perf_tasks *tasks, struct perf_record *record) {
     perf_tasks_thread(tasks, tid)->name = name;
     if (pid == parent_pid)
         return;
-    struct perf_process parent = *perf_tasks_process(tasks, parent_pid),
-                        *child = perf_tasks_process(tasks, pid);
-    child->ancestor = parent.ancestor;
-    child->space.version = parent.space.version;
-    child->space.mappings.count = 0;
-    VEC_APPEND(&child->space.mappings, parent.space.mappings.items, parent.space.mappings.count);
+    perf_objects_add_parent(tasks->objects, pid, parent_pid);
+    struct address_space parent = *perf_tasks_space(tasks, parent_pid), *child = perf_tasks_space(tasks, pid);
+    child->version = parent.version;
+    child->mappings.count = 0;
+    VEC_APPEND(&child->mappings, parent.mappings.items, parent.mappings.count);
 }
 
 static void add_kernel_function(struct perf_tasks *tasks, struct cursor *body) {
@@ -104,13 +102,13 @@ bool perf_tasks_add_record(struct perf_tasks *tasks, struct perf_record record) 
 }
 
 void perf_tasks_free(struct perf_tasks *tasks) {
-    VEC_EACH (struct perf_process, process, &tasks->processes)
-        VEC_FREE(&process->space.mappings);
+    VEC_EACH (struct address_space, space, &tasks->spaces)
+        VEC_FREE(&space->mappings);
     VEC_EACH (struct perf_thread, thread, &tasks->threads)
         VEC_FREE(&thread->waiting);
     VEC_FREE(&tasks->kernel.mappings);
     id_map_free(&tasks->pids);
     id_map_free(&tasks->tids);
-    VEC_FREE(&tasks->processes);
+    VEC_FREE(&tasks->spaces);
     VEC_FREE(&tasks->threads);
 }

@@ -15,16 +15,11 @@ struct ring {
     uint64_t head;
 };
 
-struct sampled_thread {
-    uint32_t pid, tid;
-};
-
 struct counters {
     struct perf_event_attr attribute; // as far as the kernel took it
     VEC(struct ring) rings;           // by CPU
     size_t mapped_bytes;              // of each
-    VEC(struct sampled_thread) threads;
-    size_t refused_count; // processes that were not required
+    size_t refused_count;             // processes that were not required
 };
 
 // `on_exec` starts sampling at the next exec; else `counters_switch` does. False if stacks can't be copied

@@ -3,13 +3,16 @@
 #ifndef PROWL_READ_LIVE_PREAMBLE_H
 #define PROWL_READ_LIVE_PREAMBLE_H
 
-#include "prowl/read/live/counters.h"
+#include "prowl/read/input.h"
+
+#include <linux/perf_event.h>
 
 // The pipe's header, the event, the machine and the command line.
 void preamble_add_header(byte_vec *out, const struct perf_event_attr *attribute, struct span command);
 // Where the kernel and its modules are.
 void preamble_add_kernel(byte_vec *out);
-// The names and mappings of the sampled threads. Enable the counters first, so that no change is missed.
-void preamble_add_threads(byte_vec *out, const struct counters *counters);
+// The names and mappings of these processes, and with `wants_data` of their files' data too. List them once
+// the counters are enabled, so that no change is missed.
+void preamble_add_processes(byte_vec *out, const id_vec *pids, bool wants_data);
 
 #endif

@@ -27,7 +27,7 @@ struct perf_locations {
     VEC(struct location) list;
     struct hash_index index;
     VEC(struct location_rule) rules; // beside `list`, as far as any has been asked for
-    size_t resolved_count;
+    size_t opened_count, resolved_count;
 };
 
 void perf_locations_init(struct perf_locations *locations, const struct perf_setup *setup);
@@ -49,6 +49,8 @@ static inline uint32_t perf_locations_intern(struct perf_locations *locations, u
 // How to unwind from a location; NULL if that is unknown.
 const struct unwind_rule *perf_locations_rule(struct perf_locations *locations, uint32_t id);
 
+// Opens the files of all that are new, as those of a container can't be reached once it has ended.
+void perf_locations_open_files(struct perf_locations *locations);
 // Names all that are new.
 void perf_locations_resolve(struct perf_locations *locations);
 

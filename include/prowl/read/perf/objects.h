@@ -18,7 +18,6 @@ enum object_kind {
 
 struct recorded_mapping {
     int32_t pid;
-    int32_t ancestor; // the oldest one known, which may outlive the process; else `pid`
     bool in_kernel;
     uint64_t start, length, offset;
     struct span path;
@@ -33,7 +32,7 @@ struct mapped_object {
     struct jit_map *jit;
     uint32_t file; // the symbolizer's id, once that is needed; else NO_ID
     // Its newest mapping.
-    int32_t pid, ancestor;
+    int32_t pid;
     uint64_t start, end;
 };
 
@@ -44,9 +43,13 @@ struct perf_objects {
     struct perf_kernel kernel;
     struct strings keys;
     VEC(struct mapped_object) list; // by id in `keys`
+    struct id_map children;
+    id_vec parents; // pids, beside `children`
 };
 
 void perf_objects_init(struct perf_objects *objects, const struct perf_setup *setup);
+// A process that has ended may have had the same files as its parent.
+void perf_objects_add_parent(struct perf_objects *objects, int32_t pid, int32_t parent);
 struct mapping perf_objects_map(struct perf_objects *objects, struct recorded_mapping recorded);
 struct mapping perf_objects_map_function(struct perf_objects *objects, uint64_t start, uint64_t length,
                                          struct span name);

@@ -4,11 +4,6 @@
 
 #include "prowl/read/perf/objects.h"
 
-struct perf_process {
-    int32_t ancestor; // the oldest one known; else its own pid
-    struct address_space space;
-};
-
 struct perf_thread {
     string_id name;   // in the profile
     byte_vec waiting; // samples, each after its header, whose stacks the kernel has yet to complete
@@ -20,12 +15,12 @@ struct perf_tasks {
     struct address_space kernel;
     uint32_t last_version; // of any space
     struct id_map pids, tids;
-    VEC(struct perf_process) processes; // beside `pids`
-    VEC(struct perf_thread) threads;    // beside `tids`
+    VEC(struct address_space) spaces; // beside `pids`
+    VEC(struct perf_thread) threads;  // beside `tids`
 };
 
 // Both add what is new. A pointer lasts until the next of its kind is asked for.
-struct perf_process *perf_tasks_process(struct perf_tasks *tasks, int32_t pid);
+struct address_space *perf_tasks_space(struct perf_tasks *tasks, int32_t pid);
 struct perf_thread *perf_tasks_thread(struct perf_tasks *tasks, int32_t tid);
 
 // Follows a mapping, a new name, an exec, a fork or a symbol of the kernel's, and ignores other records.
