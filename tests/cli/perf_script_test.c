@@ -208,6 +208,7 @@ TEST(any_list_of_fields_gives_the_same_costs) {
         assert_fields_change_nothing("app  4100   940.559824: cycles: ", trailers[i]);
         assert_fields_change_nothing("             app ", trailers[i]);
     }
+    assert_counts("app 7 1.0: cycles: \n\t11 sum (/app)\n insn: 7e dc", "sum|/app|1|1\n");
     assert_counts("     55d271dee130 sum insn: 7e dc\n     55d271dee134 sum insn: 48\n", "sum||2|2\n");
 }
 

@@ -161,6 +161,13 @@ TEST(of_pprof_types_with_one_name_the_default_keeps_it) {
                         "cpu_count|\ncpu_count_2|\ncpu|ns\nsamples|\n");
 }
 
+TEST(a_count_of_pprof_records_is_not_one_of_samples) {
+    const char *summed = pprof_of_types("summed", ARGUMENTS("cpu ns"));
+    assert_lacks(output_of(PROWL("--report=summary", summed)), "Only 1 sample");
+    const char *counted = pprof_of_types("counted", ARGUMENTS("samples count"));
+    assert_contains(output_of(PROWL("--report=summary", counted)), "Only 3 samples");
+}
+
 TEST(adding_up_heap_snapshots_gets_a_warning) {
     const char *const *types = ARGUMENTS("alloc_space bytes", "inuse_space bytes");
     const char *older = pprof_of_types("older", types), *newer = pprof_of_types("newer", types);
@@ -306,6 +313,7 @@ int main(void) {
         cmocka_unit_test(a_pprof_sample_at_an_unknown_location_is_skipped_with_a_warning),
         cmocka_unit_test(pprof_units_have_many_spellings),
         cmocka_unit_test(of_pprof_types_with_one_name_the_default_keeps_it),
+        cmocka_unit_test(a_count_of_pprof_records_is_not_one_of_samples),
         cmocka_unit_test(adding_up_heap_snapshots_gets_a_warning),
         cmocka_unit_test(pprof_stacks_end_before_the_frames_that_the_file_drops),
         cmocka_unit_test(pprof_samples_carry_text_and_numbers_as_labels),

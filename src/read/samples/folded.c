@@ -65,6 +65,10 @@ static bool has_line(struct span name) {
            span_to_integer(span_after(name, colon), &line);
 }
 
+static bool has_lines(const struct folded *folded) {
+    return 2 * folded->names_with_lines > folded->names;
+}
+
 static uint32_t frame_named(struct folded *folded, struct span name) {
     struct profile *profile = folded->sampling.reader->profile;
     string_id id = profile_intern(profile, name.length ? name : SPAN("[unknown]"));
@@ -146,16 +150,17 @@ static void read_line(struct folded *folded, struct span line, const struct line
                         SPAN_QUOTE(line));
         return;
     }
-    if (lines->unterminated)
-        reader_warn(reader, lines->number,
-                    "the last line has no newline; if the file is cut, so is its count");
     add_stack(folded, &parsed, lines->number);
+    if (lines->unterminated) // py-spy never writes one
+        diagnostics_add(reader->diagnostics, has_lines(folded) ? SEVERITY_NOTE : SEVERITY_WARNING,
+                        reader->name, lines->number,
+                        "the last line has no newline; if the file is cut, so is its count");
     if (folded->two_count_lines == folded->line_count++)
         folded->two_count_lines += parse_line(parsed.stack, &parsed) && parsed.stack.length;
 }
 
 static uint32_t add_samples(const struct folded *folded, struct reader *reader) {
-    profile_recording(reader->profile)->lines_are_frames = 2 * folded->names_with_lines > folded->names;
+    profile_recording(reader->profile)->lines_are_frames = has_lines(folded);
     return folded->part == NO_ID ? NO_ID : folded_sums_to_samples(&folded->sums, reader, folded->part);
 }
 

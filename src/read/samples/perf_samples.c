@@ -159,7 +159,7 @@ static void read_stray_line(struct perf_samples *samples, struct span text) {
     close_if_no_frames_came(samples);
     VEC_EACH (struct stack_entry, entry, &samples->stack.entries)
         entry->chain_hash = 0; // recalling the chain would pass over this line
-    if (is_open(samples) && samples->unterminated) {
+    if (samples->unterminated ? is_open(samples) : text.data[0] == '\t') {
         skip_sample(samples, samples->line);
     } else if (samples->unterminated) {
         reader_warn(reader, samples->line,
@@ -167,8 +167,6 @@ static void read_stray_line(struct perf_samples *samples, struct span text) {
     } else if (span_skip(&text, "#")) {
         if (span_is(span_trim(span_take_until(&text, ':')), "cmdline"))
             profile_recording(reader->profile)->command = profile_intern(reader->profile, span_trim(text));
-    } else if (text.data[0] == '\t') {
-        skip_sample(samples, samples->line);
     } else {
         samples->sample.interrupted = true;
         reader_warn(reader, samples->line, "not a sample or a frame: \"%.*s\"; skipped", SPAN_QUOTE(text));
@@ -292,7 +290,8 @@ void perf_samples_add(struct perf_samples *samples, const struct perf_scan *scan
                 perf_stack_prefetch(&samples->stack, next + 2);
         } else if (line->kind == PERF_LINE_OTHER) {
             read_other_line(samples, line);
-        } else if (samples->unterminated && line->length) {
+        } else if (samples->unterminated && line->length &&
+                   !(line->kind == PERF_LINE_TRAILER && samples->phase == IN_CHAIN)) {
             read_stray_line(samples, scanned_text(line));
         } else if (line->kind != PERF_LINE_LISTING) {
             read_blank_line(samples);

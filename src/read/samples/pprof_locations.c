@@ -40,7 +40,7 @@ static void add_row(struct reader *reader, struct rows *rows, uint64_t id, const
 
 static const void *find_row(const struct rows *rows, uint64_t id) {
     uint32_t row = id_map_find(&rows->ids, id);
-    return row == NO_ID ? NULL : rows->messages.items[row];
+    return row >= rows->messages.count ? NULL : rows->messages.items[row];
 }
 
 static void rows_free(struct rows *rows) {

@@ -52,7 +52,7 @@ struct perf_stack {
 };
 
 // The id of a frame or source line; NO_ID if it is neither.
-uint32_t perf_stack_learn(struct perf_stack *stack, const struct scanned_line *line);
+uint32_t perf_stack_learn(struct perf_stack *stack, const struct scanned_line *scanned);
 
 // Of the call chain that starts at `first`, the longest outer part that is known. Returns its first line, or
 // NULL.
