@@ -9,6 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#define CACHE_LINE_BYTES 64
 #define HUGE_PAGE_BYTES ((size_t)2 << 20)
 
 static void *checked(void *memory) {
@@ -43,8 +44,9 @@ void *alloc_resize(void *memory, size_t count, size_t size) {
 }
 
 void *alloc_block(size_t size) {
-    return on_huge_pages(
-        checked(size % HUGE_PAGE_BYTES ? malloc(size) : aligned_alloc(HUGE_PAGE_BYTES, size)), size);
+    void *block;
+    int error = posix_memalign(&block, size % HUGE_PAGE_BYTES ? CACHE_LINE_BYTES : HUGE_PAGE_BYTES, size);
+    return on_huge_pages(checked(error ? NULL : block), size);
 }
 
 char *alloc_string(const char *string) {

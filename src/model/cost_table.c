@@ -23,19 +23,17 @@ void cost_rows_free(struct cost_rows *rows) {
 
 static struct cost_column pack_column(const int64_t *values, size_t step, size_t count, struct arena *arena) {
     const int64_t *end = values + count * step;
-    int64_t least = *values, most = *values;
-    for (const int64_t *value = values; value != end; value += step) {
-        least = MIN(least, *value);
-        most = MAX(most, *value);
-    }
-    struct cost_column column = {.least = (uint64_t)least};
-    for (; column.mask < (uint64_t)most - (uint64_t)least; column.width++)
+    uint64_t bits = 0;
+    for (const int64_t *value = values; value != end; value += step)
+        bits |= (uint64_t)*value;
+    struct cost_column column = {0};
+    for (; column.mask < bits; column.width++)
         column.mask = column.mask << 8 | 0xff;
     // Each value is written and read as a whole word.
     uint8_t *out = arena_take(arena, count * column.width + sizeof(uint64_t));
     column.bytes = out;
-    for (const int64_t *value = values; value != end; value += step, out += column.width) {
-        uint64_t word = htole64((uint64_t)*value - column.least);
+    for (const int64_t *value = values; bits && value != end; value += step, out += column.width) {
+        uint64_t word = htole64((uint64_t)*value);
         memcpy(out, &word, sizeof word);
     }
     return column;

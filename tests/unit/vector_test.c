@@ -47,9 +47,59 @@ static void assert_same_sums(struct span text, unsigned labels, unsigned numbers
     column_adder_free(best);
 }
 
+enum { MOST_HEADS = 2048 };
+
+struct record_sums {
+    int64_t rows[MOST_HEADS * 3];
+    bool added[MOST_HEADS];
+    uint64_t stops; // a digest of where and how
+};
+
+// Each unknown head gets the next row, and a record that isn't taken is skipped.
+static void sum_records(const struct vector_routines *routines, struct span text, uint32_t numbers,
+                        struct record_sums *sums) {
+    uint32_t *offsets = NEW_ARRAY(uint32_t, text.length / 2 + VECTOR_PADDING), count = 0;
+    struct record_adder adder = {NEW_ARRAY(struct known_head, 2 * (size_t)MOST_HEADS),
+                                 2 * MOST_HEADS - 1,
+                                 numbers,
+                                 sums->rows,
+                                 sums->added,
+                                 text.data,
+                                 offsets,
+                                 offsets + routines->find_numbered_lines(text, offsets),
+                                 .record = text.data};
+    while (routines->add_records(&adder), adder.offsets != adder.offsets_end) {
+        sums->stops = hash_mix(sums->stops + (adder.last_opener ? adder.last_opener->row : 0),
+                               id_pair(*adder.offsets, adder.last ? adder.last->row : 0));
+        if (adder.unknown && count < MOST_HEADS) {
+            adder.unknown->row = count++;
+            adder.unknown->scope = *adder.record > ' ' ? adder.scope : count;
+            adder.unknown->length = adder.unknown_length;
+        } else {
+            struct span rest = span_from(text, *adder.offsets++);
+            span_take_line(&rest);
+            adder.record = rest.data;
+            adder.scope = adder.scope_hash = 0;
+        }
+        adder.unknown = NULL;
+    }
+    free(adder.heads);
+    free(offsets);
+}
+
+static void assert_same_records(struct span text, uint32_t numbers) {
+    struct record_sums *sums = NEW_ARRAY(struct record_sums, 2);
+    sum_records(&vector_portable, text, numbers, &sums[0]);
+    sum_records(vector_best(), text, numbers, &sums[1]);
+    assert_memory_equal(&sums[0], &sums[1], sizeof *sums);
+    free(sums);
+}
+
 static void assert_twins_agree(struct span unpadded) {
     struct span text = padded(unpadded);
     assert_same_numbered_lines(text);
+    assert_same_records(text, 1);
+    assert_same_records(text, 2);
     for (unsigned labels = 0; labels <= 3; labels++)
         for (unsigned numbers = 0; numbers <= MOST_COLUMNS; numbers += 3)
             assert_same_sums(text, labels, numbers);
@@ -70,6 +120,39 @@ TEST(regular_lines_are_summed_by_column_up_to_the_first_other) {
         column_adder_free(adder);
     }
     free((char *)text.data);
+}
+
+TEST(records_are_summed_by_head_and_scope) {
+    struct span text = padded(SPAN("\nfl=(1)\nfn=(1)\n3 1 2\ncfl=(1)\ncfn=(2)\ncalls=1 0 0\n4 12345678 7\r\n"
+                                   "\nfl=(1)\nfn=(2)\n3 5 0\ncfl=(1)\ncfn=(2)\ncalls=1 0 0\n4 9 9\n"
+                                   "\nfl=(1)\nfn=(1)\n3 10 20\ncfl=(1)\ncfn=(2)\ncalls=1 0 0\n4 2 3\n"
+                                   "\nfl=(1)\nfn=(1)\n3 123456789 1\n"));
+    struct record_sums *sums = NEW(struct record_sums);
+    sum_records(vector_best(), text, 2, sums);
+    const int64_t expected[] = {0, 11, 22, 2, 12345680, 10, 0, 5, 0, 1, 9, 9, 0, 0, 0};
+    assert_memory_equal(sums->rows, expected, sizeof expected);
+    free(sums);
+    free((char *)text.data);
+}
+
+TEST(the_twins_agree_on_random_records) {
+    static const char *const heads[] = {"\nfl=(1)\nfn=(2)\n",
+                                        "\nfl=(12)\nfn=(345)\n",
+                                        "cfl=(1)\ncfn=(2)\ncalls=1 0 0\n",
+                                        "cfl=(111111111)\ncfn=(1111111)\ncalls=1 0 0\n",
+                                        "",
+                                        "cfl=(1111111111111111)\ncfn=(1111111)\ncalls=1 0 0\n"};
+    static const char *const ends[] = {" 0\n",   " 40\n",        " 99999999\n", " 1\r\n", "\n",     " -8\n",
+                                       " 1 1\n", " 100000000\n", "\t1\n",       " \n",    " 1\r1\n"};
+    struct text text = {0};
+    uint64_t random = 0;
+    for (int record = 0; record < 20000; record++) {
+        unsigned bits = (unsigned)(random = hash_mix(random, 1));
+        text_addf(&text, "%s%u %u%s", heads[bits % COUNT_OF(heads)], bits / 8 % 3 * 9, bits >> (random >> 59),
+                  ends[(random >> 32) % COUNT_OF(ends)]);
+    }
+    assert_twins_agree(text_span(&text));
+    text_free(&text);
 }
 
 TEST(the_twins_agree_on_long_runs_of_the_largest_digits) {
@@ -104,11 +187,14 @@ TEST(the_twins_agree_on_random_lines) {
 TEST(the_twins_agree_on_real_files) {
     assert_twins_agree(file_content("tests/data/callgrind/instr-jumps.callgrind"));
     assert_twins_agree(file_content("tests/data/callgrind/cache-branch.callgrind"));
+    assert_twins_agree(span_of(output_of(RUN("gzip", "-dc", "tests/data/callgrind/xdebug.cachegrind.gz"))));
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(regular_lines_are_summed_by_column_up_to_the_first_other),
+        cmocka_unit_test(records_are_summed_by_head_and_scope),
+        cmocka_unit_test(the_twins_agree_on_random_records),
         cmocka_unit_test(the_twins_agree_on_long_runs_of_the_largest_digits),
         cmocka_unit_test(the_twins_agree_on_random_lines),
         cmocka_unit_test(the_twins_agree_on_real_files),

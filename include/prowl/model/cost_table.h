@@ -31,7 +31,7 @@ void cost_rows_free(struct cost_rows *rows);
 struct cost_column {
     const uint8_t *bytes;
     size_t width;
-    uint64_t mask, least;
+    uint64_t mask;
 };
 
 struct cost_table {
@@ -47,7 +47,7 @@ struct cost_table cost_table_copy(const struct cost_table *table, size_t width, 
 static inline int64_t cost_column_at(const struct cost_column *column, size_t row) {
     uint64_t word;
     memcpy(&word, column->bytes + row * column->width, sizeof word);
-    return (int64_t)((le64toh(word) & column->mask) + column->least);
+    return (int64_t)(le64toh(word) & column->mask);
 }
 
 #endif

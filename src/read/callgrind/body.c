@@ -221,9 +221,7 @@ ALWAYS_INLINE const char *parse_call(struct body *body, const char *line) {
     }
     body->state.awaited = AWAIT_CALL;
     body->counts_calls |= body->state.call_count != 0;
-    while (*at++ != '\n')
-        continue;
-    return at;
+    return next_line(body, at);
 }
 
 static const char *parse_jump(struct body *body, const char *line, bool conditional) {
@@ -338,15 +336,24 @@ static const char *parse_lines(struct body *body, const char *line, bool one_rec
     return line;
 }
 
+static bool may_take_records(const struct body *body) {
+    const uint32_t *scope = body->state.scope;
+    // A function that was in force before the text has no file of its own here.
+    uint32_t own_file = scope[SCOPE_FUNCTION] < SCOPE_NAMES
+                            ? SCOPE_FILE
+                            : body->symbols.list.items[scope[SCOPE_FUNCTION]].file;
+    return body->takes_repeats && !body->sums.nears_overflow && body_is_between_calls(&body->state) &&
+           scope[SCOPE_OBJECT] == SCOPE_OBJECT && scope[SCOPE_FILE] == own_file;
+}
+
 static const char *parse_records(struct body *body, const char *line) {
     repeats_begin(&body->repeats, span_between(line, body->end));
     do {
-        bool may_repeat = body->takes_repeats && body_is_between_calls(&body->state) &&
-                          body->state.scope[SCOPE_OBJECT] == SCOPE_OBJECT;
+        bool may_repeat = may_take_records(body);
         const char *record = may_repeat ? run_add_records(body, line) : line;
         line = parse_lines(body, record, true);
         if (may_repeat && body->last_site != NO_ID && !body->warnings.list.count)
-            repeats_learn(&body->repeats, &body->sums, span_between(record, line), body->last_site);
+            repeats_learn(&body->repeats, &body->sums, body->last_site);
     } while (body->last_site != NO_ID);
     return line;
 }

@@ -67,7 +67,8 @@ const char *run_add_lines(struct body *body, const char *line) {
 }
 
 const char *run_add_records(struct body *body, const char *line) {
-    struct repeated taken = repeats_take(&body->repeats, &body->sums, line, body_names_in_scope(body));
+    struct repeated taken =
+        repeats_take(&body->repeats, &body->sums, line, body->state.scope[SCOPE_FUNCTION]);
     if (taken.last == NO_ID)
         return line;
     // Leaves the state as the parser would have.

@@ -5,26 +5,17 @@
 #ifndef PROWL_READ_CALLGRIND_REPEATS_H
 #define PROWL_READ_CALLGRIND_REPEATS_H
 
+#include "prowl/base/vector.h"
 #include "prowl/read/callgrind/sums.h"
 
 // Time and memory.
 #define REPEATS_MOST_EVENTS 2
 
-// One cache line. The text is three runs of 16 bytes, which may overlap.
-struct known_head {
-    char text[3][16];
-    uint64_t function_and_file;
-    uint32_t site, length;
-};
-
 // A zeroed one knows no head.
 struct repeats {
-    VEC(struct known_head) heads;
-    struct hash_index index;
-    const char *text;
-    id_vec cost_lines; // their offsets in the text
-    size_t next_cost_line;
-    uint64_t block_hash; // of the latest block's head, which the hash of a call starts from
+    struct record_adder adder; // a scope is a function's symbol, and a row is a site
+    size_t head_count;
+    id_vec offsets;
 };
 
 // Before the first record of a text, which is padded as a piece is. The heads stay known.
@@ -37,13 +28,13 @@ struct repeated {
     uint32_t last_block, last; // their sites; NO_ID if there was none
 };
 
-// Adds the records from `record` on, up to the first with an unknown head. `in` has the function and file in
-// force; nothing of a call or jump may be pending.
+// Adds the records from `record` on, up to the first with an unknown head. The function's own file must be in
+// force, and nothing of a call or jump may be pending.
 struct repeated repeats_take(struct repeats *repeats, struct sums *sums, const char *record,
-                             struct packed_names in);
+                             uint32_t function);
 
 // Notes that the record at which `repeats_take` stopped has come to `site`, unless it is of neither kind.
-void repeats_learn(struct repeats *repeats, const struct sums *sums, struct span record, uint32_t site);
+void repeats_learn(struct repeats *repeats, const struct sums *sums, uint32_t site);
 
 void repeats_forget(struct repeats *repeats);
 void repeats_free(struct repeats *repeats);

@@ -6,8 +6,6 @@
 #include "prowl/base/span.h"
 #include "prowl/model/packed.h"
 
-#include <endian.h>
-
 static inline const char *skip_blanks(const char *at) {
     while (*at == ' ' || *at == '\t' || *at == '\r')
         at++;
@@ -37,33 +35,6 @@ ALWAYS_INLINE const char *scan_number(const char *at, uint64_t *number) {
     }
     *number = value;
     return end;
-}
-
-// Eight bytes, the first in the lowest place.
-ALWAYS_INLINE uint64_t scan_word(const char *at) {
-    uint64_t word;
-    memcpy(&word, at, sizeof word);
-    return le64toh(word);
-}
-
-// How many digits a word starts with, but at most 7.
-ALWAYS_INLINE unsigned scan_count_digits(uint64_t word) {
-    const uint64_t ones = UINT64_MAX / 255, values = word ^ ones * '0';
-    return (unsigned)__builtin_ctzll((((values + ones * (0x80 - 10)) | values) & ones * 0x80) | UINT64_C(1)
-                                                                                                    << 63) /
-           8;
-}
-
-// Up to 7 decimal digits, without a branch on how many. The caller checks that no more follow.
-ALWAYS_INLINE const char *scan_short_number(const char *at, int64_t *number) {
-    uint64_t word = scan_word(at);
-    unsigned count = scan_count_digits(word);
-    if (UNLIKELY(!count))
-        return NULL;
-    word = (word << (64 - 8 * count) & UINT64_C(0x0f0f0f0f0f0f0f0f)) * (10 << 8 | 1) >> 8;
-    word = (word & UINT64_C(0x00ff00ff00ff00ff)) * (100 << 16 | 1) >> 16;
-    *number = (int64_t)((word & UINT64_C(0x0000ffff0000ffff)) * (UINT64_C(10000) << 32 | 1) >> 32);
-    return at + count;
 }
 
 // A cost or a count, which may be negative. Cachegrind may write 0 as a dot.
@@ -122,7 +93,7 @@ ALWAYS_INLINE const char *scan_coordinate(const char *at, bool may_be_relative, 
 enum { POSITION_ADDRESS = 1, POSITION_BLOCK = 2, POSITION_LINE = 4 };
 
 // What a position may hold besides digits.
-#define POSITION_BYTES "+-*xabcdefABCDEF"
+#define POSITION_BYTES "ABCDEF+-*xabcdef"
 
 ALWAYS_INLINE bool starts_costs(char first) {
     return is_digit(first) || first == '+' || first == '*' || first == '-';

@@ -8,31 +8,23 @@ struct summed_site {
     struct packed_names names;
     struct position position;
     enum packed_kind kind;
-    uint32_t merged_as; // its site in the sums that these are moved to; NO_ID until then
 };
 
 // Zeroed but for `event_count`, it is empty.
 struct sums {
     size_t event_count;
     VEC(struct summed_site) sites;
-    VEC(int64_t) values; // by site: whether it is among `added`, then as in a cost table
-    id_vec added;        // the sites added to since the last move; it has room for all, and one more
+    VEC(int64_t) values; // by site, as in a cost table
+    VEC(bool) added;     // by site: whether it has been added to since the last move
+    id_vec merged_as;    // by site that has been moved: the one that it goes to
     struct hash_index index;
     struct cost_marks marks;
+    bool nears_overflow; // so that adding needs checking
 };
 
 // The site's id, added if new.
 uint32_t sums_site(struct sums *sums, enum packed_kind kind, struct packed_names names,
                    struct position position);
-
-// A site's count of calls and its costs, to add to.
-ALWAYS_INLINE int64_t *sums_at(struct sums *sums, uint32_t site) {
-    int64_t *values = sums->values.items + site * (sums->event_count + 2);
-    sums->added.items[sums->added.count] = site;
-    sums->added.count += !values[0];
-    values[0] = true;
-    return values + 1;
-}
 
 // `values` are those of a record of the site's kind.
 void sums_add(struct sums *sums, uint32_t site, const int64_t *values, size_t count);
