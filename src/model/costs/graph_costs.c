@@ -1,11 +1,16 @@
 #include "prowl/model/costs/graph_costs.h"
 
+#include "prowl/base/jobs.h"
 #include "prowl/base/sort.h"
 #include "prowl/model/costs/components.h"
 #include "prowl/model/graph.h"
 
+// Edges further back than this have left the cache.
+enum { NEARBY_EDGES = 4096 };
+
 // A hidden function stands for itself until its cost is shared out.
-static uint32_t stand_in(const struct costs *costs, uint32_t function) {
+static uint32_t stand_in(const struct costs *costs, const uint32_t *renumbered, uint32_t function) {
+    function = renumbered ? renumbered[function] : function;
     uint32_t shown = costs_shown_as(costs, function);
     return shown == NO_ID ? function : shown;
 }
@@ -37,42 +42,65 @@ static void join_repeated_edges(struct costs *costs) {
         costs_index_edges(costs);
 }
 
-static void add_table(struct costs *costs, const struct cost_table *table,
-                      const struct graph_formula *formula, bool counts_calls) {
-    bool *overflow = &costs->overflowed;
-    for (size_t i = 0; i < table->count; i++) {
-        struct edge_cost row = {stand_in(costs, table->rows[i].function), table->rows[i].callee,
-                                graph_formula_at(formula, table, i, overflow), 0};
-        if (row.callee == NO_ID) {
-            checked_add(&costs->functions[row.caller].self, row.inclusive, overflow);
-            continue;
-        }
-        row.callee = stand_in(costs, row.callee);
-        row.calls = counts_calls ? cost_column_at(&table->columns[COLUMN_CALLS], i) : 0;
-        VEC_PUSH(&costs->edges, row);
+struct adding {
+    struct costs *costs;
+    const uint32_t *renumbered;
+    uint32_t *latest_to; // by callee: its last edge, which may be gone
+};
+
+// A function's calls mostly come together, so most repeats are joined here.
+static void add_edge(struct adding *adding, struct edge_cost edge) {
+    struct costs *costs = adding->costs;
+    uint32_t *latest = &adding->latest_to[edge.callee];
+    struct edge_cost *known = *latest < costs->edges.count && costs->edges.count - *latest < NEARBY_EDGES
+                                  ? &costs->edges.items[*latest]
+                                  : NULL;
+    if (known && known->caller == edge.caller && known->callee == edge.callee) {
+        checked_add(&known->inclusive, edge.inclusive, &costs->overflowed);
+        checked_add(&known->calls, edge.calls, &costs->overflowed);
+    } else {
+        *latest = (uint32_t)costs->edges.count;
+        VEC_PUSH(&costs->edges, edge);
     }
 }
 
-static void add_part(struct costs *costs, const struct part *part) {
-    checked_add(&costs->total, graph_total(part->graph, costs->event, &costs->overflowed),
-                &costs->overflowed);
-    struct graph_formula formula;
-    graph_formula_init(&formula, part->graph, costs->event);
-    VEC_EACH (const struct graph_batch, batch, &part->graph->batches)
-        add_table(costs, &batch->table, &formula, part->counts_calls);
+static void add_table(struct adding *adding, const struct cost_table *table,
+                      const struct graph_formula *formula, bool counts_calls) {
+    struct costs *costs = adding->costs;
+    for (size_t i = 0; i < table->count; i++) {
+        struct cost_row row = table->rows[i];
+        uint32_t function = stand_in(costs, adding->renumbered, row.function);
+        int64_t cost = graph_formula_at(formula, table, i, &costs->overflowed);
+        if (row.callee == NO_ID)
+            checked_add(&costs->functions[function].self, cost, &costs->overflowed);
+        else
+            add_edge(adding,
+                     (struct edge_cost){function, stand_in(costs, adding->renumbered, row.callee), cost,
+                                        counts_calls ? cost_column_at(&table->columns[COLUMN_CALLS], i) : 0});
+    }
 }
 
 // Dumps repeat each other's edges, so these are joined whenever they have piled up.
-static void add_parts(struct costs *costs) {
-    size_t joined = 0;
-    VEC_EACH (const uint32_t, id, &costs->parts) {
-        if (costs->edges.count > 2 * (joined + costs->profile->functions.count)) {
+static void add_parts(struct costs *costs, const uint32_t *renumbered) {
+    size_t functions = costs->profile->functions.count, joined = 0;
+    struct adding adding = {costs, renumbered, alloc_ids(functions)};
+    VEC_RESERVE(&costs->edges, 2 * functions);
+    for (size_t i = 0; i < costs->parts.count && !job_cancelled(); i++) {
+        const struct part *part = &costs->profile->parts.items[costs->parts.items[i]];
+        if (!part->graph)
+            continue;
+        if (costs->edges.count > 2 * (joined + functions)) {
             join_repeated_edges(costs);
             joined = costs->edges.count;
         }
-        if (costs->profile->parts.items[*id].graph)
-            add_part(costs, &costs->profile->parts.items[*id]);
+        checked_add(&costs->total, graph_total(part->graph, costs->event, &costs->overflowed),
+                    &costs->overflowed);
+        struct graph_formula formula;
+        graph_formula_init(&formula, part->graph, costs->event);
+        VEC_EACH (const struct graph_batch, batch, &part->graph->batches)
+            add_table(&adding, &batch->table, &formula, part->counts_calls);
     }
+    free(adding.latest_to);
     join_repeated_edges(costs);
 }
 
@@ -164,8 +192,8 @@ static void number_cycles(struct costs *costs) {
     }
 }
 
-void graph_fill_costs(struct costs *costs, bool collapse_cycles) {
-    add_parts(costs);
+void graph_fill_renumbered(struct costs *costs, const uint32_t *renumbered, bool collapse_cycles) {
+    add_parts(costs, renumbered);
     if (costs->shown_as)
         graph_share_hidden(costs);
     if (costs->estimated)

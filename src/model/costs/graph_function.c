@@ -1,5 +1,7 @@
 #include "prowl/model/costs/graph_function.h"
 
+#include "prowl/base/sort.h"
+#include "prowl/model/costs/graph_costs.h"
 #include "prowl/model/graph.h"
 
 enum flow { FLOW_SELF, FLOW_OUT, FLOW_IN, FLOWS };
@@ -15,12 +17,16 @@ struct graph_function {
     uint32_t id;
     struct part_flows *by_part;
     bool overflowed;
+    uint32_t *renumbered; // by function, or NO_ID; NULL unless some are hidden
 };
 
 struct graph_function *graph_function_new(const struct costs *costs, uint32_t function) {
     struct graph_function *made = NEW(struct graph_function);
     *made = (struct graph_function){costs, function,
-                                    NEW_ARRAY(struct part_flows, costs->profile->parts.count), false};
+                                    .by_part = NEW_ARRAY(struct part_flows, costs->profile->parts.count)};
+    size_t count = costs->profile->functions.count;
+    if (costs->shown_as && id_vec_contains(&(id_vec){costs->shown_as, count, count}, NO_ID))
+        made->renumbered = alloc_ids(count);
     return made;
 }
 
@@ -62,8 +68,71 @@ static const struct part_flows *flows_in(struct graph_function *function, uint32
     return flows;
 }
 
+static void list_function(struct graph_function *function, uint32_t id, id_vec *named) {
+    if (id != NO_ID && function->renumbered[id] == NO_ID) {
+        function->renumbered[id] = 0;
+        VEC_PUSH(named, id);
+    }
+}
+
+static int by_id(const void *a, const void *b, void *unused) {
+    (void)unused;
+    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+// Numbers the functions that the parts name, in their old order, so that shares are rounded the same way.
+static id_vec renumber(struct graph_function *function, const id_vec *parts) {
+    id_vec named = {0};
+    list_function(function, FUNCTION_HIDDEN, &named);
+    list_function(function, function->id, &named);
+    VEC_EACH (const uint32_t, part, parts) {
+        const struct graph *graph = function->costs->profile->parts.items[*part].graph;
+        for (size_t batch = 0; graph && batch < graph->batches.count; batch++) {
+            const struct cost_table *table = &graph->batches.items[batch].table;
+            for (const struct cost_row *row = table->rows; row < table->rows + table->count; row++)
+                list_function(function, row->callee == NO_ID ? row->function : row->callee, &named);
+        }
+    }
+    for (size_t i = 0; i < named.count; i++)
+        list_function(function, function->costs->shown_as[named.items[i]], &named);
+    VEC_SORT(&named, by_id, NULL);
+    for (uint32_t i = 0; i < named.count; i++)
+        function->renumbered[named.items[i]] = i;
+    return named;
+}
+
+// What a function takes over from hidden ones depends on the whole graph. So that is costed, but as if the
+// profile had no other functions, in time that follows the size of the parts.
+static struct function_cost cost_with_shares(struct graph_function *function, const id_vec *parts,
+                                             const struct event *event, bool collapse_cycles,
+                                             bool *overflow) {
+    id_vec named = renumber(function, parts);
+    struct profile smaller = *function->costs->profile;
+    smaller.functions.count = named.count;
+    struct costs *costs = NEW(struct costs);
+    *costs = (struct costs){.profile = &smaller,
+                            .event = event,
+                            .shown_as = alloc_ids(named.count),
+                            .functions = NEW_ARRAY(struct function_cost, named.count)};
+    VEC_APPEND(&costs->parts, parts->items, parts->count);
+    for (size_t i = 0; i < named.count; i++) {
+        uint32_t shown = function->costs->shown_as[named.items[i]];
+        costs->shown_as[i] = shown == NO_ID ? NO_ID : function->renumbered[shown];
+    }
+    graph_fill_renumbered(costs, function->renumbered, collapse_cycles);
+    struct function_cost cost = costs->functions[function->renumbered[function->id]];
+    *overflow |= costs->overflowed;
+    VEC_EACH (const uint32_t, id, &named)
+        function->renumbered[*id] = NO_ID;
+    VEC_FREE(&named);
+    costs_free(costs);
+    return cost;
+}
+
 struct function_cost graph_function_cost(struct graph_function *function, const id_vec *parts,
                                          const struct event *event, bool collapse_cycles, bool *overflow) {
+    if (function->renumbered)
+        return cost_with_shares(function, parts, event, collapse_cycles, overflow);
     const struct profile *profile = function->costs->profile;
     int64_t sums[FLOWS] = {0};
     bool called = false;
@@ -97,5 +166,6 @@ void graph_function_free(struct graph_function *function) {
         for (int flow = 0; flow < FLOWS; flow++)
             free(function->by_part[part].costs[flow]);
     free(function->by_part);
+    free(function->renumbered);
     free(function);
 }

@@ -2,6 +2,7 @@
 // Hidden functions that call each other in a circle count as one, and callers are dealt with before callees,
 // so a share passes down any chain of hidden functions.
 #include "prowl/base/apportion.h"
+#include "prowl/base/jobs.h"
 #include "prowl/base/sort.h"
 #include "prowl/model/costs/components.h"
 #include "prowl/model/costs/graph_costs.h"
@@ -137,12 +138,12 @@ static void share_component(struct sharing *sharing, uint32_t component) {
                 share_call(sharing, callers, all_weights, call);
         }
     }
-    VEC_FREE(callers);
 }
 
 void graph_share_hidden(struct costs *costs) {
     struct sharing sharing = {costs, components_find(costs, AMONG_HIDDEN_FUNCTIONS), .budget = SHARE_BUDGET};
     if (sharing.hidden.count) {
+        VEC_RESERVE(&sharing.edges, costs->edges.count);
         const uint32_t *component_of = sharing.hidden.of_function;
         sharing.callers = NEW_ARRAY(caller_vec, sharing.hidden.count);
         VEC_EACH (const struct edge_cost, edge, &costs->edges) {
@@ -150,12 +151,16 @@ void graph_share_hidden(struct costs *costs) {
             if (component_of[edge->caller] == NO_ID)
                 pass_on(&sharing, *edge);
         }
-        for (uint32_t component = sharing.hidden.count; component--;)
-            share_component(&sharing, component);
-        costs->edges.count = 0;
-        VEC_APPEND(&costs->edges, sharing.edges.items, sharing.edges.count);
+        for (uint32_t component = sharing.hidden.count; component--;) {
+            if (!job_cancelled())
+                share_component(&sharing, component);
+            VEC_FREE(&sharing.callers[component]);
+        }
+        free(costs->edges.items);
+        costs->edges.items = sharing.edges.items;
+        costs->edges.count = sharing.edges.count;
+        costs->edges.capacity = sharing.edges.capacity;
     }
     free(sharing.callers);
-    VEC_FREE(&sharing.edges);
     components_free(&sharing.hidden);
 }

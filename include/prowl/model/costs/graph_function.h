@@ -1,5 +1,5 @@
 // One function's cost in any event and any parts, from a single look at the call graphs that name it.
-// Which functions share a cycle or are merged is taken from given costs; hidden ones aren't shared out.
+// Which functions share a cycle, are merged or are hidden is taken from given costs.
 #ifndef PROWL_MODEL_COSTS_GRAPH_FUNCTION_H
 #define PROWL_MODEL_COSTS_GRAPH_FUNCTION_H
 
