@@ -48,6 +48,7 @@ static uint64_t hash_name(struct span name, bool drop_line) {
 
 static int64_t key_of(const struct matcher *matcher, const struct function *function, struct round round) {
     uint64_t key = hash_name(string_of(matcher, function->name), function->line && !round.line);
+    key = hash_mix(key, function->inlined);
     key = hash_mix(key, round.file ? hash_span(span_basename(string_of(matcher, function->file))) : 0);
     key = hash_mix(key, round.object ? hash_span(span_basename(string_of(matcher, function->object))) : 0);
     return (int64_t)hash_mix(key, round.line ? id_pair(function->line, function->column) : 0);
@@ -75,6 +76,8 @@ static int64_t likeness(const struct matcher *matcher, const struct candidate *f
                           *b = &matcher->profile->functions.items[second->function];
     size_t common = span_common_ending(string_of(matcher, a->file), string_of(matcher, b->file)) +
                     span_common_ending(string_of(matcher, a->object), string_of(matcher, b->object));
+    // Overloads have one name once they are demangled.
+    common += a->mangled && a->mangled == b->mangled;
     int64_t distance = first->namesakes == second->namesakes ? (int64_t)first->rank - second->rank
                                                              : (int64_t)a->line - b->line;
     return ((int64_t)common << 32) - MAX(distance, -distance);
@@ -130,6 +133,15 @@ static bool run_round(struct matcher *matcher, struct round round) {
     return both_sides;
 }
 
+static bool is_mangled_rust(struct span name) {
+    enum { HASH_BYTES = sizeof "17h0123456789abcdefE" - 1 };
+    const char *suffix = span_find(name, ".llvm.");
+    name = suffix ? span_between(name.data, suffix) : name;
+    return span_starts_with(name, "_R") ||
+           (name.length > HASH_BYTES && span_ends_with(name, "E") &&
+            span_starts_with(span_from(name, name.length - HASH_BYTES), "17h"));
+}
+
 // Instances of one Rust function differ only in their hashes, so each side's are compared as one.
 static void merge_instances(struct matcher *matcher) {
     struct id_map instances = {0};
@@ -137,10 +149,10 @@ static void merge_instances(struct matcher *matcher) {
     for (uint32_t id = FUNCTION_HIDDEN + 1; id < matcher->profile->functions.count; id++) {
         const struct function *function = &matcher->profile->functions.items[id];
         struct span name = string_of(matcher, function->name), stem = name_without_hash(name);
-        if (stem.length == name.length)
+        if (stem.length == name.length && !is_mangled_rust(string_of(matcher, function->mangled)))
             continue;
-        uint32_t group =
-            id_map_intern(&instances, hash_mix(hash_span(stem), id_pair(function->file, function->object)));
+        uint32_t group = id_map_intern(&instances, hash_mix(hash_span(stem) + function->inlined,
+                                                            id_pair(function->file, function->object)));
         if (group >= first.count) {
             VEC_PUSH(&first, id);
             continue;
