@@ -28,6 +28,15 @@ string_id strings_intern_hashed(struct strings *pool, struct span text, uint64_t
     return id;
 }
 
+struct strings strings_copy(const struct strings *pool) {
+    struct strings copy = {.index = pool->index, .bytes = arena_share(&pool->bytes)};
+    VEC_APPEND(&copy.spans, pool->spans.items, pool->spans.count);
+    size_t size = (pool->index.mask + 1) * sizeof *pool->index.slots;
+    if (pool->index.slots)
+        copy.index.slots = memcpy(alloc_resize(NULL, size, 1), pool->index.slots, size);
+    return copy;
+}
+
 void strings_free(struct strings *pool) {
     VEC_FREE(&pool->spans);
     hash_index_free(&pool->index);

@@ -6,7 +6,7 @@
 #include "prowl/base/vec.h"
 
 struct arena {
-    VEC(char *) blocks;
+    VEC(struct arena_block *) blocks;
     char *next;
     size_t left;
 };
@@ -16,6 +16,8 @@ void *arena_take(struct arena *arena, size_t size);
 void *arena_duplicate(struct arena *arena, const void *bytes, size_t size);
 // A terminated copy of `span`.
 const char *arena_copy(struct arena *arena, struct span span);
+// A second owner of all that it holds so far. Each may go on growing, and be freed, on a thread of its own.
+struct arena arena_share(const struct arena *arena);
 void arena_free(struct arena *arena);
 
 #endif

@@ -18,6 +18,8 @@ string_id strings_intern(struct strings *pool, struct span text);
 string_id strings_intern_hashed(struct strings *pool, struct span text, uint64_t hash);
 // NO_ID if the text was never interned.
 string_id strings_find(const struct strings *pool, struct span text);
+// A pool of its own with the same ids, which shares the bytes of the text.
+struct strings strings_copy(const struct strings *pool);
 void strings_free(struct strings *pool);
 
 // One more than the largest id.
