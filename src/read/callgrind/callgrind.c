@@ -180,4 +180,5 @@ static void read_callgrind(struct reader *reader) {
     dump_file_end(&loading.file, loading.line_count);
 }
 
-const struct format callgrind_format = {"callgrind", .recognise = recognise, .read = read_callgrind};
+const struct format callgrind_format = {"callgrind", .recognise = recognise, .read = read_callgrind,
+                                        .grows = true};
