@@ -103,7 +103,7 @@ static bool open_counters(struct live *live, const struct live_request *request,
     if (!opened) {
         counters_close(&live->counters);
         refusal_investigate(&refusal);
-        refusal_explain(&refusal, error);
+        live_refusal_explain(&refusal, error);
     }
     return opened;
 }

@@ -59,7 +59,7 @@ static void explain_denial(const struct refusal *refusal, struct text *message) 
                   refusal->paranoia);
 }
 
-void refusal_explain(const struct refusal *refusal, struct text *message) {
+void live_refusal_explain(const struct refusal *refusal, struct text *message) {
     int error = refusal->error;
     if (refusal->is_of_buffer && (error == EPERM || error == ENOMEM))
         text_add(message, "the limit on locked memory leaves no room for sampling buffers; end your other "

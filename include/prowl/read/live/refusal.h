@@ -17,6 +17,6 @@ struct refusal {
 
 void refusal_investigate(struct refusal *refusal);
 // Appends "cause; cure".
-void refusal_explain(const struct refusal *refusal, struct text *message);
+void live_refusal_explain(const struct refusal *refusal, struct text *message);
 
 #endif
