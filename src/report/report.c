@@ -30,12 +30,16 @@ bool report_is_export(const char *name) {
 
 void report_write_table(FILE *out, struct table *table, const struct report_request *request) {
     size_t rows = request->limit ? MIN(request->limit, table->rows.count) : table->rows.count;
+    struct report_request fitted = *request;
+    const struct view *view = view_find(request->view);
+    if (view && view->width)
+        fitted.width = request->width ? MIN(request->width, view->width) : view->width;
     if (request->format == REPORT_JSON)
         write_json(out, table, rows, request->view);
     else if (request->format == REPORT_TSV)
         write_tsv(out, table, rows);
     else
-        write_text(out, table, rows, request);
+        write_text(out, table, rows, &fitted);
 }
 
 void report_write(FILE *out, const struct result *result, const struct query *query,

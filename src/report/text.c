@@ -107,12 +107,17 @@ static void write_row(FILE *out, struct layout *layout, size_t row) {
     fprintf(out, "%s\n", text_string(&layout->line));
 }
 
-static void write_lines(FILE *out, struct span raw, enum charset charset) {
+static void write_lines(FILE *out, struct span raw, const struct report_request *request) {
     struct text line = {0};
     while (raw.length) {
         text_clear(&line);
-        visible_add(&line, span_take_line(&raw), charset);
-        fprintf(out, "%s\n", text_string(&line));
+        visible_add(&line, span_take_line(&raw), request->style.charset);
+        struct span rest = text_span(&line);
+        do {
+            struct span part =
+                request->width ? take_wrapped_line(&rest, request->width) : span_take_line(&rest);
+            fprintf(out, "%.*s\n", (int)part.length, part.data);
+        } while (rest.length);
     }
     text_free(&line);
 }
@@ -120,14 +125,18 @@ static void write_lines(FILE *out, struct span raw, enum charset charset) {
 static void write_heading(FILE *out, const struct table *table, const struct report_request *request) {
     struct text heading = {0}, shown = {0};
     text_add(&heading, request->view);
-    if (table->subject.length)
-        text_addf(&heading, " of %s", table->subject.data);
+    text_add(&heading, table->subject.length ? " of " : "");
+    if (request->width)
+        shorten_name(&heading, text_string(&table->subject), request->width / 2, request->style.charset);
+    else
+        text_add(&heading, text_string(&table->subject));
     text_add(&heading, "  ");
     format_totals(&heading, table->result, &request->style);
     text_add(&heading, "  ");
     format_selection(&heading, table->result);
     visible_add(&shown, span_trim_end(text_span(&heading)), request->style.charset);
-    fprintf(out, "%s\n\n", shown.data);
+    write_lines(out, text_span(&shown), request);
+    fputc('\n', out);
     text_free(&heading);
     text_free(&shown);
 }
@@ -145,7 +154,7 @@ void write_text(FILE *out, struct table *table, size_t rows, const struct report
     if (rows < table->rows.count)
         fprintf(out, "(%zu more; -n 0 shows all)\n", table->rows.count - rows);
     fputs(rows && table->note.length ? "\n" : "", out);
-    write_lines(out, text_span(&table->note), request->style.charset);
+    write_lines(out, text_span(&table->note), request);
     VEC_FREE(&layout.columns);
     text_free(&layout.cell);
     text_free(&layout.line);

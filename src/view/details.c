@@ -37,7 +37,8 @@ static void add_amount(struct details *details, enum side side, int64_t cost) {
     const struct result *result = details->result;
     const struct costs *costs = result->costs[side];
     const struct event *event = costs->event;
-    text_addf(&details->value, "%s ", side == SIDE_BASE ? "base" : event->name);
+    struct span title = side == SIDE_BASE ? SPAN("base") : event_title(event);
+    text_addf(&details->value, "%.*s ", SPAN_QUOTE(title));
     format_cost(&details->value, side == SIDE_BASE ? result_scaled_base(result, cost) : cost, event,
                 details->numbers.charset);
     text_add(&details->value, " (");

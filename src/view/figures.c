@@ -9,7 +9,7 @@ void format_figure(struct text *out, const struct result *result, int64_t cost,
         format_cost(out, cost, result_event(result), style->charset);
     text_add(out, style->costs == COST_BOTH ? " " : "");
     if (style->costs != COST_ABSOLUTE)
-        format_percent(out, cost, result->costs[SIDE_CURRENT]->total, style->precision);
+        format_percent(out, cost, result->costs[SIDE_CURRENT]->whole, style->precision);
 }
 
 void format_change(struct text *out, const struct result *result, int64_t change,
@@ -60,8 +60,13 @@ void format_selection(struct text *out, const struct result *result) {
     const struct selection *selection = &result->selection;
     const struct costs *costs = result->costs[SIDE_CURRENT];
     size_t start = out->length;
-    if (!window_is_all(selection->window))
+    if (choices_find(&result->choices, RULE_LAST))
+        text_addf(out, "last %s  ", choices_find(&result->choices, RULE_LAST));
+    else if (!window_is_all(selection->window))
         describe_window(result, out);
+    VEC_EACH (const struct rule, rule, &result->choices.rules)
+        if (rule->kind == RULE_LABEL || rule->kind == RULE_SPLIT)
+            text_addf(out, "%s %s  ", rule->kind == RULE_LABEL ? "label" : "split by", rule->text);
     VEC_EACH (const struct filter, filter, &selection->filters) {
         text_addf(out, "%s %s", filter_kind_name(filter->kind), pattern_source(filter->pattern));
         text_add(out, filter->kind != FILTER_HIDE && costs->has_graph
@@ -72,6 +77,8 @@ void format_selection(struct text *out, const struct result *result) {
     text_add(out, costs->estimated ? "(hidden costs are estimated shares)  " : "");
     text_add(out, selection->fold_recursion ? "recursion folded  " : "");
     text_add(out, selection->merge_templates ? "templates merged  " : "");
+    text_add(out, choices_find(&result->choices, RULE_MERGE_LINES) ? "lines merged  " : "");
+    text_add(out, selection->show_inlined ? "inlined shown  " : "");
     text_add(out, !selection->cycles && costs->has_graph ? "cycles off  " : "");
     text_add(out, result->selection.scale_base && result->costs[SIDE_BASE] ? "base scaled  " : "");
     if (out->length > start)

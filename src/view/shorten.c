@@ -73,7 +73,8 @@ static bool cut_location(struct text *out, struct span shown, size_t width, enum
 // Removes what must outlast every cut, and returns it: a comparison's verdict, and callgrind's depth.
 static struct span take_marks(struct span *name, size_t width) {
     struct span whole = *name;
-    if (span_ends_with(*name, " [new]") || span_ends_with(*name, " [gone]"))
+    if (span_ends_with(*name, " [new]") || span_ends_with(*name, " [gone]") ||
+        span_ends_with(*name, " [inlined]"))
         name->length = (size_t)(span_find_last(*name, ' ') - name->data);
     size_t end = name->length;
     while (end > 0 && is_digit(name->data[end - 1]))
@@ -93,6 +94,22 @@ static struct span without_return_type(struct span name) {
     return is_template && !span_find(name, ";") ? span_between(qualified.data, span_end(name)) : name;
 }
 
+// What follows the class and its "::", "->" or ".".
+static struct span after_class(struct span name, struct span owner) {
+    if (!owner.length)
+        return name;
+    struct span own = span_between(span_end(owner), span_end(name));
+    return span_from(own, MIN(own.length, span_starts_with(own, ".") ? 1U : 2U));
+}
+
+// The columns of "get" in "java.util.Map.get" or "App\Cache\get".
+static size_t last_word_width(struct span name) {
+    size_t start = name.length;
+    while (start > 0 && !strchr("./\\ ", name.data[start - 1]))
+        start--;
+    return start > 0 && name.data[start - 1] != ' ' ? visible_width(span_from(name, start)) : 0;
+}
+
 // Sheds the parts of a C++ or Rust signature, least telling first, so that the function's own name stays.
 static bool cut_signature(struct text *out, struct span name, size_t width, enum charset charset) {
     const char *clone = span_find(name, " [clone ");
@@ -104,7 +121,7 @@ static bool cut_signature(struct text *out, struct span name, size_t width, enum
         return false;
     if (visible_width(name) > width)
         name = qualified;
-    struct span own = span_from(name, owner.length ? owner.length + strlen("::") : 0);
+    struct span own = after_class(name, owner);
     const char *arguments = span_find(own, "[abi:") ? span_find(own, "[abi:") : span_find(own, "<");
     if (visible_width(name) > width && arguments && !span_starts_with(own, "operator")) {
         name = span_between(name.data, arguments);
@@ -134,6 +151,8 @@ void shorten_name(struct text *out, const char *name, size_t width, enum charset
     struct span best = fold_to_fit(&folded, stem, width, charset);
     // A function's own name is at the end, unless callgrind has appended its callers.
     size_t head = span_find(best, "'") ? width * 2 / 3 : width * 2 / 5;
+    if (!span_find(best, "'") && last_word_width(best) < width)
+        head = MIN(head, width - 1 - last_word_width(best));
     if (visible_width(best) <= width)
         text_add_span(out, best);
     else if (!cut_location(out, best, width, charset) && !cut_signature(out, best, width, charset))
@@ -187,6 +206,37 @@ void shorten_name_apart(struct text *out, const char *name, const char *other, s
     text_free(&folded);
 }
 
+// Without parameters, or without a place as in "binding text (Gauge.qml:15)".
+static struct span without_trimmings(struct span name) {
+    const char *bracket = span_find(name, "(");
+    if (span_find(name, "::") || (bracket && bracket > name.data && bracket[-1] != ' '))
+        return name_qualified(name_without_hash(name));
+    return bracket ? span_trim_end(span_between(name.data, bracket)) : name;
+}
+
+// Without the kind of range, the class, or the package of "java.util.Map.get".
+static struct span without_owner(struct span name, bool has_kind) {
+    struct span owner = name_class(name), rest = name;
+    if (has_kind) {
+        span_take_until(&rest, ' ');
+        span_skip(&rest, "expression for ");
+        return rest;
+    }
+    if (owner.length)
+        return after_class(name, owner);
+    while (rest.length && !(rest.data[0] >= 'A' && rest.data[0] <= 'Z'))
+        span_take_until(&rest, '.');
+    return rest.length ? rest : span_basename(name);
+}
+
+struct span brief_name(struct span name, bool has_kind, size_t wanted, size_t most) {
+    struct span brief = name.length > wanted ? without_trimmings(name) : name;
+    name = brief.length ? brief : name;
+    if (name.length > most)
+        brief = without_owner(name, has_kind);
+    return brief.length ? brief : name;
+}
+
 static void shorten_plain(struct text *out, const char *text, size_t width, size_t head,
                           enum charset charset) {
     struct text shown = {0};
@@ -201,4 +251,18 @@ void shorten_path(struct text *out, const char *path, size_t width, enum charset
 
 void shorten_text(struct text *out, const char *text, size_t width, enum charset charset) {
     shorten_plain(out, text, width, SIZE_MAX, charset);
+}
+
+struct span take_wrapped_line(struct span *shown, size_t width) {
+    struct span line = visible_head(*shown, width);
+    if (line.length < shown->length && shown->data[line.length] != ' ') {
+        const char *blank = span_find_last(line, ' ');
+        if (blank && (size_t)(blank - line.data) > line.length / 3)
+            line = span_between(line.data, blank);
+    }
+    *shown = span_from(*shown, line.length);
+    if (!line.length && shown->length)
+        visible_take(shown);
+    *shown = span_trim_start(*shown);
+    return line;
 }

@@ -8,7 +8,7 @@
 static const struct view views[] = {
     {"functions", "every function's self and inclusive cost", .build = functions_view,
      .without_places = true},
-    {"summary", "one page: what is hottest, and what is doubtful", .build = summary_view},
+    {"summary", "one page: what is hottest, and what is doubtful", .build = summary_view, .width = 120},
     {"callers", "who calls the function", .build = callers_view, .needs_function = true,
      .without_places = true},
     {"callees", "what the function calls", .build = callees_view, .needs_function = true,

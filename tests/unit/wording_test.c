@@ -62,6 +62,47 @@ TEST(a_name_with_a_location_loses_the_file_first) {
                         "create Rectangle:32");
 }
 
+// Names as compilers and runtimes write them, each with the word that a user would look for.
+static const char *const real_names[][2] = {
+    {"std::vector<int, std::allocator<int> >::push_back(int const&)", "push_back"},
+    {"llvm::SelectionDAGISel::SelectAllBasicBlocks(llvm::Function const&)", "SelectAllBasicBlocks"},
+    {"void std::__introsort_loop<int*, long>(int*, int*, long)", "__introsort_loop"},
+    {"(anonymous namespace)::Parser::expression() const", "expression"},
+    {"core::slice::sort::merge_sort::h0123456789abcdef", "merge_sort"},
+    {"<alloc::vec::Vec<T,A> as core::ops::drop::Drop>::drop", "drop"},
+    {"tokio::runtime::scheduler::multi_thread::worker::Context::run_task", "run_task"},
+    {"encoding/json.(*encodeState).marshal", "marshal"},
+    {"net/http.(*conn).serve", "serve"},
+    {"github.com/lib/pq.(*conn).simpleQuery", "simpleQuery"},
+    {"google.golang.org/protobuf/internal/impl.consumeMessageSliceInfo", "consumeMessageSliceInfo"},
+    {"runtime.gcBgMarkWorker", "gcBgMarkWorker"},
+    {"java.util.concurrent.ThreadPoolExecutor.runWorker", "runWorker"},
+    {"java/util/concurrent/locks/AbstractQueuedSynchronizer.acquireSharedInterruptibly",
+     "acquireSharedInterruptibly"},
+    {"Symfony\\Component\\HttpKernel\\HttpKernel->handleRaw", "handleRaw"},
+    {"Illuminate\\Support\\Facades\\Facade::resolveFacadeInstance", "resolveFacadeInstance"},
+    {"php::preg_replace_callback", "preg_replace_callback"},
+    {"django.db.models.sql.compiler.SQLCompiler.execute_sql", "execute_sql"},
+    {"raw_decode (json/decoder.py:353)", "raw_decode"},
+};
+
+TEST(a_function_keeps_its_own_name_wherever_there_is_room_for_that) {
+    struct text text = {0};
+    for (size_t i = 0; i < COUNT_OF(real_names); i++) {
+        const char *name = real_names[i][0], *own = real_names[i][1];
+        for (size_t width = 1; width <= strlen(name); width++) {
+            const char *shown = MADE(shorten_name, name, width, CHARSET_UTF8);
+            assert_true(visible_width(span_of(shown)) <= width);
+            // A line number or folded brackets may take a little more.
+            if (width >= strlen(own) + (strpbrk(name, "<(") ? 5 : 1))
+                assert_contains(shown, own);
+            struct span brief = brief_name(span_of(name), false, width, width);
+            assert_non_null(span_find(brief, own));
+            assert_true(brief.data == name || strchr(":.>/ ", brief.data[-1]));
+        }
+    }
+}
+
 TEST(nothing_shortened_is_wider_than_asked) {
     const char *name = "日本語::operator<<(a<b<c>>, \033)'(below main)";
     struct text text = {0};
@@ -126,6 +167,7 @@ int main(void) {
         cmocka_unit_test(instantiations_of_a_template_share_a_generic_name),
         cmocka_unit_test(a_long_name_loses_its_innermost_brackets_first),
         cmocka_unit_test(a_name_with_a_location_loses_the_file_first),
+        cmocka_unit_test(a_function_keeps_its_own_name_wherever_there_is_room_for_that),
         cmocka_unit_test(nothing_shortened_is_wider_than_asked),
         cmocka_unit_test(names_that_differ_inside_brackets_stay_apart),
         cmocka_unit_test(numbers_have_groups_units_and_no_false_zero),

@@ -10,6 +10,7 @@ struct view {
     struct table *(*build)(const struct result *result, const struct query *query);
     bool needs_function; // `query->function` is then never NO_ID
     bool without_places; // it never reads the costs of lines or instructions
+    size_t width;        // that its text keeps within wherever it goes; 0 for no limit
 };
 
 // NULL if there is none of that name.

@@ -130,20 +130,6 @@ int draw_right(struct area area, int end, int y, const char *raw, style look) {
     return start;
 }
 
-struct span take_wrapped_line(struct span *shown, size_t width) {
-    struct span line = visible_head(*shown, width);
-    if (line.length < shown->length && shown->data[line.length] != ' ') {
-        const char *blank = span_find_last(line, ' ');
-        if (blank && (size_t)(blank - line.data) > line.length / 3)
-            line = span_between(line.data, blank);
-    }
-    *shown = span_from(*shown, line.length);
-    if (!line.length && shown->length)
-        visible_take(shown);
-    *shown = span_trim_start(*shown);
-    return line;
-}
-
 int draw_wrapped(struct area area, const char *raw, style look) {
     int y = 0;
     for (struct span rest = span_of(raw); rest.length && y < area.height;) {

@@ -22,6 +22,7 @@ style palette_style(const char *name) {
 }
 
 style kind_style(enum function_kind kind) {
+    kind = kind == FUNCTION_EXPRESSION ? FUNCTION_JAVASCRIPT : kind;
     if (kind == FUNCTION_UNRESOLVED)
         return PAINT_DIM;
     return PAINT_PALETTE + (kind < FUNCTION_PAINTING ? 0U : (unsigned)(kind - FUNCTION_PAINTING));

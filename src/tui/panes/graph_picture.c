@@ -46,7 +46,7 @@ static style add_figure(struct text *out, struct pane *pane, const struct graph_
     }
     if (!result->costs[SIDE_BASE]) {
         format_figure(out, result, call->cost, &pane->style);
-        return heat_style((double)call->cost / (double)MAX(result->costs[SIDE_CURRENT]->total, 1));
+        return heat_style((double)call->cost / (double)MAX(result->costs[SIDE_CURRENT]->whole, 1));
     }
     add_brief_change(pane, call->change, out);
     const char *status = function_status(result, call->function);

@@ -1,5 +1,6 @@
 // An overlay of text, wrapped to the screen.
 #include "prowl/tui/panes/panes.h"
+#include "prowl/view/shorten.h"
 #include "prowl/view/stored_table.h"
 
 // A line in columns continues under its last one.

@@ -1,11 +1,9 @@
 #include "prowl/tui/panes/path_boxes.h"
 
-#include "prowl/model/names.h"
 #include "prowl/view/format.h"
+#include "prowl/view/function_columns.h"
 #include "prowl/view/paths/views.h"
 #include "prowl/view/shorten.h"
-
-#include <ctype.h>
 
 // A change gets a colour from this share of the path's own cost, or this share of the total.
 enum { NOTICEABLE_OWN_PERCENT = 5, NOTICEABLE_TOTAL_PERCENT = 1 };
@@ -21,36 +19,11 @@ style path_change_style(const struct call_tree *tree, uint32_t node) {
     return has_changed(tree, node) ? change_style((double)call_tree_change(tree, node)) : PAINT_DIM;
 }
 
-// Without parameters, or without a place as in "binding text (Gauge.qml:15)".
-static struct span without_trimmings(struct span name) {
-    const char *bracket = span_find(name, "(");
-    if (span_find(name, "::") || (bracket && bracket > name.data && bracket[-1] != ' '))
-        return name_qualified(name_without_hash(name));
-    return bracket ? span_trim_end(span_between(name.data, bracket)) : name;
-}
-
-// Without the kind of range, the class, or the package of "java.util.Map.get".
-static struct span without_owner(struct span name, enum function_kind kind) {
-    struct span owner = name_class(name), rest = name;
-    if (kind >= FUNCTION_PAINTING) {
-        span_take_until(&rest, ' ');
-        span_skip(&rest, "expression for ");
-        return rest;
-    }
-    if (owner.length)
-        return span_between(span_end(owner) + strlen("::"), span_end(name));
-    while (rest.length && !isupper((unsigned char)rest.data[0]))
-        span_take_until(&rest, '.');
-    return rest;
-}
-
 void add_brief_name(struct text *out, const struct costs *costs, uint32_t function, int wanted, int most) {
-    struct span name = span_of(costs_function_name(costs, function));
-    struct span brief = name.length > (size_t)MAX(wanted, 0) ? without_trimmings(name) : name;
-    name = brief.length ? brief : name;
-    if (name.length > (size_t)MAX(most, 0))
-        brief = without_owner(name, costs->profile->functions.items[function].kind);
-    text_add_span(out, brief.length ? brief : name);
+    text_add_span(out, brief_name(span_of(costs_function_name(costs, function)),
+                                  costs->profile->functions.items[function].kind >= FUNCTION_PAINTING,
+                                  (size_t)MAX(wanted, 0), (size_t)MAX(most, 0)));
+    text_add(out, costs->profile->functions.items[function].inlined ? INLINED_MARK : "");
 }
 
 static void add_calls(struct text *out, const struct call_tree *tree, uint32_t node) {

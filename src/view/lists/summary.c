@@ -1,4 +1,6 @@
 // One page for a ticket: the first few rows of several views.
+#include "prowl/base/alloc.h"
+#include "prowl/base/sort.h"
 #include "prowl/model/paths/tree_walk.h"
 #include "prowl/model/time/durations.h"
 #include "prowl/view/code/hot_lines.h"
@@ -9,9 +11,16 @@
 
 #include <inttypes.h>
 
-enum { FUNCTION_ROWS = 5, PATH_ROWS = 4, OTHER_ROWS = 3 };
+// The usual numbers. A page with room has up to MOST_STRETCH times as many.
+enum { FUNCTION_ROWS = 5, PATH_ROWS = 4, OTHER_ROWS = 3, MOST_STRETCH = 4 };
 // As fractions: of the path's start, and of the total.
 enum { THINNEST_PATH = 10, THINNEST_LINE = 1000 };
+
+// Rows with the lowest rank get the room.
+struct ranked_row {
+    int64_t rank;
+    uint32_t item;
+};
 
 struct page {
     const struct result *result;
@@ -19,11 +28,18 @@ struct page {
     const char *section, *title; // the title is NULL after the section's first row
     struct text where;           // for the next row
     struct text line_caveats;
+    size_t stretch;
+    size_t usual, added; // rows of the section; 0 if it is never cut
+    VEC(struct ranked_row) ranks;
 };
 
-static void begin_section(struct page *page, const char *section, const char *title) {
+// Returns how many rows it may have.
+static size_t begin_section(struct page *page, const char *section, const char *title, size_t usual) {
+    page->usual = usual;
+    page->added = 0;
     page->section = section;
     page->title = title;
+    return usual * page->stretch;
 }
 
 static void add_row(struct page *page, struct row row, const char *name, struct cell cost,
@@ -31,6 +47,8 @@ static void add_row(struct page *page, struct row row, const char *name, struct 
     stored_table_add(page->table, row,
                      (struct cell[]){TEXT_CELL(page->section), TEXT_CELL(page->title ? page->title : ""),
                                      cost, change, TEXT_CELL(name), TEXT_CELL(text_string(&page->where))});
+    int64_t rank = page->usual ? (int64_t)(page->added++ * 60 / page->usual) : 0;
+    VEC_PUSH(&page->ranks, (struct ranked_row){rank, (uint32_t)page->table->item_count - 1});
     page->title = NULL;
     text_clear(&page->where);
 }
@@ -50,7 +68,7 @@ static void add_recordings(struct page *page, bool baseline) {
             first = recording;
     if (!first)
         return;
-    begin_section(page, baseline ? "baseline" : "profile", baseline ? "Baseline" : "Profile");
+    begin_section(page, baseline ? "baseline" : "profile", baseline ? "Baseline" : "Profile", 0);
     text_add(&page->where, first->format);
     if (count > 1)
         text_addf(&page->where, ", %zu files", count);
@@ -67,7 +85,8 @@ static bool says_nothing(struct cell cost, struct cell change) {
 }
 
 // Takes the first rows of a view that is sorted by self cost, unless it has fewer than `least`.
-static void add_top_rows(struct page *page, struct table *view, size_t least, size_t most) {
+static void add_top_rows(struct page *page, struct table *view, size_t least) {
+    size_t most = page->usual * page->stretch;
     for (size_t at = 0; view->rows.count >= least && at < view->rows.count && most > 0; at++) {
         struct row row = table_row(view, at);
         struct cell cost = table_keyed_cell(view, at, "self"),
@@ -102,7 +121,7 @@ static uint32_t end_of_hot_path(struct call_tree *tree) {
 
 static void add_hottest_path(struct page *page) {
     struct call_tree *tree = result_call_tree(page->result, TO_CALLEES, NO_ID);
-    begin_section(page, "path", "Hot path");
+    begin_section(page, "path", "Hot path", 0);
     uint32_t nodes[PATH_ROWS], count = 0;
     for (uint32_t node = end_of_hot_path(tree); node != TREE_ROOT && count < PATH_ROWS;
          node = call_tree_node(tree, node)->parent)
@@ -125,10 +144,9 @@ static void add_hottest_path(struct page *page) {
 
 static void add_hottest_lines(struct page *page) {
     const struct result *result = page->result;
-    struct hot_lines lines = hot_lines_find(page->result, OTHER_ROWS);
-    begin_section(page, "line", "Lines");
+    struct hot_lines lines = hot_lines_find(result, begin_section(page, "line", "Lines", OTHER_ROWS));
     VEC_EACH (const struct hot_line, line, &lines.list) {
-        if (!result->costs[SIDE_BASE] && line->weight < result->costs[SIDE_CURRENT]->total / THINNEST_LINE)
+        if (!result->costs[SIDE_BASE] && line->weight < result->costs[SIDE_CURRENT]->whole / THINNEST_LINE)
             break;
         struct row row = function_row(line->function);
         row.file = line->path;
@@ -140,16 +158,14 @@ static void add_hottest_lines(struct page *page) {
                 line->text[0] ? line->text : costs_function_name(result->costs[SIDE_CURRENT], line->function),
                 INTEGER_CELL(self), result->costs[SIDE_BASE] ? INTEGER_CELL(change) : NO_CELL);
     }
-    if (!page->title)
-        text_add(&page->line_caveats, text_string(&lines.caveats));
+    text_add(&page->line_caveats, text_string(&lines.caveats));
     hot_lines_free(&lines);
 }
 
 static void add_longest_slices(struct page *page) {
     const struct costs *costs = page->result->costs[SIDE_CURRENT];
-    struct timed_call calls[OTHER_ROWS];
-    size_t count = longest_calls(costs, NO_ID, calls, OTHER_ROWS);
-    begin_section(page, "slice", "Longest");
+    struct timed_call calls[OTHER_ROWS * MOST_STRETCH];
+    size_t count = longest_calls(costs, NO_ID, calls, begin_section(page, "slice", "Longest", OTHER_ROWS));
     for (const struct timed_call *call = calls; call < calls + count; call++) {
         struct row row = function_row(call->function);
         row.timed = true;
@@ -169,12 +185,28 @@ static void add_longest_slices(struct page *page) {
     }
 }
 
+// Every section keeps its first row, however little room there is.
+static void fit_rows(struct page *page, size_t room) {
+    struct table *table = page->table;
+    for (const char *line = text_string(&table->note); (line = strchr(line, '\n')); line++)
+        room -= room > 0;
+    VEC_SORT_BY(&page->ranks, struct ranked_row, rank);
+    bool *kept = NEW_ARRAY(bool, table->item_count);
+    for (size_t i = 0; i < page->ranks.count; i++)
+        kept[page->ranks.items[i].item] = i < room || !page->ranks.items[i].rank;
+    table->rows.count = 0;
+    for (uint32_t item = 0; item < table->item_count; item++)
+        if (kept[item])
+            VEC_PUSH(&table->rows, item);
+    free(kept);
+}
+
 // People get them as lines under the table, which no column cuts short.
 static void add_caveats(struct page *page, bool for_scripts) {
     struct text caveats = {0};
     caveats_add(&caveats, page->result);
     text_add(&caveats, text_string(&page->line_caveats));
-    begin_section(page, "doubt", NULL);
+    begin_section(page, "doubt", NULL, 0);
     for (struct span rest = text_span(&caveats); rest.length;) {
         char *caveat = span_copy(span_take_line(&rest));
         if (for_scripts)
@@ -197,23 +229,27 @@ struct table *summary_view(const struct result *result, const struct query *quer
         {"name", "What", .type = COLUMN_NAME},
         {"where", "Where", .type = COLUMN_TEXT},
     };
-    struct page page = {result, .table = stored_table_new(result, columns, COUNT_OF(columns))};
+    struct page page = {result, .table = stored_table_new(result, columns, COUNT_OF(columns)), .section = "",
+                        .stretch = query->outline_rows ? MOST_STRETCH : 1};
     page.table->fixed_order = true;
     struct query by_self = QUERY_DEFAULT;
     by_self.sort = SORT_SELF;
     add_recordings(&page, false);
     add_recordings(&page, true);
-    begin_section(&page, "function", "Self");
-    add_top_rows(&page, functions_view(result, &by_self), 1, FUNCTION_ROWS);
+    begin_section(&page, "function", "Self", FUNCTION_ROWS);
+    add_top_rows(&page, functions_view(result, &by_self), 1);
     add_hottest_path(&page);
     add_hottest_lines(&page);
-    begin_section(&page, "object", "Objects");
+    begin_section(&page, "object", "Objects", OTHER_ROWS);
     if (result->loaded->short_paths.has_objects)
-        add_top_rows(&page, groups_view(result, &by_self), 2, OTHER_ROWS);
-    begin_section(&page, "part", result->costs[SIDE_CURRENT]->has_graph ? "Parts" : "Threads");
-    add_top_rows(&page, parts_view(result, &by_self), 2, OTHER_ROWS);
+        add_top_rows(&page, groups_view(result, &by_self), 2);
+    begin_section(&page, "part", result->costs[SIDE_CURRENT]->has_graph ? "Parts" : "Threads", OTHER_ROWS);
+    add_top_rows(&page, parts_view(result, &by_self), 2);
     add_longest_slices(&page);
     add_caveats(&page, query->for_scripts);
+    if (query->outline_rows)
+        fit_rows(&page, query->outline_rows);
+    VEC_FREE(&page.ranks);
     text_free(&page.where);
     text_free(&page.line_caveats);
     return page.table;

@@ -72,9 +72,6 @@ void draw_dimmed(struct area area);
 // Adds `enum emphasis` flags to what is already drawn.
 void draw_emphasis(struct area area, style emphasis);
 
-// Consumes as much of already visible text as fits on a line, breaking at a blank if one is near.
-struct span take_wrapped_line(struct span *shown, size_t width);
-
 // The columns that `draw_text` would take.
 int text_columns(struct area area, const char *raw);
 
