@@ -3,6 +3,7 @@
 #include "prowl/cli/messages.h"
 #include "prowl/cli/options.h"
 #include "prowl/cli/print.h"
+#include "prowl/cli/sampling.h"
 #include "prowl/cli/self_trace.h"
 
 #include <langinfo.h>
@@ -36,11 +37,13 @@ static int run(struct options *options) {
             puts("prowl " PROWL_VERSION);
         return fflush(stdout) == 0 ? STATUS_DONE : STATUS_BAD_INPUT;
     }
-    if (!options->load.names.count && is_input_piped())
+    if (!options->load.names.count && !wants_sampling(options) && is_input_piped())
         VEC_PUSH(&options->load.names, alloc_string("-"));
     bool wants_report =
         options->report.view || options->format_given || options->output || options->budgets.count;
-    return wants_report || !isatty(STDOUT_FILENO) ? print_report(options) : explore(options);
+    bool is_report = wants_report || !isatty(STDOUT_FILENO);
+    int (*show)(struct options *) = is_report ? print_report : explore;
+    return wants_sampling(options) ? run_sampling(options, is_report, show) : show(options);
 }
 
 static int run_traced(struct options *options) {

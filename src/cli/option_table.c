@@ -1,6 +1,7 @@
 // Every option, with its help and its effect.
 #include "prowl/cli/budget.h"
 #include "prowl/cli/options.h"
+#include "prowl/cli/sampling.h"
 #include "prowl/view/result.h"
 
 enum { MOST_JOBS = 256 };
@@ -122,6 +123,13 @@ static const struct option_row rows[] = {
     {"merge-templates", 0, NULL, "show a template's instantiations as one", RULE(MERGE_TEMPLATES)},
     {"inline", 0, NULL, "show inlined code as functions of its own", RULE(INLINE)},
     {"no-cycles", 0, NULL, "don't collapse recursive cycles", RULE(NO_CYCLES)},
+    HEADING("Sampling a process"),
+    {"pid", 'p', "LIST", "sample running processes and their children", PARSER(parse_pids)},
+    {"run", 0, NULL, "start the command after --, and sample it", FLAG(runs)},
+    {"duration", 0, "TIME", "stop after that long: 10s", PARSER(parse_duration)},
+    {"frequency", 0, "HZ", "samples a second in each running thread", PARSER(parse_frequency)},
+    {"unwind", 0, "HOW", "find callers by fp (frame pointers) or dwarf", PARSER(parse_unwind)},
+    {"save", 0, "FILE", "also write the samples as a perf.data", STRING(sampling.save)},
     HEADING("Showing it"),
     {"sort", 's', "KEY", "self, inclusive, calls, name or location", PARSER(parse_sort)},
     {"group", 0, "KIND", "object, file, class or cycle", PARSER(parse_group)},
@@ -145,7 +153,7 @@ static const struct option_row rows[] = {
     {"limit", 'n', "N", "at most N rows; 0 for all", PARSER(parse_limit)},
     {"track", 0, "NAME", "only the tracks whose name contains NAME", STRING(query.track)},
     {"output", 'o', "FILE", "write the report to a new file", STRING(output)},
-    {"force", 0, NULL, "let --output replace a file", FLAG(force)},
+    {"force", 0, NULL, "replace the output; pass a budget with warnings", FLAG(force)},
     HEADING("The explorer"),
     {"command", 'c', "COMMAND", "run a command as if typed after ':'", LIST(commands)},
     {"config", 0, "FILE", "read this config file instead of the usual", STRING(config)},

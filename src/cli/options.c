@@ -1,5 +1,7 @@
 #include "prowl/cli/options.h"
 
+#include "prowl/cli/sampling.h"
+
 #include <getopt.h>
 
 // getopt_long's value for a row that has no letter is this plus its index.
@@ -77,7 +79,7 @@ bool options_parse(struct options *options, int count, char **arguments, struct 
         VEC_PUSH(&options->load.names, alloc_string(arguments[i]));
     VEC_FREE(&tables.names);
     text_free(&tables.letters);
-    return valid && check_combination(options, error);
+    return valid && check_combination(options, error) && check_sampling(options, error);
 }
 
 void options_free(struct options *options) {
@@ -85,6 +87,7 @@ void options_free(struct options *options) {
     string_vec_free(&options->load.baselines);
     string_vec_free(&options->budgets);
     string_vec_free(&options->commands);
+    VEC_FREE(&options->sampling.pids);
     choices_free(&options->choices);
     code_paths_free(&options->code_paths);
 }

@@ -75,9 +75,15 @@ int print_report(struct options *options) {
     const struct text_style *style = &options->report.style;
     const struct report_request request = complete_request(options);
     options->load.without_places = view_find(request.view) && view_find(request.view)->without_places;
+    options->load.needs_times = !options->load.without_places ||
+                                choices_find(&options->choices, RULE_RANGE) ||
+                                choices_find(&options->choices, RULE_LAST);
     options->load.paths = &options->code_paths;
     struct load_job loading = {{.run = load}, .options = options};
-    run_with_progress_bar(&loading.job);
+    if (options->live) // there is no total, and a command shares the terminal
+        load(&loading.job);
+    else
+        run_with_progress_bar(&loading.job);
     struct opened *opened = &loading.opened;
     struct diagnostics said = opened->result ? result_diagnostics(opened->result) : loading.diagnostics;
     // Said first, so that a reader who closes the pipe early is still warned.

@@ -1,7 +1,10 @@
 #include "prowl/tui/effects.h"
 
+#include "prowl/base/alloc.h"
 #include "prowl/tui/panes/panes.h"
 #include "prowl/view/details.h"
+
+#include <stdio.h>
 
 // Terminals drop longer clipboard requests.
 enum { MOST_COPIED_BYTES = 70000 };
@@ -28,6 +31,8 @@ static size_t add_selected_rows(struct pane *pane, struct text *out) {
             if (!table->columns.items[column].title)
                 continue;
             text_add(out, written++ ? "\t" : "");
+            struct cell cell = table_cell(table, row, column);
+            text_add(out, cell.kind == CELL_TEXT ? formula_guard(cell.text) : "");
             format_cell(out, table, row, column, &numbers);
         }
     }
@@ -90,4 +95,23 @@ void show_warnings(struct explorer *explorer, UNUSED struct pane *pane, UNUSED s
     show_page(explorer, "Warnings", page.length ? page.data : "None: all of the input was read.", false);
     text_free(&page);
     diagnostics_free(&all);
+}
+
+bool show_output(struct explorer *explorer, UNUSED const char *nothing, struct text *error) {
+    enum { MOST_BYTES = 100000 };
+    const char *path = explorer->request->output_path;
+    FILE *file = path ? fopen(path, "re") : NULL;
+    if (!file)
+        return text_fail(error, "only a command that --run has started has its output here");
+    char *bytes = NEW_ARRAY(char, MOST_BYTES + 1);
+    bool is_cut = fseek(file, -MOST_BYTES, SEEK_END) == 0;
+    for (size_t at = fread(bytes, 1, MOST_BYTES, file); at-- > 0;)
+        bytes[at] = (char)(bytes[at] ? bytes[at] : ' ');
+    show_page(explorer, is_cut ? "End of the output" : "Output", *bytes ? bytes : "It has written nothing.",
+              false);
+    panel_enqueue(explorer_focused(explorer),
+                  (struct operation){offer_request, .quick = true, .request = {ACTION_LAST, 1, false}});
+    free(bytes);
+    fclose(file);
+    return true;
 }

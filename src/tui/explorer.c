@@ -36,6 +36,8 @@ void explorer_brief(struct explorer *explorer, struct panel *panel) {
     if (!pane->result || pane->result->profile == explorer->result->profile)
         pane->moment = explorer->moment;
     pane->width = panel->area.width;
+    panel->changes |= pane->type->fills_height && pane->height != panel->area.height ? CHANGE_OWN : 0;
+    pane->height = panel->area.height;
     pane->screen_width = explorer->canvas.width;
     pane->function_chosen = explorer->function_chosen;
     bool focused = panel == explorer_focused(explorer);
@@ -50,7 +52,7 @@ void explorer_brief(struct explorer *explorer, struct panel *panel) {
 int64_t explorer_waited(const struct explorer *explorer) {
     int64_t now = clock_nanoseconds(), since = INT64_MAX;
     for (enum duty duty = 0; duty < DUTY_COUNT; duty++)
-        if (explorer->duties[duty])
+        if (explorer->duties[duty] && (duty != DUTY_LOADING || explorer_awaited_load(explorer)))
             since = MIN(since, explorer->duties[duty]->started);
     VEC_EACH (struct panel *const, panel, &explorer->panels)
         if ((*panel)->job && ((*panel)->area.height || (*panel)->operating))
@@ -146,6 +148,9 @@ void show_page(struct explorer *explorer, const char *title, const char *raw_lin
 bool show_view(struct explorer *explorer, const char *name, struct text *error) {
     if (!view_find(name))
         return text_fail(error, "there is no view '%s'; Tab lists them", name);
-    *(const struct view **)explorer_open_overlay(explorer, &any_view_pane) = view_find(name);
+    if (strcmp(name, labels_pane.name) == 0)
+        explorer_open_overlay(explorer, &labels_pane);
+    else
+        *(const struct view **)explorer_open_overlay(explorer, &any_view_pane) = view_find(name);
     return true;
 }

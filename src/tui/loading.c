@@ -1,40 +1,21 @@
 #include "prowl/tui/loading.h"
 
 #include "prowl/base/alloc.h"
-#include "prowl/tui/navigation.h"
+#include "prowl/base/clock.h"
+#include "prowl/tui/costing.h"
 #include "prowl/tui/selection_actions.h"
+
+// In nanoseconds. Rows hold still while the user is moving, and change no faster than they can be read.
+enum { QUIET_AFTER_KEY = 800000000, GROWTH_INTERVAL = 950000000 };
 
 struct load_job {
     struct job job;
     struct explorer *explorer;
     struct load_wishes wishes;
+    struct partial *_Atomic newest;
     struct loaded *loaded;
     struct diagnostics errors;
 };
-
-struct cost_job {
-    struct job job;
-    struct explorer *explorer;
-    struct loaded *loaded;
-    struct choices choices;
-    struct code_paths code_paths;
-    bool first;
-    const struct result *result;
-    struct query query;
-    struct diagnostics errors;
-};
-
-static void fail(struct explorer *explorer, struct diagnostics *errors) {
-    struct text cause = {0};
-    if (explorer->result && errors->list.count) {
-        diagnostic_describe(VEC_LAST(&errors->list), &cause);
-        explorer_say(explorer, PAINT_ERROR, "not reloaded: %s", cause.data);
-    } else if (!explorer->result) {
-        diagnostics_merge(&explorer->errors, errors, 0);
-        explorer->effects.quit = true;
-    }
-    text_free(&cause);
-}
 
 static void load(struct job *job) {
     struct load_job *work = (struct load_job *)job;
@@ -42,148 +23,162 @@ static void load(struct job *job) {
     work->loaded = request->load(request->context, &work->wishes, &work->errors);
 }
 
+static void free_partial(struct partial *partial) {
+    if (partial)
+        loaded_release(partial->loaded);
+    free(partial);
+}
+
+static void leave_partial(void *context, struct partial partial) {
+    struct partial *copy = NEW(struct partial);
+    *copy = partial;
+    free_partial(atomic_exchange(&((struct load_job *)context)->newest, copy));
+}
+
+static void offer(struct growth_state *growth, struct partial next, bool is_whole) {
+    loaded_release(growth->next.loaded);
+    growth->next = next;
+    growth->next_is_whole = is_whole;
+}
+
+static void take_next(struct explorer *explorer) {
+    struct growth_state *growth = &explorer->growth;
+    diagnostics_add_copies(&growth->next.loaded->diagnostics, &explorer->config_problems);
+    loaded_release(explorer->loaded);
+    explorer->loaded = growth->next.loaded;
+    explorer->outdated = true;
+    growth->shown = growth->next_is_whole ? (struct partial){0} : growth->next;
+    growth->next.loaded = NULL;
+    growth->taken_at = clock_nanoseconds();
+}
+
 static void finish_loading(struct job *job) {
     struct load_job *work = (struct load_job *)job;
     struct explorer *explorer = work->explorer;
-    explorer->duties[DUTY_LOADING] = NULL;
-    if (job->progress.cancelled) {
+    bool is_wanted = !job->progress.cancelled;
+    if (explorer->duties[DUTY_LOADING] == job)
+        explorer->duties[DUTY_LOADING] = NULL;
+    if (!is_wanted)
         loaded_release(work->loaded);
-    } else if (!work->loaded) {
-        fail(explorer, &work->errors);
-    } else {
-        diagnostics_add_copies(&work->loaded->diagnostics, &explorer->config_problems);
-        loaded_release(explorer->loaded);
-        explorer->loaded = work->loaded;
-        explorer->outdated = true;
+    else if (!work->loaded)
+        explorer_fail(explorer, explorer->arrival == ARRIVAL_GROWTH ? "" : "not reloaded: ", &work->errors);
+    else
+        offer(&explorer->growth, (struct partial){.loaded = work->loaded}, true);
+    // What was chosen for one file means nothing in another.
+    if (is_wanted && work->loaded && work->wishes.file &&
+        (!explorer->file || strcmp(explorer->file, work->wishes.file) != 0)) {
+        free(explorer->file);
+        explorer->file = alloc_string(work->wishes.file);
+        explorer->function_chosen = explorer->advised = false;
+        explorer->loaded_print = 0;
+        choices_drop(&explorer->choices, RULE_EVENT, RULE_SECOND_EVENT);
+        choices_drop(&explorer->choices, RULE_PARTS, RULE_NO_CYCLES - 1);
+        explorer_forget_undo(explorer);
     }
+    free_partial(work->newest);
     diagnostics_free(&work->errors);
+    free(work->wishes.file);
     code_paths_free(&work->wishes.code_paths);
     string_vec_free(&work->wishes.left_out);
     free(work);
 }
 
-void explorer_load(struct explorer *explorer) {
+static bool is_stream(const struct explorer *explorer) {
+    return explorer->request->is_stream && !explorer->file;
+}
+
+static uint64_t fingerprint(const struct explorer *explorer) {
+    const struct load_wishes wishes = {explorer->file, .left_out = explorer->written};
+    return explorer->request->fingerprint(explorer->request->context, &wishes);
+}
+
+// A script that saves the figures wants them all.
+static bool is_scripted(const struct explorer_request *request) {
+    VEC_EACH (char *const, command, &request->commands)
+        if (strstr(*command, "write") || span_starts_with(span_of(*command + (**command == ':')), "w"))
+            return true;
+    return false;
+}
+
+static void start(struct explorer *explorer, const char *file, enum arrival arrival) {
     const struct explorer_request *request = explorer->request;
-    if (explorer->duties[DUTY_LOADING])
-        return;
-    bool watches = (explorer->settings.watch || request->watch) && request->fingerprint;
-    explorer->loaded_print = watches ? request->fingerprint(request->context, &explorer->written) : 0;
+    bool is_first = !explorer->loaded && !is_scripted(request);
+    if (arrival == ARRIVAL_ASKED)
+        explorer->loaded_print =
+            (explorer->settings.watch || request->watch) && !is_stream(explorer) ? fingerprint(explorer) : 0;
     struct load_job *work = NEW(struct load_job);
     *work = (struct load_job){{load, .finish = finish_loading},
                               explorer,
-                              .wishes.code_paths = code_paths_copy(&explorer->code_paths)};
+                              .wishes = {file ? alloc_string(file) : NULL,
+                                         .code_paths = code_paths_copy(&explorer->code_paths),
+                                         .hurried = is_first && !request->one_thread,
+                                         .take = is_first ? leave_partial : NULL, .context = work}};
     VEC_EACH (char *const, path, &explorer->written)
         VEC_PUSH(&work->wishes.left_out, alloc_string(*path));
+    job_cancel(explorer->jobs, explorer->duties[DUTY_LOADING]);
+    explorer->arrival = arrival;
     job_start(explorer->jobs, explorer->duties[DUTY_LOADING] = &work->job);
 }
 
+void explorer_load(struct explorer *explorer, const char *file) {
+    if (!file && explorer->loaded && is_stream(explorer))
+        explorer_say(explorer, PAINT_ERROR,
+                     explorer->request->sampled ? "samples can't be taken again"
+                                                : "a pipe can't be read again");
+    else if (file || !explorer->duties[DUTY_LOADING] || explorer->arrival == ARRIVAL_LINES)
+        start(explorer, file ? file : explorer->file, ARRIVAL_ASKED);
+}
+
+static bool is_time_to_grow(const struct explorer *explorer) {
+    const struct growth_state *growth = &explorer->growth;
+    int64_t now = clock_nanoseconds();
+    if (!explorer->loaded || explorer->arrival != ARRIVAL_GROWTH)
+        return true;
+    if (growth->paused || explorer->outdated || explorer->duties[DUTY_COSTING])
+        return false;
+    return growth->next_is_whole ||
+           (now - explorer->key_at >= QUIET_AFTER_KEY && now - growth->taken_at >= GROWTH_INTERVAL);
+}
+
+void explorer_grow(struct explorer *explorer) {
+    struct load_job *work = (struct load_job *)explorer->duties[DUTY_LOADING];
+    struct partial *newest = work ? atomic_exchange(&work->newest, NULL) : NULL;
+    if (newest) {
+        explorer->arrival = ARRIVAL_GROWTH;
+        offer(&explorer->growth, *newest, false);
+    }
+    free(newest);
+    if (explorer->growth.next.loaded && is_time_to_grow(explorer))
+        take_next(explorer);
+}
+
+void explorer_fetch_lines(struct explorer *explorer) {
+    if (explorer->arrival != ARRIVAL_LINES && explorer->result->profile->lacks_places &&
+        !explorer->duties[DUTY_LOADING] && !explorer->growth.shown.loaded &&
+        explorer->loaded == loaded_source(explorer->result->loaded))
+        start(explorer, explorer->file, ARRIVAL_LINES);
+}
+
 void reload_files(struct explorer *explorer, UNUSED struct pane *pane, UNUSED struct request request) {
-    if (explorer->request->fingerprint)
-        explorer_load(explorer);
+    explorer_load(explorer, NULL);
+}
+
+void toggle_pause(struct explorer *explorer, UNUSED struct pane *pane, UNUSED struct request request) {
+    if (explorer->growth.shown.loaded)
+        explorer->growth.paused ^= true;
     else
-        explorer_say(explorer, PAINT_ERROR, "a pipe can't be read again");
+        explorer_say(explorer, PAINT_PLAIN, "nothing to pause: the whole profile has been read");
+    explorer->key_at = 1;
 }
 
 void explorer_watch(struct explorer *explorer) {
-    const struct explorer_request *request = explorer->request;
-    if (!explorer->settings.watch || !request->fingerprint || explorer->duties[DUTY_LOADING] ||
+    if (!explorer->settings.watch || is_stream(explorer) || explorer->duties[DUTY_LOADING] ||
         explorer->duties[DUTY_WRITING])
         return;
-    uint64_t print = request->fingerprint(request->context, &explorer->written);
+    uint64_t print = fingerprint(explorer);
     if (!explorer->loaded_print)
         explorer->loaded_print = print;
     if (print != explorer->loaded_print && print == explorer->seen_print)
-        explorer_load(explorer);
+        explorer_load(explorer, NULL);
     explorer->seen_print = print;
-}
-
-void explorer_mention_diagnostics(struct explorer *explorer) {
-    struct diagnostics all = result_diagnostics(explorer->result);
-    const struct diagnostic *gravest = NULL;
-    // The config file's notes come last, and are about events that this profile lacks.
-    size_t own = explorer->result->loaded->diagnostics.list.count - explorer->config_problems.list.count;
-    for (size_t i = 0; i < all.list.count; i++)
-        if (gravest ? all.list.items[i].severity > gravest->severity
-                    : i < own || all.list.items[i].severity > SEVERITY_NOTE)
-            gravest = &all.list.items[i];
-    text_clear(&explorer->message);
-    if (gravest) {
-        // The folder would push the message itself off the line.
-        struct diagnostic brief = *gravest;
-        brief.file += span_basename(span_of(brief.file)).data - brief.file;
-        diagnostic_describe(&brief, &explorer->message);
-        explorer->message_look = gravest->severity == SEVERITY_NOTE ? PAINT_PLAIN : PAINT_WARNING;
-    }
-    diagnostics_free(&all);
-}
-
-static void take_result(struct explorer *explorer, const struct result *result) {
-    const struct result *old = explorer->result;
-    bool reloaded = old && old->loaded != result->loaded;
-    if (reloaded)
-        explorer_renumber(explorer, result);
-    explorer->result = result_retain(result);
-    result_release(old);
-    explorer_announce(explorer, CHANGE_COSTS, NULL);
-    if (old && !explorer->function_chosen)
-        explorer_unselect(explorer);
-    explorer_check_function(explorer);
-    if (!reloaded)
-        return;
-    explorer_mention_diagnostics(explorer);
-    if (result->misfit.length)
-        explorer_say(explorer, PAINT_WARNING, "reloaded, but %s", result->misfit.data);
-    else if (!diagnostics_have(&result->loaded->diagnostics, SEVERITY_WARNING))
-        explorer_say(explorer, PAINT_PLAIN, "reloaded");
-}
-
-static void cost(struct job *job) {
-    struct cost_job *work = (struct cost_job *)job;
-    const struct explorer_request *request = work->explorer->request;
-    work->result = result_new(work->loaded, &work->choices, &work->code_paths);
-    if (work->first)
-        request->check(request->context, work->result, &work->query, &work->errors);
-}
-
-static void finish_costing(struct job *job) {
-    struct cost_job *work = (struct cost_job *)job;
-    struct explorer *explorer = work->explorer;
-    if (explorer->duties[DUTY_COSTING] == job)
-        explorer->duties[DUTY_COSTING] = NULL;
-    if (!job->progress.cancelled && work->errors.list.count) {
-        fail(explorer, &work->errors);
-    } else if (!job->progress.cancelled && work->result->failed) {
-        explorer_say(explorer, PAINT_ERROR, "%s", work->result->misfit.data);
-        loaded_release(explorer->loaded);
-        explorer->loaded = loaded_retain(explorer->result->loaded);
-        explorer_revert(explorer);
-    } else if (!job->progress.cancelled) {
-        if (work->first) {
-            explorer->query.function = work->query.function;
-            explorer->function_chosen = work->query.function != NO_ID;
-        }
-        take_result(explorer, work->result);
-    }
-    result_release(work->result);
-    loaded_release(work->loaded);
-    choices_free(&work->choices);
-    code_paths_free(&work->code_paths);
-    diagnostics_free(&work->errors);
-    free(work);
-}
-
-void explorer_start_costing(struct explorer *explorer) {
-    const struct job *running = explorer->duties[DUTY_COSTING];
-    if (!explorer->outdated || (running && !running->progress.cancelled))
-        return;
-    explorer->outdated = false;
-    struct cost_job *work = NEW(struct cost_job);
-    *work = (struct cost_job){{cost, .finish = finish_costing},
-                              explorer,
-                              loaded_retain(explorer->loaded),
-                              choices_copy(&explorer->choices),
-                              code_paths_copy(&explorer->code_paths),
-                              .first = !explorer->result,
-                              .query = QUERY_DEFAULT};
-    job_start(explorer->jobs, explorer->duties[DUTY_COSTING] = &work->job);
 }

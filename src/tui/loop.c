@@ -185,10 +185,11 @@ enum explorer_outcome explorer_run(const struct explorer_request *request, struc
         step(&loop);
     terminal_close(&loop.terminal);
     keyboard_free(loop.keyboard);
-    if (loop.hung_up || (!explorer->result && !explorer->errors.list.count))
-        return EXPLORER_CANCELLED;
     enum explorer_outcome outcome = explorer->result ? EXPLORER_DONE : EXPLORER_LOAD_FAILED;
+    if (loop.hung_up || (!explorer->result && !explorer->errors.list.count))
+        outcome = EXPLORER_CANCELLED;
     diagnostics_merge(errors, &explorer->errors, 0);
-    explorer_free(explorer);
+    if (outcome != EXPLORER_CANCELLED || request->sampled)
+        explorer_free(explorer);
     return outcome;
 }

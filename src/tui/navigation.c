@@ -183,6 +183,14 @@ void open_row(struct explorer *explorer, struct pane *pane, UNUSED struct reques
     }
 }
 
+void go_to_definition(struct explorer *explorer, struct pane *pane, UNUSED struct request request) {
+    uint32_t function = explorer_function(explorer, pane, pane_current(pane).function);
+    if (function != NO_ID && result_lists(explorer->result, function))
+        explorer_follow(explorer, function, 0, &source_pane);
+    else
+        explorer_say(explorer, PAINT_ERROR, "the cursor is not on a function that has a cost");
+}
+
 // One step for each key, so that the user sees the path and can go back along it.
 void follow_hottest(struct explorer *explorer, UNUSED struct pane *pane, struct request request) {
     for (int i = 0; i < MIN(request.count, MOST_REPEATS) && explorer->query.function != NO_ID; i++) {

@@ -43,6 +43,9 @@ static void obey(struct explorer *explorer, struct panel *panel, const struct or
     case ORDER_CHOOSE:
         explorer_choose_aloud(explorer, (enum rule_kind)order->value, order->text);
         break;
+    case ORDER_NARROW:
+        explorer_narrow(explorer, &order->choices);
+        break;
     case ORDER_LEAVE:
         if (panel == explorer_focused(explorer))
             explorer_leave(explorer);
@@ -74,6 +77,7 @@ void explorer_obey(struct explorer *explorer, struct panel *panel) {
     VEC_EACH (struct order, order, &pane->orders) {
         obey(explorer, panel, order);
         free(order->text);
+        choices_free(&order->choices);
     }
     pane->orders.count = 0;
     panel->changes |= pane->wants_renewal ? CHANGE_OWN : 0;

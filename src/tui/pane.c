@@ -29,7 +29,8 @@ void describe_list_title(struct pane *pane, const char *name, struct text *out) 
 }
 
 void pane_order(struct pane *pane, enum order_kind kind, unsigned value, const char *text) {
-    VEC_PUSH(&pane->orders, (struct order){kind, ROW_DEFAULT, value, text ? alloc_string(text) : NULL});
+    VEC_PUSH(&pane->orders,
+             (struct order){kind, ROW_DEFAULT, value, .text = text ? alloc_string(text) : NULL});
 }
 
 void pane_order_function(struct pane *pane, enum order_kind kind, uint32_t function, uint32_t cycle) {
@@ -69,12 +70,14 @@ void pane_set_window(struct pane *pane, struct window window) {
     text_free(&range);
 }
 
+void pane_narrow(struct pane *pane, struct choices choices) {
+    VEC_PUSH(&pane->orders, (struct order){ORDER_NARROW, .choices = choices});
+}
+
 void pane_set_parts(struct pane *pane, const bool *active, bool only) {
     for (enum rule_kind kind = RULE_PARTS; kind <= RULE_ONLY_PARTS; kind++)
         only |= choices_find(&pane->result->choices, kind) != NULL;
-    enum rule_kind kind = only ? RULE_ONLY_PARTS : RULE_ALL_PARTS_BUT;
-    struct choices picked = {0};
+    struct choices picked = choices_copy(&pane->result->choices);
     choices_pick_parts(&picked, pane->result->profile, active, only);
-    pane_order(pane, ORDER_CHOOSE, kind, choices_find(&picked, kind));
-    choices_free(&picked);
+    pane_narrow(pane, picked);
 }

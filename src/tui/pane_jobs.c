@@ -104,7 +104,8 @@ static void start(struct explorer *explorer, struct panel *panel, struct pane_jo
     job_start(explorer->jobs, &work->job);
 }
 
-static void refresh(struct explorer *explorer, struct panel *panel) {
+// False if it has to wait.
+static bool refresh(struct explorer *explorer, struct panel *panel) {
     struct pane *pane = &panel->pane;
     unsigned changes = panel->changes | (panel->sound ? 0 : CHANGE_COSTS);
     if (!pane->result || pane->result->profile != explorer->result->profile)
@@ -113,20 +114,25 @@ static void refresh(struct explorer *explorer, struct panel *panel) {
         changes |= CHANGE_COSTS | CHANGE_QUERY | CHANGE_FUNCTION;
     if (changes & CHANGE_ORDER)
         pane->list.sorted_by.title = NULL;
-    panel->changes = 0;
     struct pane_job work = {.changes = changes, .query = query_copy(&explorer->query)};
     work.asked = work.query;
     work.view = pane->type->view ? pane->type->view(pane, changes, &work.asked) : NULL;
+    if (work.view && !work.view->without_places && explorer_awaits_lines(explorer)) {
+        query_free(&work.query);
+        return false;
+    }
+    panel->changes = 0;
     if (pane->type->view && !work.view) {
         pane_refresh(pane, explorer->result, &work.query, changes, NULL);
         query_free(&work.query);
         panel->sound = true;
         explorer_obey(explorer, panel);
-        return;
+        return true;
     }
     work.result = result_retain(explorer->result);
     work.arranged = list_arranged_like(&pane->list);
     start(explorer, panel, work);
+    return true;
 }
 
 void panel_operate(struct explorer *explorer, struct panel *panel, struct operation operation) {
@@ -166,10 +172,8 @@ bool panel_advance(struct explorer *explorer, struct panel *panel) {
     if (panel->job || panel->stopped)
         return false;
     explorer_brief(explorer, panel);
-    if (panel->changes) {
-        refresh(explorer, panel);
-        return true;
-    }
+    if (panel->changes)
+        return refresh(explorer, panel);
     panel->stale_since = 0;
     if (!panel->todo.count || !choices_equal(&explorer->choices, &explorer->result->choices))
         return false;

@@ -2,9 +2,9 @@
 
 #include "prowl/base/alloc.h"
 #include "prowl/base/clock.h"
-#include "prowl/base/parallel.h"
 #include "prowl/tui/chrome/layout.h"
 #include "prowl/tui/commands/config.h"
+#include "prowl/tui/costing.h"
 #include "prowl/tui/input/dispatch.h"
 #include "prowl/tui/loading.h"
 #include "prowl/tui/navigation.h"
@@ -12,13 +12,14 @@
 #include "prowl/tui/panes/panes.h"
 #include "prowl/tui/selection_actions.h"
 
-// Most jobs are short, and some only wait for a program, so there are more threads than cores.
-enum { USUAL_ESCAPE_WAIT = 50, JOB_THREADS = 8 };
+// Most jobs are short, and some only wait for a program, so there are more threads than cores. A stream
+// needs one of its own.
+enum { USUAL_ESCAPE_WAIT = 50, JOB_THREADS = 8, GROWTH_POLL_MS = 20 };
 
 struct explorer *explorer_new(const struct explorer_request *request, int width, int height) {
     struct explorer *explorer = NEW(struct explorer);
     *explorer = (struct explorer){request,
-                                  job_queue_new(parallel_threads() > 1 ? JOB_THREADS : 1),
+                                  job_queue_new(request->one_thread ? 1 + request->is_stream : JOB_THREADS),
                                   .choices = choices_copy(request->choices),
                                   .code_paths = code_paths_copy(request->code_paths),
                                   .query = query_copy(&request->query),
@@ -34,10 +35,13 @@ struct explorer *explorer_new(const struct explorer_request *request, int width,
     canvas_reset(&explorer->canvas, width, height);
     for (enum tab_id tab = 0; tab < TAB_COUNT; tab++)
         explorer->tabs[tab].focus = tab_at(tab)->focus;
+    // Reports give these as recorded, but on a screen they only crowd the lists.
+    choices_add(&explorer->choices, RULE_MERGE_TWINS, "");
+    choices_add(&explorer->choices, RULE_FOLD_INTERRUPTS, "");
     keymap_init(&explorer->settings.keymap);
     VEC_EACH (char *const, line, &request->commands)
         VEC_PUSH(&explorer->held, (struct input_item){.command = alloc_string(*line)});
-    explorer_load(explorer);
+    explorer_load(explorer, NULL);
     return explorer;
 }
 
@@ -72,6 +76,8 @@ void explorer_free(struct explorer *explorer) {
     query_free(&explorer->query);
     result_release(explorer->result);
     loaded_release(explorer->loaded);
+    loaded_release(explorer->growth.next.loaded);
+    free(explorer->file);
     free(explorer);
 }
 
@@ -99,10 +105,10 @@ static void configure(struct explorer *explorer) {
     if (choices_find(request->choices, RULE_EVENT))
         explorer_choose_aloud(explorer, RULE_EVENT, choices_find(request->choices, RULE_EVENT));
     settings->ascii |= request->ascii;
-    settings->watch = (settings->watch || request->watch) && request->fingerprint;
+    settings->watch = (settings->watch || request->watch) && !request->is_stream;
     settings->mouse &= !request->no_mouse;
     explorer_forget_undo(explorer);
-    explorer_mention_diagnostics(explorer);
+    explorer_mention_load(explorer);
 }
 
 // Hidden panes cost nothing. While keys are waiting, so do those that they only pass by.
@@ -122,6 +128,9 @@ static bool has_effect(const struct effects *effects) {
 }
 
 static void step(struct explorer *explorer) {
+    explorer_grow(explorer);
+    if (explorer->result)
+        explorer_fetch_lines(explorer);
     if (explorer->result && !explorer->configured)
         configure(explorer);
     do
@@ -132,13 +141,20 @@ static void step(struct explorer *explorer) {
     explorer_free_closed(explorer);
 }
 
+// A load that goes on behind the screen is not worth holding a frame for, and a stream may never end.
+static bool is_busy(const struct explorer *explorer, bool patient) {
+    bool streams = explorer->duties[DUTY_LOADING] && explorer->request->is_stream;
+    return patient && !streams ? !job_queue_is_idle(explorer->jobs) : explorer_waited(explorer) >= 0;
+}
+
 void explorer_advance(struct explorer *explorer, int milliseconds) {
     int64_t deadline = clock_nanoseconds() / 1000000 + milliseconds;
     job_queue_collect(explorer->jobs, 0);
-    for (step(explorer); !job_queue_is_idle(explorer->jobs); step(explorer)) {
+    for (step(explorer); is_busy(explorer, milliseconds < 0); step(explorer)) {
         int64_t left = deadline - clock_nanoseconds() / 1000000;
         if (milliseconds >= 0 && (left <= 0 || has_effect(&explorer->effects)))
             return;
-        job_queue_collect(explorer->jobs, milliseconds < 0 ? -1 : (int)left);
+        job_queue_collect(explorer->jobs,
+                          (int)(milliseconds < 0 ? GROWTH_POLL_MS : MIN(left, GROWTH_POLL_MS)));
     }
 }

@@ -10,11 +10,11 @@ TEST(the_first_screen_says_where_the_cost_goes) {
     assert_string_equal(screen_text(screen),
                         " prowl  site.callgrind  Ir 1,000        Calls Tree Flame Timeline Graph Summary\n"
                         "─ Functions 1/4 ─────────────────────────────┬─ Callers 1 ──────────────────────\n"
-                        " Self▾        Incl  Function                 │ Incl▾  Calls  Function\n"
-                        " 45.0% █▊    60.0%  render                   │ 60.0%      1  main\n"
-                        " 25.0% █     25.0%  allocate                 │\n"
-                        " 20.0% ▊     30.0%  parse                    │\n"
-                        " 10.0% ▍    100.0%  main                     ├─ Callees 1 ──────────────────────\n"
+                        " Self▾    Incl  Calls  Function              │ Incl▾  Calls  Function\n"
+                        " 45.0%   60.0%      1  render                │ 60.0%      1  main\n"
+                        " 25.0%   25.0%      4  allocate              │\n"
+                        " 20.0%   30.0%      1  parse                 │\n"
+                        " 10.0%  100.0%      0  main                  ├─ Callees 1 ──────────────────────\n"
                         "                                             │ Incl▾  Calls  Function\n"
                         "                                             │ 15.0%      3  allocate\n"
                         "                                             │\n"
@@ -237,7 +237,7 @@ TEST(a_message_leaves_the_key_for_help_in_view) {
 
 TEST(methods_of_two_instantiations_keep_their_name_and_their_difference) {
     struct screen *screen =
-        SCREEN(80, 24,
+        SCREEN(68, 24,
                scratch_file(
                    "twins.folded",
                    "std::vector<shop::Order, std::allocator<shop::Order> >::push_back(shop::Order const&) 5\n"

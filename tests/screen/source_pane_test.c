@@ -143,7 +143,7 @@ TEST(a_compile_range_shows_the_file_that_was_compiled) {
 }
 
 TEST(a_program_that_never_answers_holds_no_key_up_and_ends_when_passed_over) {
-    const char *objdump = scratch_file("objdump", "#!/bin/sh\nexec sleep 600\n");
+    const char *objdump = scratch_file("objdump", "#!/bin/sh\nexec sleep 100\n");
     assert_int_equal(chmod(objdump, 0700), 0);
     struct elf_file *binary = elf_file_open(prowl_path());
     const char *content =
@@ -153,8 +153,8 @@ TEST(a_program_that_never_answers_holds_no_key_up_and_ends_when_passed_over) {
                             binary->code.items[0].address + 0x2000 * (uint64_t)(i + 1), 10 - i);
     elf_file_close(binary);
 
-    struct screen *screen = SCREEN(100, 30, "--objdump", objdump, scratch_file("five.callgrind", content));
-    screen_press_until(screen, "a", "(Esc cancels)");
+    struct screen *screen = SCREEN(100, 30, scratch_file("five.callgrind", content));
+    screen_press_until(screen, formatted(":set objdump=%s<Enter>", objdump), "(Esc cancels)");
     screen_press_until(screen, "jjjj", "Functions 5/5");
     screen_press_until(screen, "", "(Esc cancels)");
     assert_contains(screen_keys(screen, "<Esc>"), "(cancelled)");

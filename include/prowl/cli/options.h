@@ -2,6 +2,7 @@
 #ifndef PROWL_CLI_OPTIONS_H
 #define PROWL_CLI_OPTIONS_H
 
+#include "prowl/read/live/live.h"
 #include "prowl/read/load.h"
 #include "prowl/report/report.h"
 
@@ -10,6 +11,8 @@ enum exit_status { STATUS_DONE, STATUS_BAD_INPUT, STATUS_USAGE, STATUS_OVER_BUDG
 // Options that only mean something once the profile is loaded are kept as typed.
 struct options {
     struct load_request load;
+    struct live_request sampling;
+    struct live *live; // while it samples; else NULL
     struct code_paths code_paths;
     struct choices choices;
     string_vec budgets, commands;
@@ -18,7 +21,7 @@ struct options {
     struct report_request report; // its view is NULL unless a report was asked for
     unsigned jobs;
     bool format_given, limit_given, cost_style_given, precision_given;
-    bool ascii, no_mouse, watch, force, help, version;
+    bool runs, ascii, no_mouse, watch, force, help, version;
 };
 
 // False, with the cause, on wrong usage. Free the options either way.

@@ -6,4 +6,7 @@
 
 action_handler run_effect, copy_row, edit_row, show_details, show_warnings;
 
+// The end of it, with the cursor on the last line.
+bool show_output(struct explorer *explorer, const char *nothing, struct text *error);
+
 #endif

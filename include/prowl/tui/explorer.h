@@ -60,11 +60,28 @@ struct pointer {
     enum divider divider; // or this does
 };
 
+typedef VEC(struct choices) choices_vec;
+
 struct effects {
     bool quit, suspend, repaint;
     char *copy;    // text for the clipboard
     char *edit;    // a file for the editor
     uint32_t line; // in that file
+};
+
+// How a load comes to be shown.
+enum arrival {
+    ARRIVAL_ASKED,  // the user waits for it, and may cancel it
+    ARRIVAL_GROWTH, // in parts, which the user can pause
+    ARRIVAL_LINES,  // it only adds the lines to a profile on show
+};
+
+struct growth_state {
+    struct partial shown; // its `loaded` is NULL once the profile is whole
+    struct partial next;  // its `loaded` is owned, and NULL until there is a newer one
+    bool next_is_whole;
+    bool paused;
+    int64_t taken_at;
 };
 
 enum duty { DUTY_LOADING, DUTY_COSTING, DUTY_WRITING, DUTY_COUNT };
@@ -74,12 +91,17 @@ struct explorer {
     struct job_queue *jobs;
     struct job *duties[DUTY_COUNT]; // NULL for those not under way
 
+    enum arrival arrival;
+    struct growth_state growth;
+    char *file; // opened instead of those on the command line; may be NULL
+
     // What is wanted; `result` follows by way of a job.
     struct loaded *loaded;
     struct choices choices;
     struct code_paths code_paths;
+    bool advised;  // they have the rules that the profile is best opened with
     bool outdated; // that job is still to be started
-    VEC(struct choices) undo;
+    choices_vec undo, redo;
     enum verdict verdict; // on the rule last tried
 
     const struct result *result; // NULL until the first is ready
@@ -89,7 +111,7 @@ struct explorer {
     struct diagnostics errors; // why there is no first result
 
     struct settings settings;
-    bool configured;
+    bool configured, checked; // the config file has run; the command line has been found to fit
     struct diagnostics config_problems;
     bool confined;      // refuses to write files or name programs, so that any keys at all can be tried
     string_vec written; // files, which a reload leaves out
@@ -108,6 +130,7 @@ struct explorer {
 
     VEC(struct input_item) held; // waiting for the work that earlier keys began
     bool shown;                  // a frame was drawn since the last key that was no motion
+    int64_t key_at;              // when the last came; 0 before the first
     struct pending_keys pending;
     struct pointer pointer;
     struct prompt prompt;
@@ -130,6 +153,15 @@ void explorer_announce(struct explorer *explorer, enum change change, const stru
 void explorer_brief(struct explorer *explorer, struct panel *panel);
 // The function of `result` that a pane means by an id of its own, older, result.
 uint32_t explorer_function(const struct explorer *explorer, const struct pane *pane, uint32_t function);
+// The load that the user is waiting for, or NULL.
+static inline struct job *explorer_awaited_load(const struct explorer *explorer) {
+    return explorer->arrival == ARRIVAL_ASKED ? explorer->duties[DUTY_LOADING] : NULL;
+}
+// Whether the lines of the profile on show are still being read.
+static inline bool explorer_awaits_lines(const struct explorer *explorer) {
+    return explorer->result->profile->lacks_places &&
+           (explorer->duties[DUTY_LOADING] || explorer->loaded != loaded_source(explorer->result->loaded));
+}
 // Nanoseconds that the oldest work on show has taken so far; -1 if there is none.
 int64_t explorer_waited(const struct explorer *explorer);
 

@@ -1,18 +1,17 @@
-// The jobs that give the explorer a new result: loading the files, and costing them.
+// Loading and reloading the files, and following a profile that grows.
 #ifndef PROWL_TUI_LOADING_H
 #define PROWL_TUI_LOADING_H
 
 #include "prowl/tui/explorer.h"
 
-// Does nothing while a load is under way.
-void explorer_load(struct explorer *explorer);
-// Starts the job for a new result if one is wanted.
-void explorer_start_costing(struct explorer *explorer);
+// Opens another file instead, which it copies; with NULL, loads the same again.
+void explorer_load(struct explorer *explorer, const char *file);
+// Takes on what more has been read, unless that would disturb the user.
+void explorer_grow(struct explorer *explorer);
+// Starts the load that adds the lines, if a hurried one left them out.
+void explorer_fetch_lines(struct explorer *explorer);
 // Reloads if the files have changed, and have held still since the last call, so that half a dump isn't read.
 void explorer_watch(struct explorer *explorer);
-// Shows the gravest message of the load.
-void explorer_mention_diagnostics(struct explorer *explorer);
-
-action_handler reload_files;
+action_handler reload_files, toggle_pause;
 
 #endif

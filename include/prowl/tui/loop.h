@@ -6,7 +6,8 @@
 
 enum explorer_outcome {
     EXPLORER_DONE,
-    EXPLORER_CANCELLED,   // or the terminal has gone; a load may still be running, so leave with `_exit`
+    EXPLORER_CANCELLED,   // or the terminal has gone; unless sampling, a load may still run, so leave with
+                          // `_exit`
     EXPLORER_LOAD_FAILED, // see `errors`
     EXPLORER_CANNOT_DRAW, // nothing was loaded: print a report instead
 };

@@ -35,6 +35,7 @@ struct pane_type {
     // its key: "{open} follow".
     const char *hints;
     size_t state_size; // of `pane->state`, which starts zeroed
+    bool fills_height; // so that a new height is a CHANGE_OWN
 
     // For a pane that shows a table: the view to build for these changes, or NULL if its table stays. It may
     // adjust the query. The old table stays in use while a job builds the new one, so this and `refresh` run
@@ -93,6 +94,7 @@ enum order_kind {
     ORDER_POINT,       // makes the row the moment
     ORDER_GROUP,       // groups by `value`; with a text, lists the group of that name
     ORDER_CHOOSE,      // adds the rule of kind `value`; without a text, drops such rules
+    ORDER_NARROW,      // narrows as the choices do
     ORDER_LEAVE,       // gives the focus back from the strip, or closes the overlay
     ORDER_SAY,         // shows the text in the status line until the next key, in the style `value`
     ORDER_VIEW,        // opens the view of that name as an overlay
@@ -106,6 +108,7 @@ struct order {
     struct row row;
     unsigned value;
     char *text; // may be NULL
+    struct choices choices;
 };
 
 struct pane {
@@ -124,13 +127,14 @@ struct pane {
     // As of now.
     struct text_style style;
     struct moment moment;
-    int width, screen_width;
+    int width, height, screen_width;
     bool focused;
     bool function_chosen; // by the user; else it is merely the costliest
     bool function_listed; // it is under the cursor of the list of functions
 
     VEC(struct order) orders;
     bool wants_renewal;
+    bool is_bare; // it has nothing worth its rows, and gives them up unless it has the focus
 };
 
 static inline const struct costs *pane_costs(const struct pane *pane) {
@@ -149,6 +153,8 @@ void pane_order(struct pane *pane, enum order_kind kind, unsigned value, const c
 void pane_order_function(struct pane *pane, enum order_kind kind, uint32_t function, uint32_t cycle);
 void pane_point_at(struct pane *pane, struct row row);
 PRINTF_LIKE(2) void pane_message(struct pane *pane, const char *format, ...);
+// Takes over the choices.
+void pane_narrow(struct pane *pane, struct choices choices);
 void pane_set_window(struct pane *pane, struct window window);
 // One flag for each of the profile's own parts. With `only`, parts that appear later don't count.
 void pane_set_parts(struct pane *pane, const bool *active, bool only);

@@ -20,6 +20,7 @@ struct panel {
 
     struct area area; // empty while it is out of sight
     bool in_view;     // or it would be, if it wanted any rows
+    bool bare;        // as its pane last was
     bool titled, drawn;
     int height;       // the rows that it last wanted
     int status_width; // the most that its status has taken since it got the focus

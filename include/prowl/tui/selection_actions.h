@@ -10,13 +10,13 @@ void explorer_recost(struct explorer *explorer);
 bool explorer_choose(struct explorer *explorer, enum rule_kind kind, const char *text, struct text *error);
 // Likewise, but shows a failure in the status line.
 void explorer_choose_aloud(struct explorer *explorer, enum rule_kind kind, const char *text);
-// Counts everything again.
-void explorer_reset(struct explorer *explorer);
+// Narrows as those choices do; with NULL, counts everything again.
+void explorer_narrow(struct explorer *explorer, const struct choices *like);
 // Goes back to the choices of the result on show.
 void explorer_revert(struct explorer *explorer);
 void explorer_forget_undo(struct explorer *explorer);
 
-action_handler filter_row, undo_narrowing, toggle_cycles, toggle_percent, toggle_relative, show_events,
-    show_parts;
+action_handler filter_row, undo_or_redo, toggle_cycles, toggle_inline, toggle_percent, toggle_relative,
+    show_picker;
 
 #endif

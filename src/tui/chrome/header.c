@@ -35,8 +35,10 @@ static void describe_total(const struct explorer *explorer, struct text *out) {
     const struct text_style *numbers = &explorer->settings.style;
     const struct costs *costs = result->costs[SIDE_CURRENT];
     const struct event *event = result_event(result);
-    text_addf(out, "%s ", event->name);
+    text_addf(out, "%.*s ", SPAN_QUOTE(event_title(event)));
     format_cost(out, costs->total, event, numbers->charset);
+    if (explorer->growth.shown.total)
+        text_add(out, " so far");
     if (costs->overflowed)
         text_add(out, " (overflowed)");
     if (!result->costs[SIDE_BASE])
@@ -65,7 +67,7 @@ void header_draw(struct explorer *explorer, struct area line) {
         if (names_tab(explorer, tab))
             draw_text(line, tab_column(explorer, tab), 0, tab_at(tab)->name,
                       tab == explorer->tab ? PAINT_FOCUS | STYLE_UNDERLINE : PAINT_DIM);
-    if (explorer_waited(explorer) >= 0)
+    if (explorer_waited(explorer) >= 0 || explorer_awaits_lines(explorer))
         draw_text(line, line.width - 1, 0, "*", PAINT_ACCENT);
     line = area_part(line, 0, 0, tab_column(explorer, 0) - GAP, 1);
 

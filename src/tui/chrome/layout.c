@@ -1,7 +1,8 @@
 #include "prowl/tui/chrome/layout.h"
 
 // A pane needs its title, its column titles and a row.
-enum { LEAST_HEIGHT = 3, LEAST_WIDTH = 16, LEAST_SPLIT_WIDTH = 60, LEAST_SPLIT_HEIGHT = 13 };
+// One with nothing to show keeps its title, and a row that says why.
+enum { LEAST_HEIGHT = 3, BARE_HEIGHT = 2, LEAST_WIDTH = 16, LEAST_SPLIT_WIDTH = 60, LEAST_SPLIT_HEIGHT = 13 };
 
 static int wanted_height(struct explorer *explorer, struct panel *panel) {
     struct pane *pane = &panel->pane;
@@ -13,12 +14,26 @@ static int wanted_height(struct explorer *explorer, struct panel *panel) {
     return panel->height;
 }
 
+// Samples without stacks have no callers or callees at all, and those panes only say so.
+static bool has_calls(const struct result *result) {
+    return result->costs[SIDE_CURRENT]->edges.count || result->costs[SIDE_BASE] ||
+           result->profile->stacks.paths.count > result->profile->functions.count ||
+           !result->costs[SIDE_CURRENT]->total;
+}
+
 // The pane in a slot, unless it has asked for no room.
 static struct panel *shown_pane(struct explorer *explorer, enum slot slot) {
     struct panel *panel = explorer_slot(explorer, explorer->tab, slot);
     return panel && slot == SLOT_BOTTOM && panel->pane.type->height && wanted_height(explorer, panel) <= 0
                ? NULL
                : panel;
+}
+
+static bool is_bare(const struct tab_state *tab, enum slot slot) {
+    struct panel *panel = tab->panels[slot];
+    if (panel_is_usable(panel))
+        panel->bare = panel->pane.is_bare;
+    return panel->bare && tab->focus != slot;
 }
 
 // The top row is for the title.
@@ -37,13 +52,14 @@ static int place_divider(struct tab_state *tab, enum divider divider, int usual,
     return at;
 }
 
-static void arrange_side(struct tab_state *tab, struct area side) {
-    struct panel *upper = tab->panels[SLOT_UPPER], *lower = tab->panels[SLOT_LOWER];
+static void arrange_side(struct tab_state *tab, struct panel *upper, struct panel *lower, struct area side) {
     if (!upper || !lower) {
         place(upper ? upper : lower, side);
         return;
     }
     int split = place_divider(tab, DIVIDER_UPPER, side.height / 2, LEAST_HEIGHT, side.height - LEAST_HEIGHT);
+    if (is_bare(tab, SLOT_UPPER) != is_bare(tab, SLOT_LOWER))
+        split = is_bare(tab, SLOT_UPPER) ? BARE_HEIGHT : side.height - BARE_HEIGHT;
     tab->at[DIVIDER_UPPER] = side.y + split;
     place(upper, area_part(side, 0, 0, side.width, split));
     place(lower, area_part(side, 0, split, side.width, side.height));
@@ -65,15 +81,17 @@ static void arrange_tab(struct explorer *explorer, struct area body) {
         int usual = bottom->pane.type->height ? body.height - wanted_height(explorer, bottom) - 1
                                               : (body.height * 11 + 10) / 20;
         int split = place_divider(tab, DIVIDER_BOTTOM, usual, 2 * LEAST_HEIGHT, body.height - LEAST_HEIGHT);
+        split = is_bare(tab, SLOT_BOTTOM) ? body.height - BARE_HEIGHT : split;
         tab->at[DIVIDER_BOTTOM] = body.y + split;
         place(bottom, area_part(body, 0, split, body.width, body.height));
         body.height = split;
     }
     if (has_side) {
         int split =
-            place_divider(tab, DIVIDER_SIDE, body.width * 57 / 100, LEAST_WIDTH, body.width - LEAST_WIDTH);
+            place_divider(tab, DIVIDER_SIDE, body.width * (has_calls(explorer->result) ? 57 : 68) / 100,
+                          LEAST_WIDTH, body.width - LEAST_WIDTH);
         tab->at[DIVIDER_SIDE] = split;
-        arrange_side(tab, area_part(body, split + 1, 0, body.width, body.height));
+        arrange_side(tab, upper, lower, area_part(body, split + 1, 0, body.width, body.height));
         body.width = split;
     }
     place(main, body);

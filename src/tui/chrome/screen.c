@@ -71,10 +71,13 @@ static void draw_progress(struct explorer *explorer, struct area screen) {
     struct area box = area_part(screen, (screen.width - 64) / 2, (screen.height - 3) / 2, 64, 3);
     const struct job *job = explorer->duties[DUTY_LOADING];
     struct text bar = {0};
-    if (job)
+    if (explorer->request->sampled)
+        text_addf(&bar, "no samples yet from %s; is it idle?", explorer->request->sampled);
+    else if (job)
         format_progress(&bar, job->progress.done, job->progress.total, clock_nanoseconds() - job->started,
                         (size_t)box.width);
-    draw_text(box, draw_text(box, 0, 0, "Loading", PAINT_HEADING), 0, "  q cancels", PAINT_DIM);
+    draw_text(box, draw_text(box, 0, 0, explorer->request->sampled ? "Sampling" : "Loading", PAINT_HEADING),
+              0, "  q cancels", PAINT_DIM);
     draw_text(box, 0, box.height - 1, text_string(&bar), PAINT_PLAIN);
     text_free(&bar);
 }

@@ -77,7 +77,7 @@ static void add_key(const struct explorer *explorer, enum action action, const c
 
 static void describe_work(const struct explorer *explorer, struct text *out) {
     static const char *const verbs[] = {"reloading", "computing", "writing", "working"};
-    enum duty duty = 0;
+    enum duty duty = explorer_awaited_load(explorer) ? DUTY_LOADING : DUTY_COSTING;
     while (duty < DUTY_COUNT && !explorer->duties[duty])
         duty++;
     add_item(out, verbs[duty]);
@@ -86,6 +86,40 @@ static void describe_work(const struct explorer *explorer, struct text *out) {
         text_addf(out, " %.0f%%",
                   100.0 * (double)MIN(job->progress.done, job->progress.total) / (double)job->progress.total);
     text_add(out, " (Esc cancels)");
+}
+
+static void describe_growth(const struct explorer *explorer, struct text *out) {
+    const struct partial *shown = &explorer->growth.shown;
+    if (!shown->loaded)
+        return;
+    add_item(out, explorer->growth.paused                                          ? "paused"
+                  : shown->total                                                   ? "partial"
+                  : explorer->duties[DUTY_LOADING] || explorer->growth.next.loaded ? "live"
+                                                                                   : "broken off");
+    if (shown->total) {
+        text_addf(out, ": %.0f%% read",
+                  100.0 * (double)MIN(shown->done, shown->total) / (double)shown->total);
+    } else if (!explorer->growth.paused) {
+        text_add(out, " ");
+        format_count(out, (int64_t)shown->rate);
+        text_add(out, "/s");
+    }
+    if (shown->lost) {
+        text_add(out, ", ");
+        format_count(out, (int64_t)shown->lost);
+        text_add(out, " lost");
+    }
+    if (!shown->total || explorer->growth.paused)
+        add_key(explorer, ACTION_PAUSE, explorer->growth.paused ? "resumes" : "pauses", out);
+}
+
+static void describe_summing(const struct explorer *explorer, struct text *out) {
+    VEC_EACH (const struct recording, recording, &explorer->result->profile->recordings) {
+        if (!recording->summed_until)
+            continue;
+        add_item(out, "summed before ");
+        format_time(out, recording->summed_until, explorer->canvas.charset);
+    }
 }
 
 // Appends, to an empty text, all that makes the numbers other than the whole profile's.
@@ -111,6 +145,8 @@ static void describe_conditions(const struct explorer *explorer, struct text *ou
         text_addf(out, "%zu warning%s", warnings, warnings == 1 ? "" : "s");
         add_key(explorer, ACTION_WARNINGS, "lists", out);
     }
+    describe_summing(explorer, out);
+    describe_growth(explorer, out);
     if (explorer_waited(explorer) >= NOTICEABLE_WAIT)
         describe_work(explorer, out);
     else if (explorer->settings.watch)

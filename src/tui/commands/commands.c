@@ -4,7 +4,10 @@
 #include "prowl/tui/commands/help.h"
 #include "prowl/tui/commands/settings.h"
 #include "prowl/tui/commands/write.h"
+#include "prowl/tui/effects.h"
 #include "prowl/tui/input/handlers.h"
+#include "prowl/tui/input/search.h"
+#include "prowl/tui/loading.h"
 #include "prowl/tui/navigation.h"
 #include "prowl/tui/selection_actions.h"
 #include "prowl/view/result.h"
@@ -21,12 +24,12 @@ static bool run_define(struct explorer *explorer, const char *definition, struct
 
 static bool run_parts(struct explorer *explorer, const char *rows, struct text *error) {
     if (!*rows)
-        show_parts(explorer, NULL, (struct request){ACTION_PICK_PARTS, 1, false});
+        show_picker(explorer, NULL, (struct request){ACTION_PICK_PARTS, 1, false});
     return !*rows || explorer_choose(explorer, RULE_PARTS, strcmp(rows, "all") != 0 ? rows : NULL, error);
 }
 
 static bool run_reset(struct explorer *explorer, UNUSED const char *nothing, UNUSED struct text *error) {
-    explorer_reset(explorer);
+    explorer_narrow(explorer, NULL);
     return true;
 }
 
@@ -119,6 +122,34 @@ static bool run_overwrite(struct explorer *explorer, const char *path, struct te
     return explorer_write(explorer, path, true, error);
 }
 
+// Alone, it is the action of that name.
+static bool run_last(struct explorer *explorer, const char *duration, struct text *error) {
+    if (!*duration)
+        explorer_act(explorer, (struct request){ACTION_LAST, 1, false});
+    return !*duration || explorer_choose(explorer, RULE_LAST, duration, error);
+}
+
+static bool run_edit(struct explorer *explorer, const char *name, struct text *error) {
+    if (explorer->confined && *name)
+        return text_fail(error, "files can't be opened here");
+    char *path = expand_home(name);
+    explorer_load(explorer, *path && strcmp(path, "-") != 0 ? path : NULL);
+    free(path);
+    return true;
+}
+
+static bool run_nohlsearch(struct explorer *explorer, UNUSED const char *nothing, UNUSED struct text *error) {
+    explorer_end_search(explorer);
+    return true;
+}
+
+static bool run_help(struct explorer *explorer, const char *word, UNUSED struct text *error) {
+    command_perform(explorer, (struct request){ACTION_HELP, 1, false});
+    if (*word)
+        explorer_search(explorer, word);
+    return true;
+}
+
 static const struct command_info commands[] = {
     {"event", "NAME", "show this event", .rule = RULE_EVENT, .complete = COMPLETE_EVENT},
     {"second", "[NAME]", "show this event beside it, or none", .rule = RULE_SECOND_EVENT,
@@ -127,8 +158,11 @@ static const struct command_info commands[] = {
     {"function", "NAME", "select a function, by its name or part of it", run_function,
      .complete = COMPLETE_FUNCTION_NAME},
     {"parts", "[1,3-4|all]", "count only these parts, or list them", .run = run_parts},
-    {"thread", "TID[,TID]", "count only these threads", .rule = RULE_THREADS},
+    {"thread", "TID|NAME[,...]", "count only these threads", .rule = RULE_THREADS},
     {"range", "[FROM..TO]", "set the time window, as in 1.5s..1800ms, or clear it", .rule = RULE_RANGE},
+    {"last", "[DURATION]", "set a time window that follows the newest sample, as in 5s", .run = run_last},
+    {"label", "[KEY[=VALUE]]", "count only what carries this label, or all again", .rule = RULE_LABEL},
+    {"split", "[KEY]", "make a function of each value of this label, or of none", .rule = RULE_SPLIT},
     {"focus", "[RE]", "keep only the stacks with a matching function, or with this one", .rule = RULE_FOCUS,
      .complete = COMPLETE_FUNCTION_NAME},
     {"ignore", "[RE]", "drop those stacks", .rule = RULE_IGNORE, .complete = COMPLETE_FUNCTION_NAME},
@@ -145,6 +179,7 @@ static const struct command_info commands[] = {
      "save the pane; a name ending in .tsv, .json, .dot, .folded or .callgrind picks that format", run_write,
      .complete = COMPLETE_PATH},
     {"write!", "FILE", "likewise, replacing the file", run_overwrite, .complete = COMPLETE_PATH},
+    {"e", "[FILE]", "open another profile, or this one again", run_edit, .complete = COMPLETE_PATH},
     {"source-dir", "DIR", "look for sources and binaries here too", run_source_dir,
      .complete = COMPLETE_PATH},
     {"map-path", "OLD=NEW", "look under NEW for paths recorded under OLD", run_map_path,
@@ -155,6 +190,9 @@ static const struct command_info commands[] = {
     {"unbind", "KEYS", "take a binding away", .run = run_unbind},
     {"colour", "NAME [FG] [on BG] [bold]", "change how something looks", run_colour,
      .complete = COMPLETE_COLOUR},
+    {"output", "", "show what the command of --run has written", .run = show_output},
+    {"nohlsearch", "", "stop highlighting what was searched for", .run = run_nohlsearch},
+    {"help", "[WORD]", "show the help, at that word", .run = run_help},
     {0},
 };
 
@@ -163,9 +201,22 @@ const struct command_info *command_at(size_t index) {
 }
 
 static struct span without_alias(struct span name) {
-    static const char *const aliases[][2] = {{"w", "write"},     {"w!", "write!"}, {"q", "quit"},
-                                             {"q!", "quit"},     {"qa", "quit"},   {"h", "help"},
-                                             {"color", "colour"}};
+    static const char *const aliases[][2] = {{"w", "write"},
+                                             {"w!", "write!"},
+                                             {"q", "quit"},
+                                             {"q!", "quit"},
+                                             {"qa", "quit"},
+                                             {"h", "help"},
+                                             {"color", "colour"},
+                                             {"e!", "e"},
+                                             {"x", "quit"},
+                                             {"qa!", "quit"},
+                                             {"$", "last"},
+                                             {"noh", "nohlsearch"},
+                                             {"tabn", "next-tab"},
+                                             {"tabnext", "next-tab"},
+                                             {"tabp", "previous-tab"},
+                                             {"tabprevious", "previous-tab"}};
     for (size_t i = 0; i < COUNT_OF(aliases); i++)
         if (span_is(name, aliases[i][0]))
             return span_of(aliases[i][1]);

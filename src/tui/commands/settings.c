@@ -13,6 +13,10 @@ enum setting {
     SETTING_HIDE_KERNEL,
     SETTING_FOLD_RECURSION,
     SETTING_MERGE_TEMPLATES,
+    SETTING_MERGE_LINES,
+    SETTING_MERGE_TWINS,
+    SETTING_FOLD_INTERRUPTS,
+    SETTING_INLINE,
     SETTING_SCALE_BASE,
     SETTING_STRIP,
     SETTING_ASCII,
@@ -35,6 +39,13 @@ static const struct setting_info settings[SETTING_COUNT] = {
                                 RULE_FOLD_RECURSION},
     [SETTING_MERGE_TEMPLATES] = {"merge-templates", NULL, "show a template's instantiations as one",
                                  RULE_MERGE_TEMPLATES},
+    [SETTING_MERGE_LINES] = {"merge-lines", NULL,
+                             "show frames that differ only in their line as one function", RULE_MERGE_LINES},
+    [SETTING_MERGE_TWINS] = {"merge-twins", NULL, "count a QML expression for its binding or handler",
+                             RULE_MERGE_TWINS},
+    [SETTING_FOLD_INTERRUPTS] = {"fold-interrupts", NULL,
+                                 "show the kernel's interrupt entries as one function", RULE_FOLD_INTERRUPTS},
+    [SETTING_INLINE] = {"inline", NULL, "show inlined code as functions of its own", RULE_INLINE},
     [SETTING_SCALE_BASE] = {"scale-base", NULL, "scale the baseline to the same total", RULE_SCALE_BASE},
     [SETTING_STRIP] = {"strip", NULL, .help = "show the timeline strip"},
     [SETTING_ASCII] = {"ascii", NULL, .help = "use ASCII characters only"},
@@ -43,7 +54,7 @@ static const struct setting_info settings[SETTING_COUNT] = {
     [SETTING_WATCH] = {"watch", NULL, .help = "reload when the files change or dumps appear"},
     [SETTING_ESCAPE_WAIT] = {"escape-wait", "MS",
                              .help = "how long the rest of a key may take to follow Esc"},
-    [SETTING_OBJDUMP] = {"objdump", "PROGRAM", .help = "the disassembler, for another architecture"},
+    [SETTING_OBJDUMP] = {"objdump", "PROGRAM", .help = "the disassembler, perhaps with arguments"},
 };
 
 static const char *const cost_styles[] = {

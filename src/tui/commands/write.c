@@ -117,6 +117,8 @@ static void start_writing(struct explorer *explorer, struct pane *pane, const st
 bool explorer_write(struct explorer *explorer, const char *name, bool force, struct text *error) {
     if (explorer->confined)
         return text_fail(error, "files can't be written here");
+    if (explorer_awaits_lines(explorer) || explorer->growth.shown.total)
+        return text_fail(error, "the profile is still being read; write once it is whole");
     if (explorer->duties[DUTY_WRITING])
         return text_fail(error, "%s is still being written", *VEC_LAST(&explorer->written));
     panel_enqueue(explorer_focused(explorer),

@@ -1,6 +1,7 @@
 #include "prowl/tui/input/dispatch.h"
 
 #include "prowl/base/alloc.h"
+#include "prowl/base/clock.h"
 #include "prowl/tui/chrome/screen.h"
 #include "prowl/tui/commands/commands.h"
 #include "prowl/tui/commands/complete.h"
@@ -63,6 +64,12 @@ static void bound_input(struct explorer *explorer, keycode key) {
         char *line = alloc_string(binding->command);
         command_run_aloud(explorer, line);
         free(line);
+    } else if (key != K_ESCAPE) {
+        explorer->message_look = PAINT_PLAIN;
+        key_sequence_describe(&pending.sequence, &explorer->message);
+        text_add(&explorer->message, " does nothing here; ");
+        keymap_describe(&explorer->settings.keymap, ACTION_HELP, 1, &explorer->message);
+        text_add(&explorer->message, " lists the keys");
     }
 }
 
@@ -105,7 +112,8 @@ static bool is_fresh(const struct panel *panel) {
 static bool is_settled(struct explorer *explorer) {
     struct panel *bottom = explorer_slot(explorer, explorer->tab, SLOT_BOTTOM);
     bool has_strip = explorer->strip && !tab_at(explorer->tab)->hides_strip && explorer->settings.strip;
-    return !explorer->outdated && !explorer->duties[DUTY_COSTING] && !explorer->duties[DUTY_LOADING] &&
+    bool is_due = explorer->outdated || explorer->duties[DUTY_COSTING];
+    return (!is_due || explorer->arrival != ARRIVAL_ASKED) && !explorer_awaited_load(explorer) &&
            has_caught_up(explorer) && is_fresh(explorer_focused(explorer)) &&
            (!has_strip || explorer->strip->sound || explorer->strip->stopped) &&
            (!bottom || !bottom->pane.type->height || is_fresh(bottom));
@@ -122,6 +130,8 @@ static bool can_move(struct explorer *explorer) {
 }
 
 static bool may_act(struct explorer *explorer, const struct input_item *item, struct demand demand) {
+    if (demand.is_command && explorer_awaits_lines(explorer))
+        return false;
     if (!item->seen && !(demand.pace == PACE_FREE && demand.is_harmless))
         return is_settled(explorer);
     if (demand.pace == PACE_FREE)
@@ -163,7 +173,7 @@ void explorer_drop_input(struct explorer *explorer) {
 
 static void cancel_work(struct explorer *explorer) {
     explorer_drop_input(explorer);
-    job_cancel(explorer->jobs, explorer->duties[DUTY_LOADING]);
+    job_cancel(explorer->jobs, explorer_awaited_load(explorer));
     job_cancel(explorer->jobs, explorer->duties[DUTY_WRITING]);
     explorer_revert(explorer);
     VEC_EACH (struct panel *, panel, &explorer->panels) {
@@ -178,6 +188,7 @@ static void cancel_work(struct explorer *explorer) {
 void explorer_key(struct explorer *explorer, struct keystroke stroke) {
     struct input_item item = {stroke, .seen = explorer->shown};
     bool waiting = explorer->shown && explorer_waited(explorer) >= NOTICEABLE_WAIT;
+    explorer->key_at = clock_nanoseconds();
     bool interrupts = stroke.key == (K_CONTROL | 'c');
     if (!explorer->configured) {
         // What was typed ahead is for the explorer, whatever letters it has.

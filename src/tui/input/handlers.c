@@ -14,9 +14,18 @@ static void start_command(struct explorer *explorer, UNUSED struct pane *pane,
     prompt_open(&explorer->prompt, PROMPT_COMMAND, "");
 }
 
+static void step_item(struct explorer *explorer, UNUSED struct pane *pane, struct request request) {
+    request.action = request.action == ACTION_NEXT_BLOCK ? ACTION_NEXT_ITEM : ACTION_PREVIOUS_ITEM;
+    panel_enqueue(explorer_focused(explorer), (struct operation){offer_request, .request = request});
+}
+
 static action_handler *const handlers[ACTION_COUNT] = {
     [ACTION_HOTTEST] = follow_hottest,
     [ACTION_OPEN] = open_row,
+    [ACTION_DEFINITION] = go_to_definition,
+    [ACTION_NEXT_BLOCK] = step_item,
+    [ACTION_PREVIOUS_BLOCK] = step_item,
+    [ACTION_EXPAND] = search_name,
     [ACTION_CANCEL] = clear_or_leave,
     [ACTION_MODE] = source_mode,
     [ACTION_BACK] = retrace,
@@ -44,15 +53,19 @@ static action_handler *const handlers[ACTION_COUNT] = {
     [ACTION_STRIP] = focus_strip,
     [ACTION_PERCENT] = toggle_percent,
     [ACTION_RELATIVE] = toggle_relative,
-    [ACTION_PICK_EVENT] = show_events,
-    [ACTION_PICK_SECOND] = show_events,
-    [ACTION_PICK_PARTS] = show_parts,
+    [ACTION_PICK_EVENT] = show_picker,
+    [ACTION_PICK_SECOND] = show_picker,
+    [ACTION_PICK_PARTS] = show_picker,
+    [ACTION_PICK_LABELS] = show_picker,
     [ACTION_NEXT_GROUPING] = next_grouping,
     [ACTION_CYCLES] = toggle_cycles,
     [ACTION_FOCUS] = filter_row,
     [ACTION_IGNORE] = filter_row,
     [ACTION_HIDE] = filter_row,
-    [ACTION_UNDO] = undo_narrowing,
+    [ACTION_UNDO] = undo_or_redo,
+    [ACTION_REDO] = undo_or_redo,
+    [ACTION_INLINE] = toggle_inline,
+    [ACTION_PAUSE] = toggle_pause,
     [ACTION_DETAILS] = show_details,
     [ACTION_WARNINGS] = show_warnings,
     [ACTION_COPY] = copy_row,

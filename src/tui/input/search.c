@@ -1,6 +1,7 @@
 #include "prowl/tui/input/search.h"
 
 #include "prowl/base/alloc.h"
+#include "prowl/tui/navigation.h"
 
 static void set_search(struct pane *pane, struct pattern *pattern) {
     pattern_free(pane->search);
@@ -63,6 +64,8 @@ void search_update(struct explorer *explorer, enum prompt_result result) {
     struct text error = {0};
     struct pattern *pattern =
         line->length && result != PROMPT_CANCELLED ? pattern_new_search(line->data, &error) : NULL;
+    if (result == PROMPT_CANCELLED && explorer->prompt.kind == PROMPT_SEARCH)
+        query_free(&explorer->back.items[--explorer->back.count].query);
     if (result == PROMPT_ACCEPTED && error.length)
         explorer_say(explorer, PAINT_ERROR, "%s", error.data);
     if (!error.length && (result != PROMPT_ACCEPTED || !pattern))
@@ -87,6 +90,7 @@ void search_abandon(struct explorer *explorer) {
 
 void start_search(struct explorer *explorer, UNUSED struct pane *pane, UNUSED struct request request) {
     panel_enqueue(explorer_focused(explorer), (struct operation){remember_origin, .quick = true});
+    explorer_depart(explorer);
     prompt_open(&explorer->prompt, PROMPT_SEARCH, "");
 }
 
@@ -108,10 +112,42 @@ void repeat_search(struct explorer *explorer, struct pane *pane, struct request 
     const string_vec *history = &explorer->prompt.history[PROMPT_SEARCH];
     if (!pane->search && history->count)
         pane->search = pattern_new_search(*VEC_LAST(history), &explorer->message);
-    if (pane->search)
-        panel_enqueue(explorer_focused(explorer), (struct operation){find_again, .request = request});
-    else
+    if (!pane->search) {
         explorer_say(explorer, PAINT_ERROR, "no search to repeat; / starts one");
+        return;
+    }
+    explorer_depart(explorer);
+    panel_enqueue(explorer_focused(explorer), (struct operation){find_again, .request = request});
+}
+
+// It goes into the history, so that n finds the name in any other pane too.
+void search_name(struct explorer *explorer, struct pane *pane, struct request request) {
+    struct row row = pane_current(pane);
+    if (row.function == NO_ID || row.cycle) {
+        explorer_say(explorer, PAINT_ERROR, "the cursor is not on a function; / searches for any text");
+        return;
+    }
+    struct text exact = {0};
+    pattern_add_exact(&exact, costs_function_name(pane_costs(pane), row.function));
+    VEC_PUSH(&explorer->prompt.history[PROMPT_SEARCH],
+             span_copy((struct span){exact.data + 1, exact.length - strlen("^$")}));
+    text_free(&exact);
+    set_search(pane, NULL);
+    request.action = ACTION_NEXT_MATCH;
+    repeat_search(explorer, pane, request);
+}
+
+void explorer_end_search(struct explorer *explorer) {
+    VEC_EACH (struct panel *, panel, &explorer->panels)
+        if (!(*panel)->lent)
+            set_search(&(*panel)->pane, NULL);
+}
+
+void explorer_search(struct explorer *explorer, const char *source) {
+    struct panel *panel = explorer_focused(explorer);
+    panel_enqueue(panel,
+                  (struct operation){search_for, .pattern = pattern_new_search(source, &explorer->message)});
+    panel_enqueue(panel, (struct operation){.run = report_failure});
 }
 
 void clear_or_leave(struct explorer *explorer, struct pane *pane, UNUSED struct request request) {

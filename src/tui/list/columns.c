@@ -92,6 +92,9 @@ static bool is_expendable(const struct list_page *page, size_t index, enum expen
         return index != page->subject;
     if (index == list_main_column(page->list) || index == page->list->table->sort_column)
         return false;
+    // Calls say more than the bar does, unless a comparison needs the room.
+    if (level == OPTIONAL && column->type == COLUMN_COUNT && !page->list->table->result->costs[SIDE_BASE])
+        return false;
     return level == ANY_BUT_MAIN || (column->optional && (level == OPTIONAL || !column_is_numeric(column)));
 }
 
@@ -147,7 +150,8 @@ void list_place_columns(struct list_page *page, int width) {
     drop_columns(page, width, OPTIONAL, is_text ? MAX(FAIR_SUBJECT, width / 2) : FAIR_SUBJECT);
     if (!subject_has(page, width, FAIR_SUBJECT - 4))
         page->bar_width = 0;
-    drop_columns(page, width, ANY_BUT_MAIN, LEAST_SUBJECT);
+    drop_columns(page, width, ANY_BUT_MAIN,
+                 list->table->result->costs[SIDE_BASE] ? FAIR_SUBJECT - 4 : LEAST_SUBJECT);
     drop_columns(page, width, ANY, LEAST_SUBJECT / 2);
     share_out(page, width);
 

@@ -149,6 +149,14 @@ void list_draw(struct pane *pane, struct area area) {
     struct list *list = &pane->list;
     if (!list->table)
         return;
+    if (pane->is_bare && area.height == 1) {
+        struct text note = {0};
+        shorten_text(&note, text_string(&list->table->note), (size_t)MAX(area.width - 1, 1),
+                     area.canvas->charset);
+        draw_text(area, 1, 0, text_string(&note), PAINT_DIM);
+        text_free(&note);
+        return;
+    }
     area = draw_note(list, area);
     if (!area.height)
         return;

@@ -151,6 +151,24 @@ static void go_to_costly(struct list *list, int direction, int count) {
     }
 }
 
+// A line without text, or the first row of a section.
+static bool starts_block(struct table *table, size_t row) {
+    struct cell text = table_keyed_cell(table, row, "text");
+    if (text.kind == CELL_TEXT)
+        return !span_trim(span_of(text.text)).length;
+    struct cell section = table_keyed_cell(table, row, "section");
+    return section.kind == CELL_TEXT && row &&
+           strcmp(section.text, table_keyed_cell(table, row - 1, "section").text) != 0;
+}
+
+// Without one, to the end.
+static void go_to_block(struct list *list, int direction, int count) {
+    size_t row = list->scroller.cursor;
+    while (count > 0 && row + (size_t)direction < list_count(list))
+        count -= starts_block(list->table, row += (size_t)direction);
+    list_move_to(list, row);
+}
+
 void list_sort(struct list *list, size_t column, bool reversed) {
     list->sorted_by = list->table->columns.items[column];
     list->reversed = reversed;
@@ -161,7 +179,10 @@ void list_sort(struct list *list, size_t column, bool reversed) {
 
 static bool sort_by_next(struct list *list) {
     const struct table *table = list->table;
+    // Rows in their own order are first sorted by cost.
     size_t column = table->sort_column;
+    if (column == SIZE_MAX && list_main_column(list) != SIZE_MAX)
+        column = list_main_column(list) - 1;
     for (size_t tried = 0; tried < table->columns.count; tried++) {
         column = (column + 1) % table->columns.count;
         if (is_sortable(&table->columns.items[column])) {
@@ -206,6 +227,10 @@ bool list_act(struct list *list, struct request request) {
     }
     if (request.action == ACTION_NEXT_COSTLY || request.action == ACTION_PREVIOUS_COSTLY) {
         go_to_costly(list, request.action == ACTION_NEXT_COSTLY ? 1 : -1, request.count);
+        return true;
+    }
+    if (request.action == ACTION_NEXT_BLOCK || request.action == ACTION_PREVIOUS_BLOCK) {
+        go_to_block(list, request.action == ACTION_NEXT_BLOCK ? 1 : -1, request.count);
         return true;
     }
     return scroller_act(&list->scroller, list_count(list), request) || move_sideways(list, request);

@@ -62,6 +62,11 @@ bool scroller_act(struct scroller *scroller, size_t count, struct request reques
     case ACTION_CENTRE:
         scroller->recentre = true;
         return true;
+    case ACTION_CURSOR_TOP:
+    case ACTION_CURSOR_BOTTOM:
+        scroller->top = offset_row(count, scroller->cursor,
+                                   request.action == ACTION_CURSOR_TOP ? 0 : 1 - MAX(scroller->page, 1));
+        return true;
     default:
         if (request.action != ACTION_SCROLL_DOWN && request.action != ACTION_SCROLL_UP)
             scroller->cursor = offset_row(count, scroller->cursor, steps);

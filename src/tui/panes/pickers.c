@@ -1,15 +1,17 @@
-// The overlays in which parts and events are chosen.
+// The overlays in which parts, labels and events are chosen.
 #include "prowl/base/alloc.h"
 #include "prowl/tui/panes/panes.h"
+#include "prowl/view/lists/labels.h"
 #include "prowl/view/result.h"
 #include "prowl/view/views.h"
 
-static const struct view *view(struct pane *pane, UNUSED unsigned changes, UNUSED struct query *query) {
-    return view_find(pane->type->name);
+static const struct view *view(struct pane *pane, unsigned changes, UNUSED struct query *query) {
+    return pane->type != &labels_pane || changes & CHANGE_QUERY ? view_find(pane->type->name) : NULL;
 }
 
 static void refresh(struct pane *pane, UNUSED unsigned changes, struct table *table) {
-    list_set_table(&pane->list, table, pane->previous ? LIST_KEEP : LIST_START);
+    if (table)
+        list_set_table(&pane->list, table, pane->previous ? LIST_KEEP : LIST_START);
 }
 
 static void change_parts(struct pane *pane, enum action action) {
@@ -55,6 +57,47 @@ const struct pane_type parts_pane = {
     .refresh = refresh,
     .act = act_on_parts,
     .mouse = click_parts,
+};
+
+static void toggle_split(struct choices *choices, const char *key) {
+    for (size_t at = 0; at < choices->rules.count; at++) {
+        if (choices->rules.items[at].kind == RULE_SPLIT && strcmp(choices->rules.items[at].text, key) == 0) {
+            choices_drop_at(choices, at);
+            return;
+        }
+    }
+    choices_add(choices, RULE_SPLIT, key);
+}
+
+// Enter answers "what did this tenant do?" in one key.
+static bool act_on_labels(struct pane *pane, struct request request) {
+    enum action action = request.action;
+    struct list *list = &pane->list;
+    bool picks = action == ACTION_OPEN || action == ACTION_TOGGLE || action == ACTION_ONLY_LABEL;
+    bool leaves = action == ACTION_OPEN || action == ACTION_SPLIT || action == ACTION_PICK_LABELS;
+    if (list_count(list) && (picks || action == ACTION_SPLIT || action == ACTION_ALL_LABELS)) {
+        struct choices choices = choices_copy(&pane->result->choices);
+        if (picks)
+            labels_pick_row(&choices, list->table, list->scroller.cursor,
+                            action == ACTION_TOGGLE ? LABEL_TOGGLE : LABEL_ONLY);
+        else if (action == ACTION_SPLIT)
+            toggle_split(&choices, table_keyed_cell(list->table, list->scroller.cursor, "key").text);
+        else
+            choices_drop(&choices, RULE_LABEL, RULE_LABEL);
+        pane_narrow(pane, choices);
+    }
+    if (leaves)
+        pane_order(pane, ORDER_LEAVE, 0, NULL);
+    return picks || leaves || action == ACTION_ALL_LABELS;
+}
+
+const struct pane_type labels_pane = {
+    .name = "labels",
+    .title = "Labels",
+    .hints = "{open} only this  {toggle} on or off  {split-label} split by label  {all-labels} all",
+    .view = view,
+    .refresh = refresh,
+    .act = act_on_labels,
 };
 
 // Picking the second event again, or the first as the second, leaves one. Picking the second swaps them.

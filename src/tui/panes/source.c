@@ -2,6 +2,7 @@
 #include "prowl/base/checked.h"
 #include "prowl/tui/panes/panes.h"
 #include "prowl/tui/panes/source_draw.h"
+#include "prowl/view/details.h"
 
 // An entry, in terms that outlast its listing.
 struct position {
@@ -12,8 +13,9 @@ struct position {
 
 struct source_state {
     enum listing_mode mode;
-    size_t first_row; // where the cursor was put when the listing was built
-    bool has_moved;   // the user has chosen `position`; else the cursor goes to the hottest entry
+    uint32_t function; // that was asked for
+    size_t first_row;  // where the cursor was put when the listing was built
+    bool has_moved;    // the user has chosen `position`; else the cursor goes to the hottest entry
     struct position position;
 };
 
@@ -64,11 +66,18 @@ static void remember_position(struct pane *pane) {
     }
 }
 
+static struct table *nearest_source(const struct result *result, const struct query *query) {
+    return query->for_scripts ? source_view(result, query)
+                              : listing_view_nearest(result, query, LISTING_SOURCE);
+}
+
 static const struct view *view(struct pane *pane, unsigned changes, struct query *query) {
-    static const char *const names[] = {"source", "asm", "mixed"};
+    static const struct view nearest = {"source", .build = nearest_source, .needs_function = true};
+    enum listing_mode mode = ((struct source_state *)pane->state)->mode;
     query->sort = SORT_DEFAULT;
-    bool stays = changes == CHANGE_FUNCTION && query->function == pane->query.function;
-    return stays ? NULL : view_find(names[((struct source_state *)pane->state)->mode]);
+    if (changes == CHANGE_FUNCTION && query->function == pane->query.function)
+        return NULL;
+    return mode == LISTING_SOURCE ? &nearest : view_find(mode == LISTING_BOTH ? "mixed" : "asm");
 }
 
 static void refresh(struct pane *pane, unsigned changes, struct table *table) {
@@ -76,9 +85,9 @@ static void refresh(struct pane *pane, unsigned changes, struct table *table) {
     if (!table)
         return;
     remember_position(pane);
-    state->has_moved &=
-        pane->list.table && result_same_function(pane->result, pane->previous, listing_of(pane)->function) ==
-                                pane->query.function;
+    state->has_moved &= pane->list.table && result_same_function(pane->result, pane->previous,
+                                                                 state->function) == pane->query.function;
+    state->function = pane->query.function;
     if (pane->query.function == NO_ID) {
         table_free(table);
         table = NULL;
@@ -87,6 +96,7 @@ static void refresh(struct pane *pane, unsigned changes, struct table *table) {
     if (table && state->has_moved)
         list_move_to(&pane->list, find_position(pane, &state->position));
     state->first_row = pane->list.scroller.cursor;
+    pane->is_bare = !table || (state->mode == LISTING_SOURCE && listing_of(pane)->lacks_code);
 }
 
 static bool leads_somewhere(const struct entry *entry) {
@@ -107,14 +117,18 @@ static void follow(struct pane *pane) {
     uint32_t callee = entry->annotated.callee;
     if (!leads_somewhere(entry)) {
         pane_message(pane, "no call or jump to follow here");
+    } else if (callee == pane->query.function && listing->stands_in) {
+        pane_order_function(pane, ORDER_SHOW, callee, 0);
     } else if (callee == listing->function) {
         pane_message(pane, "it calls itself here");
     } else if (callee != NO_ID && !result_lists(pane->result, callee)) {
-        pane_message(pane, "that function has no cost in the selection");
+        pane_message(pane, pane->result->profile->functions.items[callee].inlined
+                               ? "that code is inlined; I makes it a function of its own"
+                               : "that function has no cost in the selection");
     } else if (callee != NO_ID) {
         pane_order_function(pane, ORDER_FOLLOW, callee, 0);
     } else {
-        pane_order_function(pane, ORDER_FOLLOW, listing->function, 0);
+        pane_order_function(pane, ORDER_FOLLOW, pane->query.function, 0);
         list_set_filter(&pane->list, NULL);
         list_move_to(&pane->list, entry->target);
     }
@@ -125,7 +139,8 @@ static bool act(struct pane *pane, struct request request) {
     if (request.action == ACTION_MODE) {
         state->mode = (state->mode + 1) % LISTING_MODE_COUNT;
         pane_renew(pane);
-    } else if (request.action == ACTION_OPEN && current_entry(pane)) {
+    } else if ((request.action == ACTION_OPEN || request.action == ACTION_DEFINITION) &&
+               current_entry(pane)) {
         follow(pane);
     } else {
         return false;
@@ -148,7 +163,9 @@ static void describe_title(struct pane *pane, struct text *out) {
     const struct source_state *state = pane->state;
     const struct entry *entry = current_entry(pane);
     text_add(out, titles[pane->list.table ? listing_of(pane)->mode : state->mode]);
-    if (entry && entry->path)
+    if (pane->list.table && listing_of(pane)->stands_in && pane->list.table->subject.length)
+        text_addf(out, "  %s", pane->list.table->subject.data);
+    else if (entry && entry->path && !pane->is_bare)
         text_addf(out, "  %s", span_basename(span_of(entry->path)).data);
 }
 
@@ -179,6 +196,14 @@ static void describe_status(struct pane *pane, struct text *out) {
     format_percent(out, inclusive, pane->list.table->whole[SIDE_CURRENT], text_style->precision);
 }
 
+static void describe_details(struct pane *pane, struct text *out) {
+    if (list_count(&pane->list))
+        describe_cells(out, pane->list.table, pane->list.scroller.cursor, pane->style);
+    if (pane->list.table)
+        listing_describe_row(pane->list.table,
+                             list_count(&pane->list) ? pane->list.scroller.cursor : SIZE_MAX, out);
+}
+
 const struct pane_type source_pane = {
     .name = "source",
     .title = "Source",
@@ -190,4 +215,5 @@ const struct pane_type source_pane = {
     .act = act,
     .describe_title = describe_title,
     .describe_status = describe_status,
+    .describe_details = describe_details,
 };

@@ -214,10 +214,12 @@ static uint32_t act_on_folds(struct pane *pane, struct request request) {
         return node;
     case ACTION_HOTTEST:
         return tree_hottest_from(state->cursor.tree, node);
+    case ACTION_NEXT_BLOCK:
     case ACTION_NEXT_ITEM:
+        return tree_cursor_sibling(&state->cursor, request.count);
+    case ACTION_PREVIOUS_BLOCK:
     case ACTION_PREVIOUS_ITEM:
-        return tree_cursor_sibling(&state->cursor,
-                                   request.action == ACTION_NEXT_ITEM ? request.count : -request.count);
+        return tree_cursor_sibling(&state->cursor, -request.count);
     default:
         return NO_ID;
     }

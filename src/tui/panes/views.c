@@ -8,13 +8,16 @@ static const struct view *own_view(const struct pane *pane) {
     return pane->type == &any_view_pane ? *(const struct view **)pane->state : view_find(pane->type->name);
 }
 
-static const struct view *view(struct pane *pane, unsigned changes, UNUSED struct query *query) {
-    return changes & CHANGE_QUERY || own_view(pane)->needs_function ? own_view(pane) : NULL;
+static const struct view *view(struct pane *pane, unsigned changes, struct query *query) {
+    if (pane->type->fills_height)
+        query->outline_rows = (size_t)MAX(pane->height, 1);
+    return changes & (CHANGE_QUERY | CHANGE_OWN) || own_view(pane)->needs_function ? own_view(pane) : NULL;
 }
 
 static void refresh(struct pane *pane, unsigned changes, struct table *table) {
     if (table)
         list_set_table(&pane->list, table, changes & CHANGE_FUNCTION ? LIST_START : LIST_KEEP);
+    pane->is_bare = !list_count(&pane->list) && !pane->list.filter;
     pane->list.no_heading = pane->type == &summary_pane;
 }
 
@@ -54,6 +57,7 @@ const struct pane_type summary_pane = {
     .name = "summary",
     .title = "Summary",
     .hints = "{open} go there  {visual} select  {copy} copy  :write FILE saves",
+    .fills_height = true,
     .view = view,
     .refresh = refresh,
 };

@@ -6,7 +6,7 @@
 
 extern const struct pane_type functions_pane, callers_pane, callees_pane, source_pane, tree_pane, flame_pane,
     graph_pane, treemap_pane, all_callers_pane, all_callees_pane, summary_pane, time_strip_pane,
-    part_strip_pane, timeline_pane, timeline_list_pane, parts_pane;
+    part_strip_pane, timeline_pane, timeline_list_pane, parts_pane, labels_pane;
 
 // Its state is a `bool`: whether it picks the second event.
 extern const struct pane_type events_pane;

@@ -1,0 +1,153 @@
+#include "prowl/tui/costing.h"
+
+#include "prowl/base/alloc.h"
+#include "prowl/model/reshape.h"
+#include "prowl/tui/navigation.h"
+#include "prowl/tui/selection_actions.h"
+
+struct cost_job {
+    struct job job;
+    struct explorer *explorer;
+    struct loaded *loaded;
+    struct choices choices;
+    struct code_paths code_paths;
+    bool checks, partial;
+    enum arrival arrival;
+    const struct result *result;
+    struct query query;
+    struct diagnostics errors;
+};
+
+void explorer_fail(struct explorer *explorer, const char *preface, struct diagnostics *errors) {
+    struct text cause = {0};
+    if (explorer->result && errors->list.count) {
+        diagnostic_describe(VEC_LAST(&errors->list), &cause);
+        explorer_say(explorer, PAINT_ERROR, "%s%s", preface, cause.data);
+    } else if (!explorer->result) {
+        diagnostics_merge(&explorer->errors, errors, 0);
+        explorer->effects.quit = true;
+    }
+    text_free(&cause);
+}
+
+static void mention_diagnostics(struct explorer *explorer) {
+    struct diagnostics all = result_diagnostics(explorer->result);
+    const struct diagnostic *gravest = NULL;
+    // The config file's notes come last, and are about events that this profile lacks.
+    size_t own = explorer->loaded->diagnostics.list.count - explorer->config_problems.list.count;
+    for (size_t i = 0; i < all.list.count; i++)
+        if (gravest ? all.list.items[i].severity > gravest->severity
+                    : i < own || all.list.items[i].severity > SEVERITY_NOTE)
+            gravest = &all.list.items[i];
+    text_clear(&explorer->message);
+    if (gravest) {
+        // The folder would push the message itself off the line.
+        struct diagnostic brief = *gravest;
+        brief.file += span_basename(span_of(brief.file)).data - brief.file;
+        diagnostic_describe(&brief, &explorer->message);
+        explorer->message_look = gravest->severity == SEVERITY_NOTE ? PAINT_PLAIN : PAINT_WARNING;
+    }
+    diagnostics_free(&all);
+}
+
+void explorer_mention_load(struct explorer *explorer) {
+    const struct explorer_request *request = explorer->request;
+    mention_diagnostics(explorer);
+    if (explorer->result->misfit.length)
+        explorer_say(explorer, PAINT_WARNING, "%s", explorer->result->misfit.data);
+    if (!request->describe_end || explorer->file || explorer->growth.shown.loaded)
+        return;
+    explorer_say(explorer, PAINT_PLAIN, "%s", "");
+    request->describe_end(request->context, &explorer->message);
+    text_add(&explorer->message, request->output_path ? "; :output shows what it wrote" : "");
+}
+
+static void take_result(struct explorer *explorer, const struct cost_job *work) {
+    const struct result *old = explorer->result, *result = work->result;
+    bool reloaded = old && loaded_source(old->loaded) != loaded_source(result->loaded);
+    if (old && old->profile != result->profile)
+        explorer_renumber(explorer, result);
+    explorer->result = result_retain(result);
+    result_release(old);
+    explorer_announce(explorer, CHANGE_COSTS, NULL);
+    // Until a key is pressed, the selection stays with whichever function is on top.
+    explorer->function_chosen |=
+        reloaded && work->arrival != ARRIVAL_ASKED && explorer->key_at && work->partial;
+    if (work->query.function != NO_ID && !explorer->function_chosen)
+        explorer_select(explorer, work->query.function, 0, NULL);
+    else if (!explorer->function_chosen)
+        explorer_unselect(explorer);
+    if (old)
+        explorer_check_function(explorer);
+    if (!reloaded || work->partial || work->arrival == ARRIVAL_LINES)
+        return;
+    explorer_mention_load(explorer);
+    if (work->arrival == ARRIVAL_ASKED && !result->misfit.length &&
+        !diagnostics_have(&result->loaded->diagnostics, SEVERITY_WARNING))
+        explorer_say(explorer, PAINT_PLAIN, "reloaded");
+}
+
+static void cost(struct job *job) {
+    struct cost_job *work = (struct cost_job *)job;
+    const struct explorer_request *request = work->explorer->request;
+    work->result = result_new(work->loaded, &work->choices, &work->code_paths);
+    if (work->checks)
+        request->check(request->context, work->result, &work->query, &work->errors);
+}
+
+// What the command line names may be yet to come while the profile grows.
+static void conclude(struct explorer *explorer, struct cost_job *work) {
+    bool refused = work->errors.list.count && (!work->partial || work->result->failed);
+    explorer->checked |= !work->partial || !work->errors.list.count;
+    if (work->result->failed && explorer->result) {
+        explorer_say(explorer, PAINT_ERROR, "%s", work->result->misfit.data);
+        loaded_release(explorer->loaded);
+        explorer->loaded = loaded_retain(loaded_source(explorer->result->loaded));
+        explorer_revert(explorer);
+        return;
+    }
+    if (!refused || explorer->result)
+        take_result(explorer, work);
+    if (refused)
+        explorer_fail(explorer, "", &work->errors);
+}
+
+static void finish_costing(struct job *job) {
+    struct cost_job *work = (struct cost_job *)job;
+    struct explorer *explorer = work->explorer;
+    if (explorer->duties[DUTY_COSTING] == job)
+        explorer->duties[DUTY_COSTING] = NULL;
+    if (!job->progress.cancelled)
+        conclude(explorer, work);
+    result_release(work->result);
+    loaded_release(work->loaded);
+    choices_free(&work->choices);
+    code_paths_free(&work->code_paths);
+    diagnostics_free(&work->errors);
+    free(work);
+}
+
+void explorer_start_costing(struct explorer *explorer) {
+    const struct job *running = explorer->duties[DUTY_COSTING];
+    if (!explorer->outdated || (running && !running->progress.cancelled))
+        return;
+    explorer->outdated = false;
+    if (!explorer->advised)
+        choices_add_advised(&explorer->choices, explorer->loaded->profile);
+    explorer->advised = true;
+    // A profile that was reshaped for the last result may suit the next.
+    const struct result *last = explorer->result;
+    struct loaded *loaded =
+        last && loaded_source(last->loaded) == explorer->loaded ? last->loaded : explorer->loaded;
+    struct cost_job *work = NEW(struct cost_job);
+    *work = (struct cost_job){{cost, .finish = finish_costing},
+                              explorer,
+                              loaded_retain(loaded),
+                              choices_copy(&explorer->choices),
+                              code_paths_copy(&explorer->code_paths),
+                              .checks = !explorer->checked,
+                              .partial = explorer->growth.shown.loaded,
+                              .arrival = explorer->arrival,
+                              .query = QUERY_DEFAULT};
+    job_start(explorer->jobs, explorer->duties[DUTY_COSTING] = &work->job);
+}
