@@ -159,6 +159,12 @@ TEST(other_profiles_share_a_clock_only_if_they_overlap) {
     assert_string_equal(REPORT("name", "--range=..5us", "--sort=name", during, later, first), "a\nc\n");
 }
 
+TEST(idle_time_is_not_the_first_selection) {
+    const char *path = json_file("{'nodes':[{'id':1,'callFrame':{'functionName':'(idle)'}},"
+                                 "{'id':2,'callFrame':{'functionName':'work'}}],'samples':[1,1,2]}");
+    assert_contains(PROWL("--report=callers", path).out, "work");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cpuprofile_sample_lasts_until_the_next_one),
@@ -177,6 +183,7 @@ int main(void) {
         cmocka_unit_test(the_inspectors_reply_opens_and_a_file_url_is_decoded),
         cmocka_unit_test(the_workers_of_a_process_share_a_clock_and_have_names),
         cmocka_unit_test(other_profiles_share_a_clock_only_if_they_overlap),
+        cmocka_unit_test(idle_time_is_not_the_first_selection),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

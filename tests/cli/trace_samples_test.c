@@ -24,9 +24,10 @@ static const char *warnings(const char *path) {
 TEST(chunks_join_in_time_order_on_the_profiled_thread) {
     // The samples are at 15, 25, 25 (not 23) and 55 microseconds.
     const char *path = json_file("[" LAST_CHUNK "," TASK "," PROFILE "," FIRST_CHUNK "]");
-    assert_contains(REPORT("name self inclusive", "--event=js", path),
-                    "inner|30000|30000\nouter|10000|40000\n");
-    assert_contains(REPORT("name self", "--event=samples", "--range=20us..50us", path), "outer|1\ninner|1\n");
+    assert_string_equal(REPORT("name self inclusive", "--event=js", path),
+                        "inner|30000|30000\nouter|10000|40000\n");
+    assert_string_equal(REPORT("name self", "--event=samples", "--range=20us..50us", path),
+                        "outer|1\ninner|1\n");
     assert_string_equal(REPORT("tid", "--report=parts", path), "2\n");
     assert_string_equal(REPORT("name self", path), "RunTask|100000\n");
     assert_contains(REPORT("line self", "--report=source", "-fouter", "--event=samples", path), "3|1\n4|1\n");
@@ -51,7 +52,7 @@ TEST(a_whole_profile_may_lie_in_one_event) {
     const char *path = json_file("[" TASK ",{'ph':'I','name':'CpuProfile','pid':1,'tid':2,'ts':99,'args':{"
                                  "'data':{'cpuProfile':{" NODES ",'startTime':40,'samples':[2,2,2],"
                                  "'timeDeltas':[0,5,20]}}}}]");
-    assert_contains(REPORT("name self", "--event=samples", "--range=40us..50us", path), "outer|2\n");
+    assert_string_equal(REPORT("name self", "--event=samples", "--range=40us..50us", path), "outer|2\n");
 }
 
 TEST(hermes_samples_have_threads_files_and_lines) {
@@ -64,7 +65,7 @@ TEST(hermes_samples_have_threads_files_and_lines) {
         "'2':{'line':'7','funcLine':'5','name':'row(/app/list.js:7:3)','category':'JavaScript','parent':1},"
         "'3':{'line':'8','funcLine':'5','name':'row(/app/"
         "list.js:8:1)','category':'JavaScript','parent':1}}}");
-    assert_contains(REPORT("name file self", path), "row|/app/list.js|7000\n");
+    assert_string_equal(REPORT("name file self calls", path), "row|/app/list.js|7000|\n");
     assert_contains(REPORT("name inclusive", "--event=samples", "--thread=9", path), "row|4\n[root]|1\n");
     assert_contains(REPORT("line self", "--report=source", "-frow", path), "7|2000\n8|5000\n");
 }

@@ -183,6 +183,7 @@ static void add_weight(struct trace_samples *samples, const struct frame_sample 
         trace_thread_part(samples->threads, &samples->threads->list.items[weighted->thread], samples->trace);
     if (reader->refused || span_is(name, "samples"))
         return;
+    reader->profile->events.list.items[event].own_stacks = true;
     uint32_t stack = frame_tree_stack(&samples->frames, reader, weighted->sample.node);
     profile_add_sample(reader->profile, part, event,
                        (struct sample){weighted->sample.time, weighted->weight, .node = stack});

@@ -154,6 +154,7 @@ static bool is_shared(const struct adder *adder, size_t index) {
 
 // Ticks have no times, so lines take their samples from all over the run, and a window gets some of each.
 static void add_event(const struct adder *adder) {
+    adder->profile->events.list.items[adder->event].own_stacks = true;
     int64_t *offsets = NEW_ARRAY(int64_t, adder->count);
     struct id_map nodes = {0};
     VEC(int64_t) totals = {0}; // beside `nodes`
