@@ -1,5 +1,6 @@
 // Writes the selected costs, of any format, as one Callgrind dump with lines and calls.
 #include "prowl/base/jobs.h"
+#include "prowl/base/limits.h"
 #include "prowl/model/costs/graph_lines.h"
 #include "prowl/report/writers.h"
 
@@ -10,16 +11,32 @@ struct dump {
     struct text text; // not written yet
 };
 
-// There are millions, and printf would take longer than all the rest.
-static void add_number(struct text *text, const char *before, int64_t number) {
-    char digits[sizeof "-9223372036854775808"], *end = digits + sizeof digits, *at = end;
+enum { NUMBER_BYTES = sizeof " -9223372036854775808" };
+
+// Writes backwards from `end`, and returns the start. There are millions, and printf would take longer than
+// all the rest.
+static char *put_number(char *end, int64_t number) {
     uint64_t size = number < 0 ? -(uint64_t)number : (uint64_t)number;
     do
-        *--at = (char)('0' + size % 10);
+        *--end = (char)('0' + size % 10);
     while (size /= 10);
     if (number < 0)
-        *--at = '-';
+        *--end = '-';
+    return end;
+}
+
+static void add_number(struct text *text, const char *before, int64_t number) {
+    char digits[NUMBER_BYTES], *end = digits + sizeof digits;
     text_add(text, before);
+    text_add_span(text, span_between(put_number(end, number), end));
+}
+
+static void add_costs(struct text *text, const int64_t *costs, size_t count) {
+    char digits[LIMIT_EVENTS * NUMBER_BYTES], *end = digits + sizeof digits, *at = end;
+    while (count) {
+        at = put_number(at, costs[--count]);
+        *--at = ' ';
+    }
     text_add_span(text, span_between(at, end));
 }
 
@@ -63,8 +80,7 @@ static void add_block(struct dump *dump, uint32_t function, const graph_line_vec
             text_add(&dump->text, " 0");
         }
         add_number(&dump->text, "\n", line->line);
-        for (size_t column = 0; column < dump->columns.count; column++)
-            add_number(&dump->text, " ", line->costs[column]);
+        add_costs(&dump->text, line->costs, dump->columns.count);
     }
 }
 
@@ -117,7 +133,10 @@ void write_callgrind(FILE *out, const struct result *result, const struct query 
                      const struct report_request *request) {
     (void)query, (void)request;
     const struct profile *profile = result->profile;
-    const struct selection *selection = &result->selection;
+    // Only self costs and calls are written, and cycles change neither.
+    struct selection without_cycles = result->selection;
+    without_cycles.cycles = false;
+    const struct selection *selection = &without_cycles;
     struct dump dump = {profile, .files_named = NEW_ARRAY(bool, strings_count(&profile->strings)),
                         .objects_named = NEW_ARRAY(bool, strings_count(&profile->strings)),
                         .functions_named = NEW_ARRAY(bool, profile->functions.count)};
