@@ -75,7 +75,8 @@ static uint32_t resolve(struct name_table *table, const struct symbol *symbol, s
     uint32_t function = find_function(table, reader->profile, wanted, meaning);
     while (table->located.count <= function)
         VEC_PUSH(&table->located, false);
-    table->located.items[function] |= !symbol->guessed;
+    // A store alone, as a load would wait for the cache.
+    table->located.items[symbol->guessed ? FUNCTION_HIDDEN : function] = true;
     return function;
 }
 
@@ -103,13 +104,20 @@ void name_table_resolve(struct name_table *table, const struct symbols *symbols,
     }
 }
 
+static void mark_functions_with_costs(const struct graph *graph, bool *has_costs) {
+    VEC_EACH (const struct graph_batch, batch, &graph->batches) {
+        const struct cost_table *table = &batch->table;
+        for (size_t row = 0; row < table->count; row++)
+            for (size_t column = 0; column < COLUMN_COSTS + graph->events.count; column++)
+                has_costs[table->rows[row].function] |= cost_column_at(&table->columns[column], row) != 0;
+    }
+}
+
 static void correct_guesses(const struct name_table *table, struct profile *profile) {
     const id_vec *first_of_id = &table->first_of_id;
     bool *has_costs = NEW_ARRAY(bool, profile->functions.count);
     for (size_t part = profile->first.part; part < profile->parts.count; part++)
-        VEC_EACH (const struct graph_batch, batch, &profile->parts.items[part].graph->batches)
-            for (size_t row = 0; row < batch->table.count; row++)
-                has_costs[batch->table.rows[row].function] = true;
+        mark_functions_with_costs(profile->parts.items[part].graph, has_costs);
     uint32_t *with_costs = alloc_ids(first_of_id->count); // by the first function of an id
     for (uint32_t id = (uint32_t)first_of_id->count; id-- > 0;)
         if (first_of_id->items[id] && has_costs[id])
