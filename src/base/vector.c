@@ -3,8 +3,11 @@
 #include "prowl/base/hash.h"
 #include "prowl/base/vector_avx2.h"
 
+#include <stdlib.h>
+
 struct column_adder *column_adder_new(const struct column_rules *rules) {
-    struct column_adder *adder = NEW(struct column_adder);
+    struct column_adder *adder =
+        memset(alloc_block(sizeof *adder), 0, offsetof(struct column_adder, gatherings));
     adder->rules = *rules;
     for (char byte = 1; byte < 0x7f; byte++) {
         adder->starts_line[(int)byte] = strchr(rules->first_bytes, byte);
@@ -21,8 +24,6 @@ struct column_adder *column_adder_new(const struct column_rules *rules) {
 }
 
 void column_adder_free(struct column_adder *adder) {
-    if (adder)
-        VEC_FREE(&adder->gatherings);
     free(adder);
 }
 

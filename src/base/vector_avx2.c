@@ -144,8 +144,8 @@ static void learn_shape(struct column_adder *adder, uint64_t shape) {
                 (uint8_t)(end - 1 - place);
         start = end + 1;
     }
-    VEC_PUSH(&adder->gatherings, gathering);
-    adder->of_shape[shape] = (uint16_t)adder->gatherings.count;
+    adder->of_shape[shape] = ++adder->shape_count;
+    adder->gatherings[adder->shape_count] = gathering;
 }
 
 AVX2 ALWAYS_INLINE __m256i load_twice(const void *at) {
@@ -173,41 +173,63 @@ AVX2 ALWAYS_INLINE void empty_lanes(int64_t *sums, __m256i low_pairs, __m256i hi
     add_lanes(sums + 4, _mm256_extracti128_si256(low, 1), _mm256_extracti128_si256(high, 1));
 }
 
-// Takes lines of known shapes, in a loop without calls, and returns the first other one and its shape.
+// What the loop below keeps in registers.
+struct lanes {
+    __m256i in_labels, zeros, nines;
+    __m256i low_pairs, high_pairs;
+};
+
+// False unless the line's shape is known; `shape` is then set if it has one.
+AVX2 ALWAYS_INLINE bool add_known_shape(const struct column_adder *adder, struct lanes *lanes,
+                                        const char *line, uint64_t length, unsigned labels, uint64_t *shape) {
+    if (UNLIKELY(length >= 32))
+        return false;
+    if (UNLIKELY(!adder->starts_line[(uint8_t)*line]))
+        return is_ignored(adder, line);
+    __m256i bytes = load(line), values = _mm256_sub_epi8(bytes, lanes->zeros);
+    uint64_t spaces = mask_of(equal(bytes, ' '));
+    uint64_t others = ~(mask_of(_mm256_cmpeq_epi8(_mm256_min_epu8(values, lanes->nines), values)) | spaces);
+    uint64_t foreign =
+        others & ~(uint64_t)mask_of(_mm256_cmpeq_epi8(_mm256_shuffle_epi8(lanes->in_labels, bytes), bytes));
+    uint64_t ends = _bzhi_u64(spaces, length) | UINT64_C(1) << length;
+    uint64_t numbers_at = _tzcnt_u32((uint32_t)(labels == 2 ? _blsr_u64(ends) : ends)) + 1,
+             found = ends >> numbers_at;
+    if (UNLIKELY(_bzhi_u64(foreign | (spaces & spaces << 1), length) |
+                 _bzhi_u64(others, length) >> numbers_at | found / SHAPES))
+        return false;
+    if (UNLIKELY(!adder->of_shape[found])) {
+        *shape = found;
+        return false;
+    }
+    const struct gathering *gathering = &adder->gatherings[adder->of_shape[found]];
+    __m256i window = _mm256_sub_epi8(load_twice(line + numbers_at), lanes->zeros);
+    lanes->low_pairs = add_digit_pairs(lanes->low_pairs, window, gathering->digits[0]);
+    lanes->high_pairs = add_digit_pairs(lanes->high_pairs, window, gathering->digits[1]);
+    return true;
+}
+
+// Takes lines of known shapes, in a loop without calls, and returns the first other one. Each search for
+// newlines must wait for the one before, so it serves three lines.
 AVX2 ALWAYS_INLINE const char *add_known_shapes(const struct column_adder *adder, const char *line,
                                                 int64_t *sums, uint32_t *line_count, unsigned labels,
                                                 uint64_t *shape) {
-    const __m256i in_labels = load_twice(adder->labels_by_low_half), zeros = load_twice(adder->zeros),
-                  nines = load_twice(adder->nines);
-    const struct gathering *gatherings = adder->gatherings.items;
-    __m256i low_pairs = _mm256_setzero_si256(), high_pairs = low_pairs;
+    struct lanes lanes = {load_twice(adder->labels_by_low_half), load_twice(adder->zeros),
+                          load_twice(adder->nines), _mm256_setzero_si256(), _mm256_setzero_si256()};
     uint32_t count = 0;
-    for (*shape = SHAPES; count < LINES_IN_LANES; count++) {
-        __m256i bytes = load(line), values = _mm256_sub_epi8(bytes, zeros);
-        uint64_t length = _tzcnt_u32(mask_of(equal(bytes, '\n'))),
-                 counts = adder->starts_line[(uint8_t)*line];
-        uint64_t spaces = mask_of(equal(bytes, ' '));
-        uint64_t others = ~(mask_of(_mm256_cmpeq_epi8(_mm256_min_epu8(values, nines), values)) | spaces);
-        uint64_t foreign =
-            others & ~(uint64_t)mask_of(_mm256_cmpeq_epi8(_mm256_shuffle_epi8(in_labels, bytes), bytes));
-        // An ignored line counts as an empty one, which takes no branch.
-        uint64_t used = length * counts, ends = _bzhi_u64(spaces, used) | UINT64_C(1) << used;
-        uint64_t numbers_at = _tzcnt_u32((uint32_t)(labels == 2 ? _blsr_u64(ends) : ends)) + 1,
-                 found = ends >> numbers_at;
-        if (UNLIKELY(_bzhi_u64(foreign | (spaces & spaces << 1) | others >> numbers_at << numbers_at, used) ||
-                     !(counts | is_ignored(adder, line)) || length == 32 || found >= SHAPES))
-            break;
-        if (UNLIKELY(!adder->of_shape[found])) {
-            *shape = found;
-            break;
+    *shape = SHAPES;
+    for (bool known = true; known && count + 3 <= LINES_IN_LANES;) {
+        uint64_t newlines = mask_of(equal(load(line), '\n')) | (uint64_t)mask_of(equal(load(line + 32), '\n'))
+                                                                   << 32;
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++, count++) {
+            uint64_t length = _tzcnt_u64(newlines);
+            if (!(known = add_known_shape(adder, &lanes, line, length, labels, shape)))
+                break;
+            line += length + 1;
+            newlines >>= length + 1;
         }
-        const struct gathering *gathering = &gatherings[adder->of_shape[found] - 1];
-        __m256i window = _mm256_sub_epi8(load_twice(line + numbers_at), zeros);
-        low_pairs = add_digit_pairs(low_pairs, window, gathering->digits[0]);
-        high_pairs = add_digit_pairs(high_pairs, window, gathering->digits[1]);
-        line += length + 1;
     }
-    empty_lanes(sums, low_pairs, high_pairs);
+    empty_lanes(sums, lanes.low_pairs, lanes.high_pairs);
     *line_count += count;
     return line;
 }

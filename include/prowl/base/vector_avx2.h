@@ -3,7 +3,7 @@
 #ifndef PROWL_BASE_VECTOR_AVX2_H
 #define PROWL_BASE_VECTOR_AVX2_H
 
-#include "prowl/base/vec.h"
+#include "prowl/base/alloc.h"
 #include "prowl/base/vector.h"
 
 #include <endian.h>
@@ -13,6 +13,9 @@ extern const struct vector_routines vector_avx2;
 
 // The numbers of most lines fit in a window of 16 bytes. Where its spaces and its end lie is its shape.
 enum { WINDOW = 16, SHAPES = 2 << WINDOW, LANE_DIGITS = 4, NO_BYTE = 0x80 };
+
+// More than there are without two spaces in a row.
+enum { REGULAR_SHAPES = 8192 };
 
 // For one shape: where in the window the last four digits of each number are, and the four before them.
 struct gathering {
@@ -25,8 +28,9 @@ struct column_adder {
     uint32_t ignored[2];
     // Vectors that a loop keeps in registers. Given constants, GCC would make them anew for every line.
     char labels_by_low_half[16], zeros[16], nines[16];
-    VEC(struct gathering) gatherings;
-    uint16_t of_shape[SHAPES]; // 1 plus its place in `gatherings`; 0 until a regular line has had it
+    uint16_t shape_count;
+    uint16_t of_shape[SHAPES]; // its place in `gatherings`; 0 until a regular line has had it
+    _Alignas(64) struct gathering gatherings[REGULAR_SHAPES];
 };
 
 enum { SHORTEST_HEAD = 16, LONGEST_HEAD = 48 };
