@@ -71,19 +71,31 @@ static bool is_timed(struct perf_stamp stamp) {
     return stamp.time && stamp.time <= LIMIT_TIME;
 }
 
+static const struct last_sample *follow_thread(struct perf_collector *collector, struct perf_stamp stamp) {
+    struct sampling *sampling = &collector->sampling;
+    struct perf_thread *thread = perf_tasks_thread(&collector->tasks, stamp.tid);
+    struct last_sample *last = &thread->last;
+    if (last->is_known && last->name == thread->name && last->pid == stamp.pid && last->cpu == stamp.cpu)
+        return last;
+    struct span comm = strings_span(&sampling->reader->profile->strings, thread->name);
+    *last = (struct last_sample){true, thread->name, stamp.pid, stamp.cpu,
+                                 .part = sampling_thread(sampling, stamp.tid, stamp.pid, comm)};
+    last->labels = sampling_labels(sampling, comm, stamp.pid, stamp.cpu);
+    return last;
+}
+
 static void add_parsed(struct perf_collector *collector, const struct perf_sample *sample,
                        struct span deferred) {
     struct sampling *sampling = &collector->sampling;
     struct perf_stamp stamp = sample->stamp;
-    string_id name = perf_tasks_thread(&collector->tasks, stamp.tid)->name;
-    struct span comm = strings_span(&sampling->reader->profile->strings, name);
+    const struct last_sample *last = follow_thread(collector, stamp);
     struct waiting_sample waiting = {
-        .sample = {.time = is_timed(stamp) ? (int64_t)stamp.time : SAMPLE_NO_TIME,
-                   .labels = sampling_labels(sampling, comm, stamp.pid, stamp.cpu)},
-        .part = sampling_thread(sampling, stamp.tid, stamp.pid, comm)};
+        .sample = {.time = is_timed(stamp) ? (int64_t)stamp.time : SAMPLE_NO_TIME, .labels = last->labels},
+        .part = last->part};
     if (is_timed(stamp))
         extent_include(&sampling->extent, waiting.sample.time);
     perf_walk_sample(&collector->walk, sample, perf_tasks_space(&collector->tasks, stamp.pid), deferred);
+    sampling->has_stacks |= sample->ip || sample->chain.length;
     if (sample->counts.length)
         add_counts(collector, waiting, sample);
     else

@@ -49,7 +49,7 @@ static bool read_running(struct perf_kernel *kernel) {
     return kernel->is_running;
 }
 
-static void load(struct perf_kernel *kernel) {
+void perf_kernel_load(struct perf_kernel *kernel) {
     if (kernel->is_loaded)
         return;
     kernel->is_loaded = true;
@@ -63,14 +63,14 @@ static void load(struct perf_kernel *kernel) {
 }
 
 const char *perf_kernel_name(struct perf_kernel *kernel, uint64_t address) {
-    load(kernel);
+    perf_kernel_load(kernel);
     if (!kernel->kallsyms.anchor)
         return "";
     return named_ranges_find(&kernel->kallsyms.names, address - kernel->anchor + kernel->kallsyms.anchor);
 }
 
 uint64_t perf_kernel_module_start(struct perf_kernel *kernel, struct span path, struct span build_id) {
-    load(kernel);
+    perf_kernel_load(kernel);
     if (kernel->is_running && build_id.length && !is_running_build(path, build_id))
         return 0;
     return kallsyms_module_start(&kernel->kallsyms, path);

@@ -1,14 +1,32 @@
 #include "prowl/read/perf/locations.h"
 
+#include "prowl/base/parallel.h"
+
 void perf_locations_init(struct perf_locations *locations, const struct perf_setup *setup) {
     *locations = (struct perf_locations){0};
     perf_objects_init(&locations->objects, setup);
-    perf_locations_intern(locations, 0, 0, false);
+    perf_locations_intern(locations, (struct location){0});
+    VEC_PUSH(&locations->named.starts, 0);
 }
 
-uint32_t perf_locations_add(struct perf_locations *locations, struct location location, uint64_t hash) {
+static uint64_t hash_of(struct location location) {
+    return hash_mix((uint64_t)location.object << 40, location.offset);
+}
+
+void perf_locations_expect(const struct perf_locations *locations, struct location location) {
+    hash_index_prefetch(&locations->indexes[location.returns], hash_of(location));
+}
+
+uint32_t perf_locations_intern(struct perf_locations *locations, struct location location) {
+    struct hash_index *index = &locations->indexes[location.returns];
+    uint64_t hash = hash_of(location);
+    struct hash_probe probe = hash_index_probe(index, hash);
+    for (uint32_t id; (id = hash_probe_next(&probe)) != NO_ID;)
+        if (locations->list.items[id].offset == location.offset &&
+            locations->list.items[id].object == location.object)
+            return id;
     uint32_t id = (uint32_t)locations->list.count;
-    hash_index_add(&locations->index, hash, id);
+    hash_index_add(index, hash, id);
     VEC_PUSH(&locations->list, location);
     return id;
 }
@@ -43,35 +61,54 @@ void perf_locations_open_files(struct perf_locations *locations) {
     id_map_free(&seen);
 }
 
+static void resolve_files(void *symbolizer) {
+    symbolizer_resolve(symbolizer);
+}
+
+static void load_kernel(void *kernel) {
+    perf_kernel_load(kernel);
+}
+
 void perf_locations_resolve(struct perf_locations *locations) {
     struct perf_objects *objects = &locations->objects;
-    if (locations->resolved_count == locations->list.count)
+    struct location_frames *named = &locations->named;
+    size_t first = named->starts.count - 1, count = locations->list.count - first;
+    if (!count)
         return;
-    locations->opened_count = locations->resolved_count; // a JIT compiler may have listed more since
+    locations->opened_count = first; // a JIT compiler may have listed more since
     perf_locations_open_files(locations);
-    for (size_t id = locations->resolved_count; id < locations->list.count; id++) {
-        struct location *location = &locations->list.items[id];
-        uint32_t file = perf_objects_file(objects, location->object);
-        location->is_symbolized = file != NO_ID;
-        location->resolved =
-            file != NO_ID
-                ? symbolizer_add(objects->symbolizer, file, location->offset, location->returns)
-                : perf_objects_frame(objects, location->object, location->offset, location->returns);
+    const struct location *added = locations->list.items + first;
+    uint32_t *symbolized = alloc_ids(count);
+    bool has_kernel = false;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t file = perf_objects_file(objects, added[i].object);
+        has_kernel |= objects->list.items[added[i].object].kind == OBJECT_KIND_KERNEL;
+        if (file != NO_ID)
+            symbolized[i] = symbolizer_add(objects->symbolizer, file, added[i].offset, added[i].returns);
     }
-    symbolizer_resolve(objects->symbolizer);
-    for (; locations->resolved_count < locations->list.count; locations->resolved_count++) {
-        struct location *location = &locations->list.items[locations->resolved_count];
-        struct frame_run run = perf_locations_frames(locations, (uint32_t)locations->resolved_count);
-        if (run.count == 1) { // spares a look-up each time
-            location->resolved = run.frames[0];
-            location->is_symbolized = false;
-        }
+    if (has_kernel && !objects->kernel.is_loaded) // which takes the kernel a tenth of a second
+        parallel_pair((struct task){resolve_files, objects->symbolizer},
+                      (struct task){load_kernel, &objects->kernel}, SIZE_MAX);
+    else
+        resolve_files(objects->symbolizer);
+    for (size_t i = 0; i < count; i++) {
+        if (symbolized[i] == NO_ID)
+            VEC_PUSH(&named->frames,
+                     perf_objects_frame(objects, added[i].object, added[i].offset, added[i].returns));
+        else
+            for (struct frame_run run = symbolizer_frames(objects->symbolizer, symbolized[i]); run.count--;)
+                VEC_PUSH(&named->frames, run.frames[run.count]);
+        VEC_PUSH(&named->starts, (uint32_t)named->frames.count);
     }
+    free(symbolized);
 }
 
 void perf_locations_free(struct perf_locations *locations) {
     perf_objects_free(&locations->objects);
     VEC_FREE(&locations->list);
-    hash_index_free(&locations->index);
+    hash_index_free(&locations->indexes[false]);
+    hash_index_free(&locations->indexes[true]);
     VEC_FREE(&locations->rules);
+    VEC_FREE(&locations->named.starts);
+    VEC_FREE(&locations->named.frames);
 }

@@ -4,6 +4,7 @@
 
 // Above the longest record that the kernel writes.
 enum { BLOCK_BYTES = 256 << 10 };
+enum { PREFETCH_AHEAD = 4, PREFETCH_BYTES = 320, CACHE_LINE_BYTES = 64 };
 
 static void start_block(struct perf_order *order) {
     if (order->blocks.count && !order->blocks.items[order->filling].waiting) {
@@ -45,6 +46,11 @@ bool perf_order_take(struct perf_order *order, struct perf_record *record) {
                     order->queue.count * sizeof *order->queue.items);
         order->next = 0;
         return false;
+    }
+    if (order->next + PREFETCH_AHEAD < order->queue.count) {
+        const struct queued_record *soon = &order->queue.items[order->next + PREFETCH_AHEAD];
+        for (size_t at = 0; at < MIN(soon->length, PREFETCH_BYTES); at += CACHE_LINE_BYTES)
+            __builtin_prefetch(order->blocks.items[soon->block].bytes + soon->offset + at);
     }
     const struct queued_record *queued = &order->queue.items[order->next++];
     struct order_block *block = &order->blocks.items[queued->block];

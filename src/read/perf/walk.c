@@ -23,10 +23,11 @@ struct walker {
     struct perf_walk *walk;
     const struct perf_sample *sample;
     const struct address_space *user, *space;
-    unsigned mode;       // whose space that is
-    bool repeats_ip;     // the next address of the sample's own mode is the sampled one again
-    bool is_interrupted; // the next address is not a return address
-    size_t user_start;   // where the user's part of the stack begins
+    unsigned mode;        // whose space that is
+    bool repeats_ip;      // the next address of the sample's own mode is the sampled one again
+    bool is_interrupted;  // the next address is not a return address
+    struct location leaf; // interned last, as that mostly misses the processor's cache
+    size_t user_start;    // where the user's part of the stack begins
 };
 
 static void enter_mode(struct walker *walker, unsigned mode) {
@@ -41,12 +42,11 @@ static void enter_mode(struct walker *walker, unsigned mode) {
 }
 
 // A profile's callers all have return addresses, so an interrupted one is given the address after its own.
-static uint32_t locate(const struct walker *walker, uint64_t instruction, bool is_caller) {
+static struct location locate(const struct walker *walker, uint64_t instruction, bool is_caller) {
     const struct mapping *mapping = address_space_find(walker->space, instruction);
-    return mapping
-               ? perf_locations_intern(walker->walk->locations, mapping->object,
-                                       instruction - mapping->start + mapping->offset + is_caller, is_caller)
-               : LOCATION_UNKNOWN;
+    return mapping ? (struct location){instruction - mapping->start + mapping->offset + is_caller,
+                                       mapping->object, is_caller}
+                   : (struct location){0};
 }
 
 ALWAYS_INLINE uint32_t locate_caller(const struct walker *walker, uint64_t instruction) {
@@ -54,7 +54,9 @@ ALWAYS_INLINE uint32_t locate_caller(const struct walker *walker, uint64_t instr
     struct recent_caller *recent =
         &walker->walk->recent[(instruction + version) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - RECENT_BITS)];
     if (UNLIKELY(recent->instruction != instruction || recent->version != version))
-        *recent = (struct recent_caller){instruction, version, locate(walker, instruction, true)};
+        *recent = (struct recent_caller){
+            instruction, version,
+            perf_locations_intern(walker->walk->locations, locate(walker, instruction, true))};
     return recent->location;
 }
 
@@ -67,8 +69,13 @@ ALWAYS_INLINE void push(struct walker *walker, uint64_t address) {
         if (walker->mode == walker->sample->mode)
             return;
     }
-    uint32_t location =
-        stack->count ? locate_caller(walker, instruction) : locate(walker, instruction, false);
+    uint32_t location = LOCATION_UNKNOWN;
+    if (UNLIKELY(!stack->count)) {
+        walker->leaf = locate(walker, instruction, false);
+        perf_locations_expect(walker->walk->locations, walker->leaf);
+    } else {
+        location = locate_caller(walker, instruction);
+    }
     if (UNLIKELY(stack->count == stack->capacity))
         VEC_RESERVE(stack, stack->count + 1);
     stack->items[stack->count++] = location;
@@ -134,7 +141,9 @@ static bool find_machine(const struct walker *walker, enum unwind_machine *machi
 
 static enum unwind_outcome step(struct walker *walker, struct unwind_cursor *cursor) {
     struct perf_walk *walk = walker->walk;
-    return unwind_step(cursor, perf_locations_rule(walk->locations, *VEC_LAST(&walk->stack)));
+    uint32_t location = walk->stack.count == 1 ? perf_locations_intern(walk->locations, walker->leaf)
+                                               : *VEC_LAST(&walk->stack);
+    return unwind_step(cursor, perf_locations_rule(walk->locations, location));
 }
 
 static bool unwind(struct walker *walker) {
@@ -206,6 +215,9 @@ void perf_walk_sample(struct perf_walk *walk, const struct perf_sample *sample,
         follow_calls(&walker, chain);
     else if (!sample->registers.length || (chain.rest.length && !sample->stack.length) || !unwind(&walker))
         follow_frame_pointers(&walker, chain);
+    if (!walk->stack.count)
+        VEC_PUSH(&walk->stack, LOCATION_UNKNOWN);
+    walk->stack.items[0] = perf_locations_intern(walk->locations, walker.leaf);
 }
 
 // As a percentage; 0 unless it is worth a note.

@@ -1,5 +1,6 @@
 // Samples that wait for their locations to be named. Of each stack only what differs from the thread's
-// previous one is kept, and looked up in the profile.
+// previous one is kept, and looked up in the profile; for a full batch that runs beside the decoding of the
+// next, so nothing else may touch the profile's stacks before `perf_batch_flush`.
 #ifndef PROWL_READ_PERF_BATCH_H
 #define PROWL_READ_PERF_BATCH_H
 
@@ -12,26 +13,35 @@ struct waiting_sample {
     uint32_t shared, depth; // of its stack; the batch sets them
 };
 
-// Both outermost first.
-struct previous_stack {
-    id_vec locations; // of the last sample added
-    id_vec nodes;     // of the last one flushed, by location
+struct waiting_samples {
+    VEC(struct waiting_sample) list;
+    id_vec unshared; // locations, outermost first, for one sample after another
+};
+
+struct node_job {
+    struct job job;
+    struct stacks *stacks;
+    const struct location_frames *frames;
+    struct waiting_samples samples;
+    VEC(id_vec) previous; // by part: the node at each location of its last stack
 };
 
 // Start one as `{.locations = locations, .sampling = sampling}`.
 struct perf_batch {
     struct perf_locations *locations;
     struct sampling *sampling;
-    VEC(struct previous_stack) previous; // by part
-    VEC(struct waiting_sample) samples;
-    id_vec unshared; // locations, for one sample after another
+    struct waiting_samples samples;
+    VEC(id_vec) previous; // by part: the locations of its last stack
+    struct node_job nodes;
+    struct job_queue *queue; // NULL until a batch is full
 };
 
-// `stack` has locations, innermost first. A full batch is flushed.
+// `stack` has at least one location, innermost first.
 void perf_batch_add(struct perf_batch *batch, const id_vec *stack, struct waiting_sample waiting);
-// Adds the samples to the profile.
+// Adds all samples to the profile.
 void perf_batch_flush(struct perf_batch *batch);
-// Of a batch that has been flushed, once the profile's nodes are numbered anew.
+
+// Both of a batch that has been flushed; the first once the profile's nodes are numbered anew.
 void perf_batch_forget_nodes(struct perf_batch *batch);
 void perf_batch_free(struct perf_batch *batch);
 

@@ -17,6 +17,8 @@ struct perf_kernel {
     struct kallsyms kallsyms;
 };
 
+// Reads the list, unless that has been tried. It changes nothing but `kernel`.
+void perf_kernel_load(struct perf_kernel *kernel);
 // Empty if there is none.
 const char *perf_kernel_name(struct perf_kernel *kernel, uint64_t address);
 // What to add to an offset in a module for `named_ranges_find` in `kallsyms`; 0 if its names are unknown.

@@ -4,7 +4,16 @@
 
 #include "prowl/read/perf/objects.h"
 
+// What a thread's last sample had, and what was made of that.
+struct last_sample {
+    bool is_known;
+    string_id name;
+    int32_t pid, cpu;
+    uint32_t part, labels;
+};
+
 struct perf_thread {
+    struct last_sample last;
     string_id name;   // in the profile
     byte_vec waiting; // samples, each after its header, whose stacks the kernel has yet to complete
 };

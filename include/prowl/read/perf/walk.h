@@ -17,7 +17,7 @@ struct walk_tally {
 struct perf_walk {
     struct perf_locations *locations;
     const struct address_space *kernel;
-    id_vec stack; // locations, innermost first
+    id_vec stack; // locations, innermost first; never empty
     struct walk_tally tally;
     struct recent_caller *recent; // a cache, by address
 };
