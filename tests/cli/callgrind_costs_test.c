@@ -100,6 +100,18 @@ TEST(hiding_a_hub_between_thousands_of_functions_keeps_the_total) {
                         "11234\n");
 }
 
+// In the first part `shared` is all a's; in the second, a's call has a quarter of its cost.
+TEST(each_part_shares_out_its_own_hidden_cost) {
+    const char *file = scratch_file(
+        "parts", "part: 1\nevents: A\n" FUNCTION(a, 1) CALL(shared, 1, 10)
+                     FUNCTION(shared, 10) "part: 2\nevents: A\n" FUNCTION(b, 5) CALL(shared, 1, 30)
+                         FUNCTION(a, 2) CALL(shared, 1, 10) FUNCTION(shared, 32) CALL(leaf, 1, 8)
+                             FUNCTION(leaf, 8) "part: 3\nevents: A\n" FUNCTION(b, 5));
+    assert_string_equal(
+        REPORT("function_self function_inclusive", "--report=parts", "-f", "a", "--hide", "shared", file),
+        "11|11\n10|12\n0|0\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cycle_sums_its_members_and_the_calls_from_outside),
@@ -113,6 +125,7 @@ int main(void) {
         cmocka_unit_test(a_hidden_cycle_goes_to_its_callers_whole),
         cmocka_unit_test(hidden_cost_without_a_visible_caller_has_a_row_of_its_own),
         cmocka_unit_test(hiding_a_hub_between_thousands_of_functions_keeps_the_total),
+        cmocka_unit_test(each_part_shares_out_its_own_hidden_cost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
