@@ -17,20 +17,13 @@ static void mark_paths(struct breakdown *breakdown) {
     }
 }
 
-static bool hides_functions(const struct costs *costs) {
-    for (size_t id = 0; costs->shown_as && id < costs->profile->functions.count; id++)
-        if (costs->shown_as[id] == NO_ID)
-            return true;
-    return false;
-}
-
 void breakdown_init(struct breakdown *breakdown, const struct costs *costs, const struct selection *selection,
                     uint32_t function) {
     *breakdown = (struct breakdown){costs, selection, function, .kept = stack_filter_paths(costs, selection)};
-    if (function != NO_ID)
-        mark_paths(breakdown);
-    if (function != NO_ID && !hides_functions(costs))
-        breakdown->in_graph = graph_function_new(costs, function);
+    if (function == NO_ID)
+        return;
+    mark_paths(breakdown);
+    breakdown->in_graph = graph_function_new(costs, function);
 }
 
 static void add_stacks(const struct breakdown *breakdown, const struct event *event, uint32_t part,
@@ -50,23 +43,6 @@ static void add_stacks(const struct breakdown *breakdown, const struct event *ev
     *overflow |= walk.overflowed;
 }
 
-// The long way, for when hiding has changed the graph.
-static struct function_cost cost_in_changed_graph(const struct breakdown *breakdown,
-                                                  const struct event *event, uint32_t only, bool *overflow) {
-    const struct profile *profile = breakdown->costs->profile;
-    struct selection graphs = *breakdown->selection;
-    graphs.active.items = NEW_ARRAY(bool, profile->parts.count);
-    for (uint32_t part = 0; part < profile->parts.count; part++)
-        graphs.active.items[part] = profile->parts.items[part].graph &&
-                                    (only == NO_ID ? breakdown->selection->active.items[part] : part == only);
-    struct costs *costs = costs_compute_sum(&graphs, event, PROFILE_OWN);
-    struct function_cost cost = costs->functions[breakdown->function];
-    *overflow |= costs->overflowed;
-    costs_free(costs);
-    free(graphs.active.items);
-    return cost;
-}
-
 struct breakdown_cost breakdown_of_sum(const struct breakdown *breakdown, const struct event *event,
                                        uint32_t part, bool *overflow) {
     const struct costs *costs = breakdown->costs;
@@ -84,10 +60,8 @@ struct breakdown_cost breakdown_of_sum(const struct breakdown *breakdown, const 
             add_stacks(breakdown, event, *id, &sum, overflow);
     }
     if (has_graph && breakdown->function != NO_ID) {
-        struct function_cost cost = breakdown->in_graph
-                                        ? graph_function_cost(breakdown->in_graph, parts, event,
-                                                              breakdown->selection->cycles, overflow)
-                                        : cost_in_changed_graph(breakdown, event, part, overflow);
+        struct function_cost cost =
+            graph_function_cost(breakdown->in_graph, parts, event, breakdown->selection->cycles, overflow);
         checked_add(&sum.self, cost.self, overflow);
         checked_add(&sum.inclusive, cost.inclusive, overflow);
     }

@@ -25,7 +25,7 @@ struct occurrences occurrences_find(const struct costs *costs, uint32_t function
         for (size_t source = 0; walk_next(&walk);) {
             if (!holds[costs->profile->stacks.nodes.items[walk.node].path])
                 continue;
-            if (source != walk.source)
+            if (source != walk.source || !occurrences.lists.count)
                 VEC_RESIZE(&occurrences.lists, occurrences.lists.count + 1);
             source = walk.source;
             add_extent(VEC_LAST(&occurrences.lists), &walk);

@@ -10,7 +10,7 @@ struct breakdown {
     uint32_t function;
     // By call path: whether it passes the filters, and whether it ends in, or holds, the function.
     bool *kept, *ends_in, *holds;
-    struct graph_function *in_graph; // NULL if functions are hidden
+    struct graph_function *in_graph;
 };
 
 struct breakdown_cost {
