@@ -14,14 +14,6 @@ static void own_index(struct hash_index *index) {
     index->slots = duplicate(index->slots, index->mask + 1, sizeof *index->slots);
 }
 
-static void own_strings(struct strings *pool) {
-    OWN_VEC(&pool->spans);
-    own_index(&pool->index);
-    pool->bytes = (struct arena){0};
-    VEC_EACH (struct span, span, &pool->spans)
-        span->data = arena_copy(&pool->bytes, *span);
-}
-
 static void own_part(struct part *part, struct arena *graph_bytes) {
     part->graph = part->graph ? graph_copy(part->graph, graph_bytes) : NULL;
     OWN_VEC(&part->series);
@@ -60,8 +52,8 @@ static void own_timeline(struct profile *profile) {
 struct profile *snapshot_of(const struct profile *profile) {
     struct profile *copy = NEW(struct profile);
     *copy = *profile;
-    own_strings(&copy->strings);
-    own_strings(&copy->labels.packed);
+    copy->strings = strings_copy(&profile->strings);
+    copy->labels.packed = strings_copy(&profile->labels.packed);
     OWN_VEC(&copy->functions);
     OWN_VEC(&copy->first_of_name);
     own_index(&copy->function_index);

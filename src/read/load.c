@@ -121,7 +121,7 @@ static void read_descriptor(struct reader *reader, const struct load_request *re
     struct publisher *publisher = reader->publisher;
     publisher_begin_file(publisher, !recording.modified, !recording.modified && !request->needs_times);
     reader->input = input_from_pipe(descriptor, reader->name, reader->diagnostics, reader->progress,
-                                    publisher->listener.take ? can_be_shown : NULL);
+                                    publisher->listener.take || request->source.open ? can_be_shown : NULL);
     read_input(reader, recording, leniency);
 }
 
@@ -223,11 +223,16 @@ struct profile *load_profile(const struct load_request *request, struct diagnost
     if (!request->baselines.count)
         publisher.listener = request->listener;
     struct reader reader = begin(request->tuning, diagnostics, progress ? progress : &unwatched);
+    if (request->earlier) {
+        strings_free(&reader.profile->strings);
+        reader.profile->strings = strings_copy(&request->earlier->strings);
+    }
     reader.paths = request->paths ? request->paths : &no_paths;
     reader.publisher = &publisher;
     located_files files[2] = {0};
     bool located = locate_both(request, files, diagnostics);
-    uint64_t total = reader.progress->total = request->source.open ? 0 : total_bytes(files);
+    uint64_t total = request->source.open ? 0 : total_bytes(files);
+    reader.progress->total = total;
     reader.profile->without_places =
         request->without_places || (request->places_later && total >= PLACES_LATER_BYTES);
     if (located && request->source.open)

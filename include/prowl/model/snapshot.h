@@ -4,7 +4,7 @@
 
 #include "prowl/model/profile.h"
 
-// It has the same ids and shares no memory. It is yet to be finished, and takes no new stacks.
+// It has the same ids and shares nothing that changes. It is yet to be finished, and takes no new stacks.
 struct profile *snapshot_of(const struct profile *profile);
 
 #endif

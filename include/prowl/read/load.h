@@ -17,6 +17,8 @@ struct load_request {
     string_vec baselines;
     struct load_source source; // if it has an `open`, it takes the place of `names`
     string_vec left_out;       // files that count only if named, however their paths are spelled
+    // A load of the same files, whose names are shared; it must outlast the start of this one. May be NULL.
+    const struct profile *earlier;
     struct read_tuning tuning;
     const struct code_paths *paths; // where binaries are; NULL for only the usual places
     struct listener listener;       // gets snapshots meanwhile, unless there is a baseline

@@ -27,8 +27,8 @@ void reader_publish(struct reader *reader, struct growth growth);
 // Whether that would do anything now, for a reader that has work to do before it.
 bool reader_is_due(const struct reader *reader, struct growth growth);
 
-// What was read so far. It shares nothing with the load; the ids of functions, frames and events mean the
-// same in later ones and at the end.
+// What was read so far. It shares nothing mutable with the load; the ids of functions, frames and events mean
+// the same in later ones and at the end.
 struct snapshot {
     struct profile *profile; // finished
     struct diagnostics diagnostics;
