@@ -134,7 +134,7 @@ static bool ask_for_less(struct perf_event_attr *attribute, int error) {
     if (error == ESRCH || error == EMFILE)
         return false;
     if ((error == EACCES || error == EPERM) && !attribute->exclude_kernel) {
-        attribute->exclude_kernel = attribute->exclude_hv = 1;
+        attribute->exclude_kernel = attribute->exclude_hv = attribute->exclude_callchain_kernel = 1;
     } else if (error == EINVAL && attribute->build_id) { // before Linux 5.12
         attribute->build_id = 0;
     } else if (attribute->type == PERF_TYPE_HARDWARE) {
