@@ -35,7 +35,7 @@ static bool add_demangled(struct text *out, const char *symbol, int options) {
 static size_t symbol_length(struct span name) {
     size_t length = 0;
     while (length < name.length && (is_letter(name.data[length]) || is_digit(name.data[length]) ||
-                                    memchr("_$.", name.data[length], 3)))
+                                    (name.data[length] && strchr("_$.", name.data[length]))))
         length++;
     // Folded stacks mark the kind of a frame as in "_[k]".
     return length - span_starts_with(span_from(name, length - 1), "_[");

@@ -37,8 +37,9 @@ static void add_by_id(string_vec *paths, const char *root, const char *below, co
 
 static void add_from_perf_cache(string_vec *paths, const struct finder *finder, const char *id,
                                 const char *ending) {
-    char padded[PERF_ID_DIGITS + 1] = {0};
-    memcpy(memset(padded, '0', PERF_ID_DIGITS), id, MIN(strlen(id), PERF_ID_DIGITS));
+    char padded[PERF_ID_DIGITS + 1] = "";
+    for (size_t i = 0, length = strlen(id); i < PERF_ID_DIGITS; i++)
+        padded[i] = *(i < length ? &id[i] : "0");
     const char *const ids[] = {id, padded};
     for (size_t i = 0; id[0] && i < (strcmp(id, padded) ? 2U : 1U); i++) {
         add_by_id(paths, getenv("PERF_BUILDID_DIR"), "", ids[i], ending);

@@ -14,7 +14,7 @@ static uint8_t rank_of(const GElf_Sym *entry, const char *name) {
 
 static bool names_code(const GElf_Sym *entry, const char *name) {
     unsigned type = GELF_ST_TYPE(entry->st_info);
-    if (!name || !name[0] || entry->st_shndx == SHN_UNDEF)
+    if (!name[0] || entry->st_shndx == SHN_UNDEF)
         return false;
     // Labels such as "$x" and ".L3" are the assembler's own, and hidden ones are notes of the compiler.
     if (type == STT_NOTYPE)
@@ -52,7 +52,7 @@ bool symbol_table_read(struct symbol_table *table, const struct elf_file *file, 
     for (int i = 0; gelf_getsym(data, i, &entry); i++) {
         const char *name = elf_strptr(file->elf, section.header.sh_link, entry.st_name);
         is_whole &= name != NULL;
-        if (names_code(&entry, name))
+        if (name && names_code(&entry, name))
             add_symbol(table, file, &entry, name, shift);
     }
     if (!is_whole)

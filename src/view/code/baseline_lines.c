@@ -106,20 +106,21 @@ void align_baseline_lines(struct annotation *annotation) {
     struct id_map files = {0}, base_files = {0};
     VEC_EACH (const struct place_cost, placed, &annotation->place_costs[SIDE_CURRENT].list)
         id_map_intern(&files, placed->place.file);
-    VEC(struct pairing) pairings = {0};
     VEC_EACH (const struct place_cost, placed, &base->list)
-        if (id_map_intern(&base_files, placed->place.file) == pairings.count)
-            VEC_PUSH(&pairings, pair_file(annotation, &files, placed->place.file));
+        id_map_intern(&base_files, placed->place.file);
+    struct pairing *pairings = NEW_ARRAY(struct pairing, base_files.count);
+    for (size_t i = 0; i < base_files.count; i++)
+        pairings[i] = pair_file(annotation, &files, (string_id)base_files.keys[i]);
     VEC_EACH (struct place_cost, placed, &base->list) {
         struct place *place = &placed->place;
-        const struct pairing *pairing = &pairings.items[id_map_find(&base_files, place->file)];
+        const struct pairing *pairing = &pairings[id_map_find(&base_files, place->file)];
         place->file = pairing->after;
         if (place->line && pairing->lines)
             place->line = place->line <= pairing->lines->count ? pairing->lines->items[place->line - 1] : 0;
         else if (place->line)
             place->line = (uint32_t)(place->line + pairing->shift);
     }
-    VEC_FREE(&pairings);
+    free(pairings);
     id_map_free(&base_files);
     id_map_free(&files);
 }

@@ -92,7 +92,7 @@ struct code_cache *code_cache_new(const struct profile *profile) {
         bool baseline = profile->recordings.items[build->recording].baseline;
         uint32_t id =
             id_map_intern(&code->built, id_pair(baseline ? PROFILE_BASELINE : PROFILE_OWN, build->object));
-        if (id == code->build_ids.count)
+        if (id >= code->build_ids.count)
             VEC_PUSH(&code->build_ids, build->id);
         else if (code->build_ids.items[id] != build->id)
             code->build_ids.items[id] = NO_ID;
