@@ -11,6 +11,7 @@
 //     void prowl_section_begin(const char *name)    The name is not copied.
 //     void prowl_section_end(void)                  Ends this thread's innermost section.
 //
+// A section keeps the file and line where it begins.
 // Any thread may call any of them. Those that can fail return 0, or -1 with `errno` set.
 // Names that end in an underscore are private.
 #ifndef PROWL_SECTIONS_H
@@ -100,6 +101,9 @@ struct prowl_sections_thread_ {
 PROWL_SECTIONS_SHARED_ struct prowl_sections_buffer_ *prowl_sections_buffer1_;
 PROWL_SECTIONS_SHARED_ int prowl_sections_recording1_;
 PROWL_SECTIONS_SHARED_ __thread struct prowl_sections_thread_ prowl_sections_thread1_;
+// "FILE:LINE" for each record, or NULL. It lies beside the buffer so that code built with a header from
+// before it existed can still share the recording.
+PROWL_SECTIONS_SHARED_ const char **prowl_sections_places1_;
 // NOLINTEND(misc-definitions-in-headers)
 
 // Recording
@@ -131,8 +135,19 @@ __attribute__((cold)) static inline int prowl_sections_claim_(struct prowl_secti
     return 1;
 }
 
-static inline void prowl_sections_open_(struct prowl_sections_thread_ *thread, const char *name) {
+// NULL if the buffer has no places.
+static inline const char **prowl_sections_place_(const struct prowl_sections_record_ *record) {
+    const char **places = __atomic_load_n(&prowl_sections_places1_, __ATOMIC_ACQUIRE);
+    // They begin where the chunks end, and run the other way.
+    return places ? places + (size_t)((const char *)places - (const char *)record) / sizeof *record : NULL;
+}
+
+static inline void prowl_sections_open_(struct prowl_sections_thread_ *thread, const char *name,
+                                        const char *place) {
     struct prowl_sections_record_ *record = thread->next++;
+    const char **slot = place ? prowl_sections_place_(record) : NULL;
+    if (slot)
+        *slot = place;
     record->depth = thread->depth;
     record->parent_distance = thread->open ? (uint32_t)(((char *)record - (char *)thread->open) / 8) : 0;
     thread->open = record;
@@ -147,13 +162,22 @@ static inline void prowl_sections_close_(struct prowl_sections_thread_ *thread) 
     thread->open = record->parent_distance ? (struct prowl_sections_record_ *)parent : NULL;
 }
 
-static inline void prowl_section_begin(const char *name) {
+static inline void prowl_sections_begin_at_(const char *name, const char *place) {
     struct prowl_sections_thread_ *thread = &prowl_sections_thread1_;
     thread->depth++;
     if (__atomic_load_n(&prowl_sections_recording1_, __ATOMIC_ACQUIRE) &&
         (thread->next != thread->limit || prowl_sections_claim_(thread)))
-        prowl_sections_open_(thread, name ? name : "");
+        prowl_sections_open_(thread, name ? name : "", place);
 }
+
+// For whoever takes its address; calls go to the macro.
+static inline void prowl_section_begin(const char *name) {
+    prowl_sections_begin_at_(name, NULL);
+}
+
+#define PROWL_SECTIONS_QUOTE_(text) #text
+#define PROWL_SECTIONS_AT_(line) __FILE__ ":" PROWL_SECTIONS_QUOTE_(line)
+#define prowl_section_begin(...) prowl_sections_begin_at_(__VA_ARGS__, PROWL_SECTIONS_AT_(__LINE__))
 
 static inline void prowl_section_end(void) {
     struct prowl_sections_thread_ *thread = &prowl_sections_thread1_;
@@ -204,7 +228,7 @@ static inline void prowl_sections_measure_(struct prowl_sections_buffer_ *buffer
         for (int i = 0; i < PROWL_SECTIONS_PER_CHUNK_; i++)
             second = prowl_sections_now_();
         for (thread.next = records; thread.next < records + PROWL_SECTIONS_PER_CHUNK_;) {
-            prowl_sections_open_(&thread, "");
+            prowl_sections_open_(&thread, "", NULL);
             prowl_sections_close_(&thread);
         }
         prowl_sections_keep_least_(&buffer->section_ns, prowl_sections_now_() - second);
@@ -218,11 +242,14 @@ static inline void prowl_sections_measure_(struct prowl_sections_buffer_ *buffer
 
 static inline struct prowl_sections_buffer_ *prowl_sections_allocate_(size_t bytes) {
     size_t capacity = bytes / sizeof(struct prowl_sections_chunk_);
-    if (capacity == 0 || bytes / 8 != (uint32_t)(bytes / 8)) {
+    if (capacity == 0 || bytes > SIZE_MAX / 2 || bytes / 8 != (uint32_t)(bytes / 8)) {
         errno = EINVAL;
         return NULL;
     }
-    size_t size = sizeof(struct prowl_sections_buffer_) + capacity * sizeof(struct prowl_sections_chunk_);
+    size_t places =
+        capacity * sizeof(struct prowl_sections_chunk_) / sizeof(struct prowl_sections_record_) + 1;
+    size_t size = sizeof(struct prowl_sections_buffer_) + capacity * sizeof(struct prowl_sections_chunk_) +
+                  places * sizeof(const char *);
     void *memory = calloc(1, size);
     struct prowl_sections_buffer_ *buffer = (struct prowl_sections_buffer_ *)memory;
     if (!buffer)
@@ -230,8 +257,8 @@ static inline struct prowl_sections_buffer_ *prowl_sections_allocate_(size_t byt
     buffer->chunks = (struct prowl_sections_chunk_ *)(void *)(buffer + 1);
     buffer->capacity = capacity;
     // Touch every page now, so that no section pays for a page fault.
-    for (size_t i = 0; i < capacity; i++)
-        __atomic_store_n(&buffer->chunks[i].thread, 0, __ATOMIC_RELAXED);
+    for (size_t i = sizeof *buffer; i < size; i += sizeof *buffer->chunks)
+        __atomic_store_n((char *)memory + i, 0, __ATOMIC_RELAXED);
     prowl_sections_measure_(buffer);
     return buffer;
 }
@@ -241,8 +268,11 @@ static inline int prowl_sections_start(size_t bytes) {
         struct prowl_sections_buffer_ *none = NULL, *buffer = prowl_sections_allocate_(bytes);
         if (!buffer)
             return -1;
-        if (!__atomic_compare_exchange_n(&prowl_sections_buffer1_, &none, buffer, 0, __ATOMIC_ACQ_REL,
-                                         __ATOMIC_ACQUIRE))
+        const char **places = (const char **)(void *)(buffer->chunks + buffer->capacity);
+        if (__atomic_compare_exchange_n(&prowl_sections_buffer1_, &none, buffer, 0, __ATOMIC_ACQ_REL,
+                                        __ATOMIC_ACQUIRE))
+            __atomic_store_n(&prowl_sections_places1_, places, __ATOMIC_RELEASE);
+        else
             free(buffer);
     }
     __atomic_store_n(&prowl_sections_recording1_, 1, __ATOMIC_RELEASE);
@@ -294,6 +324,11 @@ static inline void prowl_sections_put_chunk_(FILE *file, long pid,
         prowl_sections_put_time_(file, "ts", record->start);
         if (end)
             prowl_sections_put_time_(file, "dur", end - record->start);
+        const char **place = prowl_sections_place_(record);
+        if (place && *place) {
+            fputs(",\"src\":", file);
+            prowl_sections_put_string_(file, *place);
+        }
         putc('}', file);
     }
 }

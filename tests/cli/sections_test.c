@@ -236,6 +236,46 @@ TEST(c_and_cxx_files_share_a_recording_with_clang) {
     assert_c_and_cxx_share_a_recording("clang", "clang++");
 }
 
+TEST(a_section_has_the_line_where_it_begins) {
+    const char *source = scratch_file("lines.c", "#include <prowl/sections.h>\n"
+                                                 "int main(void) {\n"
+                                                 "    prowl_sections_start(1 << 16);\n"
+                                                 "    { PROWL_SECTION(\"twice\"); }\n"
+                                                 "    prowl_section_begin(\"twice\");\n"
+                                                 "    prowl_section_end();\n"
+                                                 "    return prowl_sections_write(\"sections.json\");\n"
+                                                 "}\n");
+    const char *file = link_and_run("cc", compile("cc", "-std=c11", "-O2", source), NULL);
+    assert_contains(file_content(file).data, "lines.c:4\"}");
+    assert_contains(file_content(file).data, "lines.c:5\"}");
+    assert_string_equal(CALLS(file), "twice|2\n");
+}
+
+TEST(files_of_the_first_header_still_open) {
+    assert_string_equal(REPORT("name self calls", "tests/data/sections/sections-1.json"),
+                        "outer|516|1\ninner|244|2\n");
+}
+
+TEST(code_built_with_the_first_header_shares_the_recording) {
+    scratch_file("first.h", output_of(RUN("gzip", "-dc", "tests/data/sections/sections-1.h.gz")));
+    const char *const headers[] = {"\"first.h\"", "<prowl/sections.h>"};
+    for (size_t i = 0; i < COUNT_OF(headers); i++) {
+        const char *library =
+            formatted("#include %s\nvoid library(void) { PROWL_SECTION(__func__); }\n", headers[i]);
+        const char *program = formatted("#include %s\nvoid library(void);\n"
+                                        "int main(void) {\n"
+                                        "    prowl_sections_start(1 << 16);\n"
+                                        "    { PROWL_SECTION(__func__); library(); }\n"
+                                        "    return prowl_sections_write(\"sections.json\");\n"
+                                        "}\n",
+                                        headers[1 - i]);
+        const char *file =
+            link_and_run("cc", compile("cc", "-std=c11", "-O2", scratch_file("library.c", library)),
+                         compile("cc", "-std=c11", "-O2", scratch_file("main.c", program)));
+        assert_string_equal(REPORT("name depth", "--report=slices", file), "main|0\nlibrary|1\n");
+    }
+}
+
 TEST(the_example_records_both_its_threads) {
     const char *file = link_and_run("cc", compile("cc", "-std=c11", "-O2", "src/examples/sections.c"), NULL);
     assert_string_equal(CALLS(file), "count_primes|2\nis_prime|50000\nwait for the worker|1\n");
@@ -264,6 +304,9 @@ int main(void) {
         cmocka_unit_test(the_measured_overhead_is_taken_out),
         cmocka_unit_test(c_and_cxx_files_share_a_recording_with_gcc),
         cmocka_unit_test(c_and_cxx_files_share_a_recording_with_clang),
+        cmocka_unit_test(a_section_has_the_line_where_it_begins),
+        cmocka_unit_test(files_of_the_first_header_still_open),
+        cmocka_unit_test(code_built_with_the_first_header_shares_the_recording),
         cmocka_unit_test(the_example_records_both_its_threads),
         cmocka_unit_test(compiled_out_it_leaves_nothing_behind),
     };
