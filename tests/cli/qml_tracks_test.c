@@ -58,6 +58,81 @@ TEST(animation_frames_give_two_counters) {
                         "Frame rate|16|62\nAnimations|16|3\n");
 }
 
+TEST(the_render_thread_s_animations_have_counters_of_their_own) {
+    const char *file = QTD_FILE(TYPE(0, "Event", FIELD("animationFrame", "3")),
+                                INSTANT(0, 16, "framerate='10' animationcount='5' thread='0'"),
+                                INSTANT(0, 17, "framerate='60' animationcount='1' thread='1'"));
+    assert_string_equal(
+        REPORT("track value unit", "--report=counters", file),
+        "Frame rate|10|fps\nAnimations|5|\nRender thread frame rate|60|fps\nRender thread animations|1|\n");
+}
+
+// These take milliseconds.
+#define TICK(time, rate)                                                                                     \
+    formatted("<range startTime='%d000000' eventIndex='0' framerate='%d'/>\n", time, rate)
+#define DRAWN(time, render)                                                                                  \
+    formatted("<range startTime='%d000000' eventIndex='1' timing2='%d000000'/>\n", time, render)
+#define CALL(index, time, duration)                                                                          \
+    formatted("<range startTime='%d000000' duration='%d000000' eventIndex='%d'/>\n", time, duration, index)
+#define FRAMES(...)                                                                                          \
+    REPORT("start duration slow self name", "--report=frames",                                               \
+           QTD_FILE(TYPE(0, "Event", FIELD("animationFrame", "3")),                                          \
+                    TYPE(1, "SceneGraph", FIELD("sgEventType", "3")), CODE(2, "Javascript", 1, 1, "outer"),  \
+                    CODE(3, "Javascript", 2, 1, "inner"), __VA_ARGS__))
+
+TEST(a_freeze_is_one_frame_whatever_rate_qt_reports) {
+    assert_string_equal(
+        FRAMES(TICK(10, 62), TICK(26, 62), CALL(2, 30, 500), CALL(3, 40, 300), TICK(535, 62)),
+        "26000000|509000000|true|300000000|js inner (main.qml:2)\n10000000|16000000|false|0|\n");
+}
+
+TEST(a_gap_without_ranges_is_a_frame_only_if_qt_confirms_it_amid_steady_ticks) {
+    assert_contains(FRAMES(TICK(10, 62), TICK(26, 62), TICK(226, 5), TICK(242, 62)),
+                    "26000000|200000000|true");
+    assert_lacks(FRAMES(TICK(10, 62), TICK(26, 62), TICK(226, 62), TICK(242, 62)), "true");
+    assert_string_equal(FRAMES(TICK(200, 5), TICK(400, 5), TICK(600, 5), TICK(800, 5)), "");
+}
+
+TEST(without_animation_a_frame_begins_with_the_work_before_it_is_drawn) {
+    assert_string_equal(
+        FRAMES(CALL(2, 10, 5), CALL(2, 100, 60), DRAWN(167, 2), DRAWN(400, 30)),
+        "100000000|67000000|true|60000000|js outer (main.qml:1)\n370000000|30000000|true|30000000|render\n");
+}
+
+TEST(an_image_s_loads_add_up) {
+    const char *file = PIXMAP_FILE(START(10), SIZE(29, 4, 2), FINISH(30), START(40), FAIL(45), START(50),
+                                   SIZE(51, 2, 1), FINISH(52));
+    assert_string_equal(REPORT("url loads time pixels failures", "--report=pixmaps", file),
+                        "qrc:/art/logo.png|3|27|8|1\n");
+    assert_string_equal(REPORT("loads time", "--report=pixmaps", "--range=35ns..", file), "2|7\n");
+}
+
+TEST(slices_of_one_function) {
+    const char *file = QTD_FILE(CODE(0, "Javascript", 1, 1, "f"), CODE(1, "Javascript", 2, 1, "g"),
+                                RANGE(0, 0, 100), RANGE(1, 10, 20), RANGE(1, 200, 5));
+    assert_string_equal(REPORT("start depth", "--report=slices", "-f", "js g", file), "10|1\n200|0\n");
+}
+
+TEST(a_second_trace_in_the_file_is_named_and_measured) {
+    const char *one = QTD(CODE(0, "Javascript", 1, 1, "f"), RANGE(0, 0, 100), RANGE(0, 200, 5));
+    assert_contains(PROWL("--report", scratch_file("two.qtd", formatted("%s%s", one, one))).err,
+                    "left out its 2 events");
+    const char *qzt = "tests/data/qml/gallery-creator.qzt", *two = scratch_path("two.qzt");
+    output_of(RUN("sh", "-c", "cat \"$0\" \"$0\" >\"$1\"", qzt, two));
+    assert_string_equal(REPORT("name self", two), REPORT("name self", qzt));
+    assert_contains(
+        PROWL("--report", two).err,
+        formatted("another trace follows this one; left out its %zu bytes", file_content(qzt).length));
+}
+
+TEST(allocations_outside_all_code_are_counted_but_for_the_opening_balance) {
+    const char *file =
+        QTD_FILE(CODE(0, "Javascript", 1, 1, "f"), TYPE(1, "MemoryAllocation", FIELD("memoryEventType", "2")),
+                 INSTANT(1, 1, "amount='4096'"), RANGE(0, 10, 10), INSTANT(1, 15, "amount='8'"),
+                 INSTANT(1, 30, "amount='32'"));
+    assert_contains(PROWL("--report", file).err, "left out 1 of the allocations (32 bytes)");
+}
+
 TEST(scene_graph_stages_end_at_their_event) {
     const char *file = QTD_FILE(TYPE(0, "SceneGraph", FIELD("sgEventType", "6")),
                                 TYPE(1, "SceneGraph", FIELD("sgEventType", "1")),
@@ -122,6 +197,14 @@ int main(void) {
         cmocka_unit_test(input_says_which_key_or_button),
         cmocka_unit_test(a_large_item_counts_in_both_heap_counters),
         cmocka_unit_test(animation_frames_give_two_counters),
+        cmocka_unit_test(the_render_thread_s_animations_have_counters_of_their_own),
+        cmocka_unit_test(a_freeze_is_one_frame_whatever_rate_qt_reports),
+        cmocka_unit_test(a_gap_without_ranges_is_a_frame_only_if_qt_confirms_it_amid_steady_ticks),
+        cmocka_unit_test(without_animation_a_frame_begins_with_the_work_before_it_is_drawn),
+        cmocka_unit_test(an_image_s_loads_add_up),
+        cmocka_unit_test(slices_of_one_function),
+        cmocka_unit_test(a_second_trace_in_the_file_is_named_and_measured),
+        cmocka_unit_test(allocations_outside_all_code_are_counted_but_for_the_opening_balance),
         cmocka_unit_test(scene_graph_stages_end_at_their_event),
         cmocka_unit_test(a_binding_inside_itself_is_a_loop_but_recursive_javascript_is_not),
         cmocka_unit_test(loads_of_one_image_end_in_the_order_they_began),

@@ -1,6 +1,9 @@
 // Scheduler traces. tests/data/traces/SOURCES.md tells the story of PREEMPT.
+#include "prowl/base/text.h"
 #include "support/run.h"
 #include "support/test.h"
+
+#include <zlib.h>
 
 #define PREEMPT "tests/data/traces/preempt.ftrace"
 
@@ -32,6 +35,90 @@ TEST(a_wait_names_the_thread_that_took_the_cpu) {
                         "running|0|0|102\nrunnable|7000000||102\nrunning|10000000|0|\nsleeping|14000000||\n");
     assert_string_equal(track("name duration tid", "CPU 0", PREEMPT),
                         "render|7000000|101\naudio|3000000|102\nrender|4000000|101\n");
+}
+
+static const char *waits(const char *keys, const char *path) {
+    return REPORT(keys, "--report=waits", path);
+}
+
+TEST(waits_say_how_they_began_and_who_held_the_cpu) {
+    assert_string_equal(waits("name start duration cpu holder holder_tid held", PREEMPT),
+                        "render|7000000|3000000|0|audio|102|3000000\n"
+                        "audio|6000000|1000000|0|render|101|1000000\n"
+                        "logger|11000000|1000000|1|||0\n");
+    assert_string_equal(waits("priority holder_priority left_in waker waker_tid", PREEMPT),
+                        "120|98|runnable||\n98|120||render|101\n120||uninterruptible|interrupt|0\n");
+    assert_string_equal(
+        REPORT("start duration held", "--report=waits", "--thread=101", "--range=8ms..", PREEMPT),
+        "8000000|2000000|2000000\n");
+}
+
+// "a" leaves CPU 0 to "x", and gets CPU 1 after "b" has had it for 2 + 2 and "c" for 3.
+TEST(the_holder_ran_longest_in_all_on_the_cpu_that_the_thread_gets) {
+    const char *path = trace("a-1 [000] 1.000000: sched_switch: a:1 [120] S ==> x:9 [120]\n"
+                             "i-0 [001] 1.000000: sched_switch: i:0 [120] R ==> b:2 [120]\n"
+                             "x-9 [000] d.h. 1.000010: sched_waking: a:1 [120]\n"
+                             "b-2 [001] 1.000012: sched_switch: b:2 [120] S ==> c:3 [120]\n"
+                             "c-3 [001] 1.000015: sched_switch: c:3 [120] S ==> b:2 [120]\n"
+                             "b-2 [001] 1.000017: sched_switch: b:2 [120] R ==> a:1 [120]\n"
+                             "a-1 [001] 1.000018: other: x\n");
+    assert_string_equal(waits("name duration cpu holder held waker", path),
+                        "a|7000|1|b|4000|interrupt\nb|1000||||\n");
+}
+
+TEST(chromium_s_arguments_and_category_are_no_part_of_a_name) {
+    const char *path = trace("a-1 [000] 1.0: tracing_mark_write: B|1|Task|id=1;file=a.cc|toplevel\n"
+                             "a-1 [000] 1.1: tracing_mark_write: E|1|Task||toplevel\n"
+                             "a-1 [000] 1.2: tracing_mark_write: B|1|Task||toplevel,ipc\n"
+                             "a-1 [000] 1.3: tracing_mark_write: E|1|Task|result=ok|toplevel,ipc\n"
+                             "a-1 [000] 1.4: tracing_mark_write: B|1|ls|sort|uniq\n"
+                             "a-1 [000] 1.5: tracing_mark_write: E|1\n");
+    assert_string_equal(track("name detail", "(1)", path),
+                        "Task|id: 1, file: a.cc\nTask|result: ok\nls|sort|uniq|\n");
+}
+
+// As `atrace -z` prints it, through a terminal that writes `newline` for each LF.
+static const char *packed_trace(const char *text, const char *newline) {
+    Bytef packed[4096];
+    uLongf length = sizeof packed;
+    assert_int_equal(compress(packed, &length, (const Bytef *)text, strlen(text)), Z_OK);
+    assert_non_null(memchr(packed, '\n', length));
+    struct text file = {0};
+    text_addf(&file, "capturing trace... done%sTRACE:%s", newline, newline);
+    for (size_t i = 0; i < length; i++)
+        text_add_span(&file,
+                      packed[i] == '\n' ? span_of(newline) : (struct span){(const char *)&packed[i], 1});
+    const char *path = scratch_bytes("trace.z", text_span(&file));
+    text_free(&file);
+    return path;
+}
+
+TEST(compressed_atrace_output_reads_like_its_text) {
+    const char *const newlines[] = {"\n", "\r\n", "\r\r\n"};
+    for (size_t i = 0; i < COUNT_OF(newlines); i++) {
+        const char *path = packed_trace(file_content(PREEMPT).data, newlines[i]);
+        assert_string_equal(threads(path), threads(PREEMPT));
+        assert_string_equal(warnings(path), "");
+    }
+    struct span whole = file_content(packed_trace(file_content(PREEMPT).data, "\n"));
+    assert_contains(warnings(scratch_bytes("cut.z", (struct span){whole.data, whole.length - 40})),
+                    "cut or damaged");
+}
+
+TEST(what_is_left_out_is_counted) {
+    const char *said = warnings(trace("<html>\n<script class=\"trace-data\">\n"
+                                      "a-1 [000] 1.0: tracing_mark_write: C|1|queue|2\n"
+                                      "a-1 [000] 1.1: tracing_mark_write: S|1|launch|7\n"
+                                      "a-1 [000] 1.2: irq_handler_entry: irq=3\n"
+                                      "a-1 [000] 1.3: irq_handler_exit: irq=3\n"
+                                      "i-0 [000] 1.4: tracing_mark_write: B|1|lost\n"
+                                      "</script>\n<script class=\"trace-data\">\n"
+                                      "[{\"ph\":\"B\"},{\"ph\":\"E\"},\n{\"ph\":\"X\"}]</script>\n"));
+    assert_contains(said, "left out 1 of the markers");
+    assert_contains(said,
+                    "left out 2 of the events, whose kinds prowl doesn't show, such as irq_handler_entry");
+    assert_contains(said, "trace.txt:7: a begin or an end has no thread");
+    assert_contains(said, "left out 3 of the events, which are JSON, from line 10 on");
 }
 
 TEST(markers_are_functions_and_threads_are_parts) {
@@ -111,11 +198,12 @@ TEST(a_perf_recording_of_switches_keeps_its_stacks) {
 
 TEST(a_waking_before_the_switch_out_leaves_the_wakeup_to_count) {
     const char *path = trace("i-0 [000] 1.000000: sched_switch: i:0 [120] R ==> a:1 [120]\n"
-                             "i-0 [001] 1.000001: sched_waking: a:1 [120]\n"
+                             "b-2 [001] 1.000001: sched_waking: a:1 [120]\n"
                              "a-1 [000] 1.000002: sched_switch: a:1 [120] S ==> i:0 [120]\n"
                              "i-0 [001] 1.000005: sched_wakeup: a:1 [120]\n"
                              "i-0 [001] 1.000009: sched_wakeup: a:1 [120]\n");
     assert_string_equal(threads(path), "a|1|2000|4000|3000|0|1\n");
+    assert_string_equal(waits("waker", path), "b\n");
 }
 
 TEST(lost_switches_end_the_runs_that_they_hide) {
@@ -160,6 +248,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_thread_s_states_add_up_from_its_first_event_to_the_end),
         cmocka_unit_test(a_wait_names_the_thread_that_took_the_cpu),
+        cmocka_unit_test(waits_say_how_they_began_and_who_held_the_cpu),
+        cmocka_unit_test(the_holder_ran_longest_in_all_on_the_cpu_that_the_thread_gets),
+        cmocka_unit_test(chromium_s_arguments_and_category_are_no_part_of_a_name),
+        cmocka_unit_test(compressed_atrace_output_reads_like_its_text),
+        cmocka_unit_test(what_is_left_out_is_counted),
         cmocka_unit_test(markers_are_functions_and_threads_are_parts),
         cmocka_unit_test(power_events_belong_to_the_cpu_that_they_name),
         cmocka_unit_test(every_spelling_and_wrapper_gives_the_same_states),

@@ -1,7 +1,6 @@
 #include "prowl/model/time/columns.h"
 
 #include "prowl/base/checked.h"
-#include "prowl/model/time/mark_level.h"
 
 int64_t scale_time(struct time_scale scale, int64_t column) {
     bool overflow = false;
@@ -18,23 +17,32 @@ int scale_column(struct time_scale scale, int64_t time) {
 
 struct lane_context {
     const struct profile *profile;
+    const struct track *track;
     const struct slice *slices;
-    string_id idle; // the label of slices that count for nothing, or NO_ID
 };
+
+bool slice_is_idle(const struct profile *profile, const struct track *track, const struct slice *slice) {
+    if (track->kind == TRACK_THREAD)
+        return profile->functions.items[stacks_function(&profile->stacks, slice->label)].kind ==
+               FUNCTION_IDLE;
+    return track->kind == TRACK_STATE && profile->runs.items[slice->detail].state == STATE_SLEEPING;
+}
 
 static double busy_time(const struct lane_context *lane, size_t index, struct window span) {
     struct window time = slice_clip(&lane->slices[index], span);
-    return lane->slices[index].label == lane->idle ? 0 : (double)(time.to - time.from);
+    return slice_is_idle(lane->profile, lane->track, &lane->slices[index]) ? 0
+                                                                           : (double)(time.to - time.from);
 }
 
 static double whole_busy_time(const void *lane, size_t index) {
     return busy_time(lane, index, WINDOW_ALL);
 }
 
-static double mark_gravity(const void *context, size_t index) {
+// Of a mark, its level; of a frame, its length.
+static double gravity(const void *context, size_t index) {
     const struct lane_context *lane = context;
-    const char *label = profile_string(lane->profile, lane->slices[index].label);
-    return mark_level(label, &label);
+    return lane->track->kind == TRACK_MARKS ? track_message(lane->track, index).level
+                                            : whole_busy_time(lane, index);
 }
 
 // Only a column's first and last slice can reach outside it.
@@ -53,11 +61,9 @@ static struct range_summary summarise_slices(struct range_index *index, const st
 void lane_columns(const struct profile *profile, const struct track *track, size_t lane,
                   struct range_index *index, struct time_scale scale, struct column_content *columns) {
     const slice_vec *slices = &track->lanes.items[lane];
-    const string_id idle =
-        track->kind == TRACK_STATE ? strings_find(&profile->strings, SPAN("sleeping")) : NO_ID;
-    const struct lane_context context = {profile, slices->items, idle};
-    const bool marks = track->kind == TRACK_MARKS;
-    const struct sequence sequence = {marks ? mark_gravity : whole_busy_time, &context, slices->count};
+    const struct lane_context context = {profile, track, slices->items};
+    const bool marks = track->kind == TRACK_MARKS || track->kind == TRACK_FRAMES;
+    const struct sequence sequence = {marks ? gravity : whole_busy_time, &context, slices->count};
     for (int column = 0; column < scale.columns; column++) {
         struct window span = scale_span(scale, column);
         struct index_range range = lane_range(slices, span);
@@ -93,10 +99,11 @@ void counter_columns(const struct track *track, struct range_index *index, struc
                      struct column_content *columns) {
     const struct sequence values = {point_value, track->points.items, track->points.count};
     for (int column = 0; column < scale.columns; column++) {
-        struct index_range range = counter_range(track, scale_span(scale, column));
-        size_t count = range.end - range.first;
-        if (!count && range.first > 0)
-            range.first--;
+        struct window span = scale_span(scale, column);
+        struct index_range range = counter_range(track, span);
+        size_t count = range.end - range.first, held = count ? SIZE_MAX : counter_sample_at(track, span.from);
+        if (held != SIZE_MAX)
+            range = (struct index_range){held, held + 1};
         struct range_summary summary = range_summary_of(index, &values, range);
         columns[column] = (struct column_content){count, summary.peak_at, summary.peak};
     }

@@ -193,10 +193,16 @@ const char *slice_detail(const struct profile *profile, const struct track *trac
 }
 
 uint32_t slice_function(const struct costs *costs, const struct track *track, const struct slice *slice) {
-    uint32_t function = track->kind == TRACK_FRAMES ? track->frames.items[slice->detail].function : NO_ID;
-    if (track->kind == TRACK_THREAD)
-        function = stacks_function(&costs->profile->stacks, slice->label);
-    return function == NO_ID ? NO_ID : costs_shown_as(costs, function);
+    if (track->kind != TRACK_THREAD) {
+        uint32_t longest = track->kind == TRACK_FRAMES ? track->frames.items[slice->detail].function : NO_ID;
+        return longest == NO_ID ? NO_ID : costs_shown_as(costs, longest);
+    }
+    const struct stacks *stacks = &costs->profile->stacks;
+    uint32_t function = stacks_function(stacks, slice->label);
+    if (costs_shown_as(costs, function) == NO_ID &&
+        costs->profile->functions.items[function].kind == FUNCTION_EXPRESSION)
+        function = stacks_function(stacks, stacks->nodes.items[slice->label].parent);
+    return costs_shown_as(costs, function);
 }
 
 string_id slice_name_id(const struct profile *profile, const struct track *track, const struct slice *slice) {

@@ -105,6 +105,14 @@ static void charge(struct tally *tally, uint32_t function, int64_t time) {
     tally->self[function] += time;
 }
 
+// A binding or handler and its body count as one.
+static uint32_t owner_of(const struct profile *profile, uint32_t node) {
+    uint32_t function = stacks_function(&profile->stacks, node);
+    return profile->functions.items[function].kind == FUNCTION_EXPRESSION
+               ? stacks_function(&profile->stacks, profile->stacks.nodes.items[node].parent)
+               : function;
+}
+
 static struct frame_work longest_function(const struct profile *profile, const struct track *track,
                                           struct window frame, struct tally *tally) {
     VEC_EACH (const slice_vec, lane, &track->lanes) {
@@ -115,9 +123,9 @@ static struct frame_work longest_function(const struct profile *profile, const s
              slice++) {
             struct window time = slice_clip(slice, frame);
             uint32_t parent = profile->stacks.nodes.items[slice->label].parent;
-            charge(tally, stacks_function(&profile->stacks, slice->label), time.to - time.from);
+            charge(tally, owner_of(profile, slice->label), time.to - time.from);
             if (parent != STACK_ROOT)
-                charge(tally, stacks_function(&profile->stacks, parent), time.from - time.to);
+                charge(tally, owner_of(profile, parent), time.from - time.to);
         }
     }
     struct frame_work longest = {NO_ID, 0};

@@ -48,6 +48,28 @@ static slice_vec find_loops(const struct profile *profile, const struct track *t
     return loops;
 }
 
+static bool is_body_of(const struct function *script, const struct function *caller) {
+    return (caller->kind == FUNCTION_BINDING || caller->kind == FUNCTION_SIGNAL) &&
+           caller->file == script->file && caller->line == script->line && caller->column == script->column;
+}
+
+// Qt 6 runs some bindings without a range of their own, so the place alone doesn't tell.
+static void mark_expressions(struct profile *profile) {
+    struct function *functions = profile->functions.items;
+    bool *stands_alone = NEW_ARRAY(bool, profile->functions.count);
+    for (size_t id = STACK_ROOT + 1; id < profile->stacks.paths.count; id++) {
+        const struct call_path *path = &profile->stacks.paths.items[id];
+        struct function *function = &functions[path->function];
+        if (function->kind != FUNCTION_JAVASCRIPT && function->kind != FUNCTION_EXPRESSION)
+            continue;
+        stands_alone[path->function] |=
+            path->parent == STACK_ROOT ||
+            !is_body_of(function, &functions[profile->stacks.paths.items[path->parent].function]);
+        function->kind = stands_alone[path->function] ? FUNCTION_JAVASCRIPT : FUNCTION_EXPRESSION;
+    }
+    free(stands_alone);
+}
+
 uint32_t qml_add_range_tracks(struct qml_trace *trace) {
     size_t shortened = 0;
     uint32_t running = add_stack(trace, &trace->ranges[QML_STACK_RUNNING], "QML", &shortened);
@@ -57,6 +79,7 @@ uint32_t qml_add_range_tracks(struct qml_trace *trace) {
     if (shortened)
         reader_warn(trace->reader, 0, "ranges outlast the range that they start in; cut %zu to fit",
                     shortened);
+    mark_expressions(trace->profile);
     slice_vec loops = find_loops(trace->profile, &trace->profile->tracks.items[running]);
     track_pack(qml_add_track(trace, TRACK_ASYNC, "Binding loops"), &loops);
     return running;

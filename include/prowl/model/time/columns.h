@@ -22,20 +22,22 @@ static inline struct window scale_span(struct time_scale scale, int column) {
 
 struct column_content {
     size_t count;
-    // What stands for the column: the slice that fills most of it, the gravest mark, the heaviest sample or
-    // the highest counter value. SIZE_MAX if there is none.
+    // What stands for the column: the slice that fills most of it, the gravest mark, the longest frame, the
+    // heaviest sample or the highest counter value. SIZE_MAX if there is none.
     size_t main;
     double amount; // the time that slices cover, the samples' weight, or that counter value
 };
 
-// Sleep counts for nothing on a state track, so that it never hides a short run.
+// Sleep and idle time count for nothing, so that they never hide a short run.
+bool slice_is_idle(const struct profile *profile, const struct track *track, const struct slice *slice);
+
 // Each of these fills `scale.columns` items. An index serves one lane, series or counter.
 
 void lane_columns(const struct profile *profile, const struct track *track, size_t lane,
                   struct range_index *index, struct time_scale scale, struct column_content *columns);
 void series_columns(const struct series *series, struct range_index *index, struct time_scale scale,
                     struct column_content *columns);
-// A counter keeps its value until the next sample, so `main` may lie before the column.
+// Between samples, `main` lies outside the column.
 void counter_columns(const struct track *track, struct range_index *index, struct time_scale scale,
                      struct column_content *columns);
 
