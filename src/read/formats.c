@@ -1,7 +1,8 @@
-#include "prowl/read/json/formats.h"
-#include "prowl/read/callgrind/callgrind.h"
-#include "prowl/read/qml/formats.h"
 #include "prowl/read/reader.h"
+
+#include "prowl/read/callgrind/callgrind.h"
+#include "prowl/read/json/formats.h"
+#include "prowl/read/qml/formats.h"
 #include "prowl/read/samples/formats.h"
 #include "prowl/read/sched/ftrace.h"
 
