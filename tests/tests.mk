@@ -2,8 +2,9 @@
 
 TEST_SOURCES := $(sort $(wildcard tests/*/*_test.c))
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
-# ONLY=word runs the tests whose path has that word.
-TESTS := $(foreach test,$(TEST_SOURCES:%.c=$(BUILD)/%),$(if $(findstring $(or $(ONLY),_test),$(test)),$(test)))
+# ONLY='WORD...' runs the tests whose path has one of the words.
+TESTS := $(sort $(foreach word,$(or $(ONLY),_test),$(foreach test,$(TEST_SOURCES),\
+	$(if $(findstring $(word),$(test)),$(test:%.c=$(BUILD)/%)))))
 TEST_CFLAGS = -Itests $(shell $(PKG_CONFIG) --cflags cmocka)
 TEST_LIBS = $(LDLIBS) $(shell $(PKG_CONFIG) --libs cmocka)
 
@@ -43,10 +44,10 @@ lint-style:
 tidy/%: % | $(GENERATED)
 	@clang-tidy --quiet $< -- $(PREPROCESS) $(TEST_CFLAGS) 2>/dev/null
 
-# ONLY=name runs one target.
+# ONLY=name runs one target; FUZZ_SECONDS=0 runs only the seeds.
 fuzz:
 	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g' SANITIZE=fuzzer-no-link,address,undefined \
-		$(patsubst %.c,$(BUILD)/fuzz/%,$(wildcard tests/fuzz/*_fuzz.c))
+		all $(patsubst %.c,$(BUILD)/fuzz/%,$(wildcard tests/fuzz/*_fuzz.c))
 	tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(ONLY)
 
 bench: $(BUILD)/prowl $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))

@@ -25,6 +25,10 @@ static const struct format *const formats[] = {
     NULL,
 };
 
+const struct format *format_at(size_t index) {
+    return formats[index];
+}
+
 const struct format *format_recognise(struct span head) {
     for (const struct format *const *format = formats; *format; format++)
         if ((*format)->recognise(head))

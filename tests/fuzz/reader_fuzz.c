@@ -1,11 +1,22 @@
-// Loads arbitrary bytes and writes every report of what loaded. FUZZ_FORMAT keeps a run to one reader.
+// Loads arbitrary bytes and writes every report of what loaded. FUZZ_FORMAT keeps a run to one reader;
+// with FUZZ_LIST set, the program only prints the formats' names.
 #include "prowl/read/load.h"
 #include "prowl/report/writers.h"
 #include "prowl/view/views.h"
 
+int LLVMFuzzerInitialize(const int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 enum { PIECE_BYTES = 512, ROWS = 20, WIDTH = 80 };
+
+int LLVMFuzzerInitialize(const int *argc, char ***argv) {
+    (void)argc, (void)argv;
+    if (!getenv("FUZZ_LIST"))
+        return 0;
+    for (size_t i = 0; format_at(i); i++)
+        puts(format_at(i)->name);
+    exit(0);
+}
 
 static bool is_wanted(struct span bytes) {
     const char *wanted = getenv("FUZZ_FORMAT");

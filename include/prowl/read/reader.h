@@ -36,6 +36,8 @@ struct format {
     bool grows;
 };
 
+// The table, from 0 until NULL.
+const struct format *format_at(size_t index);
 // The first format in the table that recognises `head`, or NULL.
 const struct format *format_recognise(struct span head);
 // Likewise, but warier: for a file that nobody named, and that was only found in a directory.

@@ -41,7 +41,7 @@ static double whole_busy_time(const void *lane, size_t index) {
 // Of a mark, its level; of a frame, its length.
 static double gravity(const void *context, size_t index) {
     const struct lane_context *lane = context;
-    return lane->track->kind == TRACK_MARKS ? track_message(lane->track, index).level
+    return lane->track->kind == TRACK_MARKS ? (double)track_message(lane->track, index).level
                                             : whole_busy_time(lane, index);
 }
 
