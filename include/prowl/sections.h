@@ -95,7 +95,9 @@ struct prowl_sections_thread_ {
     char new_name[PROWL_SECTIONS_NAME_BYTES_];
 };
 
-// Weak, so that the linker makes one of each for the whole program. The number is that of the layout.
+// Weak, so that the linker makes one of each for the whole program. The number is that of the layout:
+// raise it when a structure changes, since code built with different headers can meet in one process.
+// The buffer is never freed, so no thread is left with a stale pointer.
 #define PROWL_SECTIONS_SHARED_ __attribute__((weak, visibility("default")))
 // NOLINTBEGIN(misc-definitions-in-headers)
 PROWL_SECTIONS_SHARED_ struct prowl_sections_buffer_ *prowl_sections_buffer1_;

@@ -1,4 +1,5 @@
-// The instructions around some addresses of a binary, from objdump.
+// The instructions around some addresses of a binary, from objdump. x86 code can only be decoded from the
+// start of an instruction, so the bounds of functions matter.
 #ifndef PROWL_CODE_DISASSEMBLY_H
 #define PROWL_CODE_DISASSEMBLY_H
 

@@ -1,5 +1,6 @@
 // A stream of bytes from a file, a pipe or memory, unpacked if it is compressed, without a UTF-8 BOM.
 // Trouble is added to the diagnostics and ends the stream, so a reader keeps what came before it.
+// Nothing is mapped: mapped pages count as resident, and a file that shrinks would raise SIGBUS.
 #ifndef PROWL_READ_INPUT_H
 #define PROWL_READ_INPUT_H
 

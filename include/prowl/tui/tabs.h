@@ -4,7 +4,8 @@
 
 #include "prowl/tui/pane.h"
 
-// Empty slots give their room to the others.
+// Empty slots give their room to the others. The bottom one has the full width because a terminal can
+// scroll only whole rows, and must be sent a pane that scrolls beside another anew.
 //
 //     main | upper
 //          | lower

@@ -1,5 +1,6 @@
 // Call graphs hold no stacks, so paths through them are estimates. They rest on the call DAG: the call
 // graph without its cycles, weighted so that all self cost flows down from the roots exactly once.
+// The recorded calls would not do: those inside a cycle count nested time again.
 //
 // Calls outside cycles keep their recorded cost. Inside a cycle, calls that lead back towards its head, the
 // member entered first, are dropped, and each member's cost is shared among its remaining callers. A call

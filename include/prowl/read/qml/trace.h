@@ -1,5 +1,6 @@
 // A QML trace as both of its formats hold it: a table of event types, and timed events in any order.
 // A reader collects them here; `qml_trace_finish` turns them into one part with its tracks.
+// Nothing is built sooner: a later type may name a binding, and one negative duration changes all ends.
 #ifndef PROWL_READ_QML_TRACE_H
 #define PROWL_READ_QML_TRACE_H
 #include "prowl/read/reader.h"

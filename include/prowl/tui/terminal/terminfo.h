@@ -7,6 +7,7 @@
 #define BUILT_IN_TERM "prowl"
 
 // Appends a value for $TERMINFO that holds the whole compiled entry, so that curses needs no file.
+// That takes ncurses 6.1 or later.
 void terminfo_add_built_in(struct text *out, int colours);
 
 #endif
