@@ -56,6 +56,24 @@ uint32_t sampling_function(struct profile *profile, string_id symbol, string_id 
     return profile_function(profile, function);
 }
 
+uint32_t *sampling_scope_frames(struct profile *profile, const struct named_scope *scopes, size_t count) {
+    struct id_map functions = {0};
+    uint32_t *files = alloc_ids(count), *frames = alloc_ids(count);
+    for (size_t i = 0; i < count; i++) {
+        string_id *file = &files[id_map_intern(&functions, id_pair(scopes[i].name, scopes[i].object))];
+        *file = *file == NO_ID || *file == scopes[i].file ? scopes[i].file : 0;
+    }
+    for (size_t i = 0; i < count; i++) {
+        struct named_scope scope = scopes[i];
+        string_id file = files[id_map_find(&functions, id_pair(scope.name, scope.object))];
+        uint32_t function = sampling_function(profile, scope.name, scope.object, file);
+        frames[i] = stacks_frame(&profile->stacks, (struct frame){function, scope.file, .line = scope.line});
+    }
+    id_map_free(&functions);
+    free(files);
+    return frames;
+}
+
 bool sampling_is_build_id(struct span id) {
     size_t digits = 0;
     while (digits < id.length && hex_digit(id.data[digits]) >= 0)

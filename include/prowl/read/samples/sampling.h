@@ -34,6 +34,15 @@ struct sampling {
 // The function of a symbol. One that is missing stands for all such code of its object.
 uint32_t sampling_function(struct profile *profile, string_id symbol, string_id object, string_id file);
 
+// A place in a function whose own file the format doesn't give.
+struct named_scope {
+    string_id name, object, file;
+    uint32_t line;
+};
+
+// The frame of each, to be freed. A function is a name and an object, with a file if all its scopes agree.
+uint32_t *sampling_scope_frames(struct profile *profile, const struct named_scope *scopes, size_t count);
+
 // Whether it is bytes in hexadecimal. Go's own kind of id, for one, is not.
 bool sampling_is_build_id(struct span id);
 
