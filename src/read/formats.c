@@ -2,6 +2,7 @@
 
 #include "prowl/read/callgrind/callgrind.h"
 #include "prowl/read/json/formats.h"
+#include "prowl/read/perf/perf_data.h"
 #include "prowl/read/qml/formats.h"
 #include "prowl/read/samples/formats.h"
 #include "prowl/read/sched/ftrace.h"

@@ -3,7 +3,6 @@
 #define PROWL_READ_SAMPLES_FORMATS_H
 #include "prowl/read/reader.h"
 
-extern const struct format perf_data_format;
 extern const struct format perf_script_format;
 extern const struct format simpleperf_binary_format;
 extern const struct format simpleperf_text_format;
