@@ -1,6 +1,7 @@
 #include "prowl/read/live/preamble.h"
 
 #include "prowl/read/live/proc.h"
+#include "prowl/read/perf/address_space.h"
 #include "prowl/read/perf/kernel.h"
 #include "prowl/read/perf/mapped_file.h"
 
@@ -166,23 +167,21 @@ static void find_build_id(uint32_t tid, struct listed_mapping *mapping) {
     text_free(&found);
 }
 
-// "START-END PERMISSIONS OFFSET DEVICE INODE PATH"
 static void add_listed_mapping(byte_vec *out, struct sampled_thread thread, struct span line,
                                bool wants_data) {
-    struct listed_mapping mapping = {.pid = thread.pid, .misc = PERF_RECORD_MISC_USER};
-    if (!span_take_hex(&line, &mapping.start) || !span_skip(&line, "-") ||
-        !span_take_hex(&line, &mapping.end))
+    struct maps_line listed;
+    if (!maps_line_parse(line, &listed))
         return;
-    bool is_code = span_find(span_take_word(&line), "x");
-    struct span offset = span_take_word(&line);
-    span_take_hex(&offset, &mapping.offset);
-    span_take_word(&line);
-    span_take_word(&line);
-    mapping.path = span_trim(line);
+    struct listed_mapping mapping = {.pid = thread.pid,
+                                     .misc = PERF_RECORD_MISC_USER,
+                                     .start = listed.mapping.start,
+                                     .end = listed.mapping.end,
+                                     .offset = listed.mapping.offset,
+                                     .path = listed.path};
     bool is_file = span_starts_with(mapping.path, "/");
-    if (!is_code && !(wants_data && is_file))
+    if (!listed.is_code && !(wants_data && is_file))
         return;
-    if (!is_code)
+    if (!listed.is_code)
         mapping.misc |= PERF_RECORD_MISC_MMAP_DATA;
     else if (is_file)
         find_build_id(thread.tid, &mapping);

@@ -44,3 +44,16 @@ const struct mapping *address_space_find(const struct address_space *space, uint
                ? &space->mappings.items[at]
                : NULL;
 }
+
+bool maps_line_parse(struct span line, struct maps_line *parsed) {
+    struct mapping *mapping = &parsed->mapping;
+    if (!span_take_hex(&line, &mapping->start) || !span_skip(&line, "-") ||
+        !span_take_hex(&line, &mapping->end))
+        return false;
+    parsed->is_code = span_find(span_take_word(&line), "x");
+    struct span offset = span_take_word(&line);
+    span_take_word(&line);
+    span_take_word(&line);
+    parsed->path = span_trim(line);
+    return span_take_hex(&offset, &mapping->offset);
+}

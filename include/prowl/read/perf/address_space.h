@@ -2,6 +2,7 @@
 #ifndef PROWL_READ_PERF_ADDRESS_SPACE_H
 #define PROWL_READ_PERF_ADDRESS_SPACE_H
 
+#include "prowl/base/span.h"
 #include "prowl/base/vec.h"
 
 struct mapping {
@@ -19,5 +20,14 @@ struct address_space {
 void address_space_add(struct address_space *space, struct mapping mapping);
 // NULL if the address is not mapped.
 const struct mapping *address_space_find(const struct address_space *space, uint64_t address);
+
+// A line of /proc/PID/maps: "START-END PERMISSIONS OFFSET DEVICE INODE PATH".
+struct maps_line {
+    struct mapping mapping; // without its object
+    struct span path;       // may be empty
+    bool is_code;
+};
+
+bool maps_line_parse(struct span line, struct maps_line *parsed);
 
 #endif
