@@ -50,6 +50,7 @@ fuzz:
 		all $(patsubst %.c,$(BUILD)/fuzz/%,$(wildcard tests/fuzz/*_fuzz.c))
 	tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(ONLY)
 
+# ONLY='NAME...' runs those sections; QUICK=1 takes fewer turns.
 bench: $(BUILD)/prowl $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 	tests/bench/record-inputs $(BENCH_DATA)
 	python3 -B tests/bench/bench.py $(BUILD) $(BENCH_DATA) $(ONLY)

@@ -2,13 +2,17 @@
 
     bench.py BUILD DATA [SECTION]...
 
-It needs GNU time; `make deps bench` installs that and the small peers.
+QUICK=1 in the environment takes fewer turns. It needs GNU time;
+`make deps bench` installs that and the small peers.
 """
 
+import os
 import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
+import time
 from pathlib import Path
 from typing import Callable
 
@@ -18,14 +22,17 @@ from terminal import Explorer, Reply
 BUILD, DATA = Path(sys.argv[1]), Path(sys.argv[2])
 PROWL = BUILD / "prowl"
 SMALL = Path("tests/data/callgrind/default.callgrind")
+QUICK = bool(os.environ.get("QUICK"))
 ROUNDS = 5
+PATIENCE_SECONDS = 0.5 if QUICK else 12
+REPEATS = 1 if QUICK else 3
 ENTER, BACK, TAB = "\r", "\x0f", "\t"
 
 
 def compare(title: str, contenders: dict[str, Contender], peer: str, rounds: int = ROUNDS) -> None:
     """A contender is named after its program, and left out if that is not installed."""
     present = {name: one for name, one in contenders.items() if shutil.which(program_of(name))}
-    results = race(present, rounds)
+    results = race(present, min(rounds, 3) if QUICK else rounds, PATIENCE_SECONDS)
     peer = peer if peer in results else next(iter(results))
     print(f"\n{title:44}{'time':>11}{'peak':>11}   ratios to {peer}")
     for name, result in results.items():
@@ -60,13 +67,21 @@ def show_latency(title: str, replies: list[Reply]) -> None:
         print(f"  {title:42}{figures}   of {len(times)}", flush=True)
 
 
-def time_keys(path: Path, actions: dict[str, list[str]], *options: object) -> None:
-    """Keys that start with a space only prepare, and are not timed."""
-    print(f"\nkeys on {path.name}, to the last byte of the frame")
-    explorer = Explorer(PROWL, *options, path)
+def time_keys(path: Path, actions: dict[str, list[str]], jobs: list[str]) -> None:
+    """Keys that start with a space only prepare, and are not timed. While `jobs` run, the cursor is moved."""
+    print(f"\nkeys on {path.name}, to the last byte of the new figures")
+    explorer = Explorer(PROWL, path)
+    explorer.press("1gt")
     for title, keys in actions.items():
         replies = [(key, explorer.press(key.removeprefix(" "))) for key in keys]
         show_latency(title, [reply for key, reply in replies if not key.startswith(" ")])
+    with tempfile.TemporaryDirectory() as folder:
+        replies_during = [
+            reply
+            for number, job in enumerate(jobs * REPEATS)
+            for reply in explorer.press_during(job.replace("FILE", f"{folder}/{number}"), "jk")
+        ]
+    show_latency("move while a job runs", replies_during)
     explorer.close()
 
 
@@ -74,28 +89,38 @@ def command(line: str) -> list[str]:
     return [f" :{line}", ENTER]
 
 
+MOVES = ["j"] * 100 * REPEATS
+SORTS = ["s"] * 5 * REPEATS
+HIDES = (["x"] * 2 + ["u"] * 2) * REPEATS
+JOBS = [f":write FILE.callgrind{ENTER}", "x", "u"]
+
+
 def bench_callgrind(path: Path) -> None:
     compare_with_kcachegrind(path)
-    both: dict[str, Contender] = {
+    reports: dict[str, Contender] = {
         "prowl --report": lambda: run(PROWL, "--report", path),
         "prowl --report --base": lambda: run(PROWL, "--report", "--base", path, path),
+        "prowl --report=callgrind": lambda: run(PROWL, "--report=callgrind", path),
     }
-    compare(f"{path.name} against itself", both, "prowl --report")
+    compare(f"{path.name}, compared and exported", reports, "prowl --report", rounds=3)
     actions = {
-        "move, with callers and source": ["j"] * 300,
+        "move, with callers and source": MOVES,
         "follow a caller, and back": [f" {TAB}"] + [ENTER] * 8 + [BACK] * 8 + [" \x1b[Z"],
-        "sort": ["s"] * 12,
+        "sort": SORTS,
         "filter": [key for word in ("tree", "^gimple.*fold", "xyz", "") for key in (" &\x15", word + ENTER)],
-        "change event": (command("event Dr") + command("event CEst") + command("event Ir")) * 3,
+        "change event": (command("event Dr") + command("event CEst") + command("event Ir")) * REPEATS,
+        "hide a function, and undo": HIDES,
         "toggle a part": [" p"] + ["i"] * 8 + [" q"],
         "list events": ["e", " q"] * 3,
         "open a tab": [key for tab in "2356" for key in (f"{tab}gt", " 1gt")],
     }
-    time_keys(path, actions)
+    time_keys(path, actions, JOBS)
 
 
 def bench_xdebug(path: Path) -> None:
     compare_with_kcachegrind(path)
+    if QUICK:
+        return
     streams: dict[str, Contender] = {
         "prowl --report, piped": lambda: run(PROWL, "--report", piped=[path]),
         "prowl --report, piped ten times over": lambda: run(PROWL, "--report", piped=[path] * 10),
@@ -111,39 +136,62 @@ def bench_xdebug(path: Path) -> None:
     compare(packed.name, gzip, "gzip -t")
 
 
-WINDOWS = [key for window in ("1ms..", "2ms..9s", "3ms..", "..") * 2 for key in command(f"range {window}")]
-PAN_AND_ZOOM = [" 4gt"] + (["+"] * 12 + ["l"] * 10 + ["h"] * 10 + ["-"] * 12) * 3 + [" 1gt"]
+RANGES = ("1ms..", "2ms..9s", "3ms..", "..")
+WINDOWS = [key for times in RANGES for key in command(f"range {times}")] * REPEATS
+PAN_AND_ZOOM = [" 4gt"] + (["+"] * 12 + ["l"] * 10 + ["h"] * 10 + ["-"] * 12) * REPEATS + [" 1gt"]
+TABS = [key for tab in "23456" for key in (f"{tab}gt", " 1gt")]
+ON_STACKS = {"move": MOVES, "sort": SORTS, "new window": WINDOWS, "hide, and undo": HIDES, "open a tab": TABS}
 
 
 def bench_perf_text(path: Path) -> None:
     compare(path.name, loads(path), "wc -l", rounds=11)
     threads = [key for rows in ("1-20", "all") * 4 for key in command(f"parts {rows}")]
-    time_keys(path, {"new window": WINDOWS, "new threads": threads})
+    time_keys(path, {**ON_STACKS, "new threads": threads}, JOBS)
+
+
+def compare_with(path: Path, peer: str, *arguments: object, options: tuple[str, ...] = ()) -> None:
+    contenders: dict[str, Contender] = {
+        peer: lambda: run(*peer.split(), *arguments, path),
+        " ".join(["prowl --report", *options]): lambda: run(PROWL, "--report", *options, path),
+        "prowl explorer, first screen": lambda: Explorer(PROWL, *options, path).close(),
+    }
+    compare(path.name, contenders, peer)
 
 
 def bench_perf_data(path: Path) -> None:
-    contenders: dict[str, Contender] = {
-        "perf script --no-inline": lambda: run("perf", "script", "--no-inline", "-i", path),
-        "prowl --report": lambda: run(PROWL, "--report", path),
-    }
-    compare(path.name, contenders, "perf script --no-inline")
+    compare_with(path, "perf report --no-children -g none", "--stdio", "-i")
+    time_keys(path, ON_STACKS, JOBS)
+
+
+def bench_dwarf(path: Path) -> None:
+    compare_with(path, "perf script --no-inline", "-i", options=("--inline",))
+
+
+def bench_heaptrack(path: Path) -> None:
+    compare_with(path, "heaptrack_print")
+    time_keys(path, ON_STACKS, JOBS)
+
+
+def bench_jfr(path: Path) -> None:
+    compare_with(path, "jfr summary")
+    time_keys(path, ON_STACKS, JOBS)
 
 
 def bench_json(path: Path) -> None:
     compare(path.name, {**loads(path), "json_verify": lambda: run("json_verify", stdin=path)}, "json_verify")
-    time_keys(path, {"pan and zoom": PAN_AND_ZOOM, "new window": WINDOWS})
+    time_keys(path, {**ON_STACKS, "pan and zoom": PAN_AND_ZOOM}, JOBS + [f":slices{ENTER}", "q"])
 
 
 def bench_qtd(path: Path) -> None:
     compare(path.name, {**loads(path), "xmlwf": lambda: run("xmlwf", path)}, "xmlwf")
-    time_keys(path, {"pan and zoom": PAN_AND_ZOOM, "new window": WINDOWS})
+    time_keys(path, {**ON_STACKS, "pan and zoom": PAN_AND_ZOOM}, JOBS + [f":slices{ENTER}", "q"])
 
 
 def bench_link(path: Path) -> None:
     compare(path.name, loads(path), "wc -l", rounds=21)
     print(f"\nbytes sent at 120x40 on {path.name}")
     explorer = Explorer(PROWL, "--map-path=/opt/demo/src=tests/data/callgrind/src", path)
-    print(f"  {'idle for 2 s':42}{explorer.press('').size:6}")
+    print(f"  {'idle for 2 s':42}{explorer.press('', 2).size:6}")
     sizes = [explorer.press("j").size for _ in range(60)]
     print(f"  {'select another function, median':42}{statistics.median(sizes):6.0f}")
     print(f"  {'200 keys at once':42}{explorer.press('j' * 150 + 'k' * 50).size:6}")
@@ -165,17 +213,24 @@ def bench_sections(program: Path) -> None:
 SECTIONS: dict[str, tuple[Callable[[Path], None], Path]] = {
     "callgrind": (bench_callgrind, DATA / "big.callgrind"),
     "xdebug": (bench_xdebug, DATA / "big.xdebug"),
+    "wide": (compare_with_kcachegrind, DATA / "big.wide.xdebug"),
     "perf": (bench_perf_text, DATA / "big.perf.txt"),
     "perf-data": (bench_perf_data, DATA / "big.perf.data"),
+    "dwarf": (bench_dwarf, DATA / "big.dwarf.data"),
+    "heaptrack": (bench_heaptrack, DATA / "big.heaptrack.zst"),
+    "jfr": (bench_jfr, DATA / "big.jfr"),
     "json": (bench_json, DATA / "big.json"),
     "qtd": (bench_qtd, DATA / "big.qtd"),
     "link": (bench_link, SMALL),
     "sections": (bench_sections, BUILD / "tests/bench/section_cost"),
 }
 
-for section in sys.argv[3:] or SECTIONS:
+wanted, started = sys.argv[3:] or list(SECTIONS), time.perf_counter()
+for position, section in enumerate(wanted, 1):
     bench, subject = SECTIONS[section]
+    print(f"\n[{position}/{len(wanted)}, {time.perf_counter() - started:.0f} s] {section}", flush=True)
     if subject.exists():
         bench(subject)
     else:
         print(f"\n{subject} is missing")
+print(f"\nthat took {time.perf_counter() - started:.0f} s")

@@ -1,5 +1,6 @@
 """Runs a program and measures its time and peak memory."""
 
+import contextlib
 import os
 import signal
 import statistics
@@ -51,6 +52,15 @@ def cpu_ticks(pid: int) -> int:
     return int(fields[11]) + int(fields[12])
 
 
+def is_running(pid: int) -> bool:
+    """Whether any of its threads has a CPU or waits for one."""
+    for thread in Path(f"/proc/{pid}/task").iterdir():
+        with contextlib.suppress(OSError):  # it has just ended
+            if (thread / "stat").read_text().rpartition(")")[2].split()[0] in "RD":
+                return True
+    return False
+
+
 def run_until_idle(*command: object) -> Run:
     """For a Qt program that never exits: the time until it last used the CPU."""
     script = 'echo $$; exec "$@" >/dev/null'
@@ -75,13 +85,18 @@ def run_until_idle(*command: object) -> Run:
             os.kill(pid, signal.SIGKILL)
 
 
-def race(contenders: dict[str, Contender], rounds: int) -> dict[str, Run]:
-    """Takes turns, so that a busy spell hits all alike. Gives the median time and the highest peak."""
+def race(contenders: dict[str, Contender], rounds: int, patience: float) -> dict[str, Run]:
+    """Takes turns, so that a busy spell hits all alike. Gives the median time and the highest peak.
+
+    A contender drops out once it has taken `patience` seconds.
+    """
     runs: dict[str, list[Run]] = {name: [] for name in contenders}
     for _ in range(rounds):
         for name, contender in contenders.items():
-            contender()  # untimed, so that no run pays for the memory that another program has just freed
-            runs[name].append(contender())
+            if sum(one.seconds for one in runs[name]) < patience:
+                # Only the second counts, so that none pays for memory that another has just freed.
+                first = contender()
+                runs[name].append(first if first.seconds > patience else contender())
     return {
         name: Run(statistics.median(one.seconds for one in own), max(one.megabytes for one in own))
         for name, own in runs.items()

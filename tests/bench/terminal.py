@@ -1,6 +1,7 @@
 """Drives the explorer through a pseudo-terminal, and measures what it sends and when."""
 
 import fcntl
+import itertools
 import os
 import select
 import struct
@@ -9,17 +10,20 @@ import termios
 import time
 from dataclasses import dataclass
 
-from measure import Run, peak_megabytes
+from measure import Run, is_running, peak_megabytes
 
 COLUMNS, ROWS = 120, 40
-# A frame is written at once, so a pause this long is its end.
+# A pause this long, with no thread at work, ends a reply.
 QUIET_SECONDS = 0.03
-PATIENCE_SECONDS = 2.0
+PATIENCE_SECONDS = 0.3
+LONGEST_REPLY_SECONDS = 60
+LONGEST_FRAME_SECONDS = 2.0
+TYPING_SECONDS = 0.01
 
 
 @dataclass
 class Reply:
-    seconds: float  # from the key to the last byte of the frame
+    seconds: float  # from the key to the last byte that it causes
     size: int
 
 
@@ -37,23 +41,46 @@ class Explorer:
             env={"PATH": os.environ["PATH"], **settings},
         )
         os.close(own_end)
-        seen = b""
-        while b"Callers" not in seen:
-            seen += os.read(self.terminal, 1 << 16)
+        self.seen = b""
+        while b"? help" not in self.seen:
+            self.seen += os.read(self.terminal, 1 << 16)
         self.first_screen = time.perf_counter() - start
-        self.listen(start, 0.3)
+        rest = self.listen(start, PATIENCE_SECONDS)
+        if b"partial" in self.seen:
+            self.first_screen = rest.seconds
 
     def listen(self, start: float, patience: float) -> Reply:
         reply = Reply(0, 0)
-        while select.select([self.terminal], [], [], QUIET_SECONDS if reply.size else patience)[0]:
-            reply.size += len(os.read(self.terminal, 1 << 16))
-            reply.seconds = time.perf_counter() - start
+        while time.perf_counter() - start < LONGEST_REPLY_SECONDS:
+            if select.select([self.terminal], [], [], QUIET_SECONDS if reply.size else patience)[0]:
+                data = os.read(self.terminal, 1 << 16)
+                self.seen = self.seen[-(1 << 16):] + data
+                reply = Reply(time.perf_counter() - start, reply.size + len(data))
+            elif not is_running(self.process.pid):
+                break
         return reply
 
     def press(self, keys: str, patience: float = PATIENCE_SECONDS) -> Reply:
         start = time.perf_counter()
         os.write(self.terminal, keys.encode())
         return self.listen(start, patience)
+
+    def press_during(self, slow_keys: str, keys: str) -> list[Reply]:
+        """Presses `keys` in turn for as long as the job of `slow_keys` runs, timing each to its own frame."""
+        replies: list[Reply] = []
+        os.write(self.terminal, slow_keys.encode())
+        for key in itertools.cycle(keys):
+            while select.select([self.terminal], [], [], TYPING_SECONDS)[0]:
+                os.read(self.terminal, 1 << 16)
+            if not is_running(self.process.pid):
+                break
+            start = time.perf_counter()
+            os.write(self.terminal, key.encode())
+            if select.select([self.terminal], [], [], LONGEST_FRAME_SECONDS)[0]:
+                size = len(os.read(self.terminal, 1 << 16))
+                replies.append(Reply(time.perf_counter() - start, size))
+        self.listen(time.perf_counter(), QUIET_SECONDS)
+        return replies
 
     def close(self) -> Run:
         peak = peak_megabytes(self.process.pid)
