@@ -60,6 +60,7 @@ TEST(a_search_that_is_no_expression_is_taken_literally) {
     struct screen *screen = SCREEN(100, 24, scratch_file("index", "a;other 5\na;map::operator[] 1\n"));
     screen_keys(screen, "/operator[]<Enter>");
     assert_contains(screen_cursor(screen), "map::operator[]");
+    assert_contains(screen_keys(screen, "/a{32767}{32767}<Enter>"), "is too large");
     screen_close(screen);
 }
 

@@ -68,7 +68,7 @@ void search_update(struct explorer *explorer, enum prompt_result result) {
         query_free(&explorer->back.items[--explorer->back.count].query);
     if (result == PROMPT_ACCEPTED && error.length)
         explorer_say(explorer, PAINT_ERROR, "%s", error.data);
-    if (!error.length && (result != PROMPT_ACCEPTED || !pattern))
+    if (result != PROMPT_ACCEPTED || !pattern)
         follow_typing(explorer, pattern);
     else
         pattern_free(pattern);
