@@ -1,6 +1,7 @@
 #include "prowl/read/reader.h"
 
 #include "prowl/read/callgrind/callgrind.h"
+#include "prowl/read/heap/formats.h"
 #include "prowl/read/json/formats.h"
 #include "prowl/read/perf/perf_data.h"
 #include "prowl/read/qml/formats.h"
@@ -13,6 +14,7 @@ static const struct format *const formats[] = {
     &qzt_format,
     &perf_data_format,
     &simpleperf_binary_format,
+    &heaptrack_format,
     &simpleperf_text_format,
     &callgrind_format,
     &trace_event_format,
