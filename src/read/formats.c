@@ -15,6 +15,7 @@ static const struct format *const formats[] = {
     &perf_data_format,
     &simpleperf_binary_format,
     &heaptrack_format,
+    &massif_format,
     &simpleperf_text_format,
     &callgrind_format,
     &trace_event_format,
