@@ -34,6 +34,24 @@ static const struct known_event known_events[] = {
     {"SpLoss2", "Last-level bytes loaded and never used"},
 };
 
+static const struct heap_event {
+    const char *name, *unit, *description;
+    bool snapshot;
+} heap_events[] = {
+    {"peak", "bytes", "In use when the heap was largest", true},
+    {"leaked", "bytes", "Not freed; in a window, growth", true},
+    {"live", "bytes", "In use at the last snapshot", true},
+    {"allocated", "bytes", "All that was allocated", false},
+    {"allocations", "", "Calls of the allocator", false},
+    {"temporary", "", "Allocations freed at once", false},
+    {"read", "bytes", "Read from the blocks", false},
+    {"written", "bytes", "Written to the blocks", false},
+    {"inuse_space", "bytes", "In use", true},
+    {"inuse_objects", "", "Blocks in use", true},
+    {"alloc_space", "bytes", "All that was allocated", false},
+    {"alloc_objects", "", "Calls of the allocator", false},
+};
+
 // In order: each is offered if it can be defined and no event has its name yet.
 static const char *const offered_definitions[] = {
     "L1m = I1mr + D1mr + D1mw : L1 misses",
@@ -100,6 +118,13 @@ uint32_t events_record(struct events *events, struct span name, const char *unit
                             .description = alloc_string(usual_description(name)),
                             .unit = alloc_string(unit)};
     VEC_PUSH(&event->terms, (struct event_term){id, 1});
+    for (const struct heap_event *known = heap_events; known < heap_events + COUNT_OF(heap_events); known++) {
+        if (span_is(name, known->name) && strcmp(unit, known->unit) == 0) {
+            events_describe(events, id, span_of(known->description));
+            event->of_heap = true;
+            event->snapshot = known->snapshot;
+        }
+    }
     return id;
 }
 
@@ -265,10 +290,10 @@ struct events events_copy(const struct events *events) {
     struct events copy = {0};
     VEC_EACH (const struct event, event, &events->list) {
         struct event twin = {
-            alloc_string(event->name),      alloc_string(event->description),
-            alloc_string(event->unit),      event->formula ? alloc_string(event->formula) : NULL,
-            .snapshot = event->snapshot,    .counts_records = event->counts_records,
-            .own_stacks = event->own_stacks};
+            alloc_string(event->name),       alloc_string(event->description),
+            alloc_string(event->unit),       event->formula ? alloc_string(event->formula) : NULL,
+            .snapshot = event->snapshot,     .counts_records = event->counts_records,
+            .own_stacks = event->own_stacks, .of_heap = event->of_heap};
         VEC_APPEND(&twin.terms, event->terms.items, event->terms.count);
         VEC_PUSH(&copy.list, twin);
     }

@@ -2,6 +2,7 @@
 
 #include "prowl/base/limits.h"
 #include "prowl/model/graph.h"
+#include "prowl/model/heap_log.h"
 
 struct profile *profile_new(void) {
     struct profile *profile = NEW(struct profile);
@@ -16,6 +17,7 @@ struct profile *profile_new(void) {
 static void part_free(struct part *part) {
     if (part->graph)
         graph_free(part->graph);
+    heap_log_release(part->heap_log);
     VEC_EACH (struct series, series, &part->series)
         VEC_FREE(&series->samples);
     VEC_FREE(&part->series);

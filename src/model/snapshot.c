@@ -2,6 +2,7 @@
 #include "prowl/model/snapshot.h"
 
 #include "prowl/model/graph.h"
+#include "prowl/model/heap_log.h"
 
 static void *duplicate(const void *items, size_t count, size_t size) {
     return items && count ? memcpy(alloc_resize(NULL, count, size), items, count * size) : NULL;
@@ -16,6 +17,7 @@ static void own_index(struct hash_index *index) {
 
 static void own_part(struct part *part, struct arena *graph_bytes) {
     part->graph = part->graph ? graph_copy(part->graph, graph_bytes) : NULL;
+    heap_log_retain(part->heap_log);
     OWN_VEC(&part->series);
     VEC_EACH (struct series, series, &part->series)
         OWN_VEC(&series->samples);

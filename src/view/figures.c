@@ -28,7 +28,8 @@ void format_change(struct text *out, const struct result *result, int64_t change
 
 void format_totals(struct text *out, const struct result *result, const struct text_style *style) {
     const struct costs *costs = result->costs[SIDE_CURRENT];
-    text_addf(out, "%s ", result_event(result)->name);
+    text_add_span(out, event_title(result_event(result)));
+    text_add(out, " ");
     format_cost(out, costs->total, result_event(result), style->charset);
     if (result->costs[SIDE_BASE]) {
         int64_t base = result->costs[SIDE_BASE]->total;

@@ -17,6 +17,7 @@ struct event {
     char *formula;                // as written; NULL for a recorded event
     VEC(struct event_term) terms; // a recorded event has one: itself
     bool snapshot;                // what was held at one moment, as a heap in use: sums over files mislead
+    bool of_heap;                 // it counts memory or its blocks
     bool counts_records;          // it only numbers aggregated records, and says nothing about precision
     bool own_stacks;              // it is sampled apart from a thread's ranges, which are then no calls
 };
@@ -30,7 +31,8 @@ struct events {
 // NO_ID if there is none of that name.
 uint32_t events_find(const struct events *events, struct span name);
 
-// The recorded event of that name, added if new. Valgrind's names get their usual description.
+// The recorded event of that name, added if new. The names of Valgrind and of heaps get their
+// usual description and flags.
 // NO_ID past LIMIT_EVENTS.
 uint32_t events_record(struct events *events, struct span name, const char *unit);
 

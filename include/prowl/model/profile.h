@@ -67,6 +67,7 @@ struct build {
 };
 
 struct graph;
+struct heap_log;
 
 // A dump, a thread or a file. It holds a call graph, or samples and ranges, never both.
 struct part {
@@ -77,8 +78,9 @@ struct part {
     uint32_t recording;
     bool timed; // obeys a time window
     bool counts_calls;
-    uint32_t range_event; // what the durations on its thread tracks count as; NO_ID without ranges
-    struct graph *graph;  // NULL for stack data
+    uint32_t range_event;      // what the durations on its thread tracks count as; NO_ID without ranges
+    struct graph *graph;       // NULL for stack data
+    struct heap_log *heap_log; // mostly NULL; with one, its first counter is the size of that heap
     VEC(struct series) series;
     id_vec thread_tracks; // set by `profile_finish`
 };

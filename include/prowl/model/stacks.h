@@ -43,12 +43,22 @@ struct sample {
     uint32_t labels; // a set of the profile's
 };
 
+// What a series sums of its part's heap log.
+enum heap_tally {
+    TALLY_NONE, // its samples have times of their own
+    TALLY_HELD, // bytes allocated, less those freed
+    TALLY_BYTES,
+    TALLY_BLOCKS,
+    TALLY_TEMPORARY, // blocks freed with nothing in between
+};
+
 // One recorded event's samples in one part, in time order once loading has ended.
 struct series {
     uint32_t event;
     VEC(struct sample) samples;
     // Of a difference of two profiles, whose weights have both signs: what shares are of. Else 0.
     int64_t whole;
+    enum heap_tally tally; // with one, sample N is the total of the log's kind N, at time 0
 };
 
 void stacks_init(struct stacks *stacks);

@@ -1,6 +1,7 @@
 #include "prowl/model/costs/walk.h"
 
 #include "prowl/base/jobs.h"
+#include "prowl/model/heap_log.h"
 #include "prowl/model/ranges.h"
 
 enum { RANGES_BETWEEN_CHECKS = 1 << 16 };
@@ -17,12 +18,29 @@ struct walk walk_of_part(const struct costs *costs, const uint32_t *part) {
     return walk;
 }
 
+static void enter_log(struct walk *walk, const struct heap_log *log, const struct series *series) {
+    int64_t *counts = heap_log_count(log, heap_log_range(log, walk->window));
+    VEC_RESIZE(&walk->replayed, series->samples.count);
+    for (size_t kind = 0; kind < series->samples.count; kind++) {
+        walk->replayed.items[kind] = series->samples.items[kind];
+        walk->replayed.items[kind].weight =
+            heap_log_weigh(log, counts, kind, series->tally, &walk->overflowed);
+    }
+    free(counts);
+    walk->next = walk->replayed.items;
+    walk->end = walk->next + walk->replayed.count;
+}
+
 static void enter_series(struct walk *walk, const struct part *part, const struct series *series) {
     struct window window = part->timed ? walk->window : WINDOW_ALL;
     size_t end = window.to == INT64_MAX ? series->samples.count : series_first_from(series, window.to);
     walk->factor = event_factor(walk->event, series->event);
     if (!walk->factor || !end || walk->kind == WALK_RANGES)
         return;
+    if (series->tally && !window_is_all(window)) {
+        enter_log(walk, part->heap_log, series);
+        return;
+    }
     walk->next = series->samples.items + MIN(series_first_from(series, window.from), end);
     walk->end = series->samples.items + end;
 }
@@ -82,6 +100,7 @@ bool walk_refill(struct walk *walk) {
         walk->sample = NULL;
         if (!walk->part_count || job_cancelled()) {
             VEC_FREE(&walk->levels);
+            VEC_FREE(&walk->replayed);
             return false;
         }
         const struct part *part = &walk->profile->parts.items[*walk->parts];

@@ -18,7 +18,7 @@ typedef VEC(struct step) step_vec;
 
 bool part_has_call_chart(const struct profile *profile, uint32_t part, const struct event *event) {
     const struct part *thread = &profile->parts.items[part];
-    if (!thread->timed || ranges_count(thread, event) ||
+    if (!thread->timed || thread->heap_log || ranges_count(thread, event) ||
         profile->recordings.items[thread->recording].has_scheduled_threads)
         return false;
     VEC_EACH (const struct series, series, &thread->series)

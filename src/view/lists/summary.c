@@ -8,6 +8,7 @@
 #include "prowl/view/lists/caveats.h"
 #include "prowl/view/paths/views.h"
 #include "prowl/view/stored_table.h"
+#include "prowl/view/timeline/findings.h"
 
 #include <inttypes.h>
 
@@ -185,6 +186,19 @@ static void add_longest_slices(struct page *page) {
     }
 }
 
+// A finding's time is no share of the total, so it stays out of the column of costs.
+static void add_finding(void *context, const struct finding *finding) {
+    struct page *page = context;
+    if (strcmp(page->section, finding->section) != 0)
+        begin_section(page, finding->section, finding->title, OTHER_ROWS);
+    if (finding->time.kind == CELL_INTEGER) {
+        format_time(&page->where, finding->time.integer, CHARSET_ASCII);
+        text_add(&page->where, span_starts_with(span_of(finding->where), "at ") ? " " : ", ");
+    }
+    text_add(&page->where, finding->where);
+    add_row(page, finding->row, finding->name, NO_CELL, NO_CELL);
+}
+
 // Every section keeps its first row, however little room there is.
 static void fit_rows(struct page *page, size_t room) {
     struct table *table = page->table;
@@ -236,6 +250,7 @@ struct table *summary_view(const struct result *result, const struct query *quer
     by_self.sort = SORT_SELF;
     add_recordings(&page, false);
     add_recordings(&page, true);
+    timeline_findings(result, OTHER_ROWS * page.stretch, add_finding, &page);
     begin_section(&page, "function", "Self", FUNCTION_ROWS);
     add_top_rows(&page, functions_view(result, &by_self), 1);
     add_hottest_path(&page);

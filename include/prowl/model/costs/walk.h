@@ -39,6 +39,7 @@ struct walk {
     size_t source; // counts the series of the first of `parts`, then its tracks
     int64_t factor;
     const struct sample *next, *end;
+    VEC(struct sample) replayed; // from a heap log
     VEC(struct walk_level) levels;
     size_t ranges_seen;
 };
