@@ -11,12 +11,14 @@ TEST(the_summary_gives_self_costs_the_hot_path_lines_and_objects) {
                   "fn=fill\n5 70\ncob=/lib/c.so\ncfi=???\ncfn=memset\ncalls=1 0\n5 "
                   "20\nob=/lib/c.so\nfl=???\nfn=memset\n0 20\n",
                   source));
-    assert_string_equal(REPORT("section cost name", "--report=summary", profile),
-                        "profile||./app 3\n"
-                        "function|70|fill\nfunction|20|memset\nfunction|10|main\n"
-                        "path|100|main\npath|90|fill\n"
-                        "line|70|for (;;) x++;\nline|10|fill();\n"
-                        "object|80|app\nobject|20|c.so\n");
+    assert_string_equal(
+        REPORT("section cost name", "--report=summary", profile),
+        "profile||./app 3\n"
+        "function|70|fill\nfunction|20|memset\nfunction|10|main\n"
+        "path|100|main\npath|90|fill\n"
+        "line|70|for (;;) x++;\nline|10|fill();\n"
+        "object|80|app\nobject|20|c.so\n"
+        "doubt||20% has no lines, most of all in c.so; build it with -g or install its debug package.\n");
 }
 
 TEST(the_summary_of_a_trace_has_threads_and_the_longest_slices) {
