@@ -77,16 +77,15 @@ TEST(the_manual_has_every_action_with_its_keys_and_no_other) {
 }
 
 TEST(the_manual_has_every_command_setting_and_view) {
-    const char *items = lines_of(".It"), *mentions = lines_of(".Fl -report Ns = Ns");
+    const char *items = lines_of(".It");
     for (size_t i = 0; command_at(i); i++)
         assert_contains(items, formatted(" Cm %s ", command_at(i)->name));
     for (size_t i = 0; setting_at(i); i++)
         assert_contains(items, formatted(" Cm %s ", setting_at(i)->name));
-    const char *both = formatted("%s%s", items, mentions);
     for (size_t i = 0; view_at(i); i++)
-        assert_contains(both, formatted(" %s ", view_at(i)->name));
+        assert_contains(items, formatted(" %s ", view_at(i)->name));
     for (size_t i = 0; export_at(i); i++)
-        assert_contains(both, formatted(" %s ", export_at(i)->name));
+        assert_contains(items, formatted(" %s ", export_at(i)->name));
 }
 
 TEST(help_lists_every_option_within_80_columns) {
