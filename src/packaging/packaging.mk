@@ -20,7 +20,7 @@ define install_file
 endef
 
 # pkg-config --static names libraries that prowl never reaches, and misses unibilium.
-STATIC_LIBS ?= -lncursesw -ltermkey -ltinfo -lunibilium -larchive -ldw -lelf -lzstd -llzma -lbz2 -lz \
+STATIC_LIBS ?= -lncursesw -ltermkey -ltinfo -lunibilium -larchive -lnettle -ldw -lelf -lzstd -llzma -lbz2 -lz \
 	-lexpat -lprotobuf-c -lpcre2-8 -liberty -lm
 
 .PHONY: install uninstall static dist deb
