@@ -30,6 +30,20 @@ void text_add_repeated(struct text *text, const char *string, size_t times) {
         text_add_span(text, span);
 }
 
+void text_add_utf16(struct text *text, uint16_t unit) {
+    static const unsigned leads[] = {0, 0xc0, 0xe0, 0xf0};
+    uint32_t point = unit;
+    const char *last = text->length >= 3 ? text->data + text->length - 3 : "";
+    if (unit >> 10 == 0xdc00 >> 10 && last[0] == '\xed' && (last[1] & 0xf0) == 0xa0) {
+        point = 0x10000 + (uint32_t)((last[1] & 0xf) << 16 | (last[2] & 0x3f) << 10 | (unit & 0x3ff));
+        text_truncate(text, text->length - 3);
+    }
+    int more = (point > 0x7f) + (point > 0x7ff) + (point > 0xffff);
+    text_add_char(text, (char)(leads[more] | point >> 6 * more));
+    while (more-- > 0)
+        text_add_char(text, (char)(0x80 | (point >> 6 * more & 0x3f)));
+}
+
 void text_add_unescaped(struct text *text, struct span escaped) {
     while (escaped.length) {
         const char *at = escaped.data;

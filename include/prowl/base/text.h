@@ -15,6 +15,8 @@ void text_add(struct text *text, const char *string);
 void text_add_span(struct text *text, struct span span);
 void text_add_char(struct text *text, char c);
 void text_add_repeated(struct text *text, const char *string, size_t times);
+// Appends a unit of UTF-16 as UTF-8. The second of a pair joins the first.
+void text_add_utf16(struct text *text, uint16_t unit);
 // Appends part of a URL with its %XX escapes decoded, but for %00.
 void text_add_unescaped(struct text *text, struct span escaped);
 PRINTF_LIKE(2) void text_addf(struct text *text, const char *format, ...);

@@ -116,24 +116,12 @@ static enum unpacked read_block(struct qzt *qzt) {
 
 // Types
 
-static void add_utf8(struct text *text, uint32_t point) {
-    static const unsigned leads[] = {0, 0xc0, 0xe0, 0xf0};
-    int more = (point > 0x7f) + (point > 0x7ff) + (point > 0xffff);
-    text_add_char(text, (char)(leads[more] | point >> 6 * more));
-    while (more-- > 0)
-        text_add_char(text, (char)(0x80 | (point >> 6 * more & 0x3f)));
-}
-
 // Strings are UTF-16. iconv would do, but not in a static glibc program.
 static string_id take_string(struct qzt *qzt, struct bytes *bytes) {
     struct bytes units = {.rest = take_bytes(bytes, take_length(bytes))};
     text_clear(&qzt->text);
-    while (units.rest.length >= 2) {
-        uint32_t point = (uint16_t)take_number(&units, 2);
-        if (point >> 10 == 0xd800 >> 10 && units.rest.length >= 2)
-            point = 0x10000 + ((point & 0x3ff) << 10 | ((uint32_t)take_number(&units, 2) & 0x3ff));
-        add_utf8(&qzt->text, point);
-    }
+    while (units.rest.length >= 2)
+        text_add_utf16(&qzt->text, (uint16_t)take_number(&units, 2));
     return profile_intern(qzt->trace.profile, span_trim(text_span(&qzt->text)));
 }
 
