@@ -13,7 +13,8 @@ struct cost_row {
     uint32_t callee; // NO_ID for self cost
 };
 
-// Column 0 counts calls, and each event has one of those that follow.
+// Column 0 counts calls: in a row of self cost, those whose caller is unknown. Each event has one of the
+// rest.
 enum { COLUMN_CALLS, COLUMN_COSTS };
 
 // A table being written. Zeroed but for `width`, it is empty.

@@ -71,12 +71,14 @@ static void add_table(struct adding *adding, const struct cost_table *table,
         struct cost_row row = table->rows[i];
         uint32_t function = stand_in(costs, adding->renumbered, row.function);
         int64_t cost = graph_formula_at(formula, table, i, &costs->overflowed);
-        if (row.callee == NO_ID)
-            checked_add(&costs->functions[function].self, cost, &costs->overflowed);
-        else
-            add_edge(adding,
-                     (struct edge_cost){function, stand_in(costs, adding->renumbered, row.callee), cost,
-                                        counts_calls ? cost_column_at(&table->columns[COLUMN_CALLS], i) : 0});
+        int64_t calls = counts_calls ? cost_column_at(&table->columns[COLUMN_CALLS], i) : 0;
+        if (row.callee != NO_ID) {
+            add_edge(adding, (struct edge_cost){function, stand_in(costs, adding->renumbered, row.callee),
+                                                cost, calls});
+            continue;
+        }
+        checked_add(&costs->functions[function].self, cost, &costs->overflowed);
+        checked_add(&costs->functions[function].calls, calls, &costs->overflowed);
     }
 }
 
