@@ -5,6 +5,7 @@
 #include "prowl/read/json/formats.h"
 #include "prowl/read/perf/perf_data.h"
 #include "prowl/read/qml/formats.h"
+#include "prowl/read/runtimes/formats.h"
 #include "prowl/read/samples/formats.h"
 #include "prowl/read/sched/ftrace.h"
 
@@ -12,6 +13,8 @@
 static const struct format *const formats[] = {
     &qtd_format,
     &qzt_format,
+    &jfr_format,
+    &cprofile_format,
     &perf_data_format,
     &simpleperf_binary_format,
     &heaptrack_format,

@@ -4,6 +4,7 @@
 #include "prowl/read/locate.h"
 #include "prowl/read/members.h"
 #include "prowl/read/refusal.h"
+#include "prowl/read/sequel.h"
 #include "prowl/read/snapshots.h"
 #include "prowl/sections.h"
 #include "prowl/symbols/demangle.h"
@@ -87,6 +88,7 @@ static void read_archive(struct reader *reader, struct recording recording) {
     size_t before = reader->profile->recordings.count;
     struct members *members = members_open(reader);
     struct reader member = *reader;
+    member.sequels = NULL;
     for (bool failed = false; !failed && (member.name = members_next(members));) {
         struct diagnostics said = {0};
         member.diagnostics = &said;
@@ -146,14 +148,15 @@ static void read_files(struct reader *reader, const struct load_request *request
                        bool baseline) {
     size_t before = reader->profile->recordings.count, said_before = reader->diagnostics->list.count;
     bool failed = has_failed(reader);
-    for (size_t i = 0; i < files->count && !failed; i++) {
+    for (struct sequels left = {files, 0}; left.next < files->count && !failed;) {
         if (reader->profile->recordings.count)
             reader_publish(reader, (struct growth){.main_event = NO_ID});
         // A list for each file, because every warning searches its list for repeats.
         struct diagnostics said = {0};
         struct reader of_file = *reader;
         of_file.diagnostics = &said;
-        read_file(&of_file, request, &files->items[i], baseline, files->count == 1);
+        of_file.sequels = &left;
+        read_file(&of_file, request, &files->items[left.next++], baseline, files->count == 1);
         publisher_begin_file(reader->publisher, false, false);
         failed = has_failed(&of_file);
         diagnostics_append(reader->diagnostics, &said);

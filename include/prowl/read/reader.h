@@ -21,6 +21,7 @@ struct reader {
     struct read_tuning tuning;
     const struct code_paths *paths; // NULL if no file outside the input may be read
     struct publisher *publisher;    // see publish.h; may be NULL
+    struct sequels *sequels;        // see sequel.h; may be NULL
     bool refused;
 };
 

@@ -32,6 +32,12 @@ static inline void cursor_copy(struct cursor *cursor, void *field, size_t size) 
         memcpy(field, cursor->rest.data - size, size);
 }
 
+static inline uint8_t cursor_u8(struct cursor *cursor) {
+    uint8_t value = 0;
+    cursor_copy(cursor, &value, sizeof value);
+    return value;
+}
+
 static inline uint16_t cursor_u16(struct cursor *cursor) {
     uint16_t value = 0;
     cursor_copy(cursor, &value, sizeof value);
