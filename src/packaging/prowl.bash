@@ -15,6 +15,7 @@ _prowl() {
     --report) words=$("$1" --help | sed -n '/^Views/,/^$/s/^  \([a-z-]*\).*/\1/p') ;;
     --format) words='text tsv json' ;;
     -s | --sort) words='self inclusive calls name location' ;;
+    --unwind) words='fp dwarf' ;;
     --group) words='object file class cycle' ;;
     *) [[ $current == -* ]] && words=$("$1" --help | sed -n 's/^  \(-., \|    \)\(--[a-z-]*\).*/\2/p') ;;
     esac

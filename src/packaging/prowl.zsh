@@ -16,8 +16,10 @@ for line in $help; do
     --format) action='(text tsv json)' ;;
     --sort) action='(self inclusive calls name location)' ;;
     --group) action='(object file class cycle)' ;;
-    --source-dir) action='_files -/' ;;
-    --base | --output | --objdump | --config | --script) action=_files ;;
+    --unwind) action='(fp dwarf)' ;;
+    --pid) action=_pids ;;
+    --source-dir | --symfs) action='_files -/' ;;
+    --base | --output | --objdump | --config | --save) action=_files ;;
     *) action=' ' ;;
     esac
     case $match[3] in
