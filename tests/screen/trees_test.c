@@ -190,6 +190,7 @@ TEST(the_treemap_and_the_lists_lead_to_other_functions) {
     assert_cursor_after(screen, "j", "sort 40.0%");
     assert_contains(screen_keys(screen, "<Enter>"), "All callers 2");
     assert_contains(screen_keys(screen, "<Tab>j<Enter>"), "All callers 0");
+    assert_contains(screen_keys(screen, ":function compare<Enter>"), "It calls nothing else.\n");
     screen_close(screen);
 }
 

@@ -150,9 +150,11 @@ void list_draw(struct pane *pane, struct area area) {
     if (!list->table)
         return;
     if (pane->is_bare && area.height == 1) {
+        struct span lines = text_span(&list->table->note);
+        char *first = span_copy(span_take_line(&lines));
         struct text note = {0};
-        shorten_text(&note, text_string(&list->table->note), (size_t)MAX(area.width - 1, 1),
-                     area.canvas->charset);
+        shorten_text(&note, first, (size_t)MAX(area.width - 1, 1), area.canvas->charset);
+        free(first);
         draw_text(area, 1, 0, text_string(&note), PAINT_DIM);
         text_free(&note);
         return;
