@@ -58,7 +58,7 @@ static void add_from_debug_roots(string_vec *paths, const struct finder *finder,
     }
 }
 
-static void add_by_path(string_vec *paths, const struct finder *finder, const char *path) {
+void search_list_paths(string_vec *paths, const struct finder *finder, const char *path) {
     if (finder->paths->symfs)
         add_path(paths, "%s%s%s", finder->paths->symfs, path[0] == '/' ? "" : "/", path);
     finder_list_paths(finder, path, paths);
@@ -72,7 +72,7 @@ static void add_binaries(string_vec *paths, const struct finder *finder, const c
         span_drop_suffix(&path, " (deleted)");
     char *plain = span_copy(path);
     if (object_names_a_file(plain))
-        add_by_path(paths, finder, plain);
+        search_list_paths(paths, finder, plain);
     free(plain);
     add_from_perf_cache(paths, finder, id, span_starts_with(path, "[vdso") ? "/vdso" : "/elf");
     add_from_perf_cache(paths, finder, id, "");
@@ -154,7 +154,7 @@ static void add_linked(string_vec *paths, const struct finder *finder, const cha
     for (size_t i = 0; i < COUNT_OF(layouts); i++) {
         struct text path = {0};
         text_addf(&path, "%s%.*s%s%s", layouts[i][0], directory_length(binary), binary, layouts[i][1], link);
-        add_by_path(paths, finder, text_string(&path));
+        search_list_paths(paths, finder, text_string(&path));
         text_free(&path);
     }
 }
@@ -216,7 +216,7 @@ struct elf_file *search_shared_debug_file(const struct finder *finder, const str
     if (real && name[0] != '/')
         add_path(&paths, "%.*s%s", directory_length(real), real, name);
     free(real);
-    add_by_path(&paths, finder, name);
+    search_list_paths(&paths, finder, name);
     add_from_debug_roots(&paths, finder, build_id, ".debug");
     for (size_t i = 0; i <= paths.count; i++) {
         struct elf_file *file =

@@ -5,6 +5,9 @@
 #include "prowl/symbols/elf_file.h"
 #include "prowl/symbols/object.h"
 
+// Adds the places where a file of that path may be, in the order in which they are tried.
+void search_list_paths(string_vec *paths, const struct finder *finder, const char *path);
+
 // The file with the object's instructions. Failing that, sets the object's state and problem.
 // Without a build id, the first file with code is taken. `suggested` may be NULL.
 struct elf_file *search_binary(const struct finder *finder, struct object *object, const char *suggested);
