@@ -1,5 +1,6 @@
 #include "prowl/read/reader.h"
 
+#include "prowl/read/allocators/formats.h"
 #include "prowl/read/callgrind/callgrind.h"
 #include "prowl/read/heap/formats.h"
 #include "prowl/read/json/formats.h"
@@ -20,6 +21,9 @@ static const struct format *const formats[] = {
     &heaptrack_format,
     &massif_format,
     &simpleperf_text_format,
+    &gperftools_cpu_format,
+    &gperftools_heap_format,
+    &jemalloc_format,
     &callgrind_format,
     &trace_event_format,
     &cpuprofile_format,
