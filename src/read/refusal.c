@@ -60,6 +60,8 @@ static const struct foreign foreign_formats[] = {
                "for sync"},
     {"is a Go profile as text", STARTS("goroutine profile: total"),
      .advice = "fetch it again without `debug=1`"},
+    {"is a profile to which jeprof or pprof has added names", STARTS("--- symbol"),
+     .advice = "open it with `jeprof --collapsed FILE | prowl`, or open the dump that it was made from"},
     {"is a V8 log", STARTS("v8-version,"), .advice = V8_LOG},
     {"is a V8 log", STARTS("shared-library,"), .advice = V8_LOG},
     {"is a report of a V8 log", STARTS("Statistical profiling result from"), .advice = V8_LOG},

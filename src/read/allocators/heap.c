@@ -70,13 +70,17 @@ static void end_stack(struct heap_text *heap) {
     heap->frames.count = heap->dump.stack.count = 0;
 }
 
-static bool take_addresses(struct heap_text *heap, struct span rest) {
-    if (!span_skip(&rest, "@") || heap->lines.unterminated)
-        return false;
-    for (uint64_t address; (rest = span_trim_start(rest)).length;)
-        if (!span_skip(&rest, "0x") || !span_take_hex(&rest, &address) || !dump_add_address(&heap->dump, address))
-            return false;
-    return heap->has_stack = true;
+static bool take_stack(struct heap_text *heap, struct span rest) {
+    heap->has_stack = span_skip(&rest, "@");
+    uint64_t address;
+    while ((rest = span_trim_start(rest), span_skip(&rest, "0x")) && span_take_hex(&rest, &address) &&
+           dump_add_address(&heap->dump, address))
+        continue;
+    if (heap->has_stack && (rest.length || heap->lines.unterminated)) {
+        reader_warn(heap->lines.reader, heap->lines.number, "a stack is cut or damaged; its cost is shown as [unknown]");
+        heap->dump.stack.count = 0;
+    }
+    return heap->has_stack;
 }
 
 // "0xADDRESS NAME+0xOFFSET FILE:LINE", or the address alone. Other comments hold the runtime's statistics.
@@ -109,7 +113,7 @@ static bool take_line(struct heap_text *heap, struct span line) {
     if (!line.length || (line.length > 1 && line.data[0] == 't' && is_digit(line.data[1])))
         return true;
     end_stack(heap);
-    return (heap->is_jemalloc || (heap->has_costs = take_counts(&line, &heap->costs))) && take_addresses(heap, line);
+    return (heap->is_jemalloc || (heap->has_costs = take_counts(&line, &heap->costs))) && take_stack(heap, line);
 }
 
 // Sets the rate and the totals, and gives the kind. False if it is the header of neither format.
