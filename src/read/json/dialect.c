@@ -47,6 +47,13 @@ static enum json_dialect guess_by_key(struct span key) {
                     DIALECT_TRACE_EVENT);
 }
 
+// By the first count in it, as a function may be named like the other.
+static enum json_dialect dialect_of_tree(struct json *json) {
+    struct span ahead = json_ahead(json, INPUT_HEAD_BYTES);
+    const char *hits = span_find(ahead, "\"hitCount\""), *size = span_find(ahead, "\"selfSize\"");
+    return size && (!hits || size < hits) ? DIALECT_HEAPPROFILE : provided(hits, DIALECT_CPUPROFILE);
+}
+
 // Unless it tells the dialect, the member's value is consumed or entered.
 static enum json_dialect dialect_of_member(struct json *json, struct span key) {
     if (span_is(key, "traceEvents") || span_is(key, "systemTraceEvents"))
@@ -61,11 +68,14 @@ static enum json_dialect dialect_of_member(struct json *json, struct span key) {
         return provided(span_find(json_text(json), "speedscope"), DIALECT_SPEEDSCOPE);
     if (span_is(key, "shared"))
         return provided(is_object_with(json, "frames"), DIALECT_SPEEDSCOPE);
+    if (span_is(key, "dhatFileVersion") && json->depth == 1)
+        return DIALECT_DHAT;
+    if (span_is(key, "head") && dialect_of_tree(json) != DIALECT_NONE)
+        return dialect_of_tree(json);
     // The inspector's reply to Profiler.stop holds a profile in these.
     if (span_is(key, "result") || span_is(key, "profile"))
         json_enter(json, JSON_OBJECT);
-    else if (span_is(key, "timeDeltas") ||
-             (span_is(key, "head") && span_find(json_ahead(json, INPUT_HEAD_BYTES), "\"hitCount\"")))
+    else if (span_is(key, "timeDeltas"))
         return DIALECT_CPUPROFILE;
     else
         json_skip(json);

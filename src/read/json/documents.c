@@ -8,6 +8,8 @@ static const struct {
     [DIALECT_TRACE_LINES] = {&trace_event_format, trace_lines_read},
     [DIALECT_CPUPROFILE] = {&cpuprofile_format, cpuprofile_read},
     [DIALECT_SPEEDSCOPE] = {&speedscope_format, speedscope_read},
+    [DIALECT_DHAT] = {&dhat_format, dhat_read},
+    [DIALECT_HEAPPROFILE] = {&heapprofile_format, heapprofile_read},
 };
 
 static enum json_dialect next_dialect(struct json *json) {

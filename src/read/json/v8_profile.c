@@ -77,8 +77,9 @@ static void read_node_member(struct node_reader *nodes, struct open_node *open, 
         open->node.parent = read_node_id(nodes->profile, json);
     } else if (span_is(key, "children")) {
         open->in_children = json_enter(json, JSON_ARRAY);
-    } else if (span_is(key, "hitCount")) {
-        json_number(json, 0, &open->node.hits);
+    } else if (span_is(key, nodes->profile->is_heap ? "selfSize" : "hitCount")) {
+        if (!json_number(json, 0, &open->node.hits) && !json->stopped)
+            reader_warn(json->reader, json->line, "a node's count is not a usable number; taken as 0");
     } else if (span_is(key, "positionTicks") || span_is(key, "lineTicks")) {
         for (bool listed = json_enter(json, JSON_ARRAY); listed && json_next_item(json);)
             if (json_enter(json, JSON_OBJECT))
@@ -195,7 +196,7 @@ void v8_profile_read_member(struct v8_profile *profile, struct json *json, struc
             read_node(profile, json);
     else if (span_is(key, "head"))
         read_node(profile, json);
-    else if (span_is(key, "samples"))
+    else if (span_is(key, "samples") && !profile->is_heap)
         read_samples(profile, json);
     else if (span_is(key, "timeDeltas"))
         read_numbers(json, MICROSECONDS, &profile->deltas);

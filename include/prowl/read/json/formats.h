@@ -3,7 +3,7 @@
 #define PROWL_READ_JSON_FORMATS_H
 #include "prowl/read/json/json.h"
 
-extern const struct format trace_event_format, cpuprofile_format, speedscope_format;
+extern const struct format trace_event_format, cpuprofile_format, speedscope_format, dhat_format, heapprofile_format;
 
 enum json_dialect {
     DIALECT_NONE,
@@ -11,6 +11,8 @@ enum json_dialect {
     DIALECT_TRACE_LINES, // events with no array around them
     DIALECT_CPUPROFILE,
     DIALECT_SPEEDSCOPE,
+    DIALECT_DHAT,
+    DIALECT_HEAPPROFILE,
 };
 
 // Tells them apart by the first key that only one of them has.
@@ -24,5 +26,7 @@ void trace_file_read(struct json *json);
 void trace_lines_read(struct json *json);
 void cpuprofile_read(struct json *json);
 void speedscope_read(struct json *json);
+void dhat_read(struct json *json);
+void heapprofile_read(struct json *json);
 
 #endif

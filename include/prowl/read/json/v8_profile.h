@@ -1,4 +1,4 @@
-// V8's profile object, in all its layouts: a whole .cpuprofile, or a chunk of one inside a trace.
+// V8's profile object, in all its layouts: a .cpuprofile, a chunk of one in a trace, or a .heapprofile.
 #ifndef PROWL_READ_JSON_V8_PROFILE_H
 #define PROWL_READ_JSON_V8_PROFILE_H
 #include "prowl/read/json/json.h"
@@ -9,6 +9,7 @@ typedef VEC(int64_t) number_vec;
 // A zeroed profile is empty. Times are nanoseconds.
 struct v8_profile {
     bool names_by_place; // an anonymous function gets its file and line in its name
+    bool is_heap;        // a node's hits are bytes, and the samples add nothing to them
     struct frame_tree tree;
     id_vec samples; // nodes
     number_vec deltas, timestamps, lines;
