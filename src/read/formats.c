@@ -27,6 +27,8 @@ static const struct format *const formats[] = {
     &callgrind_format,
     &trace_event_format,
     &cpuprofile_format,
+    &dhat_format,
+    &heapprofile_format,
     &speedscope_format,
     &systrace_format,
     &ftrace_format,
