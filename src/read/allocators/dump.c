@@ -104,7 +104,7 @@ static void place_addresses(struct naming *naming, struct lines *lines) {
         at->offset = mapping ? at->address - mapping->start + mapping->offset : 0;
         unplaced += !mapping;
     }
-    if (unplaced && (lines->unterminated || !naming->binaries.count))
+    if (unplaced && naming->dump->costs.count && (lines->unterminated || !naming->binaries.count))
         reader_warn(naming->reader, 0,
                     "lacks all or some of its list of mapped files, so it is cut; %zu of the addresses have no name",
                     unplaced);

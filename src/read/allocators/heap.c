@@ -86,7 +86,7 @@ static bool take_stack(struct heap_text *heap, struct span rest) {
 // "0xADDRESS NAME+0xOFFSET FILE:LINE", or the address alone. Other comments hold the runtime's statistics.
 static void take_go_frame(struct heap_text *heap, struct span rest) {
     struct profile *profile = heap->lines.reader->profile;
-    if (!span_starts_with(span_take_word(&rest), "0x") || heap->lines.unterminated)
+    if (!span_starts_with(span_take_word(&rest), "0x"))
         return;
     const char *offset = span_find(rest, "+0x"), *colon = span_find_last(rest, ':');
     struct frame frame = {0};
@@ -105,6 +105,8 @@ static void take_go_frame(struct heap_text *heap, struct span rest) {
 
 static bool take_line(struct heap_text *heap, struct span line) {
     if (span_skip(&line, "#")) {
+        if (heap->lines.unterminated)
+            return false;
         take_go_frame(heap, line);
         return true;
     }
