@@ -32,7 +32,8 @@ static bool follows_call(const struct elf_file *file, uint64_t offset) {
 
 static bool fits(const struct elf_file *file, const struct build_evidence *evidence) {
     const struct segment *code = VEC_LAST(&file->code);
-    bool has_size = evidence->code_end - (code->offset + code->size) < (is_x86(file) ? X86_PAGE : LARGEST_PAGE);
+    bool has_size =
+        evidence->code_end - (code->offset + code->size) < (is_x86(file) ? X86_PAGE : LARGEST_PAGE);
     size_t count = evidence->returns.count, misses = 0;
     VEC_EACH (const uint64_t, offset, &evidence->returns)
         misses += !follows_call(file, *offset);
@@ -44,7 +45,8 @@ static bool fits(const struct elf_file *file, const struct build_evidence *evide
 char *call_sites_find_binary(const struct finder *finder, const char *recorded,
                              const struct build_evidence *evidence, struct text *misfit) {
     string_vec paths = {0};
-    search_list_paths(&paths, finder, recorded);
+    if (finder->paths && object_names_a_file(recorded))
+        search_list_paths(&paths, finder, recorded);
     char *found = NULL;
     for (size_t i = 0; !found && i < paths.count; i++) {
         struct elf_file *file = elf_file_open(paths.items[i]);

@@ -21,11 +21,13 @@ static uint64_t take_word(struct words *words) {
 // Finds the size and byte order of words. Returns the period in nanoseconds, or 0 for another format.
 static int64_t take_header(struct span head, struct words *words) {
     for (unsigned layout = 0; layout < 4; layout++) {
-        *words = (struct words){{head, .swapped = layout & 1}, layout & 2 ? sizeof(uint32_t) : sizeof(uint64_t)};
+        *words =
+            (struct words){{head, .swapped = layout & 1}, layout & 2 ? sizeof(uint32_t) : sizeof(uint64_t)};
         uint64_t header[HEADER_WORDS];
         for (size_t i = 0; i < HEADER_WORDS; i++)
             header[i] = take_word(words);
-        if (!header[0] && header[1] == 3 && !header[2] && header[3] <= UINT32_MAX && !header[4] && !words->cursor.failed)
+        if (!header[0] && header[1] == 3 && !header[2] && header[3] <= UINT32_MAX && !header[4] &&
+            !words->cursor.failed)
             return (int64_t)header[3] * 1000;
     }
     return 0;
@@ -59,7 +61,8 @@ static void add_addresses(struct dump *dump, struct words words) {
 static void read_cpu(struct reader *reader) {
     struct words words;
     int64_t period = take_header(input_head(reader->input), &words);
-    struct dump dump = {{.reader = reader}, .events = {reader_event(reader, SPAN("cpu"), "ns"), NO_ID, NO_ID, NO_ID}};
+    struct dump dump = {{.reader = reader},
+                        .events = {reader_event(reader, SPAN("cpu"), "ns"), NO_ID, NO_ID, NO_ID}};
     dump.events[1] = reader_event(reader, SPAN("samples"), "");
     byte_vec bytes = {0};
     read_words(reader, &words, &bytes, HEADER_WORDS);
@@ -67,19 +70,22 @@ static void read_cpu(struct reader *reader) {
     uint64_t offset = bytes.count;
     while (!ended && read_words(reader, &words, &bytes, 2)) {
         uint64_t count = take_word(&words), depth = take_word(&words);
-        if (count > UINT32_MAX || !depth || depth > LIMIT_STACK_DEPTH || !read_words(reader, &words, &bytes, depth))
+        if (count > UINT32_MAX || !depth || depth > LIMIT_STACK_DEPTH ||
+            !read_words(reader, &words, &bytes, depth))
             break;
         ended = !count;
         if (count) {
             add_addresses(&dump, words);
-            dump_end_stack(&dump, (struct dump_costs){{checked_share(period, (int64_t)count, 1), (int64_t)count}});
+            dump_end_stack(&dump,
+                           (struct dump_costs){{checked_share(period, (int64_t)count, 1), (int64_t)count}});
         }
         offset += (2 + depth) * words.size;
     }
     if (!ended)
         reader_warn(reader, 0,
                     "is cut or damaged at byte %" PRIu64 ", and the samples from there on are missing; "
-                    "gperftools ends the file only at exit or in ProfilerStop", offset);
+                    "gperftools ends the file only at exit or in ProfilerStop",
+                    offset);
     VEC_FREE(&bytes);
     dump_finish(&dump, &(struct lines){.reader = reader});
 }

@@ -9,24 +9,25 @@
 // For an allocator that is linked into the program, perhaps with a prefix.
 #define ALLOCATOR_FUNCTIONS                                                                                  \
     "^(_rjem_)?(je_|tc_)?((m|c|re|v|pv)alloc|[mrx]allocx|(posix_)?memalign|aligned_alloc|malloc_default|"    \
-    "do_rallocx|prof_backtrace|prof_tctx_create)$|^tc_new|^tcmalloc::|^operator new|^(newImpl|fallback_impl)<"
+    "do_rallocx|prof_backtrace|prof_tctx_create)$|^tc_new|^tcmalloc::|^operator "                            \
+    "new|^(newImpl|fallback_impl)<"
 
 struct dump_address {
-    uint64_t address;
-    bool returns;
-    bool is_evidence;
-    uint32_t binary; // NO_ID outside every mapping
-    uint64_t offset;
-    uint32_t symbolized; // the symbolizer's id; NO_ID if `frame` is all that is known
-    uint32_t frame;
+    uint64_t address, offset;
+    bool returns, is_evidence;
+    uint32_t binary;
+    uint32_t symbolized; // the symbolizer's id
 };
 
+// The first stands for code in no file.
 struct binary {
     string_id path;
-    bool is_allocator, is_libc;
+    bool is_allocator;
+    bool may_return_from_signal;
     struct build_evidence evidence;
     bool was_sought;
-    uint32_t object; // the symbolizer's; NO_ID if there is only another build
+    uint32_t object;         // the symbolizer's; NO_ID if there is only another build,
+    uint32_t nameless_frame; // and then this is all that is known
 };
 
 struct naming {
@@ -57,9 +58,9 @@ void dump_end_stack(struct dump *dump, struct dump_costs costs) {
     dump->stack.count = 0;
 }
 
-void dump_add_frames(struct dump *dump, const id_vec *frames, struct dump_costs costs) {
+void dump_add_frames(struct dump *dump, const uint32_t *frames, size_t depth, struct dump_costs costs) {
     uint32_t part = sampling_thread(&dump->sampling, -1, -1, SPAN(""));
-    struct sample sample = {.node = sampling_stack(&dump->sampling, frames->items, frames->count)};
+    struct sample sample = {.node = sampling_stack(&dump->sampling, frames, depth)};
     for (size_t i = 0; i < DUMP_EVENTS && part != NO_ID; i++) {
         sample.weight = costs.values[i];
         if (dump->events[i] != NO_ID)
@@ -76,102 +77,104 @@ static void recall_stack(struct dump *dump, string_id id) {
 
 static void add_mapping(struct naming *naming, struct maps_line line) {
     struct profile *profile = naming->reader->profile;
-    int64_t written = profile_recording(profile)->modified;
+    int64_t written = profile_recording(profile)->modified ? profile_recording(profile)->modified : INT64_MAX;
     bool is_deleted = span_drop_suffix(&line.path, " (deleted)");
     struct span file = span_basename(line.path);
-    struct binary binary = {
-        profile_intern(profile, line.path),
-        .is_allocator = span_starts_with(file, "libjemalloc") || span_starts_with(file, "libtcmalloc"),
-        .is_libc = span_starts_with(file, "libc.") || span_starts_with(file, "libc-") || span_is(file, "[vdso]"),
-        .evidence.recorded = is_deleted ? 0 : written ? written : INT64_MAX};
-    line.mapping.object = id_map_intern(&naming->paths, binary.path);
-    if (line.mapping.object == naming->binaries.count)
-        VEC_PUSH(&naming->binaries, binary);
-    uint64_t *end = &naming->binaries.items[line.mapping.object].evidence.code_end;
-    *end = MAX(*end, line.mapping.offset + (line.mapping.end - line.mapping.start));
+    string_id path = profile_intern(profile, line.path);
+    line.mapping.object = id_map_intern(&naming->paths, path);
     address_space_add(&naming->space, line.mapping);
+    VEC_RESIZE(&naming->binaries, naming->paths.count);
+    naming->binaries.items[line.mapping.object] = (struct binary){
+        path, .is_allocator = span_starts_with(file, "libjemalloc") || span_starts_with(file, "libtcmalloc"),
+        .may_return_from_signal = !span_starts_with(line.path, "/") || span_starts_with(file, "libc.") ||
+                                  span_starts_with(file, "libc-") || span_starts_with(file, "libpthread"),
+        .evidence = {is_deleted ? 0 : written,
+                     .code_end = line.mapping.offset + (line.mapping.end - line.mapping.start)}};
 }
 
 static void place_addresses(struct naming *naming, struct lines *lines) {
-    struct maps_line listed;
+    struct maps_line listed = {.path = SPAN("")};
+    add_mapping(naming, listed);
     for (struct span line; lines_next(lines, &line);)
         if (maps_line_parse(span_trim_start(line), &listed) && listed.is_code)
             add_mapping(naming, listed);
     size_t unplaced = 0;
     VEC_EACH (struct dump_address, at, &naming->dump->addresses) {
         const struct mapping *mapping = address_space_find(&naming->space, at->address - at->returns);
-        at->binary = mapping ? mapping->object : NO_ID;
+        at->binary = mapping ? mapping->object : 0;
         at->offset = mapping ? at->address - mapping->start + mapping->offset : 0;
         unplaced += !mapping;
     }
-    if (unplaced && naming->dump->costs.count && (lines->unterminated || !naming->binaries.count))
-        reader_warn(naming->reader, 0,
-                    "lacks all or some of its list of mapped files, so it is cut; %zu of the addresses have no name",
-                    unplaced);
+    if (unplaced && naming->dump->costs.count && (lines->unterminated || !naming->space.mappings.count))
+        reader_warn(
+            naming->reader, 0,
+            "lacks all or some of its list of mapped files, so it is cut; %zu of the addresses have no name",
+            unplaced);
 }
 
-// A frame above one of libc may have been interrupted by a signal, and then follows no call.
+// A frame above a signal's return was interrupted, and follows no call.
 static void gather_evidence(struct naming *naming) {
     struct dump *dump = naming->dump;
     for (string_id id = 0; id < dump->costs.count; id++) {
         recall_stack(dump, id);
-        bool is_above_libc = false;
+        bool is_in_doubt = false;
         VEC_EACH (const uint32_t, address, &dump->stack) {
             struct dump_address *at = &dump->addresses.items[*address];
-            struct binary *binary = at->binary < naming->binaries.count ? &naming->binaries.items[at->binary] : NULL;
-            if (binary && at->returns && !is_above_libc && !at->is_evidence) {
+            struct binary *binary = &naming->binaries.items[at->binary];
+            if (at->returns && !is_in_doubt && !at->is_evidence) {
                 at->is_evidence = true;
                 VEC_PUSH(&binary->evidence.returns, at->offset);
             }
-            is_above_libc = !binary || binary->is_libc;
+            is_in_doubt = binary->may_return_from_signal;
         }
     }
 }
 
 static void seek_binary(struct naming *naming, struct binary *binary) {
-    struct span path = strings_span(&naming->reader->profile->strings, binary->path);
+    struct reader *reader = naming->reader;
+    const char *path = profile_string(reader->profile, binary->path);
     struct text misfit = {0};
-    char *found = naming->reader->paths && object_names_a_file(path.data)
-                      ? call_sites_find_binary(symbolizer_finder(naming->symbolizer), path.data, &binary->evidence, &misfit)
-                      : NULL;
+    char *found =
+        call_sites_find_binary(symbolizer_finder(naming->symbolizer), path, &binary->evidence, &misfit);
     binary->was_sought = true;
-    binary->object = !found && misfit.length ? NO_ID : symbolizer_object(naming->symbolizer, path, SPAN(""));
+    binary->object =
+        !found && misfit.length ? NO_ID : symbolizer_object(naming->symbolizer, span_of(path), SPAN(""));
     if (found)
         symbolizer_suggest_file(naming->symbolizer, binary->object, found);
-    else if (misfit.length)
-        diagnostics_add(naming->reader->diagnostics, SEVERITY_WARNING, misfit.data, 0,
-                        "is not the build that wrote %s, as the addresses don't fit its code, so it gives no names; "
-                        "point at that build with -I DIR, --map-path OLD=NEW or --symfs DIR",
-                        naming->reader->name);
+    if (binary->object == NO_ID) {
+        binary->nameless_frame =
+            profile_function_frame(reader->profile, sampling_function(reader->profile, 0, binary->path, 0));
+        diagnostics_add(reader->diagnostics, SEVERITY_WARNING, misfit.data, 0,
+                        "is not the build that wrote %s, whose addresses don't fit its code, so it gives "
+                        "no names; point at that build with -I DIR, --map-path OLD=NEW or --symfs DIR",
+                        reader->name);
+    }
     free(found);
     text_free(&misfit);
 }
 
 static void name_addresses(struct naming *naming) {
-    struct profile *profile = naming->reader->profile;
     VEC_EACH (struct dump_address, at, &naming->dump->addresses) {
-        struct binary *binary = at->binary < naming->binaries.count ? &naming->binaries.items[at->binary] : NULL;
-        if (binary && !binary->was_sought)
+        struct binary *binary = &naming->binaries.items[at->binary];
+        if (!binary->was_sought)
             seek_binary(naming, binary);
-        at->symbolized = binary && binary->object != NO_ID
-                             ? symbolizer_add(naming->symbolizer, binary->object, at->offset, at->returns)
-                             : NO_ID;
-        if (at->symbolized == NO_ID)
-            at->frame = profile_function_frame(profile, sampling_function(profile, 0, binary ? binary->path : 0, 0));
+        if (binary->object != NO_ID)
+            at->symbolized = symbolizer_add(naming->symbolizer, binary->object, at->offset, at->returns);
     }
     symbolizer_resolve(naming->symbolizer);
 }
 
-// The frames of `dump->stack`, less the innermost ones that are in the allocator's library.
+// The frames of `dump->stack`. A heap's lose the innermost ones that are in the allocator's library.
 static void list_frames(const struct naming *naming, id_vec *frames) {
     const struct dump *dump = naming->dump;
     frames->count = 0;
     VEC_EACH (const uint32_t, address, &dump->stack) {
         const struct dump_address *at = &dump->addresses.items[*address];
-        struct frame_run run = at->symbolized == NO_ID ? (struct frame_run){&at->frame, 1}
-                                                       : symbolizer_frames(naming->symbolizer, at->symbolized);
-        if (frames->count || !dump->is_heap || at->binary >= naming->binaries.count ||
-            !naming->binaries.items[at->binary].is_allocator || address == VEC_LAST(&dump->stack))
+        const struct binary *binary = &naming->binaries.items[at->binary];
+        struct frame_run run = binary->object == NO_ID
+                                   ? (struct frame_run){&binary->nameless_frame, 1}
+                                   : symbolizer_frames(naming->symbolizer, at->symbolized);
+        if (frames->count || !dump->is_heap || !binary->is_allocator || address == VEC_LAST(&dump->stack))
             VEC_APPEND(frames, run.frames, run.count);
     }
 }
@@ -183,16 +186,19 @@ static void add_stacks(const struct naming *naming) {
     struct pattern *allocator = pattern_new_perl(ALLOCATOR_FUNCTIONS, &(struct text){0});
     struct pattern_cache verdicts = {0};
     id_vec frames = {0};
+    VEC_RESERVE(&frames, 1);
     for (string_id id = 0; id < dump->costs.count; id++) {
         recall_stack(dump, id);
         list_frames(naming, &frames);
         size_t first = 0;
         for (size_t i = 0; dump->is_heap && i + 1 < frames.count; i++) {
-            string_id name = profile->functions.items[profile->stacks.frames.items[frames.items[i]].function].name;
+            string_id name =
+                profile->functions.items[profile->stacks.frames.items[frames.items[i]].function].name;
             first = pattern_cache_matches(&verdicts, allocator, &profile->strings, name) ? i + 1 : first;
         }
+        // Id 0, the empty stack, is there whether the file has it or not.
         if (id || memcmp(dump->costs.items, &(struct dump_costs){0}, sizeof(struct dump_costs)) != 0)
-            dump_add_frames(dump, &(id_vec){first ? frames.items + first : frames.items, .count = frames.count - first}, dump->costs.items[id]);
+            dump_add_frames(dump, frames.items + first, frames.count - first, dump->costs.items[id]);
     }
     VEC_FREE(&frames);
     pattern_cache_free(&verdicts);
@@ -210,7 +216,7 @@ void dump_finish(struct dump *dump, struct lines *lines) {
     }
     // An empty heap still serves as a baseline.
     if (dump->is_heap && !dump->sampling.parts.count)
-        dump_add_frames(dump, &(id_vec){0}, (struct dump_costs){0});
+        dump_add_frames(dump, NULL, 0, (struct dump_costs){0});
     sampling_finish(&dump->sampling, dump->events[dump->events[0] == NO_ID]);
     symbolizer_free(naming.symbolizer);
     VEC_FREE(&naming.space.mappings);

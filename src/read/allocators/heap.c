@@ -1,4 +1,5 @@
-// Heap dumps as text. COUNTS is "OBJECTS: BYTES [OBJECTS: BYTES]": what is in use, and all that was allocated.
+// Heap dumps as text. COUNTS is "OBJECTS: BYTES [OBJECTS: BYTES]": what is in use, and all that was
+// allocated.
 //
 //     gperftools                           Go adds               jemalloc
 //     heap profile: COUNTS @ KIND/RATE                           heap_v2/RATE
@@ -60,7 +61,7 @@ static void end_stack(struct heap_text *heap) {
         undo_sampling(heap, &values[INUSE_OBJECTS], &values[INUSE_SPACE]);
         undo_sampling(heap, &values[ALLOC_OBJECTS], &values[ALLOC_SPACE]);
         if (heap->frames.count)
-            dump_add_frames(&heap->dump, &heap->frames, heap->costs);
+            dump_add_frames(&heap->dump, heap->frames.items, heap->frames.count, heap->costs);
         else
             dump_end_stack(&heap->dump, heap->costs);
     } else if (heap->has_stack) {
@@ -77,7 +78,8 @@ static bool take_stack(struct heap_text *heap, struct span rest) {
            dump_add_address(&heap->dump, address))
         continue;
     if (heap->has_stack && (rest.length || heap->lines.unterminated)) {
-        reader_warn(heap->lines.reader, heap->lines.number, "a stack is cut or damaged; its cost is shown as [unknown]");
+        reader_warn(heap->lines.reader, heap->lines.number,
+                    "a stack is cut or damaged; its cost is shown as [unknown]");
         heap->dump.stack.count = 0;
     }
     return heap->has_stack;
@@ -115,7 +117,8 @@ static bool take_line(struct heap_text *heap, struct span line) {
     if (!line.length || (line.length > 1 && line.data[0] == 't' && is_digit(line.data[1])))
         return true;
     end_stack(heap);
-    return (heap->is_jemalloc || (heap->has_costs = take_counts(&line, &heap->costs))) && take_stack(heap, line);
+    return (heap->is_jemalloc || (heap->has_costs = take_counts(&line, &heap->costs))) &&
+           take_stack(heap, line);
 }
 
 // Sets the rate and the totals, and gives the kind. False if it is the header of neither format.
@@ -134,7 +137,8 @@ static bool take_header(struct span line, struct heap_text *heap, struct span *k
 static void add_events(struct heap_text *heap, bool has_inuse, bool has_alloc) {
     static const char *const names[] = {"inuse_space", "alloc_space", "inuse_objects", "alloc_objects"};
     for (size_t i = 0; i < DUMP_EVENTS; i++)
-        heap->dump.events[i] = (i == INUSE_SPACE || i == INUSE_OBJECTS ? has_inuse : has_alloc)
+        heap->dump.events[i] =
+            (i == INUSE_SPACE || i == INUSE_OBJECTS ? has_inuse : has_alloc)
                 ? reader_event(heap->lines.reader, span_of(names[i]), i < INUSE_OBJECTS ? "bytes" : "")
                 : NO_ID;
 }
@@ -157,18 +161,21 @@ static void read_heap(struct reader *reader) {
     // tcmalloc's samples and growth stacks only repeat one pair of counts as the other.
     add_events(&heap, !span_starts_with(kind, "growth"), accumulates || !span_ends_with(kind, "_v2"));
     while (!reader->refused && lines_next(&heap.lines, &line) &&
-           !span_starts_with(line = span_trim(line), "MAPPED_LIBRARIES:") && !span_is(line, "--- Memory map: ---"))
+           !span_starts_with(line = span_trim(line), "MAPPED_LIBRARIES:") &&
+           !span_is(line, "--- Memory map: ---"))
         if (!take_line(&heap, line))
             reader_warn(reader, heap.lines.number, "the line is cut or damaged; skipped it");
     end_stack(&heap);
     const int64_t *unlisted = heap.unlisted.values;
     if (!heap.is_jemalloc && (unlisted[INUSE_SPACE] > 0 || unlisted[ALLOC_SPACE] > 0))
         reader_warn(reader, 0,
-                    "its header counts %" PRId64 " bytes in use and %" PRId64 " allocated%s that no stack has; "
+                    "its header counts %" PRId64 " bytes in use and %" PRId64
+                    " allocated%s that no stack has; "
                     "it is cut, or gperftools ran out of room and left out the smallest stacks",
                     unlisted[INUSE_SPACE], unlisted[ALLOC_SPACE], heap.rate ? ", as sampled," : "");
     if (heap.rate > 1)
-        reader_note(reader, "has one sample for about %" PRId64 " bytes, so its numbers are estimates", heap.rate);
+        reader_note(reader, "has one sample for about %" PRId64 " bytes, so its numbers are estimates",
+                    heap.rate);
     VEC_FREE(&heap.frames);
     dump_finish(&heap.dump, &heap.lines);
 }
@@ -176,7 +183,8 @@ static void read_heap(struct reader *reader) {
 static bool starts_with_header(struct span head, bool of_jemalloc) {
     struct heap_text heap = {0};
     head = span_trim_start(head);
-    return take_header(span_trim(span_take_line(&head)), &heap, &(struct span){0}) && heap.is_jemalloc == of_jemalloc;
+    return take_header(span_trim(span_take_line(&head)), &heap, &(struct span){0}) &&
+           heap.is_jemalloc == of_jemalloc;
 }
 
 static bool recognise_gperftools(struct span head) {
@@ -187,5 +195,6 @@ static bool recognise_jemalloc(struct span head) {
     return starts_with_header(head, true);
 }
 
-const struct format gperftools_heap_format = {"gperftools heap", .recognise = recognise_gperftools, .read = read_heap};
+const struct format gperftools_heap_format = {"gperftools heap", .recognise = recognise_gperftools,
+                                              .read = read_heap};
 const struct format jemalloc_format = {"jemalloc", .recognise = recognise_jemalloc, .read = read_heap};

@@ -7,8 +7,9 @@ static const struct count {
     const char *key, *event, *unit;
     const char *ad_hoc_event; // in the mode where the program itself says what it counts
 } counts[] = {
-    {"gb", "peak", "bytes", NULL},       {"eb", "leaked", "bytes", NULL}, {"tb", "allocated", "bytes", "units"},
-    {"tbk", "allocations", "", "events"}, {"rb", "read", "bytes", NULL},   {"wb", "written", "bytes", NULL},
+    {"gb", "peak", "bytes", NULL},         {"eb", "leaked", "bytes", NULL},
+    {"tb", "allocated", "bytes", "units"}, {"tbk", "allocations", "", "events"},
+    {"rb", "read", "bytes", NULL},         {"wb", "written", "bytes", NULL},
 };
 
 // DHAT's word for a stack.
@@ -65,8 +66,9 @@ static void read_scope(struct dhat *dhat) {
     if (!valgrind_frame_parse(text, &frame))
         frame.name = text;
     if (!dhat->json->stopped)
-        VEC_PUSH(&dhat->scopes, (struct named_scope){profile_intern(profile, frame.name), profile_intern(profile, frame.object),
-                                      profile_intern(profile, frame.file), frame.line});
+        VEC_PUSH(&dhat->scopes, (struct named_scope){profile_intern(profile, frame.name),
+                                                     profile_intern(profile, frame.object),
+                                                     profile_intern(profile, frame.file), frame.line});
 }
 
 static void read_member(struct dhat *dhat, struct span key) {
@@ -75,8 +77,10 @@ static void read_member(struct dhat *dhat, struct span key) {
     if (span_is(key, "dhatFileVersion")) {
         struct span version = json_text(json);
         if (!span_is(version, "2") && !json->stopped)
-            reader_refuse(json->reader, json->line, "is a DHAT file of version %.*s; prowl reads version 2, which Valgrind writes since 3.17",
-                          SPAN_QUOTE(version));
+            reader_refuse(
+                json->reader, json->line,
+                "is a DHAT file of version %.*s; prowl reads version 2, which Valgrind writes since 3.17",
+                SPAN_QUOTE(version));
     } else if (span_is(key, "mode")) {
         struct span mode = json_text(json);
         dhat->is_copy = span_is(mode, "copy");
@@ -147,11 +151,14 @@ void dhat_read(struct json *json) {
     uint32_t events[COUNT_OF(counts)], first = NO_ID;
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         const char *name = dhat.is_ad_hoc ? counts[i].ad_hoc_event : counts[i].event;
-        events[i] = dhat.has[i] && name ? reader_event(reader, span_of(name), dhat.is_ad_hoc ? "" : counts[i].unit) : NO_ID;
+        events[i] = dhat.has[i] && name
+                        ? reader_event(reader, span_of(name), dhat.is_ad_hoc ? "" : counts[i].unit)
+                        : NO_ID;
         first = first == NO_ID ? events[i] : first;
     }
     if (dhat.is_copy)
-        reader_note(reader, "is of DHAT's copy mode, so `allocated` is the bytes that were copied, and `allocations` the copies");
+        reader_note(reader, "is of DHAT's copy mode, so `allocated` is the bytes that were copied, and "
+                            "`allocations` the copies");
     uint32_t part = first != NO_ID ? sampling_thread(&dhat.sampling, -1, dhat.pid, SPAN("")) : NO_ID;
     if (part != NO_ID)
         add_points(&dhat, events, part);

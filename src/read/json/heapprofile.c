@@ -25,4 +25,5 @@ static bool recognise(struct span head) {
     return json_dialect_of(head) == DIALECT_HEAPPROFILE;
 }
 
-const struct format heapprofile_format = {"V8 heapprofile", .recognise = recognise, .read = json_read_documents};
+const struct format heapprofile_format = {"V8 heapprofile", .recognise = recognise,
+                                          .read = json_read_documents};

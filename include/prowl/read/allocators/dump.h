@@ -27,7 +27,7 @@ bool dump_add_address(struct dump *dump, uint64_t address);
 void dump_end_stack(struct dump *dump, struct dump_costs costs);
 
 // Adds a stack that the file names itself, innermost first.
-void dump_add_frames(struct dump *dump, const id_vec *frames, struct dump_costs costs);
+void dump_add_frames(struct dump *dump, const uint32_t *frames, size_t depth, struct dump_costs costs);
 
 // Takes the rest of the lines as the mappings, adds the stacks to the profile, and frees the dump.
 void dump_finish(struct dump *dump, struct lines *lines);

@@ -3,7 +3,8 @@
 #define PROWL_READ_JSON_FORMATS_H
 #include "prowl/read/json/json.h"
 
-extern const struct format trace_event_format, cpuprofile_format, speedscope_format, dhat_format, heapprofile_format;
+extern const struct format trace_event_format, cpuprofile_format, speedscope_format, dhat_format,
+    heapprofile_format;
 
 enum json_dialect {
     DIALECT_NONE,
