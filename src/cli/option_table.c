@@ -119,6 +119,8 @@ static const struct option_row rows[] = {
     {"split", 0, "KEY", "make a function of each value of that label", RULE(SPLIT)},
     {"merge-lines", 0, NULL, "show frames that differ only by line as one", RULE(MERGE_LINES)},
     {"hide-kernel", 0, NULL, "give kernel frames' cost to their callers", RULE(HIDE_KERNEL)},
+    {"hide-allocators", 0, NULL, "give malloc, new and std:: costs to callers",
+     RULE(HIDE_ALLOCATORS)},
     {"fold-recursion", 0, NULL, "show direct recursion as one frame", RULE(FOLD_RECURSION)},
     {"merge-templates", 0, NULL, "show a template's instantiations as one", RULE(MERGE_TEMPLATES)},
     {"inline", 0, NULL, "show inlined code as functions of its own", RULE(INLINE)},

@@ -294,5 +294,7 @@ void choices_add_advised(struct choices *choices, const struct profile *profile)
         if (recording->lines_are_frames)
             choices_add(choices, RULE_MERGE_LINES, "");
     }
+    if (profile->events.list.items[profile->default_event].of_heap)
+        choices_add(choices, RULE_HIDE_ALLOCATORS, "");
     text_free(&unwanted);
 }

@@ -158,6 +158,7 @@ static enum verdict apply(struct selection *selection, struct rule rule, struct 
                                         [RULE_FOLD_INTERRUPTS] = &selection->fold_interrupts,
                                         [RULE_NO_CYCLES] = &selection->cycles,
                                         [RULE_HIDE_KERNEL] = &selection->hide_kernel,
+                                        [RULE_HIDE_ALLOCATORS] = &selection->hide_allocators,
                                         [RULE_FOLD_RECURSION] = &selection->fold_recursion,
                                         [RULE_MERGE_TEMPLATES] = &selection->merge_templates,
                                         [RULE_INLINE] = &selection->show_inlined};
@@ -184,6 +185,16 @@ static uint32_t usual_event(const struct profile *profile) {
     return usual;
 }
 
+// A peak is one moment, so in a window a heap shows its growth instead.
+static uint32_t event_in_window(const struct profile *profile, uint32_t usual) {
+    VEC_EACH (const struct part, part, &profile->parts)
+        VEC_EACH (const struct series, series, &part->series)
+            if (series->tally == TALLY_HELD && profile->events.list.items[usual].of_heap &&
+                event_is_comparable(profile, &profile->events.list.items[series->event]))
+                return series->event;
+    return usual;
+}
+
 bool selection_init(struct selection *selection, const struct profile *profile, const struct choices *choices,
                     struct text *error) {
     *selection = (struct selection){profile, events_copy(&profile->events), usual_event(profile),
@@ -198,6 +209,8 @@ bool selection_init(struct selection *selection, const struct profile *profile, 
             if ((rule->kind == RULE_DEFINE) == defining)
                 fits &= apply(selection, *rule, fits && error ? error : &unwanted) == RULE_FITS;
     text_free(&unwanted);
+    if (!window_is_all(selection->window) && !choices_find(choices, RULE_EVENT))
+        selection->event = event_in_window(profile, selection->event);
     label_filter_finish(&selection->labels, profile);
     return fits;
 }

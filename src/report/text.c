@@ -31,7 +31,8 @@ static void make_cell(struct layout *layout, size_t row, const struct text_colum
         format_title(out, layout->table, column->index, style->charset);
         return;
     }
-    uint32_t indent = type == COLUMN_NAME ? table_row(layout->table, row).indent : 0;
+    struct row about = type == COLUMN_NAME ? table_row(layout->table, row) : ROW_DEFAULT;
+    uint32_t indent = about.indent;
     size_t levels = MIN(indent, width ? MIN(DEEPEST_INDENT, width / 4) : DEEPEST_INDENT);
     text_add_repeated(out, "  ", levels);
     if (indent > levels)
@@ -40,7 +41,7 @@ static void make_cell(struct layout *layout, size_t row, const struct text_colum
     size_t room = width - MIN(width, out->length);
     if (!width || cell.kind != CELL_TEXT)
         format_cell(out, layout->table, row, column->index, style);
-    else if (type == COLUMN_NAME)
+    else if (type == COLUMN_NAME && !about.is_code)
         shorten_name(out, cell.text, room, style->charset);
     else
         (type == COLUMN_PATH ? shorten_path : shorten_text)(out, cell.text, room, style->charset);

@@ -2,6 +2,7 @@
 
 #include "prowl/base/alloc.h"
 #include "prowl/tui/panes/panes.h"
+#include "prowl/tui/selection_actions.h"
 
 void explorer_select(struct explorer *explorer, uint32_t function, uint32_t cycle, const struct panel *by) {
     struct query *query = &explorer->query;
@@ -169,6 +170,9 @@ static bool is_beside_source(const struct explorer *explorer) {
 void open_row(struct explorer *explorer, struct pane *pane, UNUSED struct request request) {
     struct row row = pane_current(pane);
     uint32_t function = explorer_function(explorer, pane, row.function);
+    if (row.event != NO_ID)
+        explorer_choose_aloud(explorer, RULE_EVENT,
+                              pane->result->selection.events.list.items[row.event].name);
     if (row.timed || row.track) {
         explorer_point_at(explorer, pane, row);
         explorer_follow(explorer, function, 0, &timeline_pane);

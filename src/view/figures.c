@@ -28,7 +28,7 @@ void format_change(struct text *out, const struct result *result, int64_t change
 
 void format_totals(struct text *out, const struct result *result, const struct text_style *style) {
     const struct costs *costs = result->costs[SIDE_CURRENT];
-    text_add_span(out, event_title(result_event(result)));
+    text_add_span(out, costs_title(costs));
     text_add(out, " ");
     format_cost(out, costs->total, result_event(result), style->charset);
     if (result->costs[SIDE_BASE]) {
@@ -75,6 +75,7 @@ void format_selection(struct text *out, const struct result *result) {
                           : "  ");
     }
     text_add(out, selection->hide_kernel ? "kernel hidden  " : "");
+    text_add(out, selection->hide_allocators ? "allocators hidden  " : "");
     text_add(out, costs->estimated ? "(hidden costs are estimated shares)  " : "");
     text_add(out, selection->fold_recursion ? "recursion folded  " : "");
     text_add(out, selection->merge_templates ? "templates merged  " : "");

@@ -6,8 +6,11 @@
 
 // A change is a share of the baseline's whole.
 static int64_t whole_of(struct table *table, size_t row, const struct column *column) {
-    if (column->change || column->side == SIDE_BASE)
-        return result_scaled_base(table->result, table->whole[SIDE_BASE]);
+    if (column->change || column->side == SIDE_BASE) {
+        struct row about = table_row(table, row);
+        return about.event != NO_ID ? about.base_whole
+                                    : result_scaled_base(table->result, table->whole[SIDE_BASE]);
+    }
     int64_t own = column->side == SIDE_CURRENT ? table_row(table, row).whole : 0;
     return own ? own : table->whole[column->side];
 }

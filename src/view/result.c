@@ -171,9 +171,9 @@ uint32_t result_costliest(const struct result *result) {
     uint32_t costliest = NO_ID;
     int64_t most = 0;
     for (uint32_t id = 0; id < result->profile->functions.count; id++) {
-        int64_t cost = checked_magnitude(costs->functions[id].self);
-        if (base)
-            cost = checked_magnitude(result_change(result, cost, base->functions[id].self));
+        int64_t cost = costs->functions[id].self;
+        if (base || !costs->is_growth)
+            cost = checked_magnitude(result_change(result, cost, base ? base->functions[id].self : 0));
         if (result->profile->functions.items[id].kind == FUNCTION_IDLE)
             cost = INT64_MIN;
         if (result_lists(result, id) && (costliest == NO_ID || cost > most)) {

@@ -32,8 +32,9 @@ static int64_t numeric_key(struct cell cell, bool by_size) {
 static void sort_numbers(struct table *table, struct keyed_item *items) {
     const struct column *column = &table->columns.items[table->sort_column];
     const struct costs *costs = table->result->costs[SIDE_CURRENT];
-    // The costs of a differential profile are changes too.
-    bool by_size = column->change || (column->type == COLUMN_COST && costs->whole != costs->total);
+    // The costs of a differential profile are changes too; but of a heap, what grew comes first.
+    bool by_size =
+        column->change || (column->type == COLUMN_COST && costs->whole != costs->total && !costs->is_growth);
     for (size_t i = 0; i < table->rows.count; i++) {
         int64_t key = numeric_key(table_item_cell(table, items[i].item, table->sort_column), by_size);
         items[i].key = column_rises(column) != table->reversed ? key : ~key;

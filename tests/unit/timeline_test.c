@@ -192,10 +192,10 @@ TEST(the_load_of_all_columns_is_the_total_cost) {
 
 static void assert_runs_in(struct trace *trace, char name, const char *expected) {
     struct occurrences occurrences = occurrences_find(trace->costs, (uint32_t)(name - 'a' + 1));
-    bool columns[6] = {0};
+    double columns[6] = {0};
     occurrences_mark(&occurrences, (struct time_scale){0, 10, 6}, columns);
     for (size_t i = 0; i < COUNT_OF(columns); i++)
-        assert_int_equal(columns[i] ? '#' : '.', expected[i]);
+        assert_int_equal(columns[i] > 0 ? '#' : '.', expected[i]);
     occurrences_free(&occurrences);
 }
 

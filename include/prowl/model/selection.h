@@ -30,7 +30,7 @@ struct selection {
     VEC(struct filter) filters; // oldest first; a stack must pass them all
     struct label_filter labels;
     bool cycles; // collapse the recursive cycles of call graphs
-    bool hide_kernel;
+    bool hide_kernel, hide_allocators;
     bool show_inlined;    // else inlined functions count for their hosts
     bool fold_recursion;  // of stacks: f;f;f becomes f
     bool merge_templates; // one function for all instantiations

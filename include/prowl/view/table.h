@@ -93,10 +93,12 @@ struct row {
     uint32_t indent; // of the name column
     const char *file;
     uint32_t line;
+    bool is_code; // its name column holds that line's text
     bool timed;
     struct window time;
-    string_id track; // with `part`, the timeline track that it is on; 0 for none
-    int64_t whole;   // what 100% is on this row; 0 for the table's
+    string_id track;    // with `part`, the timeline track that it is on; 0 for none
+    int64_t whole;      // what 100% is on this row; 0 for the table's
+    int64_t base_whole; // likewise in the baseline, if `event` is set
 };
 
 #define ROW_DEFAULT ((struct row){.function = NO_ID, .part = NO_ID, .event = NO_ID})

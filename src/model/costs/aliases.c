@@ -1,5 +1,6 @@
 #include "prowl/model/costs/aliases.h"
 
+#include "prowl/model/costs/allocators.h"
 #include "prowl/model/costs/interrupts.h"
 #include "prowl/model/names.h"
 
@@ -67,6 +68,13 @@ static void hide_kernel(struct costs *costs) {
     }
 }
 
+static void hide_allocators(struct costs *costs) {
+    bool *found = allocators_find(costs->profile);
+    for (uint32_t id = 0; id < costs->profile->functions.count; id++)
+        costs->shown_as[id] = found[id] ? NO_ID : costs->shown_as[id];
+    free(found);
+}
+
 static void hide_matching(struct costs *costs, const struct pattern *pattern) {
     const struct strings *strings = &costs->profile->strings;
     struct pattern_cache paths = {0};
@@ -81,7 +89,7 @@ static void hide_matching(struct costs *costs, const struct pattern *pattern) {
 }
 
 static bool changes_functions(const struct selection *selection) {
-    bool hides = selection->hide_kernel;
+    bool hides = selection->hide_kernel || selection->hide_allocators;
     VEC_EACH (const struct filter, filter, &selection->filters)
         hides |= filter->kind == FILTER_HIDE;
     for (size_t id = 0; !hides && !selection->show_inlined && id < selection->profile->functions.count; id++)
@@ -106,6 +114,8 @@ void aliases_fill(struct costs *costs, const struct selection *selection) {
         merge_templates(costs);
     if (selection->hide_kernel)
         hide_kernel(costs);
+    if (selection->hide_allocators)
+        hide_allocators(costs);
     VEC_EACH (const struct filter, filter, &selection->filters)
         if (filter->kind == FILTER_HIDE)
             hide_matching(costs, filter->pattern);

@@ -22,6 +22,9 @@ static void choose_parts(struct costs *costs, const struct selection *selection,
             part->counts_calls && (part->range_event == NO_ID || ranges_count(part, costs->event));
         costs->has_graph |= part->graph != NULL;
         costs->has_stacks |= part->graph == NULL;
+        VEC_EACH (const struct series, series, &part->series)
+            costs->is_growth |= series->tally == TALLY_HELD && !window_is_all(costs->window) &&
+                                costs->event->snapshot && event_factor(costs->event, series->event);
     }
 }
 
@@ -35,6 +38,16 @@ static void weigh_nodes(struct costs *costs) {
             costs->node_calls[walk.node]++;
     }
     costs->overflowed |= walk.overflowed;
+}
+
+// Gains and losses may cancel out, so their sum is no measure.
+static int64_t whole_of_growth(const struct costs *costs) {
+    int64_t sums[2] = {0, 0};
+    for (size_t node = 0; node < costs->profile->stacks.nodes.count; node++) {
+        int64_t *sum = &sums[costs->node_self[node] < 0];
+        *sum = saturated_sum(*sum, checked_magnitude(costs->node_self[node]));
+    }
+    return MAX(sums[0], sums[1]);
 }
 
 // As in pprof, the shares of a difference are of its base, whatever the filters.
@@ -83,7 +96,7 @@ struct costs *costs_compute_sum(const struct selection *selection, const struct 
     }
     if (costs->has_stacks || !costs->has_graph)
         costs_index_edges(costs);
-    costs->whole = whole_of(costs);
+    costs->whole = costs->is_growth ? whole_of_growth(costs) : whole_of(costs);
     return costs;
 }
 

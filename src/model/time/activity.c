@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-// The outermost lane of a track, or a series of samples.
+// The outermost lane of a track, a series of samples, or the size of a heap.
 struct source {
     const struct track *track;
     const struct series *series;
@@ -31,6 +31,7 @@ struct activity {
     const struct profile *profile;
     VEC(struct source) sources;
     bool cpu_time, has_idle;
+    bool heap_size; // is what the selection shows
     uint64_t labels_hash;
     bool *failed_sets; // NULL unless labels are picked
     VEC(struct contribution) contributions;
@@ -44,7 +45,12 @@ static void add_tracks(struct activity *activity, enum track_kind kind) {
         if (track->kind != kind || profile->recordings.items[track->recording].baseline)
             continue;
         struct source source = {track, .part = NO_ID, .event = NO_ID};
-        if (kind == TRACK_THREAD) {
+        if (kind == TRACK_COUNTER) {
+            source.part = track->part;
+            if (track->part == NO_ID || !profile->parts.items[track->part].heap_log ||
+                (activity->sources.count && VEC_LAST(&activity->sources)->part == track->part))
+                continue;
+        } else if (kind == TRACK_THREAD) {
             source.part = track->part;
             source.event = profile->parts.items[track->part].range_event;
         }
@@ -58,9 +64,10 @@ struct activity *activity_new(const struct profile *profile) {
     VEC_EACH (const struct function, function, &profile->functions)
         activity->has_idle |= function->kind == FUNCTION_IDLE;
     add_tracks(activity, TRACK_THREAD);
+    add_tracks(activity, TRACK_COUNTER);
     for (uint32_t id = 0; id < profile->own_part_count; id++) {
         const struct part *part = &profile->parts.items[id];
-        for (size_t i = 0; part->timed && i < part->series.count; i++)
+        for (size_t i = 0; part->timed && !part->heap_log && i < part->series.count; i++)
             VEC_PUSH(&activity->sources,
                      (struct source){.series = &part->series.items[i], id, part->series.items[i].event});
     }
@@ -141,12 +148,20 @@ static double sample_load(const void *context, size_t index) {
     return counts ? (double)sample->weight : 0;
 }
 
+static bool is_heap_size(const struct source *source) {
+    return source->track && source->track->kind == TRACK_COUNTER;
+}
+
 static const struct track *track_of(const struct source *source) {
     return source->labelled ? source->labelled : source->track;
 }
 
 static void source_columns(const struct activity *activity, struct source *source, struct time_scale scale,
                            struct column_content *columns) {
+    if (is_heap_size(source)) {
+        counter_columns(source->track, &source->index, scale, columns);
+        return;
+    }
     if (source->track) {
         lane_columns(activity->profile, track_of(source), 0, &source->index, scale, columns);
         return;
@@ -183,6 +198,16 @@ static int compare_busiest(const void *a, const void *b, void *context) {
     return COMPARE(((const struct thread *)b)->total, ((const struct thread *)a)->total);
 }
 
+static int64_t factor_of(const struct profile *profile, const struct source *source,
+                         const struct event *event) {
+    if (!is_heap_size(source))
+        return event_factor(event, source->event);
+    VEC_EACH (const struct series, series, &profile->parts.items[source->part].series)
+        if (event_factor(event, series->event))
+            return 1;
+    return 0;
+}
+
 void activity_select(struct activity *activity, const struct costs *costs, size_t most_rows) {
     const struct event *event = costs->event;
     bool *active = NEW_ARRAY(bool, activity->profile->parts.count);
@@ -190,10 +215,13 @@ void activity_select(struct activity *activity, const struct costs *costs, size_
         active[*part] = true;
     take_labels(activity, costs);
     activity->contributions.count = activity->threads.count = 0;
+    activity->heap_size = false;
     VEC_EACH (struct source, source, &activity->sources) {
-        int64_t factor = activity->cpu_time ? 1 : active[source->part] * event_factor(event, source->event);
+        int64_t factor =
+            activity->cpu_time ? 1 : active[source->part] * factor_of(activity->profile, source, event);
         if (factor)
             add_contribution(activity, source, (double)factor);
+        activity->heap_size |= factor && is_heap_size(source);
     }
     free(active);
     if (activity->threads.count > most_rows)
@@ -209,6 +237,10 @@ bool activity_is_cpu_time(const struct activity *activity) {
     return activity->cpu_time;
 }
 
+bool activity_is_heap_size(const struct activity *activity) {
+    return activity->heap_size;
+}
+
 static struct index_range threads_of_row(const struct activity *activity, size_t row) {
     return (struct index_range){row, row + 1 == activity->row_count ? activity->threads.count : row + 1};
 }
@@ -222,11 +254,11 @@ void activity_row_name(const struct activity *activity, size_t row, struct text 
     else if (row || activity->cpu_time)
         text_addf(out, "%zu %s", count, row ? "others" : "CPUs");
     else
-        text_add(out, "load");
+        text_add(out, activity->heap_size ? "heaps" : "load");
 }
 
 static enum function_kind kind_of(const struct profile *profile, const struct source *source, size_t item) {
-    if (source->part == NO_ID)
+    if (source->part == NO_ID || is_heap_size(source))
         return FUNCTION_PLAIN;
     uint32_t node = source->track ? track_of(source)->lanes.items[0].items[item].label
                                   : source->series->samples.items[item].node;

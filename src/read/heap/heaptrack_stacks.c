@@ -15,7 +15,7 @@ static bool take_string(const struct heaptrack_stacks *stacks, struct span *fiel
 }
 
 bool heaptrack_add_address(struct heaptrack_stacks *stacks, struct span fields) {
-    struct heaptrack_scope scope = {0};
+    struct named_scope scope = {0};
     uint64_t address, line = 0;
     bool whole =
         heaptrack_take_number(&fields, UINT64_MAX, &address) && take_string(stacks, &fields, &scope.object);
@@ -38,27 +38,6 @@ bool heaptrack_add_trace(struct heaptrack_stacks *stacks, struct span fields) {
     whole &= heaptrack_take_number(&fields, stacks->traces.count, &parent);
     VEC_PUSH(&stacks->traces, (struct heaptrack_trace){(uint32_t)address, (uint32_t)parent});
     return whole;
-}
-
-// By scope. A function is a name and an object; it has a file if all its scopes agree on one.
-static uint32_t *make_frames(const struct heaptrack_stacks *stacks) {
-    struct profile *profile = stacks->sampling->reader->profile;
-    struct id_map functions = {0};
-    uint32_t *files = alloc_ids(stacks->scopes.count), *frames = alloc_ids(stacks->scopes.count);
-    VEC_EACH (const struct heaptrack_scope, scope, &stacks->scopes) {
-        string_id *file = &files[id_map_intern(&functions, id_pair(scope->name, scope->object))];
-        *file = *file == NO_ID || *file == scope->file ? scope->file : 0;
-    }
-    for (size_t i = 0; i < stacks->scopes.count; i++) {
-        struct heaptrack_scope scope = stacks->scopes.items[i];
-        string_id file = files[id_map_find(&functions, id_pair(scope.name, scope.object))];
-        struct frame frame = {sampling_function(profile, scope.name, scope.object, file), scope.file,
-                              .line = scope.line};
-        frames[i] = stacks_frame(&profile->stacks, frame);
-    }
-    id_map_free(&functions);
-    free(files);
-    return frames;
 }
 
 static bool starts_stack(struct span name) {
@@ -92,7 +71,7 @@ static struct built_trace extend(const struct heaptrack_stacks *stacks, const ui
 
 void heaptrack_stacks_finish(struct heaptrack_stacks *stacks, id_vec *traces) {
     struct reader *reader = stacks->sampling->reader;
-    uint32_t *frames = make_frames(stacks);
+    uint32_t *frames = sampling_scope_frames(reader->profile, stacks->scopes.items, stacks->scopes.count);
     struct built_trace *built = NEW_ARRAY(struct built_trace, stacks->traces.count + 1);
     for (size_t i = 0; i < stacks->traces.count && !reader->refused; i++) {
         built[i + 1] =

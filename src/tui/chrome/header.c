@@ -35,7 +35,7 @@ static void describe_total(const struct explorer *explorer, struct text *out) {
     const struct text_style *numbers = &explorer->settings.style;
     const struct costs *costs = result->costs[SIDE_CURRENT];
     const struct event *event = result_event(result);
-    text_addf(out, "%.*s ", SPAN_QUOTE(event_title(event)));
+    text_addf(out, "%.*s ", SPAN_QUOTE(costs_title(costs)));
     format_cost(out, costs->total, event, numbers->charset);
     if (explorer->growth.shown.total)
         text_add(out, " so far");

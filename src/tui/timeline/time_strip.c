@@ -40,6 +40,13 @@ static void close_strip(struct pane *pane) {
     occurrences_free(&strip->occurrences);
 }
 
+// A single heap has all the room for its graph.
+static int row_height(const struct time_strip *strip) {
+    return activity_is_heap_size(strip->activity) && activity_row_count(strip->activity) == 1
+               ? (int)strip->most_rows
+               : 1;
+}
+
 static int height(struct pane *pane, int screen_height) {
     struct time_strip *strip = pane->state;
     if (screen_height < LEAST_SCREEN)
@@ -49,7 +56,7 @@ static int height(struct pane *pane, int screen_height) {
         activity_select(strip->activity, pane_costs(pane), most_rows);
     strip->most_rows = most_rows;
     bool function_row = screen_height >= ROOMY_SCREEN && !activity_is_cpu_time(strip->activity);
-    return (int)activity_row_count(strip->activity) + function_row + 1;
+    return (int)activity_row_count(strip->activity) * row_height(strip) + function_row + 1;
 }
 
 // Row after row; to be freed.
@@ -91,10 +98,14 @@ static void draw_loads(struct pane *pane, const struct time_strip *strip, struct
             const struct column_load *load = &loads[y * scale.columns + x];
             bool counts =
                 strip->viewport.selecting || touches(scale_span(scale, x), pane_costs(pane)->window);
-            draw_spark(area_row(plot, y), x, fabs(load->amount) / peak,
+            draw_spark(area_part(plot, 0, y, plot.width, row_height(strip)), x, fabs(load->amount) / peak,
                        counts ? kind_style(load->kind) : PAINT_DIM);
         }
     }
+    text_clear(&name);
+    format_bytes(&name, (int64_t)MIN(peak, 0x1p62));
+    if (row_height(strip) > 1)
+        draw_text(names, 0, 1, text_string(&name), PAINT_DIM);
     text_free(&name);
     free(loads);
 }
@@ -105,10 +116,14 @@ static void draw_function(struct pane *pane, const struct time_strip *strip, str
         return;
     draw_text(name, 0, 0, "selected", PAINT_ACCENT);
     struct time_scale scale = strip->viewport.scale;
-    bool *runs = NEW_ARRAY(bool, (size_t)scale.columns);
+    double *runs = NEW_ARRAY(double, (size_t)scale.columns), most = 0;
     occurrences_mark(&strip->occurrences, scale, runs);
     for (int x = 0; x < scale.columns; x++)
-        if (runs[x])
+        most = MAX(most, runs[x]);
+    for (int x = 0; x < scale.columns; x++)
+        if (runs[x] > 0 && strip->occurrences.held.count)
+            draw_spark(plot, x, runs[x] / most, PAINT_ACCENT);
+        else if (runs[x] > 0)
             draw_text(plot, x, 0, time_glyphs(plot)->runs, PAINT_ACCENT);
     free(runs);
 }
@@ -144,7 +159,7 @@ static void draw(struct pane *pane, struct area area) {
     struct viewport *viewport = &strip->viewport;
     viewport_lay_out(viewport, viewport->duration, plot.width);
     follow_moment(pane, strip);
-    int load_rows = (int)activity_row_count(strip->activity), axis = plot.height - 1;
+    int load_rows = (int)activity_row_count(strip->activity) * row_height(strip), axis = plot.height - 1;
     draw_loads(pane, strip, names, plot);
     if (load_rows < axis)
         draw_function(pane, strip, area_row(names, load_rows), area_row(plot, load_rows));
@@ -250,8 +265,11 @@ static void describe_status(struct pane *pane, struct text *out) {
     if (activity_is_cpu_time(strip->activity)) {
         text_add(out, ": running ");
         format_time(out, amount, pane->style.charset);
+    } else if (activity_is_heap_size(strip->activity)) {
+        text_add(out, ": up to ");
+        format_bytes(out, amount);
     } else {
-        text_addf(out, ": %s ", event->name);
+        text_addf(out, ": %.*s ", SPAN_QUOTE(event_title(event)));
         format_cost(out, amount, event, pane->style.charset);
         text_add(out, drops_stacks(pane) ? " unfiltered" : "");
     }

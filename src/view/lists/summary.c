@@ -1,5 +1,6 @@
 // One page for a ticket: the first few rows of several views.
 #include "prowl/base/alloc.h"
+#include "prowl/base/jobs.h"
 #include "prowl/base/sort.h"
 #include "prowl/model/paths/tree_walk.h"
 #include "prowl/model/time/durations.h"
@@ -10,6 +11,7 @@
 #include "prowl/view/stored_table.h"
 #include "prowl/view/timeline/findings.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 // The usual numbers. A page with room has up to MOST_STRETCH times as many.
@@ -24,7 +26,7 @@ struct ranked_row {
 };
 
 struct page {
-    const struct result *result;
+    const struct result *result; // for the section; the table's, but for the other events of a heap
     struct table *table;
     const char *section, *title; // the title is NULL after the section's first row
     struct text where;           // for the next row
@@ -45,6 +47,13 @@ static size_t begin_section(struct page *page, const char *section, const char *
 
 static void add_row(struct page *page, struct row row, const char *name, struct cell cost,
                     struct cell change) {
+    const struct result *result = page->result;
+    if (result != page->table->result) {
+        row.event = result->selection.event;
+        row.whole = result->costs[SIDE_CURRENT]->whole;
+        if (result->costs[SIDE_BASE])
+            row.base_whole = result_scaled_base(result, result->costs[SIDE_BASE]->whole);
+    }
     stored_table_add(page->table, row,
                      (struct cell[]){TEXT_CELL(page->section), TEXT_CELL(page->title ? page->title : ""),
                                      cost, change, TEXT_CELL(name), TEXT_CELL(text_string(&page->where))});
@@ -143,15 +152,16 @@ static void add_hottest_path(struct page *page) {
     call_tree_free(tree);
 }
 
-static void add_hottest_lines(struct page *page) {
+static void add_hottest_lines(struct page *page, size_t most) {
     const struct result *result = page->result;
-    struct hot_lines lines = hot_lines_find(result, begin_section(page, "line", "Lines", OTHER_ROWS));
+    struct hot_lines lines = hot_lines_find(result, most);
     VEC_EACH (const struct hot_line, line, &lines.list) {
         if (!result->costs[SIDE_BASE] && line->weight < result->costs[SIDE_CURRENT]->whole / THINNEST_LINE)
             break;
         struct row row = function_row(line->function);
         row.file = line->path;
         row.line = line->annotated.place.line;
+        row.is_code = line->text[0];
         text_addf(&page->where, "%s:%u", span_basename(span_of(line->file)).data, row.line);
         int64_t self = line->annotated.self[SIDE_CURRENT];
         int64_t change = result_change(result, self, line->annotated.self[SIDE_BASE]);
@@ -159,8 +169,70 @@ static void add_hottest_lines(struct page *page) {
                 line->text[0] ? line->text : costs_function_name(result->costs[SIDE_CURRENT], line->function),
                 INTEGER_CELL(self), result->costs[SIDE_BASE] ? INTEGER_CELL(change) : NO_CELL);
     }
-    text_add(&page->line_caveats, text_string(&lines.caveats));
+    if (result == page->table->result)
+        text_add(&page->line_caveats, text_string(&lines.caveats));
     hot_lines_free(&lines);
+}
+
+static const struct result *result_with(const struct result *result, enum rule_kind kind, const char *text) {
+    struct choices choices = choices_copy(&result->choices);
+    choices_add(&choices, kind, text);
+    const struct result *changed = result_new(result->loaded, &choices, &result->code_paths);
+    choices_free(&choices);
+    return changed;
+}
+
+// Of one heap, if the event is that of a single moment.
+static void add_moment(struct page *page) {
+    const struct costs *costs = page->result->costs[SIDE_CURRENT];
+    const struct part *part =
+        costs->parts.count == 1 ? &costs->profile->parts.items[*costs->parts.items] : NULL;
+    for (size_t i = 0; part && part->heap_log && i < part->series.count; i++) {
+        const struct series *series = &part->series.items[i];
+        if (!series->tally && series->event == page->result->selection.event) {
+            text_add(&page->where, "at ");
+            format_instant(&page->where, series->samples.items[0].time);
+        }
+    }
+}
+
+// An event's total and then its lines or, failing those, its functions.
+static void add_heap_event(struct page *page, const struct query *by_self) {
+    const struct result *result = page->result;
+    const struct costs *costs = result->costs[SIDE_CURRENT], *base = result->costs[SIDE_BASE];
+    const struct event *event = result_event(result);
+    if (!costs->whole && !base && !window_is_all(costs->window))
+        return;
+    char *title = span_copy(costs_title(costs));
+    title[0] = (char)toupper(title[0]);
+    bool is_main = result == page->table->result || (event->snapshot && event->unit[0]);
+    size_t most = begin_section(page, event->name, title, is_main ? FUNCTION_ROWS : 1);
+    struct row row = ROW_DEFAULT;
+    row.style = ROW_HEADING;
+    add_moment(page);
+    add_row(page, row, costs->is_growth ? "Allocated in the window, less what was freed" : event->description,
+            INTEGER_CELL(costs->total),
+            base ? INTEGER_CELL(result_change(result, costs->total, base->total)) : NO_CELL);
+    free(title);
+    page->added = !is_main; // what was held keeps its first line too
+    add_hottest_lines(page, most);
+    if (page->added == !is_main)
+        add_top_rows(page, functions_view(result, by_self), 1);
+}
+
+static void add_heap_events(struct page *page, const struct query *by_self) {
+    const struct result *shown = page->result;
+    for (uint32_t id = 0; id < shown->profile->events.list.count && !job_cancelled(); id++) {
+        const struct event *event = &shown->profile->events.list.items[id];
+        if (!event->of_heap || !event_is_comparable(shown->profile, event))
+            continue;
+        page->result =
+            id == shown->selection.event ? result_retain(shown) : result_with(shown, RULE_EVENT, event->name);
+        add_heap_event(page, by_self);
+        result_release(page->result);
+    }
+    page->result = shown;
+    page->section = "";
 }
 
 static void add_longest_slices(struct page *page) {
@@ -232,7 +304,7 @@ static void add_caveats(struct page *page, bool for_scripts) {
     text_free(&caveats);
 }
 
-struct table *summary_view(const struct result *result, const struct query *query) {
+static struct table *build_page(const struct result *result, const struct query *query) {
     bool comparing = result->costs[SIDE_BASE] != NULL;
     const struct column columns[] = {
         {"section", NULL, .type = COLUMN_TEXT},
@@ -250,11 +322,16 @@ struct table *summary_view(const struct result *result, const struct query *quer
     by_self.sort = SORT_SELF;
     add_recordings(&page, false);
     add_recordings(&page, true);
+    bool is_heap = result_event(result)->of_heap;
+    if (is_heap)
+        add_heap_events(&page, &by_self);
     timeline_findings(result, OTHER_ROWS * page.stretch, add_finding, &page);
     begin_section(&page, "function", "Self", FUNCTION_ROWS);
-    add_top_rows(&page, functions_view(result, &by_self), 1);
+    if (!is_heap || query->for_scripts)
+        add_top_rows(&page, functions_view(result, &by_self), 1);
     add_hottest_path(&page);
-    add_hottest_lines(&page);
+    if (!is_heap || query->for_scripts)
+        add_hottest_lines(&page, begin_section(&page, "line", "Lines", OTHER_ROWS));
     begin_section(&page, "object", "Objects", OTHER_ROWS);
     if (result->loaded->short_paths.has_objects)
         add_top_rows(&page, groups_view(result, &by_self), 2);
@@ -268,4 +345,20 @@ struct table *summary_view(const struct result *result, const struct query *quer
     text_free(&page.where);
     text_free(&page.line_caveats);
     return page.table;
+}
+
+// What the explorer starts with, and other reports leave to the user; RULE_KINDS if there is no need.
+static enum rule_kind tidying_rule(const struct result *result) {
+    VEC_EACH (const struct function, function, &result->profile->functions)
+        if (function->kind == FUNCTION_EXPRESSION)
+            return RULE_MERGE_TWINS;
+    return result_event(result)->of_heap ? RULE_HIDE_ALLOCATORS : RULE_KINDS;
+}
+
+struct table *summary_view(const struct result *result, const struct query *query) {
+    enum rule_kind rule = query->interactive ? RULE_KINDS : tidying_rule(result);
+    result = rule == RULE_KINDS ? result_retain(result) : result_with(result, rule, "");
+    struct table *table = build_page(result, query);
+    result_release(result);
+    return table;
 }

@@ -45,6 +45,7 @@ struct costs {
     const struct label_filter *labels; // the selection's; NULL if no rule names one
     int64_t total;                     // all self cost
     int64_t whole;                     // what shares are of: the total, unless a part holds a difference
+    bool is_growth;                    // of a heap in a window: `whole` is all that grew, or all that shrank
     bool counts_calls;                 // else `calls` means nothing
     bool has_graph, has_stacks;        // which kinds of data the parts hold
     bool overflowed;                   // a sum left the 64-bit range and was held at its end
@@ -80,6 +81,11 @@ int64_t costs_of_part(const struct profile *profile, uint32_t part, const struct
 
 static inline uint32_t costs_shown_as(const struct costs *costs, uint32_t function) {
     return costs->shown_as ? costs->shown_as[function] : function;
+}
+
+// What they count, for people.
+static inline struct span costs_title(const struct costs *costs) {
+    return costs->is_growth ? SPAN("growth") : event_title(costs->event);
 }
 
 // As recorded, or the name shared by merged instantiations.

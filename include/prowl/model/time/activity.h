@@ -25,6 +25,8 @@ size_t activity_row_count(const struct activity *activity);
 void activity_row_name(const struct activity *activity, size_t row, struct text *out);
 // A trace without functions shows how busy its CPUs were instead.
 bool activity_is_cpu_time(const struct activity *activity);
+// A heap shows the most bytes that it held in a column, whichever of its events is chosen.
+bool activity_is_heap_size(const struct activity *activity);
 
 // Fills `scale.columns` loads.
 void activity_load(struct activity *activity, size_t row, struct time_scale scale, struct column_load *loads);

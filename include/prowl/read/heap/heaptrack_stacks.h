@@ -3,12 +3,6 @@
 #define PROWL_READ_HEAP_HEAPTRACK_STACKS_H
 #include "prowl/read/samples/sampling.h"
 
-// One function at an address; more than one if some were inlined.
-struct heaptrack_scope {
-    string_id name, object, file;
-    uint32_t line;
-};
-
 struct heaptrack_trace {
     uint32_t address, parent;
 };
@@ -17,8 +11,8 @@ struct heaptrack_trace {
 struct heaptrack_stacks {
     struct sampling *sampling;
     id_vec strings;
-    VEC(struct heaptrack_scope) scopes; // of each address in turn, innermost first
-    id_vec scope_ends;                  // by address
+    VEC(struct named_scope) scopes; // of each address in turn, innermost first
+    id_vec scope_ends;              // by address
     VEC(struct heaptrack_trace) traces;
 };
 
