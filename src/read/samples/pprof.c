@@ -4,7 +4,7 @@
 #include "prowl/read/samples/pprof_locations.h"
 #include "prowl/read/samples/pprof_types.h"
 #include "prowl/read/samples/sampling.h"
-#include "prowl/read/samples/wire.h"
+#include "prowl/read/wire.h"
 
 #include <errno.h>
 
@@ -34,7 +34,7 @@ static bool is_sample_type(struct span message) {
     struct wire_field field;
     bool named = false;
     while (message.length) {
-        if (wire_take_field(&message, &field) != WIRE_FIELD || field.delimited || field.number > 3)
+        if (wire_take_field(&message, &field) != WIRE_FIELD || field.type != WIRE_VARINT || field.number > 3)
             return false;
         named |= field.number == 1;
     }
@@ -45,8 +45,9 @@ static bool fits_profile(const struct wire_field *field) {
     if (field->number == FIELD_TYPES)
         return is_sample_type(field->content);
     if (field->number <= FIELD_STRINGS)
-        return field->delimited;
-    return field->number <= LAST_LIKELY_FIELD;
+        return field->type == WIRE_DELIMITED;
+    return field->number <= LAST_LIKELY_FIELD &&
+           (field->type == WIRE_VARINT || field->type == WIRE_DELIMITED);
 }
 
 // The fields at the start of a file that are whole and could be a profile's.
