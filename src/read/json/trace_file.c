@@ -118,7 +118,7 @@ static void add_async_edge(struct trace_file *file) {
     text_add_span(key, (struct span){(const char *)&fields->name, sizeof fields->name});
     async_log_add(&file->async, text_span(key),
                   (struct async_edge){fields->time, fields->line, event_labels(file), begins, fields->name,
-                                      fields->name, fields->pid});
+                                      fields->name, .pid = fields->pid});
 }
 
 static void add_counters(struct trace_file *file) {

@@ -83,8 +83,13 @@ static bool runs_elsewhere(const struct replay *replay, uint32_t thread, uint32_
            replay->threads[thread].cpu != cpu;
 }
 
-static void play_switch(struct replay *replay, const struct sched_event *event) {
+static void play_switch(struct replay *replay, struct sched_event *event) {
     struct cpu *cpu = &replay->cpus[event->cpu];
+    if (event->previous == ON_CPU) {
+        event->previous = cpu->known ? cpu->thread : IDLE;
+        if (event->previous != IDLE)
+            event->previous_priority = replay->threads[event->previous].run.priority;
+    }
     bool replaced = cpu->known && cpu->thread != event->previous;
     if (replaced || runs_elsewhere(replay, event->previous, event->cpu) ||
         runs_elsewhere(replay, event->thread, event->cpu))
@@ -103,12 +108,15 @@ static void play_switch(struct replay *replay, const struct sched_event *event) 
 }
 
 static void play_entry(struct replay *replay, const struct sched_event *event) {
-    struct cpu *cpu = event->cpu == NO_ID ? NULL : &replay->cpus[event->cpu];
-    if (cpu && cpu->known && cpu->thread != IDLE)
+    if (event->cpu == NO_ID) {
+        switch_in(replay, event);
+        return;
+    }
+    struct cpu *cpu = &replay->cpus[event->cpu];
+    if (cpu->known && cpu->thread != IDLE)
         end_state(replay, &replay->threads[cpu->thread], event->time);
     switch_in(replay, event);
-    if (cpu)
-        *cpu = (struct cpu){cpu->number, cpu->track, true, event->thread, event->name};
+    *cpu = (struct cpu){cpu->number, cpu->track, true, event->thread, event->name};
 }
 
 static void play_state(struct replay *replay, const struct sched_event *event) {
@@ -126,6 +134,12 @@ static void play_state(struct replay *replay, const struct sched_event *event) {
 }
 
 static struct thread_id waker_of(const struct replay *replay, const struct sched_event *event) {
+    if (event->waker == TID_ON_CPU) {
+        const struct cpu *cpu = &replay->cpus[event->cpu];
+        if (!cpu->known)
+            return NO_THREAD;
+        return cpu->thread == IDLE ? (struct thread_id){0} : replay->threads[cpu->thread].run.thread;
+    }
     uint32_t known = id_map_find(&replay->sched->tids, (uint64_t)event->waker);
     return known != NO_ID ? replay->threads[known].run.thread
                           : (struct thread_id){event->waker, event->waker > 0 ? event->name : 0};
@@ -145,7 +159,7 @@ static void play_wakeup(struct replay *replay, const struct sched_event *event) 
     thread->run.priority = event->priority;
 }
 
-static void play(struct replay *replay, const struct sched_event *event) {
+static void play(struct replay *replay, struct sched_event *event) {
     struct trace *trace = &replay->sched->trace;
     switch (event->kind) {
     case SCHED_SWITCH:
@@ -269,7 +283,7 @@ void sched_replay(struct sched *sched) {
     for (enum thread_state state = STATE_RUNNING; state < STATE_NONE; state++)
         replay.labels[state] = profile_intern(replay.profile, span_of(thread_state_name(state)));
     VEC_SORT_BY(&sched->events, struct sched_event, time);
-    VEC_EACH (const struct sched_event, event, &sched->events)
+    VEC_EACH (struct sched_event, event, &sched->events)
         play(&replay, event);
     finish_threads(&replay);
     free(replay.cpus);

@@ -14,6 +14,10 @@ struct sched *sched_new(struct reader *reader) {
     return sched;
 }
 
+void sched_expect_any_order(struct sched *sched) {
+    sched->trace.is_unordered = true;
+}
+
 static string_id intern(struct sched *sched, struct span text) {
     return profile_intern(sched->trace.reader->profile, text);
 }
@@ -52,10 +56,14 @@ static uint32_t line_thread(struct sched *sched, const struct sched_line *line, 
 static void add_event(struct sched *sched, const struct sched_line *line, struct sched_event event) {
     event.time = line->time;
     event.line = line->number;
-    if (sched->events.count && event.time < VEC_LAST(&sched->events)->time)
+    if (sched->events.count && event.time < VEC_LAST(&sched->events)->time && !sched->trace.is_unordered)
         reader_warn(sched->trace.reader, line->number,
                     "an event is earlier than the one before it; sorted by time");
     VEC_PUSH(&sched->events, event);
+}
+
+static uint32_t line_cpu(struct sched *sched, const struct sched_line *line) {
+    return line->cpu < 0 || line->cpu > INT32_MAX ? NO_ID : id_map_intern(&sched->cpus, (uint64_t)line->cpu);
 }
 
 static int16_t priority_of(struct task task) {
@@ -64,7 +72,8 @@ static int16_t priority_of(struct task task) {
 
 void sched_add_switch(struct sched *sched, const struct sched_line *line, const struct task_switch *change) {
     extent_include(&sched->trace.extent, line->time);
-    if (line->cpu < 0 || line->cpu > INT32_MAX) {
+    uint32_t cpu = line_cpu(sched, line);
+    if (cpu == NO_ID) {
         reader_warn(sched->trace.reader, line->number,
                     "a switch names no CPU, so it is not on the timeline; print the cpu field too");
         return;
@@ -73,8 +82,9 @@ void sched_add_switch(struct sched *sched, const struct sched_line *line, const 
                                 .state = change->state,
                                 .priority = priority_of(change->next),
                                 .previous_priority = priority_of(change->previous)};
-    event.cpu = id_map_intern(&sched->cpus, (uint64_t)line->cpu);
-    event.previous = payload_thread(sched, change->previous, line->time);
+    event.cpu = cpu;
+    event.previous =
+        change->previous.tid == TID_ON_CPU ? ON_CPU : payload_thread(sched, change->previous, line->time);
     event.thread = payload_thread(sched, change->next, line->time);
     event.name = intern(sched, change->next.name);
     if (line->tid == change->previous.tid)
@@ -88,6 +98,8 @@ void sched_add_wakeup(struct sched *sched, const struct sched_line *line, struct
                                 .priority = priority_of(woken)};
     event.thread = payload_thread(sched, woken, line->time);
     event.waker = line->in_interrupt ? 0 : line->tid <= INT32_MAX ? (int32_t)MAX(line->tid, -1) : -1;
+    if (line->tid == TID_ON_CPU && !line->in_interrupt && (event.cpu = line_cpu(sched, line)) != NO_ID)
+        event.waker = TID_ON_CPU;
     event.name = intern(sched, line->comm);
     if (event.thread != IDLE)
         add_event(sched, line, event);
@@ -96,8 +108,7 @@ void sched_add_wakeup(struct sched *sched, const struct sched_line *line, struct
 void sched_add_state(struct sched *sched, const struct sched_line *line, enum thread_state state) {
     extent_include(&sched->trace.extent, line->time);
     struct sched_event event = {.kind = SCHED_STATE, .state = state, .priority = NO_PRIORITY};
-    event.cpu =
-        line->cpu < 0 || line->cpu > INT32_MAX ? NO_ID : id_map_intern(&sched->cpus, (uint64_t)line->cpu);
+    event.cpu = line_cpu(sched, line);
     event.thread = line_thread(sched, line, -1);
     event.name = intern(sched, line->comm);
     if (event.thread != IDLE)
@@ -235,6 +246,22 @@ void sched_adopt_parent_clock(struct sched *sched) {
     extent->end += offset;
     VEC_EACH (struct sched_event, event, &sched->events)
         event->time += offset;
+}
+
+void sched_share_names(struct sched *sched, struct trace_threads *threads) {
+    VEC_EACH (struct sched_thread, logged, &sched->threads) {
+        if (logged->name)
+            task_names_set(&threads->by_tid, logged->tid, logged->name);
+        string_id name = task_names_find(&threads->by_tid, logged->tid);
+        logged->name = name ? name : intern(sched, SPAN("thread"));
+    }
+    VEC_EACH (const struct trace_thread, thread, &threads->list) {
+        uint32_t id = id_map_find(&sched->tids, (uint64_t)thread->tid);
+        if (id != NO_ID && thread->name)
+            sched->threads.items[id].name = thread->name;
+        if (id != NO_ID && thread->pid > 0)
+            sched->threads.items[id].pid = thread->pid;
+    }
 }
 
 struct extent sched_extent(const struct sched *sched) {

@@ -11,7 +11,7 @@ struct async_slice {
     int64_t track;
     struct slice slice;
     uint64_t line; // of its begin
-    bool has_ended;
+    bool lacks_end;
     uint32_t outer; // one more than the index of the operation's slice that was open before; 0 for none
 };
 
@@ -29,7 +29,7 @@ static struct async_slice begin_slice(struct trace *trace, const struct async_ed
                     task_id_text(profile, edge->pid, digits));
     profile->tracks.items[track].labelled = true;
     return (struct async_slice){
-        track, {edge->time, trace->extent.end, edge->name, edge->labels}, edge->line, false, outer};
+        track, {edge->time, trace->extent.end, edge->name, edge->labels}, edge->line, !edge->is_state, outer};
 }
 
 static async_slices pair_edges(const struct async_log *log, struct trace *trace) {
@@ -38,18 +38,21 @@ static async_slices pair_edges(const struct async_log *log, struct trace *trace)
     VEC_EACH (const struct async_entry, entry, &log->entries) {
         const struct async_edge *edge = &entry->edge;
         uint32_t *open = &innermost[entry->operation];
+        bool ends = !edge->begins || edge->is_state;
+        if (ends && *open && slices.items) {
+            struct async_slice *closed = &slices.items[*open - 1];
+            closed->slice.end = edge->time;
+            closed->slice.detail =
+                trace_join_labels(trace, closed->slice.detail, edge->begins ? 0 : edge->labels);
+            closed->lacks_end = false;
+            *open = closed->outer;
+        } else if (ends && !edge->is_state) {
+            reader_warn(trace->reader, edge->line,
+                        "an async slice ends that never began; the end is dropped");
+        }
         if (edge->begins) {
             VEC_PUSH(&slices, begin_slice(trace, edge, *open));
             *open = (uint32_t)slices.count;
-        } else if (*open && slices.items) {
-            struct async_slice *closed = &slices.items[*open - 1];
-            closed->slice.end = edge->time;
-            closed->slice.detail = trace_join_labels(trace, closed->slice.detail, edge->labels);
-            closed->has_ended = true;
-            *open = closed->outer;
-        } else {
-            reader_warn(trace->reader, edge->line,
-                        "an async slice ends that never began; the end is dropped");
         }
     }
     free(innermost);
@@ -65,7 +68,7 @@ void async_log_pair(struct async_log *log, struct trace *trace) {
     VEC_SORT_BY(&slices, struct async_slice, track);
     slice_vec of_track = {0};
     VEC_EACH (const struct async_slice, paired, &slices) {
-        if (!paired->has_ended)
+        if (paired->lacks_end)
             reader_warn(trace->reader, paired->line,
                         "async slice \"%.*s\" never ends; it lasts to the end of the trace",
                         SPAN_QUOTE(strings_span(&profile->strings, paired->slice.label)));

@@ -23,7 +23,7 @@ struct range_rest {
 };
 
 static void add_edge(struct range_log *log, struct trace *trace, struct range_entry entry, uint64_t line) {
-    if (log->entries.count && entry.time < log->last_edge)
+    if (log->entries.count && entry.time < log->last_edge && !trace->is_unordered)
         reader_warn(trace->reader, line, "a begin or end is earlier than the one before it; sorted by time");
     log->last_edge = entry.time;
     VEC_PUSH(&log->entries, entry);
@@ -144,7 +144,8 @@ void range_log_nest(struct range_log *log, struct trace *trace, uint32_t track) 
     uint32_t event = reader_event(trace->reader, SPAN("time"), "ns");
     if (event == NO_ID)
         return;
-    profile_suggest_event(profile, event);
+    if (!range_log_is_empty(log))
+        profile_suggest_event(profile, event);
     struct part *part = &profile->parts.items[profile->tracks.items[track].part];
     part->range_event = event;
     part->counts_calls = true;

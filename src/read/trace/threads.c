@@ -19,7 +19,7 @@ void task_names_set(struct task_names *names, task_id task, string_id name) {
     names->names.items[id] = name;
 }
 
-static string_id name_of(const struct task_names *names, task_id task) {
+string_id task_names_find(const struct task_names *names, task_id task) {
     uint32_t id = id_map_find(&names->ids, (uint64_t)task);
     return id == NO_ID ? 0 : names->names.items[id];
 }
@@ -33,9 +33,9 @@ uint32_t trace_thread_part(const struct trace_threads *threads, struct trace_thr
         return NO_ID;
     struct profile *profile = trace->reader->profile;
     struct part *part = &profile->parts.items[thread->part];
-    string_id name = thread->name ? thread->name : name_of(&threads->by_tid, thread->tid);
+    string_id name = thread->name ? thread->name : task_names_find(&threads->by_tid, thread->tid);
     part->name = name ? name : profile_intern(profile, SPAN("thread"));
-    part->description = name_of(&threads->by_pid, thread->pid);
+    part->description = task_names_find(&threads->by_pid, thread->pid);
     part->pid = MAX(thread->pid, -1);
     part->tid = MAX(thread->tid, -1);
     return thread->part;

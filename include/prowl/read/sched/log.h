@@ -1,11 +1,12 @@
 // The scheduler events of one file, between reading them and replaying them in time order.
 #ifndef PROWL_READ_SCHED_LOG_H
 #define PROWL_READ_SCHED_LOG_H
-#include "prowl/model/scheduling.h"
+#include "prowl/read/sched/payload.h"
 #include "prowl/read/trace/range_log.h"
 
-// Threads are indexes into the log's list, or IDLE.
+// Threads are indexes into the log's list, or one of these.
 #define IDLE NO_ID
+#define ON_CPU (NO_ID - 1)
 
 enum sched_kind {
     SCHED_SWITCH,
@@ -31,7 +32,7 @@ struct sched_event {
             int16_t priority, previous_priority;
             union {
                 uint32_t labels; // of a begin or an end
-                int32_t waker;   // a tid, as in `struct run`
+                int32_t waker;   // a tid, as in `struct run`, or TID_ON_CPU
             };
         };
         struct {

@@ -4,6 +4,9 @@
 #define PROWL_READ_SCHED_PAYLOAD_H
 #include "prowl/model/scheduling.h"
 
+// For a tid that an event leaves out, because it is that of the thread on the event's CPU.
+#define TID_ON_CPU (-2)
+
 struct task {
     struct span name;
     int64_t tid;      // from 0 to INT32_MAX

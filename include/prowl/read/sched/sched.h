@@ -2,7 +2,7 @@
 #ifndef PROWL_READ_SCHED_SCHED_H
 #define PROWL_READ_SCHED_SCHED_H
 #include "prowl/read/sched/payload.h"
-#include "prowl/read/trace/trace.h"
+#include "prowl/read/trace/threads.h"
 
 struct sched_line {
     struct span comm;
@@ -23,6 +23,9 @@ bool sched_add(struct sched *sched, const struct sched_line *line);
 
 // For binary formats. These read neither `event` nor `payload`.
 
+// Events out of time order are then no cause for a warning.
+void sched_expect_any_order(struct sched *sched);
+// The previous task's tid, like the line's in a wakeup, may be TID_ON_CPU.
 void sched_add_switch(struct sched *sched, const struct sched_line *line, const struct task_switch *change);
 // `is_waking` for sched_waking, which always runs in the waker; sched_wakeup may not.
 void sched_add_wakeup(struct sched *sched, const struct sched_line *line, struct task woken, bool is_waking);
@@ -35,6 +38,10 @@ void sched_add_power(struct sched *sched, const struct sched_line *line, enum po
 
 // Moves all times to the clock of the program that wrote a `trace_event_clock_sync` marker, if one did.
 void sched_adopt_parent_clock(struct sched *sched);
+
+// Once all is read: a thread has one name and process in both. Its own name in `threads` goes first, then
+// that from a switch or wakeup, then that in `by_tid`.
+void sched_share_names(struct sched *sched, struct trace_threads *threads);
 
 struct extent sched_extent(const struct sched *sched);
 

@@ -11,6 +11,7 @@ struct async_edge {
     // Of a begin. Its track is "TRACK_NAME (PID) async".
     string_id name, track_name;
     task_id pid;
+    bool is_state; // it ends what is open, if anything is; nor need it be ended
 };
 
 // A zeroed log is empty.

@@ -39,6 +39,8 @@ static inline struct trace_thread *trace_threads_find(struct trace_threads *thre
 }
 
 void task_names_set(struct task_names *names, task_id task, string_id name);
+// 0 if it has none.
+string_id task_names_find(const struct task_names *names, task_id task);
 
 // Once all names are read: adds a part for each thread that has slices or marks.
 void trace_threads_add_parts(struct trace_threads *threads, struct trace *trace);

@@ -16,6 +16,7 @@ const char *task_id_text(const struct profile *profile, task_id id, char digits[
 struct trace {
     struct reader *reader;
     struct extent extent;
+    bool is_unordered;     // by design, so events out of time order deserve no warning
     id_vec frames;         // by name: the frame plus one, or 0
     struct id_map sources; // a name and a source
     id_vec source_frames;  // beside `sources`
