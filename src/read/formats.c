@@ -5,6 +5,7 @@
 #include "prowl/read/heap/formats.h"
 #include "prowl/read/json/formats.h"
 #include "prowl/read/perf/perf_data.h"
+#include "prowl/read/perfetto/perfetto.h"
 #include "prowl/read/qml/formats.h"
 #include "prowl/read/runtimes/formats.h"
 #include "prowl/read/samples/formats.h"
@@ -13,6 +14,7 @@
 // Tried in order: formats with a signature first, and those that almost anything resembles last.
 static const struct format *const formats[] = {
     &qtd_format,
+    &perfetto_format,
     &qzt_format,
     &jfr_format,
     &cprofile_format,
