@@ -52,7 +52,7 @@ MAKEFLAGS += --no-builtin-rules
 all: $(BUILD)/prowl
 
 demo: $(BUILD)/prowl
-	$< -f insert --map-path /opt/demo/src=tests/data/callgrind/src tests/data/callgrind/default.callgrind
+	$< --map-path /opt/demo/src=tests/data/callgrind/src tests/data/callgrind/default.callgrind
 
 $(BUILD)/libraries-found:
 	@missing=$$(for program in $(firstword $(CC)) $(PKG_CONFIG) protoc-c; do \

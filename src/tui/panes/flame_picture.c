@@ -46,12 +46,13 @@ static void draw_box(struct flame_picture *picture, struct pane *pane, const str
 // What a colour stands for; "" if it stands for nothing more than the name.
 static const char *colour_meaning(const struct result *result, uint32_t id) {
     static const char *const kinds[] = {
-        [FUNCTION_PAINTING] = "painting", [FUNCTION_COMPILING] = "compiling",
-        [FUNCTION_CREATING] = "creating", [FUNCTION_BINDING] = "binding",
-        [FUNCTION_SIGNAL] = "signal",     [FUNCTION_JAVASCRIPT] = "JavaScript",
+        [FUNCTION_PAINTING] = "painting",     [FUNCTION_COMPILING] = "compiling",
+        [FUNCTION_CREATING] = "creating",     [FUNCTION_BINDING] = "binding",
+        [FUNCTION_SIGNAL] = "signal",         [FUNCTION_JAVASCRIPT] = "JavaScript",
+        [FUNCTION_EXPRESSION] = "JavaScript",
     };
     const struct function *function = &result->profile->functions.items[id];
-    if (kinds[function->kind])
+    if (function->kind < COUNT_OF(kinds) && kinds[function->kind])
         return kinds[function->kind];
     return short_path(&result->loaded->short_paths, function->object ? function->object : function->file);
 }
