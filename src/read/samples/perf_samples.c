@@ -19,6 +19,7 @@ enum phase {
 struct source {
     string_id command, event_name; // the latter as printed
     uint32_t part, event, labels;  // NO_ID until a sample is added
+    bool is_probe;
 };
 
 struct open_sample {
@@ -75,7 +76,9 @@ static void place_source(struct perf_samples *samples, struct source *source) {
     const struct strings *strings = &sampling->reader->profile->strings;
     const struct perf_header *header = &samples->sample.header;
     struct span name = source->event_name ? strings_span(strings, source->event_name) : SPAN("period");
-    if (source->event_name || header->period >= 0)
+    if (source->is_probe)
+        source->event = reader_event(sampling->reader, name, "");
+    else if (source->event_name || header->period >= 0)
         source->event = sampling_event(sampling, name, header->period >= 0);
     if (samples->main_event == NO_ID)
         samples->main_event = source->event;
@@ -124,6 +127,13 @@ static void close_sample(struct perf_samples *samples) {
     samples->phase = BETWEEN_SAMPLES;
 }
 
+// Only "(ADDRESS)" or "FIELD=VALUE" after it tells the probe `mine:up` from an event with modifiers.
+static bool is_probe(const struct perf_header *header) {
+    struct span name = header->event, rest = header->rest, first = span_take_word(&rest);
+    span_take_until(&name, ':');
+    return name.length && !span_find(name, ":") && (span_starts_with(first, "(") || span_find(first, "="));
+}
+
 static void open_sample(struct perf_samples *samples, const struct scanned_header *scanned) {
     struct profile *profile = samples->sampling.reader->profile;
     const struct perf_header *header = &scanned->fields;
@@ -131,7 +141,7 @@ static void open_sample(struct perf_samples *samples, const struct scanned_heade
     if (source == samples->sources.count)
         VEC_PUSH(&samples->sources,
                  (struct source){profile_intern(profile, header->command),
-                                 profile_intern(profile, header->event), NO_ID, NO_ID, NO_ID});
+                                 profile_intern(profile, header->event), NO_ID, NO_ID, NO_ID, is_probe(header)});
     samples->sample = (struct open_sample){samples->line, *header, .source = source};
     samples->count++;
     samples->phase = AFTER_HEADER;
