@@ -151,10 +151,8 @@ static void read_line(struct folded *folded, struct span line, const struct line
         return;
     }
     add_stack(folded, &parsed, lines->number);
-    if (lines->unterminated) // py-spy never writes one
-        diagnostics_add(reader->diagnostics, has_lines(folded) ? SEVERITY_NOTE : SEVERITY_WARNING,
-                        reader->name, lines->number,
-                        "the last line has no newline; if the file is cut, so is its count");
+    if (lines->unterminated && !has_lines(folded)) // py-spy never writes one
+        reader_warn(reader, lines->number, "the last line has no newline; if the file is cut, so is its count");
     if (folded->two_count_lines == folded->line_count++)
         folded->two_count_lines += parse_line(parsed.stack, &parsed) && parsed.stack.length;
 }
