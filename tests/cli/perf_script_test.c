@@ -257,11 +257,13 @@ TEST(a_period_out_of_range_is_not_taken_for_1) {
 }
 
 TEST(a_probe_of_any_group_is_told_from_modifiers_by_its_fields) {
-    const char *path = scratch_file("probes.txt", "app 100 [001] 5.001: mine:up: (401126)\n\t 1126 up (/app)\n\n"
-        "app 100 [001] 5.002: mine:keep: size=4\n\t 1226 keep (/app)\n\n"
-        "app 100 [001] 5.003: mine:keep:u: size=4\n\t 1226 keep (/app)\n\n"
-        "app 100 [001] 5.004: 9 inst_retired:up: \n\t 1226 keep (/app)\n\n");
-    assert_string_equal(REPORT("name total", "--report=events", path), "mine:up|1\nsamples|4\nmine:keep|2\ninst_retired|9\n");
+    const char *path =
+        scratch_file("probes.txt", "app 100 [001] 5.001: mine:up: (401126)\n\t 1126 up (/app)\n\n"
+                                   "app 100 [001] 5.002: mine:keep: size=4\n\t 1226 keep (/app)\n\n"
+                                   "app 100 [001] 5.003: mine:keep:u: size=4\n\t 1226 keep (/app)\n\n"
+                                   "app 100 [001] 5.004: 9 inst_retired:up: \n\t 1226 keep (/app)\n\n");
+    assert_string_equal(REPORT("name total", "--report=events", path),
+                        "mine:up|1\nsamples|4\nmine:keep|2\ninst_retired|9\n");
 }
 
 int main(void) {

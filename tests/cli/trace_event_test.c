@@ -272,6 +272,18 @@ TEST(a_source_gives_lines_but_does_not_split_the_function) {
     assert_string_equal(REPORT("line self", "--report=source", "-fa", path), "3|1000\n8|2000\n");
 }
 
+TEST(a_begin_that_is_damaged_before_its_fields_or_has_no_time_still_takes_its_end) {
+    const char *path =
+        json_file("[{'name':'a','ph':'B','pid':1,'tid':2,'ts':0},"
+                  "{'args':{'x':<object at 0x7>},'name':'b','ph':'B','pid':1,'tid':2,'ts':1},"
+                  "{'args':{'x' 1},'ph':'E','pid':1,'tid':2,'ts':2},"
+                  "{'name':'c','ph':'B','pid':1,'tid':2,'ts':NaN},{'ph':'E','pid':1,'tid':2,'ts':4},"
+                  "{'name':'key': 'value','ph':'X','pid':1,'tid':2,'ts':5,'dur':1},"
+                  "{'ph':'E','pid':1,'tid':2,'ts':9,'args':{'x' 1}}]");
+    assert_string_equal(slices(path), "a|0|9000|0\nb|1000|1000|1\nc|2000|2000|1\n[unknown]|5000|1000|1\n");
+    assert_contains(warnings(path), "it gets that of the one before it");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(uftrace_costs_equal_those_of_uftrace_report),
@@ -304,6 +316,7 @@ int main(void) {
         cmocka_unit_test(a_thread_name_stays_in_its_process),
         cmocka_unit_test(a_note_counts_the_phases_that_are_left_out),
         cmocka_unit_test(a_source_gives_lines_but_does_not_split_the_function),
+        cmocka_unit_test(a_begin_that_is_damaged_before_its_fields_or_has_no_time_still_takes_its_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

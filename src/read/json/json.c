@@ -19,6 +19,7 @@ void json_start(struct json *json, struct reader *reader, struct span source) {
 void json_free(struct json *json) {
     VEC_FREE(&json->buffer);
     text_free(&json->unescaped);
+    text_free(&json->skipped);
 }
 
 // Pointing at zeros makes every fast path fail without a test of its own.
@@ -304,13 +305,17 @@ bool json_resume(struct json *json, size_t depth, const char *key) {
         return false;
     uint64_t line = json->line;
     const char *opening = NULL;
+    text_clear(&json->skipped);
     for (json->at = json->stopped_at; !opening;) {
         struct span rest = span_between(json->at, json->end);
         const char *found = span_find(rest, key);
         opening = found ? find_opening(json, found) : NULL;
         const char *out_of_reach = json->end - MIN(rest.length, RESUME_REACH + strlen(key));
         advance(json, opening ? opening : found ? found + 1 : out_of_reach);
+        if (json->skipped.length < RESUME_REACH)
+            text_add_span(&json->skipped, span_between(rest.data, json->at));
         if (!found && !read_more(json)) {
+            text_add_span(&json->skipped, span_between(json->at, json->end));
             json->stopped_at = json->end;
             json->at = zeros;
             json->line = line;

@@ -198,6 +198,31 @@ bool trace_event_read(struct trace_event *event, struct json *json) {
     return is_object && !json->stopped;
 }
 
+void trace_event_salvage(struct trace_event *event, const struct json *damaged) {
+    const struct trace_fields *fields = &event->fields;
+    const struct {
+        const char *key;
+        bool is_known;
+    } members[] = {{"\"ph\":", fields->phase},          {"\"ts\":", fields->has_time},
+                   {"\"dur\":", fields->duration >= 0}, {"\"pid\":", fields->has_pid},
+                   {"\"tid\":", fields->has_tid},       {"\"name\":", fields->name}};
+    struct reader reader = {damaged->reader->profile, .name = "",
+                            .diagnostics = damaged->reader->diagnostics};
+    struct span skipped = text_span(&damaged->skipped), key;
+    for (size_t i = 0; i < COUNT_OF(members); i++) {
+        const char *found = members[i].is_known ? NULL : span_find(skipped, members[i].key);
+        if (!found)
+            continue;
+        struct json json;
+        json_start(&json, &reader, span_between(found, span_end(skipped)));
+        if (json_next_key(&json, &key) && json_peek(&json) != JSON_OBJECT && json_peek(&json) != JSON_ARRAY)
+            read_member(event, &json, key);
+        json_free(&json);
+    }
+    if (!fields->name)
+        event->fields.name = profile_intern(reader.profile, SPAN("[unknown]"));
+}
+
 void trace_event_free(struct trace_event *event) {
     text_free(&event->category);
     text_free(&event->scope);

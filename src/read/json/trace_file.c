@@ -170,6 +170,18 @@ static void skip_event(struct trace_file *file) {
         file->skipped[(uint8_t)fields->phase]++;
 }
 
+// Its partner still needs it, unless the thread has nothing open for that to close.
+static void guess_edge_time(struct trace_file *file) {
+    struct trace_fields *fields = &file->event.fields;
+    const struct range_log *log = &event_thread(file)->ranges;
+    if (!log->entries.count)
+        return;
+    reader_warn(file->trace.reader, fields->line,
+                "a begin or end has no usable time; it gets that of the one before it");
+    fields->time = log->last_edge;
+    fields->has_time = true;
+}
+
 static void add_event(struct trace_file *file) {
     static void (*const timed[UINT8_MAX + 1])(struct trace_file *) = {
         ['B'] = add_begin,      ['E'] = add_end,        ['i'] = add_mark,
@@ -180,6 +192,9 @@ static void add_event(struct trace_file *file) {
     if ((phase == 'P' || file->event.fields.has_profile) &&
         trace_samples_take(&file->samples, &file->event) && phase != 'X')
         return;
+    if ((phase == 'B' || phase == 'E') &&
+        !(file->event.fields.has_time && time_is_within_limit(file->event.fields.time)))
+        guess_edge_time(file);
     if (phase == 'X')
         add_whole(file);
     else if (phase == 'M')
@@ -191,29 +206,37 @@ static void add_event(struct trace_file *file) {
 }
 
 // Without a damaged begin or end, its partner would pair with the wrong slice.
-static bool is_salvageable(const struct trace_file *file) {
+static void add_damaged(struct trace_file *file) {
     const struct trace_fields *fields = &file->event.fields;
-    return file->json->error && (fields->phase == 'B' || fields->phase == 'E') && fields->has_time &&
-           fields->has_pid && fields->has_tid;
+    trace_event_salvage(&file->event, file->json);
+    if (fields->has_pid && fields->has_tid &&
+        (fields->phase == 'B' || fields->phase == 'E' || (fields->phase == 'X' && fields->duration >= 0)))
+        add_event(file);
 }
 
 // Those of the array that the stream is in.
 static void read_events(struct trace_file *file) {
     struct json *json = file->json;
     size_t depth = json->depth;
-    do {
+    for (bool more = true; more;) {
+        bool is_damaged = false;
         while (json_next_item(json)) {
             // An array that was never closed is followed by the next document.
             if (json->open_ended && json_peek(json) == JSON_ARRAY) {
                 json->depth = 0;
                 return;
             }
-            if (trace_event_read(&file->event, json) || is_salvageable(file))
+            if (trace_event_read(&file->event, json))
                 add_event(file);
             else if (!json->stopped)
                 reader_warn(json->reader, json->line, "an event is not an object; skipped it");
+            else
+                is_damaged = json->error;
         }
-    } while (json_resume(json, depth, "\"ph\""));
+        more = json_resume(json, depth, "\"ph\"");
+        if (is_damaged)
+            add_damaged(file);
+    }
 }
 
 static void read_samples(struct trace_file *file) {

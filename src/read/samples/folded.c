@@ -152,7 +152,8 @@ static void read_line(struct folded *folded, struct span line, const struct line
     }
     add_stack(folded, &parsed, lines->number);
     if (lines->unterminated && !has_lines(folded)) // py-spy never writes one
-        reader_warn(reader, lines->number, "the last line has no newline; if the file is cut, so is its count");
+        reader_warn(reader, lines->number,
+                    "the last line has no newline; if the file is cut, so is its count");
     if (folded->two_count_lines == folded->line_count++)
         folded->two_count_lines += parse_line(parsed.stack, &parsed) && parsed.stack.length;
 }

@@ -139,9 +139,9 @@ static void open_sample(struct perf_samples *samples, const struct scanned_heade
     const struct perf_header *header = &scanned->fields;
     uint32_t source = id_map_intern(&samples->source_ids, scanned->source_hash);
     if (source == samples->sources.count)
-        VEC_PUSH(&samples->sources,
-                 (struct source){profile_intern(profile, header->command),
-                                 profile_intern(profile, header->event), NO_ID, NO_ID, NO_ID, is_probe(header)});
+        VEC_PUSH(&samples->sources, (struct source){profile_intern(profile, header->command),
+                                                    profile_intern(profile, header->event), NO_ID, NO_ID,
+                                                    NO_ID, is_probe(header)});
     samples->sample = (struct open_sample){samples->line, *header, .source = source};
     samples->count++;
     samples->phase = AFTER_HEADER;

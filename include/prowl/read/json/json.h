@@ -26,6 +26,7 @@ struct json {
     uint64_t bytes_read, bytes_used; // the second is set when it stops
     byte_vec buffer;
     struct text unescaped;
+    struct text skipped;                   // the start of what the last `json_resume` passed over
     bool in_array[LIMIT_SYNTAX_DEPTH + 1]; // by depth
 };
 

@@ -26,6 +26,8 @@ struct trace_event {
 
 // Consumes one value. False if it is not a whole object; the event then holds what was read of it.
 bool trace_event_read(struct trace_event *event, struct json *json);
+// After a syntax error in the event: takes its phase, times, thread and name from the text that was skipped.
+void trace_event_salvage(struct trace_event *event, const struct json *damaged);
 void trace_event_free(struct trace_event *event);
 
 // The value of a plain argument, or NULL.
