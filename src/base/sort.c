@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RADIX_BITS = 11, RADIX = 1 << RADIX_BITS, RADIX_WORTHWHILE = 256 };
+enum { RADIX_BITS = 11, RADIX = 1 << RADIX_BITS, RADIX_WORTHWHILE = 256, LONG_RUN = 1024 };
 
 struct order {
     size_t size;
@@ -26,15 +26,14 @@ static inline void copy_item(char *to, const char *from, size_t size) {
 }
 
 static void merge(const struct order *order, char *to, const char *left, const char *middle,
-                  const char *end) {
-    const char *right = middle;
+                  const char *right, const char *end) {
     for (; left < middle && right < end; to += order->size) {
         const char **next = order->compare(right, left, order->context) < 0 ? &right : &left;
         copy_item(to, *next, order->size);
         *next += order->size;
     }
     memcpy(to, left, (size_t)(middle - left));
-    memcpy(to + (middle - left), right, (size_t)(end - right));
+    memmove(to + (middle - left), right, (size_t)(end - right));
 }
 
 // Passes alternate between the caller's array and a spare one, so the result may be in either.
@@ -58,7 +57,8 @@ void sort_stable(void *items, size_t count, size_t size, compare_function *compa
     char *to = alloc_resize(NULL, count, size);
     for (size_t run = size; run < bytes; run *= 2) {
         for (size_t at = 0; at < bytes; at += 2 * run)
-            merge(&order, to + at, from + at, from + MIN(at + run, bytes), from + MIN(at + 2 * run, bytes));
+            merge(&order, to + at, from + at, from + MIN(at + run, bytes), from + MIN(at + run, bytes),
+                  from + MIN(at + 2 * run, bytes));
         char *merged = to;
         to = from;
         from = merged;
@@ -70,6 +70,26 @@ static int compare_keys(const void *a, const void *b, void *offset) {
     return COMPARE(sort_key_at(a, *(size_t *)offset), sort_key_at(b, *(size_t *)offset));
 }
 
+// Buffers that were flushed out of turn leave long runs that overlap a little. Only the overlaps are moved.
+// Gives up, with equal keys still in their order, once those add up to all the items.
+static bool merge_runs(char *items, size_t count, size_t size, size_t key_offset) {
+    const struct order order = {size, compare_keys, &key_offset};
+    for (size_t start = 0, end = 1, moved = 0; start < count; start = end++) {
+        while (end < count && compare_keys(items + (end - 1) * size, items + end * size, &key_offset) <= 0)
+            end++;
+        size_t first =
+            sort_first_from(items, 0, start, size, key_offset, sort_key_at(items + start * size, key_offset));
+        moved += start - first;
+        if (moved > count)
+            return false;
+        size_t bytes = (start - first) * size;
+        char *left = memcpy(alloc_resize(NULL, bytes, 1), items + first * size, bytes);
+        merge(&order, items + first * size, left, left + bytes, items + start * size, items + end * size);
+        free(left);
+    }
+    return true;
+}
+
 void sort_by_key(void *items, size_t count, size_t size, size_t key_offset) {
     if (count < RADIX_WORTHWHILE) {
         sort_stable(items, count, size, compare_keys, &key_offset);
@@ -77,15 +97,16 @@ void sort_by_key(void *items, size_t count, size_t size, size_t key_offset) {
     }
     char *from = items;
     size_t bytes = count * size;
-    int64_t least = INT64_MAX, most = INT64_MIN;
-    bool sorted = true;
+    int64_t least = INT64_MAX, most = INT64_MIN, last = INT64_MIN;
+    size_t descents = 0;
     for (size_t at = 0; at < bytes; at += size) {
         int64_t key = sort_key_at(from + at, key_offset);
-        sorted &= key >= most;
+        descents += key < last;
+        last = key;
         least = MIN(least, key);
         most = MAX(most, key);
     }
-    if (sorted)
+    if (!descents || (descents < count / LONG_RUN && merge_runs(from, count, size, key_offset)))
         return;
     uint64_t base = (uint64_t)least, range = (uint64_t)most - base;
     char *to = alloc_resize(NULL, count, size);
