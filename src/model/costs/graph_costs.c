@@ -78,7 +78,8 @@ static void add_table(struct adding *adding, const struct cost_table *table,
             continue;
         }
         checked_add(&costs->functions[function].self, cost, &costs->overflowed);
-        checked_add(&costs->functions[function].calls, calls, &costs->overflowed);
+        if (calls && costs_shown_as(costs, function) != NO_ID)
+            checked_add(&costs->functions[function].calls, calls, &costs->overflowed);
     }
 }
 
@@ -147,7 +148,7 @@ static void add_inclusive_costs(struct costs *costs) {
     }
     for (size_t id = 0; id < count; id++) {
         struct function_cost *cost = &costs->functions[id];
-        cost->present |= cost->self != 0;
+        cost->present |= cost->self || cost->calls;
         checked_add(&cost->inclusive, cost->self, overflow);
         if (incoming[id].known)
             cost->inclusive = MAX(cost->inclusive, incoming[id].sum);

@@ -88,7 +88,7 @@ struct jfr {
     struct header header; // of the last chunk
     uint64_t offset;      // of that chunk in its file
     byte_vec bytes;
-    bool has_event[EVENT_COUNT], has_allocation_samples;
+    bool has_event[EVENT_COUNT], has_allocation_samples, has_both_allocations;
     uint32_t heap_track;
     int64_t lost;
 };
@@ -167,18 +167,14 @@ static uint32_t *find_kinds(struct jfr *jfr, const struct id_map *recorded) {
     const struct jfr_chunk *chunk = &jfr->names.chunk;
     uint32_t *rows = alloc_ids(chunk->types.count);
     for (uint32_t row = 0; row < COUNT_OF(kinds); row++) {
-        for (size_t type = 0; type < chunk->types.count; type++) {
-            if (!span_is(chunk->types.items[type].name, kinds[row].type) ||
-                id_map_find(recorded, chunk->type_ids.keys[type]) == NO_ID)
-                continue;
-            if (jfr->has_allocation_samples && (row == IN_NEW_TLAB || row == OUTSIDE_TLAB))
-                reader_note(jfr->reader,
-                            "allocations are counted from %s, and not again from the TLAB events",
-                            kinds[ALLOCATION_SAMPLE].type);
-            else
-                rows[type] = row;
-            jfr->has_allocation_samples |= row == ALLOCATION_SAMPLE;
-        }
+        const struct jfr_type *type = jfr_find_type(chunk, kinds[row].type);
+        if (!type || id_map_find(recorded, chunk->type_ids.keys[type - chunk->types.items]) == NO_ID)
+            continue;
+        if (jfr->has_allocation_samples && (row == IN_NEW_TLAB || row == OUTSIDE_TLAB))
+            jfr->has_both_allocations = true;
+        else
+            rows[type - chunk->types.items] = row;
+        jfr->has_allocation_samples |= row == ALLOCATION_SAMPLE;
     }
     return rows;
 }
@@ -190,14 +186,18 @@ static uint64_t offset_in_file(const struct jfr *jfr, const char *at) {
 static void read_records(struct jfr *jfr, const struct id_map *recorded) {
     const struct jfr_chunk *chunk = &jfr->names.chunk;
     uint32_t *rows = find_kinds(jfr, recorded);
+    jfr_make_stacks(&jfr->names);
+    // Records of one kind have the same fields, so none of these needs clearing.
+    struct jfr_object objects[COUNT_OF(kinds)] = {0};
     struct jfr_record record;
     for (struct span rest = chunk->bytes; !jfr->reader->refused && jfr_take_record(&rest, &record);) {
         uint32_t type = id_map_find(&chunk->type_ids, record.type_id);
         if (record.type_id <= JFR_CHECKPOINT || type == NO_ID || rows[type] == NO_ID)
             continue;
-        struct jfr_object object = {.type = &chunk->types.items[type]};
-        jfr_take_object(chunk, &record.fields, &object);
-        if (record.fields.failed || !add_record(jfr, &kinds[rows[type]], &object)) {
+        struct jfr_object *object = &objects[rows[type]];
+        object->type = &chunk->types.items[type];
+        jfr_take_object(chunk, &record.fields, object);
+        if (record.fields.failed || !add_record(jfr, &kinds[rows[type]], object)) {
             reader_warn(jfr->reader, 0, "the record before byte %" PRIu64 " is damaged; it was skipped",
                         offset_in_file(jfr, rest.data));
             sampling_skip(&jfr->names.sampling, 1, NO_ID, 0);
@@ -303,11 +303,12 @@ static bool take_chunk(struct jfr *jfr) {
 }
 
 // A JVM's repository has a file for each chunk, and each starts just when the one before it ends.
+// Up to JDK 13 the file of the last stays empty until that is finished.
 static bool continues(struct span head, const void *context) {
     const struct header *last = context;
     struct header next;
-    return parse_header(head, &next) && last->duration &&
-           next.start == saturated_sum(last->start, last->duration);
+    return !head.length || (parse_header(head, &next) && last->duration &&
+                            next.start == saturated_sum(last->start, last->duration));
 }
 
 // Only now is it known which events there are.
@@ -333,12 +334,18 @@ static void read_jfr(struct reader *reader) {
     do {
         for (jfr.offset = 0; take_chunk(&jfr);)
             continue;
+        if (span_ends_with(span_of(reader->name), ".part") && !input_head(reader->input).length)
+            reader_warn(reader, 0,
+                        "is empty, as the JVM is still recording or was killed; the last chunk is missing");
     } while (!reader->refused && sequel_open(reader, continues, &jfr.header));
     VEC_FREE(&jfr.bytes);
     name_events(&jfr);
     const struct extent *extent = &jfr.names.sampling.extent;
     if (extent->known)
         profile_set_clock(reader->profile, extent->origin, extent->end);
+    if (jfr.has_both_allocations)
+        reader_note(reader, "allocations are counted from %s, and not again from the TLAB events",
+                    kinds[ALLOCATION_SAMPLE].type);
     if (jfr.lost)
         reader_warn(reader, 0, "the JVM lost %" PRId64 " samples of CPU time, so `cpu` is too low", jfr.lost);
     jfr_names_finish(&jfr.names);

@@ -58,6 +58,16 @@ static size_t take_count(struct cursor *cursor) {
     return cursor->failed ? 0 : (size_t)count;
 }
 
+// The JVM encodes each half of a UTF-16 pair by itself.
+static void add_java_utf8(struct text *out, struct span rest) {
+    for (const char *at; (at = memchr(rest.data, 0xed, rest.length)) && span_end(rest) - at >= 3;) {
+        text_add_span(out, span_between(rest.data, at));
+        text_add_utf16(out, (uint16_t)(0xd000 | (at[1] & 0x3f) << 6 | (at[2] & 0x3f)));
+        rest = span_after(rest, at + 2);
+    }
+    text_add_span(out, rest);
+}
+
 // Appends it unless `out` is NULL. True, with the key left to take, if it is in the pool of strings.
 static bool take_string(struct cursor *cursor, struct text *out) {
     uint8_t tag = cursor_u8(cursor);
@@ -67,7 +77,7 @@ static bool take_string(struct cursor *cursor, struct text *out) {
     if (tag == STRING_UTF8) {
         const char *bytes = cursor_bytes(cursor, length).data;
         if (out)
-            text_add_span(out, (struct span){bytes, MIN(length, LONGEST_TEXT)});
+            add_java_utf8(out, (struct span){bytes, MIN(length, LONGEST_TEXT)});
         return false;
     }
     for (size_t i = 0; i < (out ? MIN(length, LONGEST_TEXT) : length); i++) {
@@ -147,9 +157,19 @@ bool jfr_read_types(struct jfr_chunk *chunk, struct cursor fields) {
         VEC_PUSH(&metadata.strings, (struct span){arena_copy(&chunk->names, text_span(&text)), text.length});
     }
     take_element(chunk, &metadata, NO_ID, 0);
+    VEC_EACH (struct jfr_type, type, &chunk->types)
+        VEC_EACH (struct jfr_field, field, &type->fields)
+            field->encoding = field->is_key ? JFR_LONG : chunk->types.items[field->type].encoding;
     text_free(&text);
     VEC_FREE(&metadata.strings);
     return !metadata.cursor.failed;
+}
+
+const struct jfr_type *jfr_find_type(const struct jfr_chunk *chunk, const char *name) {
+    VEC_EACH (const struct jfr_type, type, &chunk->types)
+        if (span_is(type->name, name))
+            return type;
+    return NULL;
 }
 
 // Values
@@ -161,22 +181,22 @@ static int64_t offset_of(const struct jfr_chunk *chunk, const struct cursor *cur
     return cursor->rest.data - chunk->bytes.data;
 }
 
-ALWAYS_INLINE int64_t take_value(const struct jfr_chunk *chunk, struct cursor *cursor, struct jfr_field field,
-                                 int depth) {
-    const struct jfr_type *type = &chunk->types.items[field.type];
-    if (field.is_key || type->encoding == JFR_LONG)
-        return (int64_t)jfr_take_number(cursor);
-    if (type->encoding == JFR_INT)
-        return (int32_t)jfr_take_number(cursor);
-    if (type->encoding == JFR_BYTE)
-        return cursor_u8(cursor);
+static int64_t take_value(const struct jfr_chunk *chunk, struct cursor *cursor, struct jfr_field field,
+                          int depth) {
     int64_t offset = offset_of(chunk, cursor), ignored[JFR_ROLES];
-    if (type->encoding == JFR_FIELDS)
-        take_fields(chunk, cursor, type, ignored, depth + 1);
-    else if (type->encoding != JFR_STRING)
-        cursor_bytes(cursor, type->encoding == JFR_FLOAT ? sizeof(float) : sizeof(double));
-    else if (take_string(cursor, NULL))
+    if (field.is_array) {
+        field.is_array = false;
+        for (size_t count = take_count(cursor); count-- && !cursor->failed;)
+            take_value(chunk, cursor, field, depth);
+    } else if (field.encoding == JFR_FIELDS) {
+        take_fields(chunk, cursor, &chunk->types.items[field.type], ignored, depth + 1);
+    } else if (field.encoding == JFR_BYTE) {
+        return cursor_u8(cursor);
+    } else if (field.encoding == JFR_FLOAT || field.encoding == JFR_DOUBLE) {
+        cursor_bytes(cursor, field.encoding == JFR_FLOAT ? sizeof(float) : sizeof(double));
+    } else if (field.encoding != JFR_STRING || take_string(cursor, NULL)) {
         jfr_take_number(cursor);
+    }
     return offset;
 }
 
@@ -185,13 +205,20 @@ static void take_fields(const struct jfr_chunk *chunk, struct cursor *cursor, co
     // A type without fields was never described, and its size is unknown.
     if (!type->fields.count || depth == DEEPEST)
         fail(cursor);
-    for (size_t i = 0; i < type->fields.count && !cursor->failed; i++) {
-        struct jfr_field field = type->fields.items[i];
-        values[field.role] =
-            field.is_array ? offset_of(chunk, cursor) : take_value(chunk, cursor, field, depth);
-        for (size_t count = field.is_array ? take_count(cursor) : 0; count-- && !cursor->failed;)
-            take_value(chunk, cursor, field, depth);
+    // Nearly all fields are numbers, and for those this copy stays in registers.
+    struct cursor here = *cursor;
+    const struct jfr_field *field = type->fields.items;
+    for (size_t left = type->fields.count; left && !here.failed; left--, field++) {
+        if (!field->is_array && (field->encoding == JFR_LONG || field->encoding == JFR_INT)) {
+            int64_t number = (int64_t)jfr_take_number(&here);
+            values[field->role] = field->encoding == JFR_INT ? (int32_t)number : number;
+            continue;
+        }
+        *cursor = here;
+        values[field->role] = take_value(chunk, cursor, *field, depth);
+        here = *cursor;
     }
+    *cursor = here;
 }
 
 void jfr_take_object(const struct jfr_chunk *chunk, struct cursor *cursor, struct jfr_object *object) {
@@ -213,9 +240,10 @@ bool jfr_read_constants(struct jfr_chunk *chunk, struct cursor checkpoint) {
         struct jfr_type *type = &chunk->types.items[id];
         for (size_t count = take_count(&cursor); count-- && !cursor.failed;) {
             uint64_t key = jfr_take_number(&cursor);
-            struct jfr_constant constant = {id, .offset = (size_t)offset_of(chunk, &cursor)};
+            struct jfr_constant constant = {id, .bytes = cursor.rest};
             memset(constant.made, 0xff, sizeof constant.made);
-            take_value(chunk, &cursor, (struct jfr_field){.type = id}, 0);
+            take_value(chunk, &cursor, (struct jfr_field){id, .encoding = type->encoding}, 0);
+            constant.bytes.length -= cursor.rest.length;
             if (!cursor.failed && id_map_intern(&type->keys, key) == type->constants.count)
                 VEC_PUSH(&type->constants, constant);
         }
@@ -242,10 +270,8 @@ static struct cursor cursor_at(const struct jfr_chunk *chunk, uint64_t offset) {
 
 struct jfr_object jfr_open(const struct jfr_chunk *chunk, const struct jfr_constant *constant) {
     struct jfr_object object = {.type = constant ? &chunk->types.items[constant->type] : NULL};
-    if (constant) {
-        struct cursor cursor = cursor_at(chunk, constant->offset);
-        jfr_take_object(chunk, &cursor, &object);
-    }
+    if (constant)
+        jfr_take_object(chunk, &(struct cursor){.rest = constant->bytes}, &object);
     return object;
 }
 
@@ -272,10 +298,8 @@ void jfr_add_text(struct text *out, const struct jfr_chunk *chunk, const struct 
         struct cursor string = cursor_at(chunk, (uint64_t)holder.values[role]);
         if (!field.is_key && take_string(&string, out))
             constant = find_constant(type, jfr_take_number(&string));
-        if (constant) {
-            string = cursor_at(chunk, constant->offset);
-            take_string(&string, out);
-        }
+        if (constant)
+            take_string(&(struct cursor){.rest = constant->bytes}, out);
         return;
     }
 }

@@ -1,5 +1,7 @@
 #include "prowl/read/runtimes/jfr_names.h"
 
+enum { MOST_EARLIER_BYTES = 16 << 20 };
+
 static struct profile *profile_of(const struct jfr_names *names) {
     return names->sampling.reader->profile;
 }
@@ -45,20 +47,32 @@ static uint32_t make_function(struct jfr_names *names, const struct jfr_constant
     return profile_function(profile, function);
 }
 
-static void add_frame(struct jfr_names *names, const struct jfr_object *frame) {
-    struct profile *profile = profile_of(names);
-    struct jfr_constant *method = jfr_follow(&names->chunk, frame, JFR_METHOD);
-    uint32_t unkept = NO_ID, *function = method ? &method->made[JFR_AS_FUNCTION] : &unkept;
-    if (*function == NO_ID)
-        *function = make_function(names, method);
-    if (*function == FUNCTION_HIDDEN)
-        return;
-    string_id file = profile->functions.items[*function].file;
-    struct frame place = {*function, file, .line = file ? known_line(frame->values[JFR_LINE]) : 0};
-    VEC_PUSH(&names->frames, stacks_frame(&profile->stacks, place));
+static void forget_earlier(struct jfr_names *names) {
+    strings_free(&names->earlier.bytes);
+    id_map_free(&names->earlier.methods);
+    VEC_FREE(&names->earlier.nodes);
+    VEC_FREE(&names->earlier.functions);
+    names->earlier.size = 0;
 }
 
-static uint32_t make_stack(struct jfr_names *names, const struct jfr_constant *constant) {
+static uint32_t function_of(struct jfr_names *names, struct jfr_constant *method) {
+    uint32_t unkept = NO_ID, *function = method ? &method->made[JFR_AS_FUNCTION] : &unkept;
+    return *function != NO_ID ? *function : (*function = make_function(names, method));
+}
+
+static void add_frame(struct jfr_names *names, const struct jfr_object *frame) {
+    struct profile *profile = profile_of(names);
+    uint32_t function = function_of(names, jfr_follow(&names->chunk, frame, JFR_METHOD));
+    if (id_map_intern(&names->earlier.methods, (uint64_t)frame->values[JFR_METHOD]) ==
+        names->earlier.functions.count)
+        VEC_PUSH(&names->earlier.functions, function);
+    string_id file = profile->functions.items[function].file;
+    struct frame place = {function, file, .line = file ? known_line(frame->values[JFR_LINE]) : 0};
+    if (function != FUNCTION_HIDDEN)
+        VEC_PUSH(&names->frames, stacks_frame(&profile->stacks, place));
+}
+
+static uint32_t decode_stack(struct jfr_names *names, const struct jfr_constant *constant) {
     struct jfr_object stack = jfr_open(&names->chunk, constant), frame = {0};
     names->has_truncated_stacks |= stack.values[JFR_TRUNCATED] != 0;
     struct cursor frames;
@@ -71,10 +85,49 @@ static uint32_t make_stack(struct jfr_names *names, const struct jfr_constant *c
     return sampling_stack(&names->sampling, names->frames.items, names->frames.count);
 }
 
+static uint32_t make_stack(struct jfr_names *names, const struct jfr_constant *constant) {
+    if (names->earlier.size > MOST_EARLIER_BYTES)
+        forget_earlier(names);
+    size_t id = strings_intern(&names->earlier.bytes, constant->bytes);
+    if (id > names->earlier.nodes.count) {
+        uint32_t node = decode_stack(names, constant);
+        VEC_PUSH(&names->earlier.nodes, node);
+        names->earlier.size += constant->bytes.length;
+    }
+    return names->earlier.nodes.items[id - 1];
+}
+
+// All stacks are made at once: in the order of their bytes that is much faster than in that of the records.
+void jfr_make_stacks(struct jfr_names *names) {
+    const struct jfr_type *methods = jfr_find_type(&names->chunk, "jdk.types.Method"),
+                          *stacks = jfr_find_type(&names->chunk, "jdk.types.StackTrace");
+    for (size_t i = 0; methods && i < methods->keys.count; i++) {
+        uint32_t known = id_map_find(&names->earlier.methods, methods->keys.keys[i]);
+        if (known != NO_ID &&
+            names->earlier.functions.items[known] != function_of(names, &methods->constants.items[i]))
+            forget_earlier(names);
+    }
+    size_t count = stacks ? stacks->keys.count : 0;
+    names->first_key = UINT64_MAX;
+    for (size_t i = 0; i < count; i++)
+        names->first_key = MIN(names->first_key, stacks->keys.keys[i]);
+    names->by_key.count = 0;
+    VEC_RESIZE(&names->by_key, 2 * count);
+    for (size_t i = 0; i < count; i++) {
+        struct jfr_constant *stack = &stacks->constants.items[i];
+        stack->made[JFR_AS_STACK] = make_stack(names, stack);
+        if (stacks->keys.keys[i] - names->first_key < names->by_key.count)
+            names->by_key.items[stacks->keys.keys[i] - names->first_key] = stack->made[JFR_AS_STACK];
+    }
+}
+
 uint32_t jfr_stack(struct jfr_names *names, const struct jfr_object *record) {
-    struct jfr_constant *stack = jfr_follow(&names->chunk, record, JFR_STACK);
-    uint32_t unkept = NO_ID, *node = stack ? &stack->made[JFR_AS_STACK] : &unkept;
-    return *node != NO_ID ? *node : (*node = make_stack(names, stack));
+    uint64_t index = (uint64_t)record->values[JFR_STACK] - names->first_key;
+    if (index < names->by_key.count && names->by_key.items[index])
+        return names->by_key.items[index];
+    const struct jfr_constant *stack = jfr_follow(&names->chunk, record, JFR_STACK);
+    return stack && stack->made[JFR_AS_STACK] != NO_ID ? stack->made[JFR_AS_STACK]
+                                                       : sampling_stack(&names->sampling, NULL, 0);
 }
 
 // Threads
@@ -150,4 +203,6 @@ void jfr_names_finish(struct jfr_names *names) {
     sampling_finish(&names->sampling, NO_ID);
     text_free(&names->text);
     VEC_FREE(&names->frames);
+    forget_earlier(names);
+    VEC_FREE(&names->by_key);
 }

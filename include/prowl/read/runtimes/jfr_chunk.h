@@ -41,6 +41,7 @@ struct jfr_field {
     uint32_t type;
     enum jfr_role role;
     bool is_key, is_array;
+    enum jfr_encoding encoding; // JFR_LONG for a key
 };
 
 // What a reader may make of a constant.
@@ -48,7 +49,7 @@ enum jfr_use { JFR_AS_FUNCTION, JFR_AS_STACK, JFR_AS_PART, JFR_AS_LABEL, JFR_USE
 
 struct jfr_constant {
     uint32_t type;
-    size_t offset;
+    struct span bytes;
     uint32_t made[JFR_USES]; // the reader's own; NO_ID at first
 };
 
@@ -116,6 +117,9 @@ bool jfr_read_constants(struct jfr_chunk *chunk, struct cursor checkpoint);
 // Whether the constants of all records before a checkpoint have been written by its end.
 bool jfr_ends_flush(struct cursor checkpoint);
 void jfr_chunk_free(struct jfr_chunk *chunk);
+
+// NULL if there is none.
+const struct jfr_type *jfr_find_type(const struct jfr_chunk *chunk, const char *name);
 
 // Consumes the fields of the object's type.
 void jfr_take_object(const struct jfr_chunk *chunk, struct cursor *cursor, struct jfr_object *object);

@@ -12,7 +12,21 @@ struct jfr_names {
     bool has_truncated_stacks;
     struct text text;
     id_vec frames;
+    // Chunks repeat most stacks byte for byte. Those are the same while the keys of their methods are.
+    struct {
+        struct strings bytes;
+        size_t size;
+        id_vec nodes; // beside `bytes`
+        struct id_map methods;
+        id_vec functions; // beside `methods`
+    } earlier;
+    // The JDK's keys of stacks count up, so most nodes are here, by key less the first; the others are 0.
+    id_vec by_key;
+    uint64_t first_key;
 };
+
+// Once the chunk's constants are read.
+void jfr_make_stacks(struct jfr_names *names);
 
 uint32_t jfr_stack(struct jfr_names *names, const struct jfr_object *record);
 // NO_ID after refusing the file.
