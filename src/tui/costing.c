@@ -4,6 +4,7 @@
 #include "prowl/model/reshape.h"
 #include "prowl/tui/navigation.h"
 #include "prowl/tui/selection_actions.h"
+#include "prowl/view/shorten.h"
 
 struct cost_job {
     struct job job;
@@ -30,21 +31,37 @@ void explorer_fail(struct explorer *explorer, const char *preface, struct diagno
     text_free(&cause);
 }
 
+// A note is not worth a row of the first screen, so it keeps to the status line.
+static void add_note(struct explorer *explorer, const char *note) {
+    struct text rest = {0};
+    text_add(&rest, " (");
+    keymap_describe(&explorer->settings.keymap, ACTION_WARNINGS, 1, &rest);
+    text_add(&rest, " says more)");
+    size_t room = (size_t)MAX(explorer->canvas.width - 2, 1);
+    bool is_cut = strlen(note) > room && room > 2 * rest.length;
+    shorten_text(&explorer->message, note, is_cut ? room - rest.length : SIZE_MAX, explorer->charset);
+    text_add(&explorer->message, is_cut ? rest.data : "");
+    text_free(&rest);
+}
+
 static void mention_diagnostics(struct explorer *explorer) {
     struct diagnostics all = result_diagnostics(explorer->result);
     const struct diagnostic *gravest = NULL;
     // The config file's notes come last, and are about events that this profile lacks.
     size_t own = explorer->loaded->diagnostics.list.count - explorer->config_problems.list.count;
-    for (size_t i = 0; i < all.list.count; i++)
-        if (gravest ? all.list.items[i].severity > gravest->severity
-                    : i < own || all.list.items[i].severity > SEVERITY_NOTE)
-            gravest = &all.list.items[i];
+    VEC_EACH (const struct diagnostic, next, &all.list)
+        if (gravest ? next->severity > gravest->severity
+                    : (size_t)(next - all.list.items) < own || next->severity > SEVERITY_NOTE)
+            gravest = next;
     text_clear(&explorer->message);
     if (gravest) {
         // The folder would push the message itself off the line.
         struct diagnostic brief = *gravest;
         brief.file += span_basename(span_of(brief.file)).data - brief.file;
-        diagnostic_describe(&brief, &explorer->message);
+        if (gravest->severity == SEVERITY_NOTE)
+            add_note(explorer, gravest->message);
+        else
+            diagnostic_describe(&brief, &explorer->message);
         explorer->message_look = gravest->severity == SEVERITY_NOTE ? PAINT_PLAIN : PAINT_WARNING;
     }
     diagnostics_free(&all);

@@ -47,9 +47,15 @@ void explorer_set_group(struct explorer *explorer, enum grouping grouping, const
 
 static struct waypoint here(struct explorer *explorer) {
     enum slot focus = explorer->tabs[explorer->tab].focus;
-    const struct panel *panel = explorer_slot(explorer, explorer->tab, focus);
-    return (struct waypoint){true, query_copy(&explorer->query), explorer->tab, focus,
-                             panel->lent ? SIZE_MAX : panel->pane.list.scroller.cursor};
+    struct panel *panel = explorer_slot(explorer, explorer->tab, focus);
+    bool has_place = panel->pane.type == &timeline_pane && panel_is_usable(panel) &&
+                     panel->pane.result->profile == explorer->result->profile;
+    return (struct waypoint){true,
+                             query_copy(&explorer->query),
+                             explorer->tab,
+                             focus,
+                             panel->lent ? SIZE_MAX : panel->pane.list.scroller.cursor,
+                             has_place ? pane_current(&panel->pane) : ROW_DEFAULT};
 }
 
 static void go_to(struct explorer *explorer, const struct waypoint *waypoint) {
@@ -58,6 +64,8 @@ static void go_to(struct explorer *explorer, const struct waypoint *waypoint) {
     explorer_set_group(explorer, waypoint->query.grouping, waypoint->query.group);
     explorer_select(explorer, waypoint->query.function, waypoint->query.cycle, NULL);
     explorer_check_function(explorer);
+    if (waypoint->place.timed)
+        explorer->moment = (struct moment){waypoint->place, explorer->moment.serial + 1, true};
     panel_drop_operations(explorer_focused(explorer), return_to_row);
     panel_enqueue(explorer_focused(explorer),
                   (struct operation){return_to_row, .quick = true, .row = waypoint->row});
@@ -84,9 +92,11 @@ void waypoints_free(struct explorer *explorer) {
 
 static void renumber(struct waypoint *waypoints, size_t count, const struct result *fresh,
                      const struct result *old) {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         if (waypoints[i].valid)
             waypoints[i].query.function = result_same_function(fresh, old, waypoints[i].query.function);
+        waypoints[i].place = ROW_DEFAULT;
+    }
 }
 
 void explorer_renumber(struct explorer *explorer, const struct result *fresh) {
@@ -159,7 +169,7 @@ void explorer_point_at(struct explorer *explorer, const struct pane *pane, struc
     if (row.track && pane->result->profile != explorer->result->profile)
         row.track = strings_find(&explorer->result->profile->strings,
                                  strings_span(&pane->result->profile->strings, row.track));
-    explorer->moment = (struct moment){row, MAX(pane->moment.serial, explorer->moment.serial + 1)};
+    explorer->moment = (struct moment){row, .serial = MAX(pane->moment.serial, explorer->moment.serial + 1)};
 }
 
 // Whether the pane has the source in sight, or would on a larger screen.
@@ -214,10 +224,11 @@ void follow_hottest(struct explorer *explorer, UNUSED struct pane *pane, struct 
     }
 }
 
-void source_mode(struct explorer *explorer, UNUSED struct pane *pane, struct request request) {
-    if (is_beside_source(explorer))
-        panel_enqueue(explorer_panel(explorer, &source_pane),
-                      (struct operation){offer_request, .quick = true, .request = request});
+// From beside the source or above the Timeline's list, the key is for that.
+void bottom_mode(struct explorer *explorer, UNUSED struct pane *pane, struct request request) {
+    struct panel *bottom = explorer_slot(explorer, explorer->tab, SLOT_BOTTOM);
+    if (bottom && !explorer->overlays.count)
+        panel_enqueue(bottom, (struct operation){offer_request, .quick = true, .request = request});
 }
 
 void next_grouping(struct explorer *explorer, UNUSED struct pane *pane, UNUSED struct request request) {

@@ -32,6 +32,10 @@ static void obey(struct explorer *explorer, struct panel *panel, const struct or
     case ORDER_POINT:
         explorer_point_at(explorer, &panel->pane, order->row);
         break;
+    case ORDER_DEPART:
+        explorer_depart(explorer);
+        VEC_LAST(&explorer->back)->place = order->row;
+        break;
     case ORDER_GROUP:
         if (order->text) {
             explorer_depart(explorer);

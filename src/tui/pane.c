@@ -47,7 +47,7 @@ void pane_order_function(struct pane *pane, enum order_kind kind, uint32_t funct
 
 void pane_point_at(struct pane *pane, struct row row) {
     row.file = NULL;
-    pane->moment = (struct moment){row, pane->moment.serial + 1};
+    pane->moment = (struct moment){row, .serial = pane->moment.serial + 1};
     VEC_PUSH(&pane->orders, (struct order){ORDER_POINT, .row = row});
 }
 

@@ -89,12 +89,21 @@ static bool has_only_tracks(const struct profile *profile) {
     return profile->tracks.count;
 }
 
+// Wake-ups are recorded to explain waits, while switches alone may come beside samples.
+static bool has_wakeups(const struct profile *profile) {
+    VEC_EACH (const struct run, run, &profile->runs)
+        if (run->waker.tid >= 0)
+            return !profile_has_baseline(profile);
+    return false;
+}
+
 // The command line has the last word over the config file.
 static void configure(struct explorer *explorer) {
     const struct explorer_request *request = explorer->request;
     struct settings *settings = &explorer->settings;
     explorer->configured = true;
-    if (has_only_tracks(explorer->result->profile))
+    const struct profile *profile = explorer->result->profile;
+    if (has_only_tracks(profile) || (has_wakeups(profile) && !explorer->function_chosen))
         explorer_enter(explorer, &timeline_pane);
     // Of memory, how much matters more than what share.
     if (result_event(explorer->result)->of_heap && settings->style.costs == COST_PERCENT)

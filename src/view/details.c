@@ -99,7 +99,10 @@ void describe_cells(struct text *page, struct table *table, size_t row, struct t
         text_clear(&title);
         text_clear(&value);
         format_title(&title, table, i, style.charset);
-        format_cell(&value, table, row, i, &style);
+        if (column->type == COLUMN_INSTANT)
+            format_instant(&value, table_cell(table, row, i).integer);
+        else
+            format_cell(&value, table, row, i, &style);
         text_truncate(&value, span_trim_end(text_span(&value)).length);
         page_add_field(page, text_string(&title), span_trim_start(text_span(&value)).data);
     }

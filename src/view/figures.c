@@ -1,5 +1,6 @@
 // Costs of the shown event outside a table, as in pictures and headings.
 #include "prowl/view/format.h"
+#include "prowl/view/timeline/time_text.h"
 
 #include <math.h>
 
@@ -47,10 +48,10 @@ static void describe_window(const struct result *result, struct text *out) {
     struct window window = result->selection.window;
     text_add(out, "window ");
     if (window.from != INT64_MIN)
-        format_instant(out, window.from);
+        format_brief_moment(out, window.from, result_span(result));
     text_add(out, "..");
     if (window.to != INT64_MAX)
-        format_instant(out, window.to);
+        format_brief_moment(out, window.to, result_span(result));
     bool untimed = false;
     for (size_t part = 0; part < result->profile->parts.count; part++)
         untimed |= result->selection.active.items[part] && !result->profile->parts.items[part].timed;

@@ -1,5 +1,6 @@
 // A table's cells as people read them.
 #include "prowl/view/format.h"
+#include "prowl/view/timeline/time_text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -68,7 +69,7 @@ void format_cell(struct text *out, struct table *table, size_t row, size_t colum
         format_time(out, cell.integer, style->charset);
         break;
     case COLUMN_INSTANT:
-        format_instant(out, cell.integer);
+        format_moment(out, cell.integer, result_span(table->result));
         break;
     case COLUMN_ADDRESS:
         text_addf(out, "0x%" PRIx64, (uint64_t)cell.integer);

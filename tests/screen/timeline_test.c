@@ -12,7 +12,7 @@ static struct screen *open_timeline(const char *path) {
     return screen;
 }
 
-// The line under the tracks, after some keys.
+// The line under the tracks, after some keys; in a scheduler trace, the second of two.
 static const char *after(struct screen *screen, const char *keys) {
     screen_keys(screen, keys);
     struct area area = screen->explorer->tabs[TAB_TIMELINE].panels[SLOT_MAIN]->area;
@@ -131,24 +131,127 @@ TEST(the_longest_binding_is_a_search_away) {
 
 TEST(the_message_list_and_the_timeline_follow_each_other) {
     struct screen *screen = SCREEN(80, 24, "tests/data/qml/dashboard-creator.qzt");
-    assert_contains(after(screen, "4gt<Tab>/tick 8<Enter>"), "warning: alarm at tick 8");
+    assert_contains(after(screen, "4gt<Tab>a/tick 8<Enter>"), "warning: alarm at tick 8");
     screen_keys(screen, "<Enter>b");
     assert_contains(screen_emphasised(screen, STYLE_CHOSEN), "clicked at 50,90");
     screen_close(screen);
 }
 
-TEST(a_scheduler_trace_opens_here_and_leads_from_a_wait_to_its_cause) {
+TEST(a_scheduler_trace_opens_on_its_runners_and_waits) {
+    struct screen *screen = SCREEN(100, 24, scheduler_trace());
+    // worker runs for 30 and 20 ms, disk for 10 and 20, and audio for 10.
+    assert_contains(screen_line(screen, FIRST_TRACK + 2), "worker (10) 50.0 ms");
+    assert_contains(screen_line(screen, FIRST_TRACK + 3), "disk (30)   30.0 ms");
+    assert_contains(screen_line(screen, FIRST_TRACK + 4), "audio (20)  10.0 ms");
+    assert_contains(after(screen, ""), "running  ~ runnable  · sleeping  ! uninterruptible");
+    assert_contains(screen_text(screen), "Waits 2  (also threads)");
+    assert_contains(screen_keys(screen, "a"), "Threads 3  (also waits)");
+    screen_close(screen);
+}
+
+TEST(a_wait_names_its_holder_and_leads_there_and_back) {
     struct screen *screen = SCREEN(80, 24, scheduler_trace());
-    assert_contains(screen_line(screen, 1), "CPU 0");
-    assert_contains(after(screen, "<Enter>w"), "runnable  10.0 ms  at 30ms  pre-empted by audio (20)");
-    assert_contains(after(screen, "<Enter>"), "running  10.0 ms  at 30ms  on CPU 0");
+    const char *wait =
+        "runnable  10.0 ms  at 30ms  audio (20) held CPU 0 for 10.0 ms\n prio 120  pre-empted by audio (20)";
+    assert_contains(screen_keys(screen, "<Tab>/worker<Enter><Enter>"), wait);
+    assert_contains(screen_keys(screen, "<Enter>"),
+                    "running  10.0 ms  at 30ms  on CPU 0\n prio 120  then sleeping");
     assert_contains(screen_line(screen, 1), "audio (20) state");
-    assert_contains(after(screen, "<Enter>"), "audio  10.0 ms");
+    assert_contains(screen_keys(screen, "<Enter>"), "audio  10.0 ms");
     assert_contains(screen_line(screen, 1), "CPU 0");
-    screen_keys(screen, "<Tab>/disk<Enter><Enter>");
-    assert_contains(after(screen, ""), "uninterruptible  50.0 ms");
+    assert_contains(screen_keys(screen, "<C-o><C-o>"), wait);
+    assert_contains(screen_keys(screen, "<Tab>/disk<Enter><Enter>"),
+                    "at 70ms  nothing seen on CPU 1\n prio 120  was uninterruptible  woken by interrupt");
     screen_keys(screen, "<Enter>");
     assert_contains(screen_line(screen, -1), "no thread is known");
+    screen_close(screen);
+}
+
+TEST(slow_frames_are_listed_and_a_key_away) {
+    struct screen *screen = SCREEN(80, 24, "tests/data/qml/recursion-qt6.4.qtd.gz");
+    assert_contains(screen_keys(screen, "4gt"), "Frames 7  2 over 25 ms");
+    assert_contains(after(screen, "]f"), "slow frame  25.5 ms  at 97.9ms  2.68 ms in js table");
+    assert_contains(after(screen, "]f"), "slow frame  26.7 ms");
+    assert_contains(screen_emphasised(screen, STYLE_CHOSEN), "26.7 ms");
+    assert_contains(after(screen, "[f"), "slow frame  25.5 ms");
+    assert_contains(after(screen, "j"), "signal ");
+    screen_close(screen);
+}
+
+TEST(each_image_has_its_row_and_counters_have_units) {
+    struct screen *screen = SCREEN(120, 50, "tests/data/qml/gallery-qt6.4.qtd.gz");
+    const char *text = screen_keys(screen, "4gta");
+    assert_contains(text, "missing.png failed");
+    assert_contains(text, "\n logo.png ");
+    assert_contains(text, " MiB ");
+    assert_contains(text, "Pixmaps ");
+    screen_close(screen);
+}
+
+TEST(a_handler_stands_for_its_expression) {
+    struct screen *screen = SCREEN(160, 50, "tests/data/qml/recursion-qt6.4.qtd.gz");
+    assert_lacks(screen_text(screen), "expression for");
+    const char *total = screen_line(screen, 0);
+    assert_contains(screen_keys(screen, ":set nomerge-twins<Enter>"), "js expression for onTriggered");
+    assert_string_equal(screen_line(screen, 0), total);
+    screen_close(screen);
+}
+
+// In the first half second, each millisecond has one call of "rare", which is the longest, and seven of
+// "often", which take twice its time. The second half has only "alone".
+TEST(a_run_of_columns_is_labelled_with_what_takes_most_of_its_time) {
+    struct text json = {0};
+    for (int us = 0; us < 1000000; us += 100)
+        if (us % 1000 <= 700)
+            text_addf(&json, "%c{\"ph\":\"X\",\"name\":\"%s\",\"pid\":1,\"ts\":%d,\"dur\":%d}\n",
+                      us ? ',' : '[',
+                      us >= 500000       ? "alone"
+                      : us % 1000 == 700 ? "rare"
+                                         : "often",
+                      us, us % 1000 == 700 ? 280 : 90);
+    struct screen *screen = open_timeline(scratch_file("crowd.json", json.data));
+    text_free(&json);
+    assert_contains(screen_line(screen, FIRST_TRACK), "█~often█");
+    assert_contains(screen_line(screen, FIRST_TRACK), "█alone█");
+    screen_close(screen);
+}
+
+static const char *tenants_trace(void) {
+    return scratch_file(
+        "tenants.json",
+        "[{\"ph\":\"X\",\"name\":\"serve\",\"pid\":1,\"ts\":0,\"dur\":400000,\"args\":{\"tenant\":\"acme\"}},"
+        "\n"
+        "{\"ph\":\"X\",\"name\":\"query\",\"pid\":1,\"ts\":0,\"dur\":300000},\n"
+        "{\"ph\":\"i\",\"name\":\"info: hello\",\"pid\":1,\"ts\":10,\"args\":{\"tenant\":\"acme\"}},\n"
+        "{\"ph\":\"i\",\"name\":\"warning: late\",\"pid\":1,\"ts\":700000,\"args\":{\"tenant\":\"zeta\"}},\n"
+        "{\"ph\":\"X\",\"name\":\"serve\",\"pid\":1,\"ts\":500000,\"dur\":350000,\"args\":{\"tenant\":"
+        "\"zeta\"}}]\n");
+}
+
+TEST(arguments_are_shown_searched_and_narrow_the_tracks) {
+    struct screen *screen = open_timeline(tenants_trace());
+    assert_contains(after(screen, "/zeta<Enter>"), "serve  350 ms  at 500ms  tenant: zeta");
+    assert_contains(after(screen, "<C-o>"), "at 0s");
+    const char *text = screen_keys(screen, ":label tenant=zeta<Enter>");
+    assert_lacks(text, "[query");
+    assert_lacks(text, "hello");
+    assert_contains(text, "warning  ");
+    assert_contains(screen_keys(screen, "u"), "[query");
+    screen_close(screen);
+}
+
+TEST(idle_time_is_no_box_and_not_the_first_selection) {
+    struct screen *screen = SCREEN(
+        80, 24,
+        scratch_file("idle.cpuprofile",
+                     "{\"nodes\":[{\"id\":1,\"callFrame\":{\"functionName\":\"(root)\"},\"children\":[2,3]},"
+                     "{\"id\":2,\"callFrame\":{\"functionName\":\"(idle)\"}},{\"id\":3,\"callFrame\":{"
+                     "\"functionName\":\"work\"}}],"
+                     "\"startTime\":0,\"endTime\":5000,\"samples\":[2,2,2,3,3],\"timeDeltas\":[0,1000,1000,"
+                     "1000,1000]}"));
+    assert_contains(screen_cursor(screen), "work");
+    screen_keys(screen, "4gt");
+    assert_contains(screen_line(screen, FIRST_TRACK), "········▏work");
     screen_close(screen);
 }
 
@@ -185,7 +288,7 @@ TEST(a_stack_of_100000_frames_draws_and_takes_no_rows_elsewhere) {
     text_add(&json, ",{\"ph\":\"X\",\"name\":\"other\",\"pid\":2,\"ts\":900000,\"dur\":100000}]");
     struct screen *screen = open_timeline(scratch_file("deep.json", json.data));
     text_free(&json);
-    assert_contains(after(screen, "gh"), "f  100 ms  at 99.999ms");
+    assert_contains(after(screen, "gh"), "f  100 ms  at 0.100s");
     assert_contains(screen_keys(screen, "gg/late<Enter>="), "[other");
     screen_close(screen);
 }
@@ -253,7 +356,14 @@ int main(void) {
         cmocka_unit_test(details_have_exact_times_and_the_functions_durations),
         cmocka_unit_test(the_longest_binding_is_a_search_away),
         cmocka_unit_test(the_message_list_and_the_timeline_follow_each_other),
-        cmocka_unit_test(a_scheduler_trace_opens_here_and_leads_from_a_wait_to_its_cause),
+        cmocka_unit_test(a_scheduler_trace_opens_on_its_runners_and_waits),
+        cmocka_unit_test(a_wait_names_its_holder_and_leads_there_and_back),
+        cmocka_unit_test(slow_frames_are_listed_and_a_key_away),
+        cmocka_unit_test(each_image_has_its_row_and_counters_have_units),
+        cmocka_unit_test(a_handler_stands_for_its_expression),
+        cmocka_unit_test(a_run_of_columns_is_labelled_with_what_takes_most_of_its_time),
+        cmocka_unit_test(arguments_are_shown_searched_and_narrow_the_tracks),
+        cmocka_unit_test(idle_time_is_no_box_and_not_the_first_selection),
         cmocka_unit_test(the_mouse_picks_a_slice_and_drags_a_window),
         cmocka_unit_test(a_reload_keeps_the_place),
         cmocka_unit_test(a_profile_without_a_clock_says_so),

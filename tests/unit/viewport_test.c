@@ -98,8 +98,23 @@ TEST(no_step_leaves_the_cursor_off_screen_at_any_size) {
     }
 }
 
+TEST(a_view_of_the_end_follows_a_growing_trace_and_any_other_stays) {
+    struct viewport end = {0}, start = {0};
+    viewport_lay_out(&end, 999, 10);
+    viewport_zoom(&end, 3);
+    start = end;
+    viewport_go(&end, 999);
+    viewport_lay_out(&end, 1999, 10);
+    viewport_lay_out(&start, 1999, 10);
+    assert_int_equal(end.scale.step, 10);
+    assert_int_equal(end.scale.from, 1900);
+    assert_int_equal(end.cursor, 1999);
+    assert_int_equal(start.scale.from, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_view_of_the_end_follows_a_growing_trace_and_any_other_stays),
         cmocka_unit_test(the_whole_trace_fits_with_a_round_step),
         cmocka_unit_test(the_last_instant_is_on_screen),
         cmocka_unit_test(zooming_reaches_nanoseconds_and_comes_back_with_the_cursor_in_its_column),

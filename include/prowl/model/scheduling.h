@@ -34,7 +34,6 @@ struct run {
     int16_t priority;           // the kernel's number: lower goes first
     enum thread_state state : 8;
     enum thread_state left_in : 8; // on leaving the CPU, as for `successor`; runnable means pre-empted
-    int64_t tid, taken_by;         // of `thread` and `successor`
 };
 
 struct scheduled_thread {

@@ -37,6 +37,7 @@ struct waypoint {
     enum tab_id tab;
     enum slot focus;
     size_t row;
+    struct row place; // in the Timeline; else it is not timed
 };
 
 typedef VEC(struct waypoint) waypoint_vec;
@@ -99,10 +100,10 @@ struct explorer {
     struct loaded *loaded;
     struct choices choices;
     struct code_paths code_paths;
-    bool advised;  // they have the rules that the profile is best opened with
-    bool outdated; // that job is still to be started
-    choices_vec undo, redo;
+    bool advised;         // they have the rules that the profile is best opened with
+    bool outdated;        // that job is still to be started
     enum verdict verdict; // on the rule last tried
+    choices_vec undo, redo;
 
     const struct result *result; // NULL until the first is ready
     struct query query;
@@ -111,16 +112,16 @@ struct explorer {
     struct diagnostics errors; // why there is no first result
 
     struct settings settings;
-    bool configured, checked; // the config file has run; the command line has been found to fit
     struct diagnostics config_problems;
-    bool confined;      // refuses to write files or name programs, so that any keys at all can be tried
-    string_vec written; // files, which a reload leaves out
+    bool configured, checked; // the config file has run; the command line has been found to fit
+    bool confined;            // refuses to write files or name programs, so that any keys at all can be tried
+    string_vec written;       // files, which a reload leaves out
     uint64_t loaded_print, seen_print; // fingerprints of the files; 0 until they are watched
 
     struct tab_state tabs[TAB_COUNT];
     enum tab_id tab;
-    struct panel *strip;
     bool strip_focused;
+    struct panel *strip;
     VEC(struct panel *) panels;   // all that are open, owned
     VEC(struct panel *) overlays; // the last is on top
     VEC(struct panel *) closed;   // to be freed once their own code has returned
@@ -129,13 +130,13 @@ struct explorer {
     struct waypoint marks['z' - 'a' + 1];
 
     VEC(struct input_item) held; // waiting for the work that earlier keys began
-    bool shown;                  // a frame was drawn since the last key that was no motion
     int64_t key_at;              // when the last came; 0 before the first
     struct pending_keys pending;
     struct pointer pointer;
     struct prompt prompt;
     struct text message;
     style message_look;
+    bool shown; // a frame was drawn since the last key that was no motion
     struct effects effects;
 
     struct canvas canvas;

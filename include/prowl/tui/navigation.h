@@ -23,6 +23,6 @@ void explorer_point_at(struct explorer *explorer, const struct pane *pane, struc
 void explorer_renumber(struct explorer *explorer, const struct result *fresh);
 void waypoints_free(struct explorer *explorer);
 
-action_handler open_row, go_to_definition, retrace, use_mark, next_grouping, follow_hottest, source_mode;
+action_handler open_row, go_to_definition, retrace, use_mark, next_grouping, follow_hottest, bottom_mode;
 
 #endif

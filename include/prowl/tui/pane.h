@@ -83,6 +83,7 @@ struct pane_type {
 struct moment {
     struct row row; // without its file
     unsigned serial;
+    bool is_return; // the user has been there, so it needs no closer look
 };
 
 enum order_kind {
@@ -92,6 +93,7 @@ enum order_kind {
     ORDER_SHOW,        // follows it, and shows it in the list of functions
     ORDER_SHOW_SOURCE, // follows it, and goes to its source
     ORDER_POINT,       // makes the row the moment
+    ORDER_DEPART,      // remembers the row, which is timed, for going back
     ORDER_GROUP,       // groups by `value`; with a text, lists the group of that name
     ORDER_CHOOSE,      // adds the rule of kind `value`; without a text, drops such rules
     ORDER_NARROW,      // narrows as the choices do
@@ -133,6 +135,7 @@ struct pane {
     bool function_listed; // it is under the cursor of the list of functions
 
     VEC(struct order) orders;
+    const char *hints; // in place of its type's; mostly NULL
     bool wants_renewal;
     bool is_bare; // it has nothing worth its rows, and gives them up unless it has the focus
 };

@@ -14,7 +14,7 @@ enum column_type {
     COLUMN_COUNT,   // digits grouped for people
     COLUMN_NUMBER,  // a line, an id or a depth: bare digits
     COLUMN_TIME,    // nanoseconds
-    COLUMN_INSTANT, // nanoseconds from the start, written with all its digits
+    COLUMN_INSTANT, // nanoseconds from the start, written to a thousandth of the window
     COLUMN_ADDRESS,
     COLUMN_REAL,
     COLUMN_FLAG,

@@ -88,12 +88,19 @@ static void hide_matching(struct costs *costs, const struct pattern *pattern) {
     pattern_cache_free(&paths);
 }
 
+// Inlined code counts for its host, and a QML expression for its binding or handler.
+static bool counts_for_caller(const struct selection *selection, size_t id) {
+    const struct function *function = &selection->profile->functions.items[id];
+    return (function->inlined && !selection->show_inlined) ||
+           (function->kind == FUNCTION_EXPRESSION && selection->merge_twins);
+}
+
 static bool changes_functions(const struct selection *selection) {
     bool hides = selection->hide_kernel || selection->hide_allocators;
     VEC_EACH (const struct filter, filter, &selection->filters)
         hides |= filter->kind == FILTER_HIDE;
-    for (size_t id = 0; !hides && !selection->show_inlined && id < selection->profile->functions.count; id++)
-        hides = selection->profile->functions.items[id].inlined;
+    for (size_t id = 0; !hides && id < selection->profile->functions.count; id++)
+        hides = counts_for_caller(selection, id);
     return hides || selection->merge_templates;
 }
 
@@ -104,7 +111,7 @@ void aliases_fill(struct costs *costs, const struct selection *selection) {
         return;
     costs->shown_as = alloc_ids(profile->functions.count);
     for (uint32_t id = 0; id < profile->functions.count; id++)
-        if (selection->show_inlined || !profile->functions.items[id].inlined)
+        if (!counts_for_caller(selection, id))
             costs->shown_as[id] = profile->counterpart ? profile->counterpart[id] : id;
     if (selection->merge_templates || folds_interrupts)
         costs->merged_name = NEW_ARRAY(string_id, profile->functions.count);

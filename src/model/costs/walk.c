@@ -132,18 +132,22 @@ struct track *track_with_labels(const struct costs *costs, const struct track *t
     if (!labels || (!track->labelled && track->kind != TRACK_THREAD))
         return NULL;
     struct track *kept = NEW(struct track);
-    *kept = *track;
-    memset(&kept->lanes, 0, sizeof kept->lanes);
-    memset(&kept->points, 0, sizeof kept->points);
+    *kept =
+        (struct track){track->name, track->kind, track->part, track->recording, .labelled = track->labelled};
     if (track->kind == TRACK_THREAD) {
         struct walk walk = {costs->profile, costs->event, .window = WINDOW_ALL, labels};
         for (enter_track(&walk, &costs->profile->parts.items[track->part], track); walk_next(&walk);)
             track_add(kept, walk.depth, *walk.range);
         return kept;
     }
-    for (size_t lane = 0; lane < track->lanes.count; lane++)
-        VEC_EACH (const struct slice, slice, &track->lanes.items[lane])
-            if (!label_filter_fails(labels, labels->required, slice_labels(track, slice)))
-                track_add(kept, lane, *slice);
+    for (size_t lane = 0; lane < track->lanes.count; lane++) {
+        VEC_EACH (const struct slice, slice, &track->lanes.items[lane]) {
+            if (label_filter_fails(labels, labels->required, slice_labels(track, slice)))
+                continue;
+            track_add(kept, lane, *slice);
+            if (track->messages.count)
+                VEC_PUSH(&kept->messages, track->messages.items[slice - track->lanes.items[0].items]);
+        }
+    }
     return kept;
 }

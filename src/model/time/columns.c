@@ -1,6 +1,7 @@
 #include "prowl/model/time/columns.h"
 
 #include "prowl/base/checked.h"
+#include "prowl/model/time/timeline.h"
 
 int64_t scale_time(struct time_scale scale, int64_t column) {
     bool overflow = false;
@@ -72,6 +73,31 @@ void lane_columns(const struct profile *profile, const struct track *track, size
         columns[column] =
             (struct column_content){range.end - range.first, summary.peak_at, marks ? 0 : summary.sum};
     }
+}
+
+// The scrambled picks can't fall in step with a loop of the program.
+struct dominant lane_dominant(const struct profile *profile, const struct track *track, size_t lane,
+                              struct window span) {
+    enum { MOST_PICKS = 64 };
+    const struct lane_context context = {profile, track, track->lanes.items[lane].items};
+    struct index_range range = lane_range(&track->lanes.items[lane], span);
+    size_t stride = (range.end - range.first + MOST_PICKS - 1) / MOST_PICKS;
+    string_id names[MOST_PICKS];
+    double times[MOST_PICKS] = {0}, all = 0;
+    struct dominant best = {&context.slices[range.first], 0};
+    for (size_t picks = 0, at = range.first; at < range.end; picks++, at += stride) {
+        size_t pick = at + hash_mix(0, at) % MIN(stride, range.end - at), first = 0;
+        names[picks] = slice_name_id(profile, track, &context.slices[pick]);
+        while (names[first] != names[picks])
+            first++;
+        double time = busy_time(&context, pick, span);
+        all += time;
+        times[first] += time;
+        if (times[first] > best.share)
+            best = (struct dominant){&context.slices[pick], times[first]};
+    }
+    best.share /= MAX(all, 1);
+    return best;
 }
 
 // An empty stack costs nothing.

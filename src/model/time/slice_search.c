@@ -3,8 +3,12 @@
 #include "prowl/base/jobs.h"
 
 bool slice_search_matches(struct slice_search *search, const struct track *track, const struct slice *slice) {
+    if (search->slow_frames)
+        return frame_is_slow(slice);
     if (!search->pattern)
-        return search->function != NO_ID && slice_function(search->costs, track, slice) == search->function;
+        return search->function != NO_ID &&
+               costs_shown_as(search->costs, stacks_function(&search->costs->profile->stacks,
+                                                             slice->label)) == search->function;
     const struct profile *profile = search->timeline->profile;
     struct pattern_cache *cache = &search->names;
     bool found = pattern_cache_matches(cache, search->pattern, &profile->strings,
@@ -61,8 +65,9 @@ static bool search_lane(struct slice_search *search, struct slice_ref ref, struc
 }
 
 static size_t lanes_searched(const struct slice_search *search, size_t track) {
-    return search->skipped && search->skipped[track] ? 0
-                                                     : timeline_track(search->timeline, track)->lanes.count;
+    const struct track *searched = timeline_track(search->timeline, track);
+    bool suits = search->pattern || searched->kind == (search->slow_frames ? TRACK_FRAMES : TRACK_THREAD);
+    return suits && !(search->skipped && search->skipped[track]) ? searched->lanes.count : 0;
 }
 
 bool slice_search_next(struct slice_search *search, int64_t start, struct slice_ref *ref, bool backwards) {

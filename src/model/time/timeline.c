@@ -2,6 +2,7 @@
 
 #include "prowl/base/limits.h"
 #include "prowl/base/sort.h"
+#include "prowl/model/costs/walk.h"
 #include "prowl/model/time/call_chart.h"
 
 #include <inttypes.h>
@@ -41,21 +42,31 @@ static char *chart_name(const struct profile *profile, const struct part *part) 
     return text_release(&name);
 }
 
-static void add_charts(struct timeline *timeline, const struct event *event) {
+static void free_track(struct timeline_track *entry) {
+    if (entry->own)
+        track_free(entry->own);
+    free(entry->own);
+    free(entry->name);
+}
+
+static void add_track(struct timeline *timeline, struct timeline_track entry) {
+    VEC_PUSH(&timeline->tracks, entry);
+    if (entry.own && !entry.own->lanes.count)
+        free_track(&timeline->tracks.items[--timeline->tracks.count]);
+}
+
+static void add_charts(struct timeline *timeline, const struct costs *costs) {
     const struct profile *profile = timeline->profile;
-    struct chart_builder builder = {.profile = profile, .event = event, .room = LIMIT_CHART_SLICES};
+    struct chart_builder builder = {profile, costs->event, costs->labels, .room = LIMIT_CHART_SLICES};
     VEC_EACH (const uint32_t, id, &timeline->parts) {
-        if (builder.cut || !part_has_call_chart(profile, *id, event))
+        if (builder.cut || !part_has_call_chart(profile, *id, costs->event))
             continue;
         const struct part *part = &profile->parts.items[*id];
         struct track *chart = NEW(struct track);
         *chart = (struct track){part->name, TRACK_THREAD, .part = *id, .recording = part->recording};
         call_chart_build(&builder, chart);
-        timeline->has_charts = true;
-        if (chart->lanes.count)
-            VEC_PUSH(&timeline->tracks, (struct timeline_track){chart, chart_name(profile, part), chart});
-        else
-            free(chart);
+        add_track(timeline,
+                  (struct timeline_track){chart, chart_name(profile, part), chart, .is_chart = true});
     }
     timeline->cut = builder.cut;
     chart_builder_free(&builder);
@@ -96,6 +107,8 @@ static int compare_tracks(const void *left, const void *right, void *has_calls) 
     enum section section = section_of(a, has_calls);
     if (a->recording != b->recording)
         return COMPARE(a->recording, b->recording);
+    if (section > FRAMES && section_of(b, has_calls) > FRAMES && first->running != second->running)
+        return COMPARE(second->running, first->running);
     if (section != section_of(b, has_calls))
         return COMPARE(section, section_of(b, has_calls));
     if (section == CPUS)
@@ -117,25 +130,48 @@ static void sort_tracks(struct timeline *timeline) {
 struct timeline *timeline_new(const struct costs *costs, enum timeline_content content) {
     const struct profile *profile = costs->profile;
     struct timeline *timeline = NEW(struct timeline);
-    *timeline = (struct timeline){.profile = profile};
+    *timeline = (struct timeline){.profile = profile, .labels_hash = costs->labels ? costs->labels->hash : 0};
     VEC_APPEND(&timeline->terms, costs->event->terms.items, costs->event->terms.count);
     VEC_APPEND(&timeline->parts, costs->parts.items, costs->parts.count);
     struct scope scope = scope_of(costs);
-    VEC_EACH (const struct track, track, &profile->tracks)
-        if (scope_has(scope, track))
-            VEC_PUSH(
-                &timeline->tracks,
-                (struct timeline_track){track, .name = alloc_string(profile_string(profile, track->name))});
+    VEC_EACH (const struct track, track, &profile->tracks) {
+        if (!scope_has(scope, track))
+            continue;
+        struct track *narrowed = track_with_labels(costs, track);
+        add_track(timeline, (struct timeline_track){narrowed ? narrowed : track,
+                                                    alloc_string(profile_string(profile, track->name)),
+                                                    .own = narrowed});
+    }
     scope_free(scope);
     if (content == TIMELINE_WITH_CHARTS)
-        add_charts(timeline, costs->event);
+        add_charts(timeline, costs);
     sort_tracks(timeline);
     return timeline;
 }
 
+void timeline_put_runners_first(struct timeline *timeline) {
+    const struct profile *profile = timeline->profile;
+    int64_t *by_part = NEW_ARRAY(int64_t, profile->parts.count);
+    VEC_EACH (struct timeline_track, entry, &timeline->tracks) {
+        if (entry->track->kind != TRACK_STATE)
+            continue;
+        VEC_EACH (const struct slice, slice, &entry->track->lanes.items[0])
+            if (profile->runs.items[slice->detail].state == STATE_RUNNING)
+                entry->running += slice->end - slice->start;
+        if (entry->track->part != NO_ID)
+            by_part[entry->track->part] = entry->running;
+    }
+    VEC_EACH (struct timeline_track, entry, &timeline->tracks)
+        if (entry->track->part != NO_ID && entry->track->kind != TRACK_STATE)
+            entry->running = by_part[entry->track->part];
+    free(by_part);
+    sort_tracks(timeline);
+}
+
 bool timeline_is_current(const struct timeline *timeline, const struct costs *costs) {
-    bool same =
-        timeline->terms.count == costs->event->terms.count && timeline->parts.count == costs->parts.count;
+    bool same = timeline->terms.count == costs->event->terms.count &&
+                timeline->parts.count == costs->parts.count &&
+                timeline->labels_hash == (costs->labels ? costs->labels->hash : 0);
     VEC_EACH (const struct event_term, term, &timeline->terms)
         same &= event_factor(costs->event, term->event) == term->factor;
     for (size_t i = 0; same && i < costs->parts.count; i++)
@@ -146,12 +182,8 @@ bool timeline_is_current(const struct timeline *timeline, const struct costs *co
 void timeline_free(struct timeline *timeline) {
     if (!timeline)
         return;
-    VEC_EACH (struct timeline_track, entry, &timeline->tracks) {
-        if (entry->chart)
-            track_free(entry->chart);
-        free(entry->chart);
-        free(entry->name);
-    }
+    VEC_EACH (struct timeline_track, entry, &timeline->tracks)
+        free_track(entry);
     VEC_FREE(&timeline->tracks);
     VEC_FREE(&timeline->terms);
     VEC_FREE(&timeline->parts);
@@ -174,22 +206,6 @@ id_vec selected_scheduled_threads(const struct costs *costs) {
 
 const char *thread_name(const struct profile *profile, struct thread_id thread) {
     return thread.tid == 0 ? "interrupt" : profile_string(profile, thread.name);
-}
-
-const char *scheduled_thread_name(const struct profile *profile, uint32_t recording, int64_t tid) {
-    VEC_EACH (const struct scheduled_thread, thread, &profile->scheduled_threads)
-        if (thread->tid == tid && thread->recording == recording)
-            return profile_string(profile, thread->name);
-    return NULL;
-}
-
-const char *slice_detail(const struct profile *profile, const struct track *track,
-                         const struct slice *slice) {
-    if (track->kind == TRACK_IMAGES)
-        return profile_string(profile, track->loads.items[slice->detail].url);
-    return track->labelled || track->kind == TRACK_FRAMES || slice_run(profile, track, slice)
-               ? ""
-               : profile_string(profile, slice->detail);
 }
 
 uint32_t slice_function(const struct costs *costs, const struct track *track, const struct slice *slice) {

@@ -31,14 +31,13 @@ struct replay {
 };
 
 static struct run run_in(enum thread_state state, struct thread_id thread, int16_t priority) {
-    return (struct run){thread, NO_THREAD, NO_THREAD, -1, priority, state, STATE_NONE, .tid = thread.tid};
+    return (struct run){thread, NO_THREAD, NO_THREAD, -1, priority, state, STATE_NONE};
 }
 
 // A running thread also leaves its CPU, of which nothing is then known.
 static void end_state(struct replay *replay, struct thread *thread, int64_t time) {
     uint32_t run = (uint32_t)replay->profile->runs.count;
     if (thread->run.state != STATE_NONE) {
-        thread->run.taken_by = thread->run.successor.tid;
         VEC_PUSH(&replay->profile->runs, thread->run);
         VEC_PUSH(&thread->states,
                  (struct slice){thread->since, time, replay->labels[thread->run.state], run});

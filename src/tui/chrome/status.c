@@ -207,8 +207,8 @@ static void draw_subject(struct explorer *explorer, struct area line) {
     wanted += MIN(text_columns(line, text_string(&place)), line.width / 3);
     // Hints that came and went with each row would flicker, and cost more to send than the rows do.
     panel->status_width = pane->type->moved ? wanted : MAX(panel->status_width, wanted);
-    if (pane->type->hints)
-        line = draw_hints(explorer, line, panel->status_width, pane->type->hints);
+    if (pane->hints || pane->type->hints)
+        line = draw_hints(explorer, line, panel->status_width, pane->hints ? pane->hints : pane->type->hints);
     (is_name ? shorten_name : shorten_text)(&shown, text_string(&subject), (size_t)MAX(line.width, 1),
                                             line.canvas->charset);
     int x = draw_text(line, 0, 0, text_string(&shown), PAINT_PLAIN);

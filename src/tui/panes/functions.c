@@ -45,6 +45,9 @@ static void refresh(struct pane *pane, UNUSED unsigned changes, struct table *ta
         list_set_table(&pane->list, table, LIST_KEEP);
     if (query->function == NO_ID) {
         list_move_to(&pane->list, 0);
+        uint32_t top = list_row(&pane->list).function;
+        if (top != NO_ID && pane->result->profile->functions.items[top].kind == FUNCTION_IDLE)
+            list_move_to(&pane->list, 1);
         order_row(pane, ORDER_SUGGEST);
         return;
     }

@@ -1,6 +1,5 @@
 #include "prowl/tui/timeline/axis.h"
 
-#include "prowl/model/names.h"
 #include "prowl/view/shorten.h"
 
 #include <math.h>
@@ -102,23 +101,13 @@ void draw_cursor_line(struct area column) {
     }
 }
 
-// Boxes are narrow, so a method loses first its parameters, then its class, and only then its end.
-static void draw_label(struct area area, const char *raw, style paint) {
-    struct span name = span_of(raw), scope = name_class(name);
-    if (scope.length && name.length > (size_t)area.width) {
-        name = name_qualified(name);
-        if (name.length > (size_t)area.width && span_end(scope) >= name.data &&
-            span_end(scope) < span_end(name)) {
-            name = span_between(span_end(scope), span_end(name));
-            name = span_from(name, MIN(strspn(name.data, ":.->"), name.length));
-        }
-    }
-    char *kept = span_copy(name);
+void draw_box_label(struct area area, const char *raw, style paint) {
+    if (area.width < 3 && area.width < text_columns(area, raw))
+        return;
     struct text shown = {0};
-    shorten_text(&shown, kept, (size_t)area.width, area.canvas->charset);
+    shorten_text(&shown, raw, (size_t)area.width, area.canvas->charset);
     draw_text(area, 0, 0, text_string(&shown), paint);
     text_free(&shown);
-    free(kept);
 }
 
 // Without colours, filled neighbours would run together and hide the cursor, so boxes are outlined instead.
@@ -139,8 +128,7 @@ void draw_box(struct area box, const char *raw_label, style paint, unsigned ends
         if (ends & BOX_END)
             draw_text(box, room--, 0, "]", paint);
     }
-    if (room >= 3 || room >= text_columns(box, raw_label))
-        draw_label(area_part(box, 1, 0, room, 1), raw_label, paint);
+    draw_box_label(area_part(box, 1, 0, room, 1), raw_label, paint);
 }
 
 void draw_spark(struct area area, int x, double share, style paint) {
@@ -218,10 +206,4 @@ bool viewport_mouse(struct viewport *viewport, struct mouse mouse) {
     if (mouse.kind == MOUSE_WHEEL_UP || mouse.kind == MOUSE_WHEEL_DOWN)
         viewport_zoom(viewport, mouse.kind == MOUSE_WHEEL_UP ? 1 : -1);
     return false;
-}
-
-void describe_span(struct text *out, struct window span) {
-    format_instant(out, span.from);
-    text_add(out, "..");
-    format_instant(out, span.to);
 }

@@ -82,12 +82,20 @@ static bool follow_link(struct track_view *view, slice_link *link, int times) {
     return followed;
 }
 
-static const char *step_to_call(struct pane *pane, struct request request) {
-    struct slice_search calls = calls_of_function(pane);
-    for (int i = 0; i < MIN(request.count, MOST_REPEATS); i++)
-        if (!go_to_next(track_view_of(pane), &calls, request.action == ACTION_PREVIOUS_COSTLY))
-            return "the selected function has no call on these tracks";
-    return "";
+static bool step_to_next(struct pane *pane, struct slice_search search, int count, bool backwards) {
+    for (int i = 0; i < MIN(count, MOST_REPEATS); i++)
+        if (!go_to_next(track_view_of(pane), &search, backwards))
+            return false;
+    return true;
+}
+
+// It leads to another track, so going back undoes it.
+static bool cross_over(struct pane *pane, slice_link *link) {
+    struct row place = track_view_place(track_view_of(pane), pane_costs(pane));
+    bool followed = follow_link(track_view_of(pane), link, 1);
+    if (followed)
+        VEC_PUSH(&pane->orders, (struct order){ORDER_DEPART, .row = place});
+    return followed;
 }
 
 static const char *go_to_longest_match(struct pane *pane) {
@@ -107,7 +115,16 @@ static const char *jump(struct pane *pane, struct request request) {
         return track_view_step(view, -request.count) ? "" : "nothing earlier on this row";
     case ACTION_NEXT_COSTLY:
     case ACTION_PREVIOUS_COSTLY:
-        return step_to_call(pane, request);
+        return step_to_next(pane, calls_of_function(pane), request.count,
+                            request.action == ACTION_PREVIOUS_COSTLY)
+                   ? ""
+                   : "the selected function has no call on these tracks";
+    case ACTION_NEXT_SLOW_FRAME:
+    case ACTION_PREVIOUS_SLOW_FRAME:
+        return step_to_next(pane, (struct slice_search){view->timeline, .slow_frames = true}, request.count,
+                            request.action == ACTION_PREVIOUS_SLOW_FRAME)
+                   ? ""
+                   : "this trace has no slow frame";
     case ACTION_PARENT_SLICE:
         return follow_link(view, slice_parent, request.count) ? "" : "no slice around this one";
     case ACTION_CHILD_SLICE:
@@ -119,11 +136,11 @@ static const char *jump(struct pane *pane, struct request request) {
     case ACTION_LONGEST_MATCH:
         return go_to_longest_match(pane);
     case ACTION_OPEN:
-        if (follow_link(view, slice_counterpart, 1))
+        if (cross_over(pane, slice_counterpart))
             return "";
         // fall through
     case ACTION_TAKER:
-        return follow_link(view, slice_taker, 1) ? "" : "no thread is known to have taken the CPU here";
+        return cross_over(pane, slice_taker) ? "" : "no thread is known to have taken the CPU here";
     default:
         return NULL;
     }

@@ -1,11 +1,23 @@
-// The list under the Timeline: the trace's messages, or the scheduler's threads.
+// The list under the Timeline: waits, threads, frames, images or messages, as far as the trace has them.
 // It and the Timeline follow each other's cursor.
 #include "prowl/tui/list/draw.h"
 #include "prowl/tui/panes/panes.h"
 
+// A list is searched this far for the Timeline's slice, with each motion.
+enum { MOST_SEARCHED = 2000 };
+
+static const struct form {
+    const char *view, *title;
+    enum track_kind needs;
+} forms[] = {
+    {"waits", "Waits", TRACK_STATE},       {"threads", "Threads", TRACK_STATE},
+    {"frames", "Frames", TRACK_FRAMES},    {"pixmaps", "Pixmaps", TRACK_IMAGES},
+    {"messages", "Messages", TRACK_MARKS},
+};
+
 struct timeline_list {
-    bool has_messages, has_threads;
-    bool shows_threads;
+    unsigned kinds; // a bit for each kind of track that there is
+    size_t form;
     unsigned moment; // the serial of the last one seen
 };
 
@@ -13,38 +25,50 @@ static const struct view *view(struct pane *pane, unsigned changes, struct query
     *query = QUERY_DEFAULT;
     query->interactive = true;
     const struct timeline_list *state = pane->state;
-    return changes & (CHANGE_COSTS | CHANGE_OWN) ? view_find(state->shows_threads ? "threads" : "messages")
-                                                 : NULL;
+    return changes & (CHANGE_COSTS | CHANGE_OWN) ? view_find(forms[state->form].view) : NULL;
+}
+
+static bool has_form(const struct timeline_list *state, size_t form) {
+    return state->kinds >> forms[form].needs & 1;
+}
+
+// The first from `form` on, and round the end, that the trace has; else `form` itself.
+static size_t first_form(const struct timeline_list *state, size_t form) {
+    for (size_t tried = 0; tried < COUNT_OF(forms) && !has_form(state, form % COUNT_OF(forms)); tried++)
+        form++;
+    return form % COUNT_OF(forms);
+}
+
+static void show_form(struct pane *pane, size_t form) {
+    struct timeline_list *state = pane->state;
+    if (form == state->form)
+        return;
+    state->form = form;
+    pane->list.sorted_by.title = NULL;
+    pane_renew(pane);
 }
 
 static void refresh(struct pane *pane, unsigned changes, struct table *table) {
     struct timeline_list *state = pane->state;
     const struct profile *profile = pane->result->profile;
-    bool had_threads = state->has_threads;
-    VEC_EACH (const struct track, track, &profile->tracks) {
-        bool own = !profile->recordings.items[track->recording].baseline;
-        state->has_messages |= own && track->kind == TRACK_MARKS;
-        state->has_threads |= own && track->kind == TRACK_STATE;
-    }
-    if (table)
-        list_set_table(&pane->list, table, changes & CHANGE_OWN ? LIST_START : LIST_KEEP);
-    if (state->has_threads && !had_threads) {
-        state->shows_threads = true;
-        pane_renew(pane);
-    }
+    if (!table)
+        return;
+    state->kinds = 0;
+    VEC_EACH (const struct track, track, &profile->tracks)
+        state->kinds |= profile->recordings.items[track->recording].baseline ? 0 : 1U << track->kind;
+    list_set_table(&pane->list, table, changes & CHANGE_OWN ? LIST_START : LIST_KEEP);
+    show_form(pane, first_form(state, state->form));
 }
 
 static int height(struct pane *pane, int screen_height) {
     const struct timeline_list *state = pane->state;
-    if (!state->has_messages && !state->has_threads)
+    if (!has_form(state, state->form))
         return 0;
     return (int)MIN(MAX(pane->list.table->item_count, 1) + 1, (size_t)MAX(screen_height / 5, 2));
 }
 
-// The last message at or before a time, while the rows are in time order.
+// The last message at or before a time.
 static size_t message_at(struct table *table, int64_t time) {
-    if (table->sort_column != SIZE_MAX || !table->rows.count)
-        return SIZE_MAX;
     size_t low = 0, high = table->rows.count;
     while (high - low > 1) {
         size_t middle = low + (high - low) / 2;
@@ -56,24 +80,28 @@ static size_t message_at(struct table *table, int64_t time) {
     return low;
 }
 
-static size_t thread_on(struct table *table, string_id track) {
-    for (size_t row = 0; track && row < table->rows.count; row++)
-        if (table_row(table, row).track == track)
+static bool stands_for(struct row row, struct row place) {
+    return place.track && row.track == place.track && (!row.timed || row.time.from == place.time.from);
+}
+
+static size_t row_for(struct table *table, struct row place) {
+    if (table->sort_column == SIZE_MAX)
+        return message_at(table, place.time.from);
+    for (size_t row = 0; row < MIN(table->rows.count, MOST_SEARCHED); row++)
+        if (stands_for(table_row(table, row), place))
             return row;
     return SIZE_MAX;
 }
 
 static void draw(struct pane *pane, struct area area) {
     struct timeline_list *state = pane->state;
-    struct moment moment = pane->moment;
-    if (moment.serial != state->moment)
-        list_move_to(&pane->list, state->shows_threads ? thread_on(pane->list.table, moment.row.track)
-                                                       : message_at(pane->list.table, moment.row.time.from));
-    state->moment = moment.serial;
+    struct list *list = &pane->list;
+    if (pane->moment.serial != state->moment)
+        list_move_to(list, row_for(list->table, pane->moment.row));
+    state->moment = pane->moment.serial;
     list_draw(pane, area);
-    if (!pane->focused && list_count(&pane->list) && moment.row.track == list_row(&pane->list).track)
-        draw_emphasis(area_row(area, 1 + (int)(pane->list.scroller.cursor - pane->list.scroller.top)),
-                      STYLE_CHOSEN);
+    if (!pane->focused && stands_for(list_row(list), pane->moment.row))
+        draw_emphasis(area_row(area, 1 + (int)(list->scroller.cursor - list->scroller.top)), STYLE_CHOSEN);
 }
 
 static void moved(struct pane *pane) {
@@ -84,22 +112,28 @@ static void moved(struct pane *pane) {
 
 static bool act(struct pane *pane, struct request request) {
     struct timeline_list *state = pane->state;
-    if (request.action != ACTION_MODE || !state->has_messages || !state->has_threads)
-        return false;
-    state->shows_threads = !state->shows_threads;
-    pane_renew(pane);
-    return true;
+    if (request.action == ACTION_MODE)
+        show_form(pane, first_form(state, state->form + 1));
+    return request.action == ACTION_MODE;
 }
 
 static void describe_title(struct pane *pane, struct text *out) {
     const struct timeline_list *state = pane->state;
-    describe_list_title(pane, state->shows_threads ? "Threads" : "Messages", out);
+    describe_list_title(pane, forms[state->form].title, out);
+    const char *lead = "  (also ";
+    for (size_t form = 0; form < COUNT_OF(forms); form++) {
+        if (form != state->form && has_form(state, form)) {
+            text_addf(out, "%s%s", lead, forms[form].view);
+            lead = ", ";
+        }
+    }
+    text_add(out, lead[0] == ',' ? ")" : "");
 }
 
 const struct pane_type timeline_list_pane = {
     .name = "messages",
     .title = "Messages",
-    .hints = "{open} to timeline  {search} search  {filter} filter  {next-sort} sort",
+    .hints = "{open} to timeline  {mode} next list  {search} search  {filter} filter  {next-sort} sort",
     .state_size = sizeof(struct timeline_list),
     .view = view,
     .refresh = refresh,

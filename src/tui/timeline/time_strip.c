@@ -3,6 +3,7 @@
 #include "prowl/model/time/occurrences.h"
 #include "prowl/tui/panes/panes.h"
 #include "prowl/tui/timeline/axis.h"
+#include "prowl/view/timeline/time_text.h"
 
 #include <math.h>
 
@@ -261,7 +262,7 @@ static void describe_status(struct pane *pane, struct text *out) {
     int64_t amount = (int64_t)CLAMP(column_total(strip, loads, 1, 0), -0x1p62, 0x1p62);
     free(loads);
     const struct event *event = costs->event;
-    describe_span(out, span);
+    format_span(out, span);
     if (activity_is_cpu_time(strip->activity)) {
         text_add(out, ": running ");
         format_time(out, amount, pane->style.charset);

@@ -5,6 +5,19 @@
 #include "prowl/model/time/activity.h"
 #include "prowl/tui/panes/panes.h"
 #include "prowl/view/timeline/slice_text.h"
+#include "prowl/view/timeline/time_text.h"
+
+#define USUAL_HINTS "{zoom-in}{zoom-out} zoom  {fit} fit  {next-item} next  "
+
+static const char *hints_for(const struct track_view *view) {
+    if (view->has_states)
+        return "{open} holder  {next-pane} list  {mode} next list  " USUAL_HINTS "{next-on-cpu} next on CPU";
+    for (size_t i = 0; i < track_view_track_count(view); i++)
+        if (timeline_track(view->timeline, i)->kind == TRACK_FRAMES)
+            return "{next-slow-frame} slow frame  {open} follow  {slice-window} window  {mode} next list "
+                   " " USUAL_HINTS;
+    return USUAL_HINTS "{open} follow  {slice-window} window  {longest-call} longest";
+}
 
 static void refresh(struct pane *pane, unsigned changes, UNUSED struct table *table) {
     struct timeline_pane *state = pane->state;
@@ -18,7 +31,10 @@ static void refresh(struct pane *pane, unsigned changes, UNUSED struct table *ta
                (!state->cut_short && timeline_is_current(state->view.timeline, pane_costs(pane)))) {
         return;
     }
-    track_view_set_timeline(&state->view, timeline_new(pane_costs(pane), TIMELINE_WITH_CHARTS));
+    struct timeline *timeline = timeline_new(pane_costs(pane), TIMELINE_WITH_CHARTS);
+    timeline_put_runners_first(timeline);
+    track_view_set_timeline(&state->view, timeline);
+    pane->hints = hints_for(&state->view);
     state->cut_short = job_cancelled();
 }
 
@@ -44,6 +60,30 @@ static bool is_same(struct window a, struct window b) {
     return a.from == b.from && a.to == b.to;
 }
 
+// A slice that is too narrow to see, or wider than the screen, gets a third of it.
+static void bring_into_focus(struct track_view *view) {
+    const struct slice *slice = track_view_slice(view);
+    int64_t length = slice ? slice->end - slice->start : 0, columns = length / view->viewport.scale.step;
+    if (length && (columns < view->viewport.scale.columns / 8 || columns > view->viewport.scale.columns))
+        viewport_fit(&view->viewport, (struct window){slice->start - length, slice->end + length});
+}
+
+static void go_to_top_runner(struct track_view *view) {
+    struct slice_ref at = {0}, longest;
+    while (timeline_track(view->timeline, at.track)->kind != TRACK_STATE)
+        at.track++;
+    int64_t most = -1;
+    for (longest = at; at.index < timeline_track(view->timeline, at.track)->lanes.items[0].count;
+         at.index++) {
+        const struct slice *slice = timeline_slice(view->timeline, at);
+        if (timeline_run(view->timeline, at)->state == STATE_RUNNING && slice->end - slice->start > most) {
+            most = slice->end - slice->start;
+            longest = at;
+        }
+    }
+    track_view_go_to_slice(view, longest);
+}
+
 // Follows what was chosen elsewhere: a window is fitted, a function is found at its longest call, and a
 // place that was pointed at is gone to. False without tracks.
 static bool catch_up(struct pane *pane) {
@@ -62,16 +102,28 @@ static bool catch_up(struct pane *pane) {
     bool at_item = pointed && (moment.row.track || moment.row.function != NO_ID);
     if (pointed)
         track_view_go_to_place(view, pane_costs(pane), moment.row);
-    if (function != state->function && !at_item)
+    if (pointed && at_item && moment.row.timed && !moment.is_return)
+        bring_into_focus(view);
+    // A scheduler trace opens on its top runner, unless the user has named a function.
+    if (!state->placed && !pointed && view->has_states && !pane->function_chosen)
+        go_to_top_runner(view);
+    else if (function != state->function && !at_item)
         timeline_go_to_function(pane);
+    state->placed = true;
     state->window = window;
     state->moment = moment.serial;
     state->function = function;
     return true;
 }
 
+static struct window time_in_view(const struct track_view *view) {
+    struct time_scale scale = view->viewport.scale;
+    return (struct window){scale.from, scale_time(scale, scale.columns)};
+}
+
 static struct slice_info info_of(struct pane *pane, struct track_view *view) {
-    struct slice_info info = {view->timeline, view->cursor, .charset = pane->style.charset};
+    struct slice_info info = {view->timeline, view->cursor, .in_view = time_in_view(view),
+                              pane->style.charset};
     const struct slice *slice = track_view_slice(view);
     const struct track *track = track_view_track(view);
     if (track->kind == TRACK_THREAD && view->cursor.lane + 1 < track->lanes.count &&
@@ -81,38 +133,44 @@ static struct slice_info info_of(struct pane *pane, struct track_view *view) {
     return info;
 }
 
-static void describe_cursor(const struct track_view *view, struct text *out) {
+static void describe_cursor(const struct pane *pane, const struct track_view *view, struct text *out) {
     if (track_view_track(view)->kind == TRACK_COUNTER) {
-        format_counter(out, track_view_track(view), view->viewport.cursor);
+        format_track_value(out, track_view_track(view), view->viewport.cursor, pane->style.charset);
         text_add(out, "  ");
     }
     text_add(out, "at ");
-    format_instant(out, view->viewport.cursor);
+    format_brief_moment(out, view->viewport.cursor, time_in_view(view));
 }
 
-// The name gives way to the figures, and both to a selection.
-static void draw_details(struct pane *pane, struct track_view *view, struct area row) {
-    const char *name = view->timeline->tracks.items[view->cursor.track].name, *detail = "";
-    struct text figures = {0};
+// The name gives way to the figures, and both to a selection. A scheduler trace has a second row.
+static void draw_details(struct pane *pane, struct track_view *view, struct area area) {
+    const char *name = view->timeline->tracks.items[view->cursor.track].name;
+    struct text figures = {0}, circumstances = {0}, scheduling = {0};
     if (view->viewport.selecting) {
         struct window span = viewport_selection(&view->viewport);
         name = "Selection";
-        format_time(&figures, span.to - span.from, row.canvas->charset);
+        format_time(&figures, span.to - span.from, area.canvas->charset);
         text_add(&figures, "  ");
-        describe_span(&figures, span);
+        format_span(&figures, span);
     } else if (track_view_slice(view)) {
-        name = slice_name(view->timeline->profile, track_view_track(view), track_view_slice(view));
-        detail = slice_detail(view->timeline->profile, track_view_track(view), track_view_slice(view));
         struct slice_info info = info_of(pane, view);
+        name = slice_title(&info);
         describe_slice_briefly(&figures, &info);
+        describe_circumstances(&circumstances, &info);
+        describe_scheduling(&scheduling, &info);
     } else {
-        describe_cursor(view, &figures);
+        describe_cursor(pane, view, &figures);
     }
-    int room = MAX(row.width - text_columns(row, text_string(&figures)) - 3, row.width / 4);
-    int x = draw_name(row, 1, 0, room, name, PAINT_PLAIN | STYLE_BOLD);
-    x = draw_text(row, x + 2, 0, text_string(&figures), PAINT_PLAIN);
-    draw_text(row, x + 2, 0, detail, PAINT_DIM);
+    int room = MAX(area.width - text_columns(area, text_string(&figures)) - 3, area.width / 4);
+    int x = draw_name(area, 1, 0, room, name, PAINT_PLAIN | STYLE_BOLD);
+    x = draw_text(area, x + 2, 0, text_string(&figures), PAINT_PLAIN) + 2;
+    bool is_answer = view->has_states || track_view_track(view)->kind == TRACK_FRAMES;
+    draw_box_label(area_part(area, x, 0, area.width, 1), text_string(&circumstances),
+                   is_answer ? PAINT_PLAIN : PAINT_DIM);
+    draw_state_legend(area_row(area, 1), draw_text(area, 1, 1, text_string(&scheduling), PAINT_PLAIN) + 2);
     text_free(&figures);
+    text_free(&circumstances);
+    text_free(&scheduling);
 }
 
 static const char *why_empty(const struct pane *pane) {
@@ -124,17 +182,17 @@ static const char *why_empty(const struct pane *pane) {
 
 static void draw(struct pane *pane, struct area area) {
     struct track_view *view = &((struct timeline_pane *)pane->state)->view;
-    int height = area.height < 4 ? area.height : area.height - 1;
+    int height = area.height - (area.height >= 4) - (area.height >= 8 && view->has_states);
     track_view_lay_out(view, area.width, height);
     if (!catch_up(pane)) {
         draw_wrapped(area_part(area, 1, 0, area.width - 2, area.height), why_empty(pane), PAINT_DIM);
         return;
     }
-    const struct track_view_look look = {pane_costs(pane), pane->query.function, timeline_matches(pane),
-                                         pane->focused};
+    const struct lane_look look = {pane_costs(pane), pane->query.function, timeline_matches(pane),
+                                   pane->focused};
     track_view_draw(view, area_part(area, 0, 0, area.width, height), &look);
     if (height < area.height)
-        draw_details(pane, view, area_row(area, height));
+        draw_details(pane, view, area_part(area, 0, height, area.width, area.height));
 }
 
 // The selection, or else the slice; a moment or a mark stands for its column.
@@ -277,7 +335,7 @@ static void describe_details(struct pane *pane, struct text *out) {
         return;
     }
     struct text cursor = {0};
-    describe_cursor(view, &cursor);
+    describe_cursor(pane, view, &cursor);
     page_add_field(out, "Track", view->timeline->tracks.items[view->cursor.track].name);
     page_add_field(out, "Cursor", text_string(&cursor));
     text_free(&cursor);
@@ -286,8 +344,6 @@ static void describe_details(struct pane *pane, struct text *out) {
 const struct pane_type timeline_pane = {
     .name = "timeline",
     .title = "Timeline",
-    .hints = "{zoom-in}{zoom-out} zoom  {fit} fit  {next-item} next  {open} follow  {slice-window} window  "
-             "{longest-call} longest",
     .state_size = sizeof(struct timeline_pane),
     .refresh = refresh,
     .close = close_pane,

@@ -1,7 +1,7 @@
 #include "prowl/tui/timeline/track_view.h"
 
 enum {
-    COUNTER_ROWS = 2,
+    PLOT_ROWS = 2,
     MOST_STRAYS = 512,
     STEADY_LANES = 4, // a thread keeps this many rows even when they are empty, so that most never move
 };
@@ -43,8 +43,11 @@ void track_view_set_timeline(struct track_view *view, struct timeline *timeline)
     view->hidden = NEW_ARRAY(bool, timeline->tracks.count);
     view->cursor = (struct slice_ref){.index = SIZE_MAX};
     view->longest_name = 0;
-    VEC_EACH (const struct timeline_track, track, &timeline->tracks)
-        view->longest_name = MAX(view->longest_name, (int)strlen(track->name));
+    view->has_states = false;
+    VEC_EACH (const struct timeline_track, track, &timeline->tracks) {
+        view->longest_name = MAX(view->longest_name, (int)strlen(track->name) + (track->running ? 2 : 0));
+        view->has_states |= track->track->kind == TRACK_STATE;
+    }
     carry_over(view, &old);
     track_view_free(&old);
     viewport_lay_out(&view->viewport, timeline->profile->duration, view->viewport.scale.columns);
@@ -55,24 +58,24 @@ void track_view_set_timeline(struct track_view *view, struct timeline *timeline)
     track_view_go_to_row(view, track_view_cursor_row(view));
 }
 
-// In a call chart, a few stray samples in the kernel would push the next thread off the screen.
-static bool is_worth_a_row(const slice_vec *lane, struct time_scale scale, bool is_chart) {
+// A few stray calls, or samples in the kernel, would push the next thread off the screen.
+static bool is_worth_a_row(const slice_vec *lane, struct time_scale scale) {
     struct index_range range =
         lane_range(lane, (struct window){scale.from, scale_time(scale, scale.columns)});
-    if (!is_chart || range.first + MOST_STRAYS < range.end)
-        return range.first < range.end;
-    for (size_t i = range.first; i < range.end; i++)
-        if (lane->items[i].end - lane->items[i].start >= scale.step)
-            return true;
-    return false;
+    if (range.first + MOST_STRAYS < range.end)
+        return true;
+    int64_t time = 0;
+    for (size_t i = range.first; i < range.end && time < scale.step; i++)
+        time += lane->items[i].end - lane->items[i].start;
+    return time >= scale.step;
 }
 
 // One deep stack must not leave a screen of empty rows everywhere else. Under an empty lane all are empty.
-static size_t lanes_in_view(const struct track *track, struct time_scale scale, bool is_chart) {
+static size_t lanes_in_view(const struct track *track, struct time_scale scale) {
     size_t low = MIN(track->lanes.count, STEADY_LANES), high = track->lanes.count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (is_worth_a_row(&track->lanes.items[middle], scale, is_chart))
+        if (is_worth_a_row(&track->lanes.items[middle], scale))
             low = middle + 1;
         else
             high = middle;
@@ -84,12 +87,14 @@ static size_t row_count_of(const struct track_view *view, size_t index) {
     const struct track *track = timeline_track(view->timeline, index);
     if (view->hidden[index] || view->tracks[index].folded)
         return !view->hidden[index];
-    if (track->kind != TRACK_THREAD)
-        return track->kind == TRACK_COUNTER ? COUNTER_ROWS : track->lanes.count;
+    if (track_is_plot(track))
+        return PLOT_ROWS;
+    // Labels can leave a call without those around it.
+    const struct timeline_track *entry = &view->timeline->tracks.items[index];
+    if (track->kind != TRACK_THREAD || (entry->own && !entry->is_chart))
+        return track->lanes.count;
     size_t cursor_rows = index == view->cursor.track ? MIN(view->cursor.lane + 1, track->lanes.count) : 0;
-    size_t lanes =
-        lanes_in_view(track, view->viewport.scale, view->timeline->tracks.items[index].chart != NULL);
-    return MAX(lanes, cursor_rows);
+    return MAX(lanes_in_view(track, view->viewport.scale), cursor_rows);
 }
 
 void track_view_count_rows(struct track_view *view) {
@@ -155,7 +160,8 @@ void track_view_go_to_row(struct track_view *view, size_t row) {
     view->cursor = (struct slice_ref){(uint32_t)track, .index = SIZE_MAX};
     if (track_view_track(view)->kind == TRACK_COUNTER)
         return;
-    view->cursor.lane = (uint32_t)(row - view->tracks[track].first_row);
+    if (!track_is_plot(track_view_track(view)))
+        view->cursor.lane = (uint32_t)(row - view->tracks[track].first_row);
     int64_t time = view->viewport.cursor;
     struct index_range here =
         lane_range(&track_view_track(view)->lanes.items[view->cursor.lane], (struct window){time, time + 1});

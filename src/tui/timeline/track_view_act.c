@@ -5,8 +5,7 @@ static bool move(struct track_view *view, struct request request) {
     struct scroller scroller = {row, view->top, view->page, false};
     if (!scroller_act(&scroller, count, request))
         return false;
-    // A counter is one stop for the cursor, however many rows it has.
-    if (scroller.cursor > row && track_view_track(view)->kind == TRACK_COUNTER)
+    if (scroller.cursor > row && track_is_plot(track_view_track(view)))
         scroller.cursor =
             MIN(MAX(scroller.cursor, view->tracks[view->cursor.track + 1].first_row), count - 1);
     scroller_settle(&scroller, count);

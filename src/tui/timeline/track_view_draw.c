@@ -1,124 +1,17 @@
-#include "prowl/model/time/mark_level.h"
 #include "prowl/tui/timeline/track_view.h"
-#include "prowl/view/shorten.h"
+#include "prowl/view/format.h"
 #include "prowl/view/timeline/slice_text.h"
 
-// One row of slices being drawn.
-struct lane_painter {
-    const struct track_view_look *look;
-    const struct track *track;
-    const slice_vec *lane;
-    const struct column_content *columns;
-    struct time_scale scale;
-    struct area area;
-};
-
-static style level_style(enum mark_level level) {
-    return level >= LEVEL_CRITICAL ? PAINT_ERROR : level == LEVEL_WARNING ? PAINT_WARNING : PAINT_PLAIN;
-}
-
-static style state_style(const char *state) {
-    if (strcmp(state, "running") == 0)
-        return PAINT_FALL;
-    if (strcmp(state, "runnable") == 0)
-        return PAINT_WARNING;
-    return strcmp(state, "sleeping") == 0 ? PAINT_DIM : PAINT_ERROR;
-}
-
-// Neighbours from one object would all look alike, so plain functions go by name.
-static style slice_style(const struct lane_painter *painter, const struct slice *slice, const char *name) {
-    const struct profile *profile = painter->look->costs->profile;
-    if (painter->track->kind == TRACK_MARKS)
-        return level_style(mark_level(name, &name));
-    if (painter->track->kind == TRACK_STATE)
-        return state_style(name);
-    if (painter->track->kind != TRACK_THREAD)
-        return palette_style(name);
-    enum function_kind kind = profile->functions.items[stacks_function(&profile->stacks, slice->label)].kind;
-    return kind == FUNCTION_PLAIN ? palette_style(name) : kind_style(kind);
-}
-
-static style slice_emphasis(const struct lane_painter *painter, const struct slice *slice) {
-    const struct track_view_look *look = painter->look;
-    if (look->search && slice_search_matches(look->search, painter->track, slice))
-        return STYLE_MATCH;
-    bool selected =
-        look->function != NO_ID && slice_function(look->costs, painter->track, slice) == look->function;
-    return selected ? STYLE_BOLD : 0;
-}
-
-// The columns from `x` on that one slice stands for; 0 if it is too short for a box, covering half of none.
-static int box_width(const struct lane_painter *painter, int x) {
-    size_t main = painter->columns[x].main;
-    int end = x;
-    bool wide = false;
-    for (; end < painter->scale.columns && painter->columns[end].main == main; end++) {
-        struct window time = slice_clip(&painter->lane->items[main], scale_span(painter->scale, end));
-        wide |= time.to - time.from > (painter->scale.step - 1) / 2;
-    }
-    return wide ? end - x : 0;
-}
-
-// A mark's text runs on to the next mark.
-static void draw_mark(const struct lane_painter *painter, int x, const char *name, style paint) {
-    int end = x + 1;
-    while (end < painter->scale.columns && !painter->columns[end].count)
-        end++;
-    draw_text(painter->area, x, 0, area_glyphs(painter->area)->mark, paint);
-    if (end - x < 7)
-        return;
-    struct text shown = {0};
-    shorten_text(&shown, name, (size_t)(end - x - 2), painter->area.canvas->charset);
-    draw_text(painter->area, x + 1, 0, text_string(&shown), paint == PAINT_PLAIN ? PAINT_DIM : paint);
-    text_free(&shown);
-}
-
-// A column of slices that are too short for a box.
-static const char *sliver_glyph(const struct lane_painter *painter, const struct column_content *column) {
-    if (column->count == 1)
-        return area_glyphs(painter->area)->lines[LINE_VERTICAL];
-    const struct time_glyphs *glyphs = time_glyphs(painter->area);
-    int level = (int)(column->amount / (double)painter->scale.step * CROWD_LEVELS);
-    return glyphs->crowd[MIN(level, CROWD_LEVELS - 1)];
-}
-
-static void draw_wide(const struct lane_painter *painter, const struct slice *slice, struct area box,
-                      const char *name, style paint) {
-    if (painter->track->kind == TRACK_STATE && paint == PAINT_DIM) {
-        draw_fill(box, time_glyphs(box)->asleep, paint);
-        return;
-    }
-    struct time_scale scale = painter->scale;
-    draw_box(box, name, paint,
-             (slice->start >= scale.from ? BOX_START : 0) |
-                 (slice->end <= scale_time(scale, scale.columns) ? BOX_END : 0));
-}
-
-// Draws what begins in column `x`, and returns the column after it.
-static int draw_item(const struct lane_painter *painter, int x) {
-    const struct column_content *column = &painter->columns[x];
-    if (!column->count)
-        return x + 1;
-    const struct slice *slice = &painter->lane->items[column->main];
-    const char *name = slice_name(painter->look->costs->profile, painter->track, slice);
-    style paint = slice_style(painter, slice, name);
-    int width = box_width(painter, x);
-    struct area cells = area_part(painter->area, x, 0, MAX(width, 1), 1);
-    if (painter->track->kind == TRACK_MARKS)
-        draw_mark(painter, x, name, paint);
-    else if (width)
-        draw_wide(painter, slice, cells, name, paint);
-    else
-        draw_fill(cells, sliver_glyph(painter, column), paint);
-    draw_emphasis(cells, slice_emphasis(painter, slice));
-    return x + MAX(width, 1);
-}
+enum { MOST_FRAME_RATE = 120 };
 
 static void measure_counter(const struct track *track, struct shown_track *shown) {
     VEC_EACH (const struct counter_point, point, &track->points) {
         shown->lowest = MIN(shown->lowest, point->value);
         shown->highest = MAX(shown->highest, point->value);
     }
+    // Two ticks in one millisecond read as 1000 frames a second.
+    if (track->unit == COUNTER_FRAME_RATE)
+        shown->highest = MIN(shown->highest, MOST_FRAME_RATE);
     shown->measured = true;
 }
 
@@ -139,55 +32,83 @@ static void draw_counter(struct track_view *view, size_t index, struct area plot
             draw_spark(plot, x, (columns[x].amount - shown->lowest) / full, palette_style(entry->name));
 }
 
-// Returns the columns left for the name on that row.
-static int draw_counter_value(const struct track_view *view, size_t index, struct area row) {
-    struct text text = {0};
-    format_counter(&text, timeline_track(view->timeline, index), view->viewport.cursor);
-    int x = 0;
-    if (text_columns(row, text_string(&text)) <= row.width)
-        x = draw_right(row, row.width, 0, text_string(&text), PAINT_ACCENT) - 1;
-    text_free(&text);
+// At the right of the gutter, if it fits. Returns the columns that it leaves.
+static int draw_figure(struct area row, struct text *figure, style paint) {
+    int x = row.width;
+    if (figure->length && text_columns(row, figure->data) < row.width)
+        x = draw_right(row, row.width, 0, figure->data, paint) - 1;
+    text_free(figure);
     return x;
 }
 
-static void draw_track_name(const struct track_view *view, size_t index, struct area names, bool focused) {
+// A plot's value at the cursor, a thread's time on a CPU, or how many lanes of a thread have no row at this
+// zoom. Returns the columns left for the name.
+static int draw_track_figure(const struct track_view *view, size_t index, struct area names) {
+    enum { LEAST_NAME = 20 };
     const struct timeline_track *entry = &view->timeline->tracks.items[index];
-    bool counter = entry->track->kind == TRACK_COUNTER, current = index == view->cursor.track;
-    int room = names.width;
-    if (counter) {
-        int left = draw_counter_value(view, index, area_row(names, names.height - 1));
-        room = names.height == 1 ? left : room;
-    }
+    const struct shown_track *shown = &view->tracks[index];
+    size_t rows = shown[1].first_row - shown->first_row;
+    struct text figure = {0};
+    if (track_is_plot(entry->track))
+        format_track_value(&figure, entry->track, view->viewport.cursor, names.canvas->charset);
+    else if (entry->track->kind == TRACK_STATE && names.width >= LEAST_NAME)
+        format_time(&figure, entry->running, names.canvas->charset);
+    else if (rows < entry->track->lanes.count && names.height > 1 &&
+             shown[1].first_row <= view->top + (size_t)view->page)
+        text_addf(&figure, "+%zu deeper", entry->track->lanes.count - rows);
+    int left = draw_figure(area_row(names, names.height - 1), &figure,
+                           track_is_plot(entry->track) ? PAINT_ACCENT : PAINT_DIM);
+    return names.height == 1 ? left : names.width;
+}
+
+// The image that a lane is about, unless the lane above is about it too.
+static struct span image_name(const struct profile *profile, const struct track *track, size_t lane,
+                              bool is_top) {
+    string_id url = track->loads.items[track->lanes.items[lane].items[0].detail].url;
+    bool repeats = !is_top && track->loads.items[track->lanes.items[lane - 1].items[0].detail].url == url;
+    return repeats ? SPAN("") : span_basename(strings_span(&profile->strings, url));
+}
+
+static void draw_track_name(const struct track_view *view, size_t index, size_t first, struct area names,
+                            bool focused) {
+    const struct timeline_track *entry = &view->timeline->tracks.items[index];
+    const struct track *track = entry->track;
     const struct glyphs *glyphs = area_glyphs(names);
-    if (view->tracks[index].first_row < view->top)
+    int room = draw_track_figure(view, index, names) - 1;
+    if (first)
         draw_text(names, 0, 0, glyphs->up, PAINT_DIM);
-    else if (counter || entry->track->lanes.count > 1)
+    else if (track_is_plot(track) || track->lanes.count > 1)
         draw_text(names, 0, 0, view->tracks[index].folded ? glyphs->folded : glyphs->unfolded, PAINT_DIM);
-    // States are plain to see, so that word is the first to go.
-    struct span name = span_of(entry->name);
-    if (entry->track->kind == TRACK_STATE && (int)name.length >= room && span_ends_with(name, " state"))
-        name.length -= strlen(" state");
-    char *label = span_copy(name);
-    if (room > 1)
-        draw_name(names, 1, 0, room - 1, label, current && focused ? PAINT_FOCUS : PAINT_TITLE);
-    free(label);
+    bool by_image = track->kind == TRACK_IMAGES && !view->tracks[index].folded;
+    for (int y = 0; room > 0 && y < (by_image ? names.height : 1); y++) {
+        struct span name = by_image ? image_name(view->timeline->profile, track, first + (size_t)y, y == 0)
+                                    : span_of(entry->name);
+        // States are plain to see, and the title has the id.
+        if (track->kind == TRACK_STATE && span_ends_with(name, " state"))
+            name.length -= strlen(" state");
+        if ((int)name.length > room && span_ends_with(name, ")") && span_find_last(name, '(') > name.data)
+            name = span_trim_end(span_between(name.data, span_find_last(name, '(')));
+        char *label = span_copy(name);
+        draw_name(names, 1, y, room, label,
+                  index == view->cursor.track && focused ? PAINT_FOCUS : PAINT_TITLE);
+        free(label);
+    }
 }
 
 // `first` is the first of the track's rows that is in view.
 static void draw_track(struct track_view *view, size_t index, size_t first, struct area plot,
-                       const struct track_view_look *look) {
+                       const struct lane_look *look) {
     const struct track *track = timeline_track(view->timeline, index);
     struct time_scale scale = view->viewport.scale;
     struct column_content *columns = NEW_ARRAY(struct column_content, (size_t)scale.columns);
     if (track->kind == TRACK_COUNTER)
         draw_counter(view, index, plot, columns);
-    for (int y = 0; track->kind != TRACK_COUNTER && y < plot.height; y++) {
-        size_t lane = first + (size_t)y;
+    int rows = track_is_plot(track) ? plot.height : 1;
+    for (int y = 0; track->kind != TRACK_COUNTER && y < plot.height; y += rows) {
+        size_t lane = track_is_plot(track) ? 0 : first + (size_t)y;
         track_view_columns(view, index, lane, scale, columns);
-        const struct lane_painter painter = {look,    track, &track->lanes.items[lane],
-                                             columns, scale, area_row(plot, y)};
-        for (int x = 0; x < scale.columns;)
-            x = draw_item(&painter, x);
+        draw_lane(&(struct lane_painter){look, track, lane, columns, scale,
+                                         area_part(plot, 0, y, plot.width, rows)});
     }
     free(columns);
 }
@@ -198,19 +119,26 @@ static void draw_cursor(const struct track_view *view, struct area plot, bool fo
     draw_cursor_line(column);
     if (viewport->selecting)
         draw_emphasis(area_of_span(plot, viewport->scale, viewport_selection(viewport)), STYLE_VISUAL);
-    int y = (int)(track_view_cursor_row(view) - view->top);
     const struct slice *slice = track_view_slice(view);
-    draw_emphasis(
+    size_t row = slice && track_is_plot(track_view_track(view))
+                     ? view->tracks[view->cursor.track + 1].first_row - 1
+                     : track_view_cursor_row(view);
+    int y = (int)(row - view->top);
+    struct area cells =
         slice ? area_of_span(area_row(plot, y), viewport->scale, (struct window){slice->start, slice->end})
-              : area_row(column, y),
-        focused ? STYLE_CURSOR : STYLE_CHOSEN);
+              : area_row(column, y);
+    // A full block in the cursor's white would be a hole on a white screen.
+    for (int x = 0; cells.canvas->coloured && cells.height && x < cells.width; x++)
+        if (strcmp(canvas_at(cells.canvas, cells.x + x, cells.y)->text,
+                   area_glyphs(cells)->spark[GLYPH_STEPS]) == 0)
+            draw_text(cells, x, 0, " ", PAINT_PLAIN);
+    draw_emphasis(cells, focused ? STYLE_CURSOR : STYLE_CHOSEN);
 }
 
 static void scroll_to_cursor(struct track_view *view) {
     size_t page = (size_t)view->page, row = track_view_cursor_row(view), rows = track_view_row_count(view);
-    size_t end = track_view_track(view)->kind == TRACK_COUNTER
-                     ? view->tracks[view->cursor.track + 1].first_row
-                     : row + 1;
+    size_t end =
+        track_is_plot(track_view_track(view)) ? view->tracks[view->cursor.track + 1].first_row : row + 1;
     bool jumped = row + 2 < view->top || row > view->top + page + 1;
     if (jumped)
         view->top = row - MIN(row, page / 2);
@@ -224,7 +152,7 @@ void track_view_lay_out(struct track_view *view, int width, int height) {
     viewport_lay_out(&view->viewport, view->viewport.duration, width - view->gutter);
 }
 
-void track_view_draw(struct track_view *view, struct area area, const struct track_view_look *look) {
+void track_view_draw(struct track_view *view, struct area area, const struct lane_look *look) {
     track_view_count_rows(view);
     scroll_to_cursor(view);
     draw_step(area_part(area, 1, 0, view->gutter - 2, 1), &view->viewport);
@@ -235,7 +163,8 @@ void track_view_draw(struct track_view *view, struct area area, const struct tra
     for (size_t row = view->top; row < end;) {
         size_t track = track_view_track_at(view, row), next = MIN(view->tracks[track + 1].first_row, end);
         int y = (int)(row - view->top), height = (int)(next - row);
-        draw_track_name(view, track, area_part(names, 0, y, names.width, height), look->focused);
+        draw_track_name(view, track, row - view->tracks[track].first_row,
+                        area_part(names, 0, y, names.width, height), look->focused);
         draw_track(view, track, row - view->tracks[track].first_row,
                    area_part(plot, 0, y, plot.width, height), look);
         row = next;

@@ -48,7 +48,12 @@ static void set_step(struct viewport *viewport, int64_t step) {
 }
 
 void viewport_lay_out(struct viewport *viewport, int64_t duration, int columns) {
+    bool follows = viewport->zoomed && duration > viewport->duration && !viewport->selecting &&
+                   scale_column(viewport->scale, viewport->duration) < viewport->scale.columns;
     viewport->duration = MAX(duration, 0);
+    if (follows)
+        viewport_pan(viewport, duration / viewport->scale.step - viewport->scale.from / viewport->scale.step -
+                                   (viewport->scale.columns - 1));
     viewport->scale.columns = MAX(columns, 1);
     set_step(viewport, viewport->zoomed ? viewport->scale.step : INT64_MAX);
     place(viewport, viewport->scale.from, 0);

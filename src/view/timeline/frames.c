@@ -46,10 +46,11 @@ struct table *frames_view(const struct result *result, const struct query *query
     size_t slow = 0;
     for (size_t i = 0; i < list->slices.count; i++)
         slow += frame_is_slow(timeline_slice(list->timeline, slice_list_at(list, i)));
-    if (table->item_count)
-        text_addf(query->interactive ? &table->subject : &table->note,
-                  query->interactive ? "%zu of %zu over %d ms" : "%zu of %zu frames took over %d ms.\n", slow,
-                  table->item_count, (int)(SLOW_FRAME_NANOSECONDS / 1000000));
+    int limit = (int)(SLOW_FRAME_NANOSECONDS / 1000000);
+    if (table->item_count && query->interactive)
+        text_addf(&table->subject, "%zu over %d ms", slow, limit);
+    else if (table->item_count)
+        text_addf(&table->note, "%zu of %zu frames took over %d ms.\n", slow, table->item_count, limit);
     else
         text_add(&table->note,
                  "No frames here: only QML traces with animation or scene graph events have them.\n");

@@ -1,48 +1,102 @@
 #include "prowl/view/timeline/slice_text.h"
 
 #include "prowl/model/time/durations.h"
+#include "prowl/model/time/waits.h"
 #include "prowl/view/details.h"
+#include "prowl/view/timeline/time_text.h"
 
 #include <inttypes.h>
 
-void format_counter(struct text *out, const struct track *track, int64_t time) {
-    size_t known = counter_range(track, (struct window){INT64_MIN, time + 1}).end;
-    if (known)
-        format_real(out, track->points.items[known - 1].value, 6);
+void format_track_value(struct text *out, const struct track *track, int64_t time, enum charset charset) {
+    struct index_range frame = {0, 0};
+    if (track->kind == TRACK_FRAMES)
+        frame = lane_range(track->lanes.items, (struct window){time, time + 1});
+    size_t sample = counter_sample_at(track, time);
+    if (frame.first < frame.end)
+        format_time(out,
+                    track->lanes.items[0].items[frame.first].end -
+                        track->lanes.items[0].items[frame.first].start,
+                    charset);
+    else if (sample != SIZE_MAX)
+        format_counter_value(out, track->points.items[sample].value, track->unit);
     else
         text_add(out, "-");
 }
 
-static void add_thread(struct text *out, const struct slice_info *info, int64_t tid) {
-    const struct track *track = timeline_track(info->timeline, info->ref.track);
-    const char *name = scheduled_thread_name(info->timeline->profile, track->recording, tid);
-    text_addf(out, "%s (%" PRId64 ")", name ? name : "thread", tid);
+static void add_thread(struct text *out, const struct slice_info *info, struct thread_id thread) {
+    const char *name = thread_name(info->timeline->profile, thread);
+    text_add(out, name[0] ? name : "thread");
+    if (thread.tid)
+        text_addf(out, " (%" PRId32 ")", thread.tid);
 }
 
-static bool is_state(const struct slice_info *info, size_t index, const char *state) {
-    const struct track *track = timeline_track(info->timeline, info->ref.track);
-    const slice_vec *lane = &track->lanes.items[info->ref.lane];
-    return track->kind == TRACK_STATE && index < lane->count &&
-           strcmp(slice_name(info->timeline->profile, track, &lane->items[index]), state) == 0;
-}
-
-// A thread that leaves the CPU and is still runnable did not choose to.
-static bool was_preempted(const struct slice_info *info) {
-    size_t run = info->ref.index - !is_state(info, info->ref.index, "running");
-    return is_state(info, run, "running") && is_state(info, run + 1, "runnable");
-}
-
-static void add_run(struct text *out, const struct slice_info *info, const struct run *run,
-                    const char *separator) {
-    if (timeline_track(info->timeline, info->ref.track)->kind == TRACK_CPU)
-        text_addf(out, "%stid %" PRId64, separator, run->tid);
-    else if (run->cpu >= 0)
-        text_addf(out, "%son CPU %" PRId64, separator, run->cpu);
-    if (run->taken_by >= 0) {
-        const char *otherwise = run->cpu >= 0 ? "followed by" : "CPU taken by";
-        text_addf(out, "%s%s ", separator, was_preempted(info) ? "pre-empted by" : otherwise);
-        add_thread(out, info, run->taken_by);
+// Where a thread ran, or who kept it from running.
+static void add_cpu(struct text *out, const struct slice_info *info, const struct run *run) {
+    if (run->state == STATE_RUNNABLE) {
+        struct wait_cause cause = wait_cause_of(info->timeline, info->ref, WINDOW_ALL);
+        if (cause.holder) {
+            add_thread(out, info, cause.holder->thread);
+            text_addf(out, " held CPU %" PRId32 " for ", cause.cpu);
+            format_time(out, cause.held, info->charset);
+        } else if (cause.cpu >= 0) {
+            text_addf(out, "nothing seen on CPU %" PRId32, cause.cpu);
+        }
+    } else if (timeline_track(info->timeline, info->ref.track)->kind == TRACK_CPU) {
+        text_addf(out, "tid %" PRId32, run->thread.tid);
+    } else if (run->cpu >= 0) {
+        text_addf(out, "on CPU %" PRId64, run->cpu);
     }
+}
+
+void describe_scheduling(struct text *out, const struct slice_info *info) {
+    const struct run *run = timeline_run(info->timeline, info->ref);
+    if (!run)
+        return;
+    size_t start = out->length;
+    if (run->priority != NO_PRIORITY)
+        text_addf(out, "prio %d", run->priority);
+    if (run->left_in == STATE_RUNNABLE) {
+        text_addf(out, "%spre-empted%s", out->length > start ? "  " : "",
+                  run->successor.tid >= 0 ? " by " : "");
+        if (run->successor.tid >= 0)
+            add_thread(out, info, run->successor);
+    } else if (run->left_in != STATE_NONE && run->left_in != run->state) {
+        text_addf(out, "%s%s %s", out->length > start ? "  " : "",
+                  run->state == STATE_RUNNING ? "then" : "was", thread_state_name(run->left_in));
+    }
+    if (run->waker.tid >= 0) {
+        text_addf(out, "%swoken by ", out->length > start ? "  " : "");
+        add_thread(out, info, run->waker);
+    }
+}
+
+// What ran longest in a frame.
+static void add_work(struct text *out, const struct slice_info *info) {
+    const struct track *track = timeline_track(info->timeline, info->ref.track);
+    const struct slice *frame = timeline_slice(info->timeline, info->ref);
+    if (!frame->label)
+        return;
+    format_time(out, track->frames.items[frame->detail].self, info->charset);
+    text_addf(out, " in %s", slice_name(info->timeline->profile, track, frame));
+}
+
+const char *slice_title(const struct slice_info *info) {
+    const struct track *track = timeline_track(info->timeline, info->ref.track);
+    const struct slice *slice = timeline_slice(info->timeline, info->ref);
+    if (track->kind == TRACK_FRAMES)
+        return frame_is_slow(slice) ? "slow frame" : "frame";
+    return slice_name(info->timeline->profile, track, slice);
+}
+
+void describe_circumstances(struct text *out, const struct slice_info *info) {
+    const struct track *track = timeline_track(info->timeline, info->ref.track);
+    const struct run *run = timeline_run(info->timeline, info->ref);
+    if (run)
+        add_cpu(out, info, run);
+    else if (track->kind == TRACK_FRAMES)
+        add_work(out, info);
+    else
+        slice_add_detail(out, info->timeline->profile, track, timeline_slice(info->timeline, info->ref));
 }
 
 static int64_t self_time(const struct slice_info *info) {
@@ -54,7 +108,7 @@ void describe_slice_briefly(struct text *out, const struct slice_info *info) {
     const struct track *track = timeline_track(info->timeline, info->ref.track);
     const struct slice *slice = timeline_slice(info->timeline, info->ref);
     if (track->kind != TRACK_MARKS) {
-        text_add(out, info->timeline->tracks.items[info->ref.track].chart ? "about " : "");
+        text_add(out, info->timeline->tracks.items[info->ref.track].is_chart ? "about " : "");
         format_time(out, slice->end - slice->start, info->charset);
         text_add(out, "  ");
     }
@@ -64,10 +118,7 @@ void describe_slice_briefly(struct text *out, const struct slice_info *info) {
         text_add(out, "  ");
     }
     text_add(out, "at ");
-    format_instant(out, slice->start);
-    const struct run *run = slice_run(info->timeline->profile, track, slice);
-    if (run)
-        add_run(out, info, run, "  ");
+    format_brief_moment(out, slice->start, info->in_view);
 }
 
 // Adds a line to the details page, and empties `value`.
@@ -94,20 +145,19 @@ static void add_instant(struct text *page, const char *label, int64_t time) {
 }
 
 void describe_slice(struct text *page, const struct slice_info *info) {
-    const struct profile *profile = info->timeline->profile;
     const struct timeline_track *entry = &info->timeline->tracks.items[info->ref.track];
     const struct slice *slice = timeline_slice(info->timeline, info->ref);
-    const struct run *run = slice_run(profile, entry->track, slice);
     bool is_mark = entry->track->kind == TRACK_MARKS;
-    page_add_field(page, is_mark ? "Mark" : "Slice", slice_name(profile, entry->track, slice));
-    page_add_field(page, "Detail", slice_detail(profile, entry->track, slice));
+    page_add_field(page, is_mark ? "Mark" : "Slice", slice_title(info));
     struct text value = {0};
+    describe_circumstances(&value, info);
+    add_field(page, "Detail", &value);
+    describe_scheduling(&value, info);
+    add_field(page, "Scheduling", &value);
     text_add(&value, entry->name);
-    if (run)
-        add_run(&value, info, run, ", ");
-    else if (entry->track->kind == TRACK_THREAD)
+    if (entry->track->kind == TRACK_THREAD)
         text_addf(&value, ", depth %" PRIu32 "%s", info->ref.lane,
-                  entry->chart ? ", estimated from samples" : "");
+                  entry->is_chart ? ", estimated from samples" : "");
     add_field(page, "Track", &value);
     add_instant(page, is_mark ? "Time" : "Start", slice->start);
     if (is_mark)

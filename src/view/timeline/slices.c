@@ -1,6 +1,5 @@
 // The slices and messages views.
 #include "prowl/base/sort.h"
-#include "prowl/model/time/mark_level.h"
 #include "prowl/view/timeline/slice_list.h"
 #include "prowl/view/timeline/views.h"
 
@@ -10,12 +9,6 @@ static struct cell run_cell(const struct run *run, enum field field) {
     if (!run)
         return NO_CELL;
     return id_cell(field == TID ? run->thread.tid : field == CPU ? run->cpu : run->successor.tid);
-}
-
-static struct cell message_cell(const char *label, enum field field) {
-    const char *text;
-    enum mark_level level = mark_level(label, &text);
-    return TEXT_CELL(field == LEVEL ? mark_level_name(level) : text);
 }
 
 static struct cell slice_cell(struct table *table, size_t item, int field, enum side side) {
@@ -42,12 +35,8 @@ static struct cell slice_cell(struct table *table, size_t item, int field, enum 
         slice_add_detail(&table->scratch, profile, entry->track, slice);
         return TEXT_CELL(text_string(&table->scratch));
     case LEVEL:
-        if (!entry->track->messages.count)
-            return message_cell(slice_name(profile, entry->track, slice), LEVEL);
         return TEXT_CELL(mark_level_name(track_message(entry->track, ref.index).level));
     case TEXT:
-        if (!entry->track->messages.count)
-            return message_cell(slice_name(profile, entry->track, slice), TEXT);
         return TEXT_CELL(profile_string(profile, track_message(entry->track, ref.index).text));
     default:
         return run_cell(slice_run(profile, entry->track, slice), (enum field)field);

@@ -31,7 +31,7 @@ void format_moment(struct text *out, int64_t nanoseconds, struct window span) {
     text_add(out, units[unit]);
 }
 
-static void add_end(struct text *out, int64_t time, struct window span) {
+void format_brief_moment(struct text *out, int64_t time, struct window span) {
     struct text exact = {0}, rounded = {0};
     format_instant(&exact, time);
     format_moment(&rounded, time, span);
@@ -41,9 +41,9 @@ static void add_end(struct text *out, int64_t time, struct window span) {
 }
 
 void format_span(struct text *out, struct window span) {
-    add_end(out, span.from, span);
+    format_brief_moment(out, span.from, span);
     text_add(out, "..");
-    add_end(out, span.to, span);
+    format_brief_moment(out, span.to, span);
 }
 
 void format_counter_value(struct text *out, double value, enum counter_unit unit) {

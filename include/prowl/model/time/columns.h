@@ -41,4 +41,13 @@ void series_columns(const struct series *series, struct range_index *index, stru
 void counter_columns(const struct track *track, struct range_index *index, struct time_scale scale,
                      struct column_content *columns);
 
+struct dominant {
+    const struct slice *slice; // one of that name
+    double share;              // of the time that slices cover
+};
+
+// The name whose slices take most of the time in a span, which must hold some. In a crowd it is an estimate.
+struct dominant lane_dominant(const struct profile *profile, const struct track *track, size_t lane,
+                              struct window span);
+
 #endif

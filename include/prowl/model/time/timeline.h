@@ -1,5 +1,6 @@
 // The tracks of the active parts, and what lies on them. The baseline has none. A timeline spans the whole
-// trace and shows it as recorded: callers clip to the window, and stack filters don't apply.
+// trace and shows it as recorded: labels narrow it, callers clip to the window, and stack filters
+// don't apply.
 #ifndef PROWL_MODEL_TIME_TIMELINE_H
 #define PROWL_MODEL_TIME_TIMELINE_H
 
@@ -9,8 +10,10 @@ enum timeline_content { TIMELINE_RECORDED, TIMELINE_WITH_CHARTS };
 
 struct timeline_track {
     const struct track *track;
-    char *name;          // raw
-    struct track *chart; // owns `track` if that was made from samples; else NULL
+    char *name;        // raw
+    struct track *own; // owns `track` if that was narrowed by labels or made from samples; else NULL
+    bool is_chart;     // made from samples
+    int64_t running;   // of its thread; set by `timeline_put_runners_first`
 };
 
 struct timeline {
@@ -18,7 +21,7 @@ struct timeline {
     VEC(struct timeline_track) tracks; // CPUs and frames, then each thread's tracks together, then the rest
     id_vec parts;
     VEC(struct event_term) terms; // of the event
-    bool has_charts;
+    uint64_t labels_hash;
     bool cut; // the call charts reached LIMIT_CHART_SLICES, so some end early
 };
 
@@ -32,6 +35,8 @@ struct slice_ref {
 struct timeline *timeline_new(const struct costs *costs, enum timeline_content content);
 // Whether a new timeline of the same profile would be the same.
 bool timeline_is_current(const struct timeline *timeline, const struct costs *costs);
+// Orders the scheduler's threads by their time on a CPU.
+void timeline_put_runners_first(struct timeline *timeline);
 void timeline_free(struct timeline *timeline);
 
 static inline const struct track *timeline_track(const struct timeline *timeline, size_t index) {
@@ -46,9 +51,6 @@ static inline const struct slice *timeline_slice(const struct timeline *timeline
 id_vec selected_scheduled_threads(const struct costs *costs);
 // Raw; "interrupt" for that waker, and empty for no thread.
 const char *thread_name(const struct profile *profile, struct thread_id thread);
-const char *scheduled_thread_name(const struct profile *profile, uint32_t recording, int64_t tid);
-const char *slice_detail(const struct profile *profile, const struct track *track, const struct slice *slice);
-
 // The function that a slice of a thread track is a call of, or that ran longest in a frame, as the panes
 // name it; else NO_ID.
 uint32_t slice_function(const struct costs *costs, const struct track *track, const struct slice *slice);

@@ -37,6 +37,8 @@ void draw_cursor_line(struct area column);
 
 enum box_end { BOX_START = 1, BOX_END = 2 };
 
+// Cut to fit, or left out if too little of it would.
+void draw_box_label(struct area area, const char *raw, style paint);
 // A labelled box as wide as the area. `ends` are those of its ends that are on screen.
 void draw_box(struct area box, const char *raw_label, style paint, unsigned ends);
 
@@ -56,8 +58,5 @@ bool strip_leave(struct pane *pane, struct viewport *viewport, struct request re
 // Puts the cursor under the mouse, whose `x` counts from the first column, selects while it drags, and zooms
 // with the wheel. True when a drag ends, with the selection still in place.
 bool viewport_mouse(struct viewport *viewport, struct mouse mouse);
-
-// Appends "0.4s..1.1s".
-void describe_span(struct text *out, struct window span);
 
 #endif

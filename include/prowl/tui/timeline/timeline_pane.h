@@ -6,6 +6,7 @@
 
 struct timeline_pane {
     struct track_view view;
+    bool placed;    // the cursor has had its first place
     bool cut_short; // the job that built its timeline was cancelled
 
     // What the rest of the explorer had chosen when the cursor last followed it.

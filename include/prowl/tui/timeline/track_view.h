@@ -5,6 +5,7 @@
 #include "prowl/model/time/slice_links.h"
 #include "prowl/model/time/slice_search.h"
 #include "prowl/tui/timeline/axis.h"
+#include "prowl/tui/timeline/lane.h"
 
 struct shown_track {
     bool folded;
@@ -23,7 +24,8 @@ struct track_view {
     size_t top;              // the first row in view
     int page;                // rows in view when last drawn
     int longest_name;        // in bytes
-    int gutter;              // the columns before the plot, which name the tracks
+    bool has_states;
+    int gutter; // the columns before the plot, which name the tracks
 };
 
 // Takes over a timeline. Tracks of the same name stay folded, hidden and under the cursor.
@@ -32,6 +34,11 @@ void track_view_free(struct track_view *view);
 
 static inline size_t track_view_track_count(const struct track_view *view) {
     return view->timeline ? view->timeline->tracks.count : 0;
+}
+
+// A plot is one stop for the cursor, however many rows it has.
+static inline bool track_is_plot(const struct track *track) {
+    return track->kind == TRACK_COUNTER || track->kind == TRACK_FRAMES;
 }
 
 // The rest need at least one track.
@@ -76,16 +83,8 @@ struct row track_view_place(const struct track_view *view, const struct costs *c
 // Vertical motions, folding and hiding. False if the action is none of them.
 bool track_view_act(struct track_view *view, struct request request);
 
-// What else drawing needs to know.
-struct track_view_look {
-    const struct costs *costs;
-    uint32_t function;           // the selected one
-    struct slice_search *search; // NULL for none
-    bool focused;
-};
-
 // Fits the axis and the tracks to a size; `track_view_draw` then draws them in an area of that size.
 void track_view_lay_out(struct track_view *view, int width, int height);
-void track_view_draw(struct track_view *view, struct area area, const struct track_view_look *look);
+void track_view_draw(struct track_view *view, struct area area, const struct lane_look *look);
 
 #endif

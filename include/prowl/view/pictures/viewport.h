@@ -15,7 +15,8 @@ struct viewport {
     struct window anchor; // the column where the selection began
 };
 
-// Call before anything else, and whenever the width or the trace may have changed.
+// Call before anything else, and whenever the width or the trace may have changed. A view of the
+// end of a trace stays there as it grows.
 void viewport_lay_out(struct viewport *viewport, int64_t duration, int columns);
 
 int viewport_cursor_column(const struct viewport *viewport);

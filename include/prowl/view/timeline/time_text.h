@@ -10,7 +10,9 @@ struct window result_span(const struct result *result);
 // A moment with the digits that place it to a thousandth of a span: "0.742s". All moments of one span get the
 // same unit and decimals, so they line up.
 void format_moment(struct text *out, int64_t nanoseconds, struct window span);
-// "0.4s..1.1s", with each end exact or else as a moment of the span, whichever is shorter.
+// Likewise, or exact if that is no longer.
+void format_brief_moment(struct text *out, int64_t time, struct window span);
+// "0.4s..1.1s"
 void format_span(struct text *out, struct window span);
 
 // "1.2 MiB", "62 fps"
