@@ -38,7 +38,7 @@ static const struct heap_event {
     const char *name, *unit, *description;
     bool snapshot;
 } heap_events[] = {
-    {"peak", "bytes", "In use when the heap was largest", true},
+    {"peak", "bytes", "In use at the heap's largest", true},
     {"leaked", "bytes", "Not freed; in a window, growth", true},
     {"live", "bytes", "In use at the last snapshot", true},
     {"allocated", "bytes", "All that was allocated", false},

@@ -41,7 +41,7 @@ static void make_cell(struct layout *layout, size_t row, const struct text_colum
     size_t room = width - MIN(width, out->length);
     if (!width || cell.kind != CELL_TEXT)
         format_cell(out, layout->table, row, column->index, style);
-    else if (type == COLUMN_NAME && !about.is_code)
+    else if (type == COLUMN_NAME && !about.is_text)
         shorten_name(out, cell.text, room, style->charset);
     else
         (type == COLUMN_PATH ? shorten_path : shorten_text)(out, cell.text, room, style->charset);

@@ -69,9 +69,10 @@ TEST(a_cut_or_damaged_heaptrack_file_keeps_what_is_whole) {
     assert_contains(cut.err, "the recording is cut");
 }
 
-TEST(what_heaptrack_files_cannot_say_is_named) {
+TEST(what_cannot_be_read_is_named) {
     static const char *const cases[][2] = {
         {"v 10400 3\nx 8 /bin/app\nm 1 -\n", "heaptrack_interpret"},
+        {"desc: xtree.produce_report\ncmd: a\ntime_unit: ms\n", ".kcg"},
         {"v 20000 4\n", "format 4"},
         {"v 10400 3\n" TABLES ENDING "v 10400 3\n", "a second recording"},
     };
@@ -128,7 +129,7 @@ int main(void) {
         cmocka_unit_test(the_peak_may_lie_in_a_temporary_block),
         cmocka_unit_test(format_2_and_crlf_are_read),
         cmocka_unit_test(a_cut_or_damaged_heaptrack_file_keeps_what_is_whole),
-        cmocka_unit_test(what_heaptrack_files_cannot_say_is_named),
+        cmocka_unit_test(what_cannot_be_read_is_named),
         cmocka_unit_test(massif_trees_are_turned_over_and_a_window_has_their_difference),
         cmocka_unit_test(a_cut_or_damaged_massif_snapshot_is_left_out_whole),
     };

@@ -1,6 +1,7 @@
 // The one-page summary, and the Callgrind export beside its peer.
 #include "support/run.h"
 #include "support/test.h"
+#include "support/traces.h"
 
 TEST(the_summary_gives_self_costs_the_hot_path_lines_and_objects) {
     const char *source =
@@ -28,6 +29,18 @@ TEST(the_summary_of_a_trace_has_threads_and_the_longest_slices) {
     const char *rows = REPORT("section cost where", "--report=summary", trace);
     assert_contains(rows, "part|7000|thread 2\npart|2000|thread 1\n");
     assert_contains(rows, "slice|7000|at 5.00 us\n");
+}
+
+TEST(the_summary_of_a_scheduler_trace_has_runners_and_waits) {
+    const char *rows = REPORT("section cost name where", "--report=summary", scheduler_trace());
+    assert_contains(rows, "runner|50000000|worker|thread 10\n");
+    assert_contains(rows, "wait|10000000|worker: audio held CPU 0|at 30");
+}
+
+TEST(the_summary_cuts_source_text_from_the_right) {
+    const char *source = scratch_file("long.c", formatted("f(a, g(b)); /* %0200d */\n", 0));
+    const char *profile = scratch_file("long", formatted("events: Ir\nfl=%s\nfn=f\n1 5\n", source));
+    assert_contains(output_of(PROWL("--report=summary", profile)), "f(a, g(b)); /* 000");
 }
 
 TEST(the_summary_says_what_makes_the_numbers_doubtful) {
@@ -70,6 +83,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_summary_gives_self_costs_the_hot_path_lines_and_objects),
         cmocka_unit_test(the_summary_of_a_trace_has_threads_and_the_longest_slices),
+        cmocka_unit_test(the_summary_of_a_scheduler_trace_has_runners_and_waits),
+        cmocka_unit_test(the_summary_cuts_source_text_from_the_right),
         cmocka_unit_test(the_summary_says_what_makes_the_numbers_doubtful),
         cmocka_unit_test(callgrind_annotate_reads_the_same_self_costs_from_an_export),
         cmocka_unit_test(an_export_keeps_lines_calls_and_all_events_of_the_selected_parts),

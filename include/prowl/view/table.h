@@ -93,7 +93,7 @@ struct row {
     uint32_t indent; // of the name column
     const char *file;
     uint32_t line;
-    bool is_code; // its name column holds that line's text
+    bool is_text; // its name column holds source code or words, which are cut from the right
     bool timed;
     struct window time;
     string_id track;    // with `part`, the timeline track that it is on; 0 for none

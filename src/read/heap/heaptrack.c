@@ -36,8 +36,7 @@ static bool read_version(struct heaptrack *file, struct span fields) {
     if (take_version(fields, &file->format) && file->format >= OLDEST_FORMAT && file->format <= NEWEST_FORMAT)
         return true;
     return reader_refuse(file->reader, file->line,
-                         "is in heaptrack's format %" PRIu64 ", and prowl reads 2 and 3; convert it with "
-                         "`heaptrack_print FILE --print-massif OUT`",
+                         "is in heaptrack's format %" PRIu64 ", and prowl reads 2 and 3; use heaptrack_print",
                          file->format);
 }
 

@@ -171,6 +171,10 @@ static void read_lines(struct massif *file) {
             profile_recording(profile)->command = profile_intern(profile, span_trim(line));
         } else if (span_skip(&line, "time_unit:")) {
             read_time_unit(file, span_trim(line));
+        } else if (span_starts_with(line, "desc: xtree")) {
+            reader_refuse(file->reader, 0,
+                          "is an xtree in massif's layout, whose snapshots count different things; record it "
+                          "as --xtree-memory-file=NAME.kcg");
         } else if (!skipping && !span_starts_with(line, "desc:")) {
             reader_warn(file->reader, file->lines.number, "the line belongs to no snapshot; it is left out");
         }

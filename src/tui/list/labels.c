@@ -54,7 +54,7 @@ static void shorten_label(struct row_label *label, const char *other, enum chars
     size_t tag = label->tag.length ? visible_width(text_span(&label->tag)) + 1 : 0;
     size_t width = (size_t)label->width - MIN(tag, (size_t)label->width);
     text_clear(&label->shown);
-    if (label->is_code)
+    if (label->is_text)
         shorten_text(&label->shown, label->name, width, charset);
     else if (other && strcmp(other, label->name) != 0)
         shorten_name_apart(&label->shown, label->name, other, width, charset);
@@ -114,7 +114,7 @@ struct row_label *list_make_labels(const struct list_page *page, size_t column, 
         struct cell cell = table_cell(table, page->list->scroller.top + i, column);
         labels[i].name = alloc_string(cell.kind == CELL_TEXT ? cell.text : "");
         labels[i].function = row.function;
-        labels[i].is_code = row.is_code;
+        labels[i].is_text = row.is_text;
         labels[i].indent = (int)MIN(row.indent - shared, most) * INDENT_COLUMNS;
         labels[i].width = width - labels[i].indent;
         shorten_label(&labels[i], NULL, page->style->charset);

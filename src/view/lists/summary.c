@@ -10,6 +10,7 @@
 #include "prowl/view/paths/views.h"
 #include "prowl/view/stored_table.h"
 #include "prowl/view/timeline/findings.h"
+#include "prowl/view/timeline/time_text.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -27,6 +28,7 @@ struct ranked_row {
 
 struct page {
     const struct result *result; // for the section; the table's, but for the other events of a heap
+    const struct query *query;
     struct table *table;
     const char *section, *title; // the title is NULL after the section's first row
     struct text where;           // for the next row
@@ -57,7 +59,8 @@ static void add_row(struct page *page, struct row row, const char *name, struct 
     stored_table_add(page->table, row,
                      (struct cell[]){TEXT_CELL(page->section), TEXT_CELL(page->title ? page->title : ""),
                                      cost, change, TEXT_CELL(name), TEXT_CELL(text_string(&page->where))});
-    int64_t rank = page->usual ? (int64_t)(page->added++ * 60 / page->usual) : 0;
+    int64_t rank = page->usual ? (int64_t)(page->added * 60 / page->usual) : 0;
+    page->added += row.style != ROW_HEADING;
     VEC_PUSH(&page->ranks, (struct ranked_row){rank, (uint32_t)page->table->item_count - 1});
     page->title = NULL;
     text_clear(&page->where);
@@ -161,7 +164,7 @@ static void add_hottest_lines(struct page *page, size_t most) {
         struct row row = function_row(line->function);
         row.file = line->path;
         row.line = line->annotated.place.line;
-        row.is_code = line->text[0];
+        row.is_text = line->text[0];
         text_addf(&page->where, "%s:%u", span_basename(span_of(line->file)).data, row.line);
         int64_t self = line->annotated.self[SIDE_CURRENT];
         int64_t change = result_change(result, self, line->annotated.self[SIDE_BASE]);
@@ -191,7 +194,7 @@ static void add_moment(struct page *page) {
         const struct series *series = &part->series.items[i];
         if (!series->tally && series->event == page->result->selection.event) {
             text_add(&page->where, "at ");
-            format_instant(&page->where, series->samples.items[0].time);
+            format_moment(&page->where, series->samples.items[0].time, result_span(page->result));
         }
     }
 }
@@ -206,15 +209,16 @@ static void add_heap_event(struct page *page, const struct query *by_self) {
     char *title = span_copy(costs_title(costs));
     title[0] = (char)toupper(title[0]);
     bool is_main = result == page->table->result || (event->snapshot && event->unit[0]);
-    size_t most = begin_section(page, event->name, title, is_main ? FUNCTION_ROWS : 1);
+    size_t most = begin_section(page, event->name, title, is_main ? FUNCTION_ROWS : OTHER_ROWS);
     struct row row = ROW_DEFAULT;
     row.style = ROW_HEADING;
+    row.is_text = true;
     add_moment(page);
-    add_row(page, row, costs->is_growth ? "Allocated in the window, less what was freed" : event->description,
+    add_row(page, row, costs->is_growth ? "Allocated, less what was freed" : event->description,
             INTEGER_CELL(costs->total),
             base ? INTEGER_CELL(result_change(result, costs->total, base->total)) : NO_CELL);
     free(title);
-    page->added = !is_main; // what was held keeps its first line too
+    page->added = !is_main; // the others may lose even their first line
     add_hottest_lines(page, most);
     if (page->added == !is_main)
         add_top_rows(page, functions_view(result, by_self), 1);
@@ -258,17 +262,17 @@ static void add_longest_slices(struct page *page) {
     }
 }
 
-// A finding's time is no share of the total, so it stays out of the column of costs.
+// A finding's time is no share of the total, so people get it as text.
 static void add_finding(void *context, const struct finding *finding) {
     struct page *page = context;
     if (strcmp(page->section, finding->section) != 0)
         begin_section(page, finding->section, finding->title, OTHER_ROWS);
-    if (finding->time.kind == CELL_INTEGER) {
-        format_time(&page->where, finding->time.integer, CHARSET_ASCII);
-        text_add(&page->where, span_starts_with(span_of(finding->where), "at ") ? " " : ", ");
-    }
+    struct text time = {0};
+    if (finding->time.kind == CELL_INTEGER && !page->query->for_scripts)
+        format_time(&time, finding->time.integer, CHARSET_ASCII);
     text_add(&page->where, finding->where);
-    add_row(page, finding->row, finding->name, NO_CELL, NO_CELL);
+    add_row(page, finding->row, finding->name, time.length ? TEXT_CELL(time.data) : finding->time, NO_CELL);
+    text_free(&time);
 }
 
 // Every section keeps its first row, however little room there is.
@@ -288,14 +292,14 @@ static void fit_rows(struct page *page, size_t room) {
 }
 
 // People get them as lines under the table, which no column cuts short.
-static void add_caveats(struct page *page, bool for_scripts) {
+static void add_caveats(struct page *page) {
     struct text caveats = {0};
     caveats_add(&caveats, page->result);
     text_add(&caveats, text_string(&page->line_caveats));
     begin_section(page, "doubt", NULL, 0);
     for (struct span rest = text_span(&caveats); rest.length;) {
         char *caveat = span_copy(span_take_line(&rest));
-        if (for_scripts)
+        if (page->query->for_scripts)
             add_row(page, ROW_DEFAULT, caveat, NO_CELL, NO_CELL);
         else
             text_addf(&page->table->note, "! %s\n", caveat);
@@ -315,30 +319,32 @@ static struct table *build_page(const struct result *result, const struct query 
         {"name", "What", .type = COLUMN_NAME},
         {"where", "Where", .type = COLUMN_TEXT},
     };
-    struct page page = {result, .table = stored_table_new(result, columns, COUNT_OF(columns)), .section = "",
-                        .stretch = query->outline_rows ? MOST_STRETCH : 1};
+    struct page page = {result, query, .table = stored_table_new(result, columns, COUNT_OF(columns)),
+                        .section = "", .stretch = query->outline_rows ? MOST_STRETCH : 1};
     page.table->fixed_order = true;
     struct query by_self = QUERY_DEFAULT;
     by_self.sort = SORT_SELF;
     add_recordings(&page, false);
     add_recordings(&page, true);
     bool is_heap = result_event(result)->of_heap;
+    // Of a heap, its events have said most of what functions, lines and objects would.
+    bool is_full = !is_heap || query->for_scripts;
     if (is_heap)
         add_heap_events(&page, &by_self);
     timeline_findings(result, OTHER_ROWS * page.stretch, add_finding, &page);
     begin_section(&page, "function", "Self", FUNCTION_ROWS);
-    if (!is_heap || query->for_scripts)
+    if (is_full)
         add_top_rows(&page, functions_view(result, &by_self), 1);
     add_hottest_path(&page);
-    if (!is_heap || query->for_scripts)
+    if (is_full)
         add_hottest_lines(&page, begin_section(&page, "line", "Lines", OTHER_ROWS));
     begin_section(&page, "object", "Objects", OTHER_ROWS);
-    if (result->loaded->short_paths.has_objects)
+    if (result->loaded->short_paths.has_objects && is_full)
         add_top_rows(&page, groups_view(result, &by_self), 2);
     begin_section(&page, "part", result->costs[SIDE_CURRENT]->has_graph ? "Parts" : "Threads", OTHER_ROWS);
     add_top_rows(&page, parts_view(result, &by_self), 2);
     add_longest_slices(&page);
-    add_caveats(&page, query->for_scripts);
+    add_caveats(&page);
     if (query->outline_rows)
         fit_rows(&page, query->outline_rows);
     VEC_FREE(&page.ranks);

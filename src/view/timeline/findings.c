@@ -11,12 +11,18 @@ struct survey {
     size_t most;
     void (*take)(void *context, const struct finding *finding);
     void *context;
-    struct text where;
+    struct text what, where; // of the next finding; `what` follows its name
 };
 
 static void report(struct survey *survey, struct finding finding) {
+    struct text name = {0};
+    text_addf(&name, "%s%s", finding.name, text_string(&survey->what));
+    finding.name = text_string(&name);
+    finding.row.is_text = survey->what.length;
     finding.where = text_string(&survey->where);
     survey->take(survey->context, &finding);
+    text_free(&name);
+    text_clear(&survey->what);
     text_clear(&survey->where);
 }
 
@@ -33,10 +39,14 @@ static void find_frames(struct survey *survey, struct table *frames) {
     size_t slow = 0;
     while (slow < frames->rows.count && number(frames, slow, "slow"))
         slow++;
+    if (frames->rows.count) {
+        struct row heading = ROW_DEFAULT;
+        heading.style = ROW_HEADING;
+        text_addf(&survey->what, "%zu of %zu are slow", slow, frames->rows.count);
+        report(survey, (struct finding){"frame", "Frames", heading, "", .time = NO_CELL});
+    }
     for (size_t row = 0; row < MIN(slow, survey->most); row++) {
         add_start(survey, frames, row);
-        if (row == 0)
-            text_addf(&survey->where, "; %zu of %zu are slow", slow, frames->rows.count);
         const char *name = table_keyed_cell(frames, row, "name").text;
         report(survey,
                (struct finding){"frame", "Frames", table_row(frames, row), name[0] ? name : "(no QML code)",
@@ -52,11 +62,14 @@ static void find_growth(struct survey *survey, const struct track *track) {
     const struct counter_point *points = track->points.items, *peak = &points[range.first];
     for (size_t i = range.first; i < range.end; i++)
         peak = points[i].value > peak->value ? &points[i] : peak;
-    format_counter_value(&survey->where, points[range.first].value, track->unit);
-    text_add(&survey->where, " to ");
-    format_counter_value(&survey->where, points[range.end - 1].value, track->unit);
+    if (peak->value <= 0)
+        return;
+    text_add(&survey->what, ": ");
+    format_counter_value(&survey->what, points[range.first].value, track->unit);
+    text_add(&survey->what, " to ");
+    format_counter_value(&survey->what, points[range.end - 1].value, track->unit);
     if (peak->value > points[range.end - 1].value) {
-        text_add(&survey->where, ", peak ");
+        text_add(&survey->where, "peak ");
         format_counter_value(&survey->where, peak->value, track->unit);
     }
     struct row row = ROW_DEFAULT;
@@ -118,7 +131,7 @@ static void find_waits(struct survey *survey, struct table *waits) {
         add_start(survey, waits, row);
         struct cell holder = table_keyed_cell(waits, row, "holder");
         if (holder.kind == CELL_TEXT)
-            text_addf(&survey->where, "; %s held CPU %" PRId64, holder.text, number(waits, row, "cpu"));
+            text_addf(&survey->what, ": %s held CPU %" PRId64, holder.text, number(waits, row, "cpu"));
         report(survey, (struct finding){"wait", "Waits", table_row(waits, row),
                                         table_keyed_cell(waits, row, "name").text,
                                         .time = table_keyed_cell(waits, row, "duration")});
@@ -135,5 +148,6 @@ void timeline_findings(const struct result *result, size_t most,
     find_images(&survey, pixmaps_view(result, &query));
     find_runners(&survey, threads_view(result, &query));
     find_waits(&survey, waits_view(result, &query));
+    text_free(&survey.what);
     text_free(&survey.where);
 }

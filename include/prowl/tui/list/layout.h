@@ -29,7 +29,7 @@ struct row_label {
     struct text tag;   // tells it from a namesake; mostly empty
     uint32_t function;
     int indent, width;
-    bool is_code;
+    bool is_text;
 };
 
 // One label for each row of the page, from a column of names. No two functions get the same.
