@@ -9,7 +9,7 @@ void sequence_clear(struct sequence *sequence) {
     *sequence = (struct sequence){0};
 }
 
-// Ids may take all 64 bits.
+// Ids may take all 64 bits, so two keys can be the same, though not by chance.
 static uint64_t key_of(uint64_t kind, uint64_t id) {
     return id + kind * UINT64_C(0x9e3779b97f4a7c15);
 }
@@ -27,9 +27,9 @@ void packet_add_interned(struct packet *packet, struct span data) {
         if (field.number > INTERNED_ARGUMENT_VALUE || !field.content.length)
             continue;
         wire_parse(&definition, field.content, &packet->damaged);
-        *sequence_define(sequence, (enum interned_kind)field.number,
-                         wire_number(&definition, DEFINITION_ID)) =
-            (struct interned){sequence->bytes.count, field.content.length, .decoded = NO_ID};
+        enum interned_kind kind = (enum interned_kind)field.number;
+        *sequence_define(sequence, kind, wire_number(&definition, DEFINITION_ID)) =
+            (struct interned){kind, sequence->bytes.count, field.content.length, .decoded = NO_ID};
         VEC_APPEND(&sequence->bytes, field.content.data, field.content.length);
     }
     packet->damaged |= data.length > 0;
@@ -39,7 +39,7 @@ uint32_t packet_interned(struct packet *packet, enum interned_kind kind, uint64_
                          decode_function *decode) {
     struct sequence *sequence = packet->sequence;
     uint32_t index = id_map_find(&sequence->ids, key_of(kind, id));
-    if (index == NO_ID) {
+    if (index == NO_ID || sequence->interned.items[index].kind != kind) {
         if (id)
             reader_warn(packet->trace->reader, 0,
                         "a name or a stack is used but never defined; it is shown as unknown");

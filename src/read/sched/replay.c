@@ -15,7 +15,7 @@ struct cpu {
 struct thread {
     struct run run; // so far
     int64_t since;
-    uint32_t cpu;                 // while it is running; NO_ID if unknown
+    uint32_t cpu;                 // while it is running; NO_CPU if unknown
     struct thread_id early_waker; // whose waking came before the thread had left its CPU
     slice_vec states;
     struct range_log markers;
@@ -42,7 +42,7 @@ static void end_state(struct replay *replay, struct thread *thread, int64_t time
         VEC_PUSH(&thread->states,
                  (struct slice){thread->since, time, replay->labels[thread->run.state], run});
     }
-    if (thread->run.state == STATE_RUNNING && thread->cpu != NO_ID) {
+    if (thread->run.state == STATE_RUNNING && thread->cpu != NO_CPU) {
         struct cpu *cpu = &replay->cpus[thread->cpu];
         track_add(&replay->profile->tracks.items[cpu->track], 0,
                   (struct slice){thread->since, time, cpu->name, run});
@@ -72,7 +72,7 @@ static void switch_in(struct replay *replay, const struct sched_event *event) {
     struct thread *thread = &replay->threads[event->thread];
     end_state(replay, thread, event->time);
     thread->run = run_in(STATE_RUNNING, thread->run.thread, event->priority);
-    thread->run.cpu = event->cpu == NO_ID ? -1 : (int32_t)replay->cpus[event->cpu].number;
+    thread->run.cpu = event->cpu == NO_CPU ? -1 : (int32_t)replay->cpus[event->cpu].number;
     thread->cpu = event->cpu;
     thread->early_waker = NO_THREAD;
 }
@@ -107,7 +107,7 @@ static void play_switch(struct replay *replay, struct sched_event *event) {
 }
 
 static void play_entry(struct replay *replay, const struct sched_event *event) {
-    if (event->cpu == NO_ID) {
+    if (event->cpu == NO_CPU) {
         switch_in(replay, event);
         return;
     }
@@ -244,6 +244,10 @@ static void publish(struct replay *replay, struct thread *thread, uint32_t part)
     struct text name = {0};
     text_addf(&name, "%s (%" PRId64 ")", profile_string(profile, thread->totals.name), thread->totals.tid);
     if (!range_log_is_empty(&thread->markers)) {
+        if (profile->parts.items[part].counts_calls)
+            reader_warn(replay->sched->trace.reader, 0,
+                        "%s has both markers and slices; where they overlap, the time counts twice",
+                        name.data);
         uint32_t track = profile_add_track(profile, TRACK_THREAD, text_span(&name), part);
         profile->tracks.items[track].labelled = true;
         range_log_nest(&thread->markers, &replay->sched->trace, track);

@@ -55,15 +55,16 @@ static uint32_t line_thread(struct sched *sched, const struct sched_line *line, 
 
 static void add_event(struct sched *sched, const struct sched_line *line, struct sched_event event) {
     event.time = line->time;
-    event.line = line->number;
+    event.line = line->number <= UINT32_MAX ? (uint32_t)line->number : 0;
     if (sched->events.count && event.time < VEC_LAST(&sched->events)->time && !sched->trace.is_unordered)
         reader_warn(sched->trace.reader, line->number,
                     "an event is earlier than the one before it; sorted by time");
     VEC_PUSH(&sched->events, event);
 }
 
-static uint32_t line_cpu(struct sched *sched, const struct sched_line *line) {
-    return line->cpu < 0 || line->cpu > INT32_MAX ? NO_ID : id_map_intern(&sched->cpus, (uint64_t)line->cpu);
+static uint16_t line_cpu(struct sched *sched, const struct sched_line *line) {
+    return line->cpu < 0 || line->cpu >= NO_CPU ? NO_CPU
+                                                : (uint16_t)id_map_intern(&sched->cpus, (uint64_t)line->cpu);
 }
 
 static int16_t priority_of(struct task task) {
@@ -72,8 +73,8 @@ static int16_t priority_of(struct task task) {
 
 void sched_add_switch(struct sched *sched, const struct sched_line *line, const struct task_switch *change) {
     extent_include(&sched->trace.extent, line->time);
-    uint32_t cpu = line_cpu(sched, line);
-    if (cpu == NO_ID) {
+    uint16_t cpu = line_cpu(sched, line);
+    if (cpu == NO_CPU) {
         reader_warn(sched->trace.reader, line->number,
                     "a switch names no CPU, so it is not on the timeline; print the cpu field too");
         return;
@@ -98,7 +99,7 @@ void sched_add_wakeup(struct sched *sched, const struct sched_line *line, struct
                                 .priority = priority_of(woken)};
     event.thread = payload_thread(sched, woken, line->time);
     event.waker = line->in_interrupt ? 0 : line->tid <= INT32_MAX ? (int32_t)MAX(line->tid, -1) : -1;
-    if (line->tid == TID_ON_CPU && !line->in_interrupt && (event.cpu = line_cpu(sched, line)) != NO_ID)
+    if (line->tid == TID_ON_CPU && !line->in_interrupt && (event.cpu = line_cpu(sched, line)) != NO_CPU)
         event.waker = TID_ON_CPU;
     event.name = intern(sched, line->comm);
     if (event.thread != IDLE)

@@ -22,6 +22,7 @@ enum interned_kind {
 
 // A definition is decoded when it is first used, as it may refer to later ones.
 struct interned {
+    enum interned_kind kind;
     size_t start, length; // in the sequence's bytes
     uint32_t decoded;     // an id in the profile; NO_ID until then
     double sum;

@@ -18,27 +18,30 @@ enum sched_kind {
     SCHED_COUNTER
 };
 
+#define NO_CPU UINT16_MAX
+
+// Packed into 32 bytes: a trace has tens of millions.
 struct sched_event {
     int64_t time;
-    uint64_t line;
-    enum sched_kind kind;
-    uint32_t thread; // that comes in, wakes or wrote the marker
+    uint32_t line; // 0 if unknown
+    union {
+        uint32_t thread; // that comes in, wakes or wrote the marker
+        uint32_t track;  // of a counter
+    };
+    enum sched_kind kind : 8;
+    enum thread_state state : 8;
+    uint16_t cpu; // an id in the log's `cpus`, or NO_CPU
+    int16_t priority, previous_priority;
     union {
         struct {
             string_id name; // of the thread that comes in, the waker or the slice
-            uint32_t cpu;   // an id in the log's `cpus`; NO_ID for a state that names none
-            uint32_t previous;
-            enum thread_state state;
-            int16_t priority, previous_priority;
             union {
-                uint32_t labels; // of a begin or an end
-                int32_t waker;   // a tid, as in `struct run`, or TID_ON_CPU
+                uint32_t previous; // of a switch
+                uint32_t labels;   // of a begin or an end
+                int32_t waker;     // a tid, as in `struct run`, or TID_ON_CPU
             };
         };
-        struct {
-            uint32_t track;
-            double value;
-        };
+        double value;
     };
 };
 
