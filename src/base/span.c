@@ -157,5 +157,9 @@ bool span_take_scaled(struct span *rest, int shift, int64_t *value) {
 }
 
 bool span_to_integer(struct span span, int64_t *value) {
-    return span_take_integer(&span, value) && span.length == 0;
+    int64_t number;
+    if (!span_take_integer(&span, &number) || span.length)
+        return false;
+    *value = number;
+    return true;
 }

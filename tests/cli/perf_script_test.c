@@ -168,8 +168,7 @@ static const char *const headers[] = {
     "worker 1 [001]   940.559824: cpu-clock: ",
     "app  4100 [001] U     2026-01-02 17:09:52.529222   940,559824:          1 cpu-clock: ",
     "app  4100   940.559824: page-faults:     7f400492db60 _DYNAMIC+0x0 (/libc.so.6)",
-    "app  4100   940.559824: cpu/mem-loads/P:     7f0000001010      1e05080021 |OP LOAD|BLK  N/A             "
-    " 41",
+    "app  4100   940.559824: cpu/mem-loads/P:     7f0000001010      1e05080021 |OP LOAD|BLK  N/A          41",
     "app  4100   940.559824: sched:sched_stat_runtime: comm=app pid=4100 runtime=12 [ns]",
 };
 
@@ -266,6 +265,12 @@ TEST(a_probe_of_any_group_is_told_from_modifiers_by_its_fields) {
                         "mine:up|1\nsamples|4\nmine:keep|2\ninst_retired|9\n");
 }
 
+TEST(a_wide_pid_and_tid_are_no_period) {
+    const char *path =
+        scratch_file("ids.txt", "app 14327/14328 \n\t 1126 hot\n\napp 14327/14328 \n\t 1126 hot\n\n");
+    assert_string_equal(REPORT("name total", "--report=events", path), "samples|2\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(costs_are_those_of_perf_report),
@@ -294,6 +299,7 @@ int main(void) {
         cmocka_unit_test(a_tracepoint_keeps_the_period_that_is_printed),
         cmocka_unit_test(a_period_out_of_range_is_not_taken_for_1),
         cmocka_unit_test(a_probe_of_any_group_is_told_from_modifiers_by_its_fields),
+        cmocka_unit_test(a_wide_pid_and_tid_are_no_period),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

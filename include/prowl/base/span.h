@@ -148,7 +148,7 @@ bool span_take_hex(struct span *rest, uint64_t *value);
 // A decimal number, perhaps with a fraction and exponent, times 10^`shift`. Exact; halves round up.
 bool span_take_scaled(struct span *rest, int shift, int64_t *value);
 
-// Whether the whole span is a decimal integer.
+// Whether the whole span is a decimal integer. If not, `value` is left alone.
 bool span_to_integer(struct span span, int64_t *value);
 
 #endif
