@@ -284,6 +284,15 @@ TEST(a_begin_that_is_damaged_before_its_fields_or_has_no_time_still_takes_its_en
     assert_contains(warnings(path), "it gets that of the one before it");
 }
 
+TEST(a_name_that_ends_in_a_backslash_or_holds_a_list_of_strings_keeps_its_slice) {
+    const char *path =
+        json_file("[{'ph':'B','name':'a','pid':1,'ts':0},{'ph':'B','name':'dir\\','pid':1,'ts':1},"
+                  "{'name':'f('x', 'y')', "
+                  "'ph':'B','pid':1,'ts':2},{'ph':'E','pid':1,'ts':3},{'ph':'E','pid':1,'ts':5},{'ph':'E','"
+                  "pid':1,'ts':9}]");
+    assert_string_equal(REPORT("name self", path), "a|5000\ndir\\|3000\nf(\"x|1000\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(uftrace_costs_equal_those_of_uftrace_report),
@@ -317,6 +326,7 @@ int main(void) {
         cmocka_unit_test(a_note_counts_the_phases_that_are_left_out),
         cmocka_unit_test(a_source_gives_lines_but_does_not_split_the_function),
         cmocka_unit_test(a_begin_that_is_damaged_before_its_fields_or_has_no_time_still_takes_its_end),
+        cmocka_unit_test(a_name_that_ends_in_a_backslash_or_holds_a_list_of_strings_keeps_its_slice),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

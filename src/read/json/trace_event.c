@@ -198,6 +198,14 @@ bool trace_event_read(struct trace_event *event, struct json *json) {
     return is_object && !json->stopped;
 }
 
+// A name that was not escaped is what stopped the reading. It reaches up to the next key.
+static struct span unescaped_name(struct span skipped) {
+    const char *key_end = span_skip(&skipped, "\"") ? span_find(skipped, "\":") : NULL;
+    const char *comma = key_end ? span_find_last(span_between(skipped.data, key_end), ',') : NULL;
+    struct span name = comma ? span_between(skipped.data, comma) : SPAN("");
+    return span_drop_suffix(&name, "\"") ? name : SPAN("[unknown]");
+}
+
 void trace_event_salvage(struct trace_event *event, const struct json *damaged) {
     const struct trace_fields *fields = &event->fields;
     const struct {
@@ -219,8 +227,10 @@ void trace_event_salvage(struct trace_event *event, const struct json *damaged) 
             read_member(event, &json, key);
         json_free(&json);
     }
+    if (!fields->has_tid)
+        event->fields.tid = fields->pid;
     if (!fields->name)
-        event->fields.name = profile_intern(reader.profile, SPAN("[unknown]"));
+        event->fields.name = profile_intern(reader.profile, unescaped_name(skipped));
 }
 
 void trace_event_free(struct trace_event *event) {

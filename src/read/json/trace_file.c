@@ -19,6 +19,7 @@ struct trace_file {
     struct section_overheads overheads;
     struct sched *sched; // of `systemTraceEvents`
     bool has_costly_slices;
+    bool omits_pid, omits_tid;       // as the last whole event did
     uint64_t skipped[UINT8_MAX + 1]; // by phase
 };
 
@@ -209,7 +210,7 @@ static void add_event(struct trace_file *file) {
 static void add_damaged(struct trace_file *file) {
     const struct trace_fields *fields = &file->event.fields;
     trace_event_salvage(&file->event, file->json);
-    if (fields->has_pid && fields->has_tid &&
+    if ((fields->has_pid || file->omits_pid) && (fields->has_tid || file->omits_tid) &&
         (fields->phase == 'B' || fields->phase == 'E' || (fields->phase == 'X' && fields->duration >= 0)))
         add_event(file);
 }
@@ -226,12 +227,14 @@ static void read_events(struct trace_file *file) {
                 json->depth = 0;
                 return;
             }
-            if (trace_event_read(&file->event, json))
+            if (trace_event_read(&file->event, json)) {
+                file->omits_pid = !file->event.fields.has_pid;
+                file->omits_tid = !file->event.fields.has_tid;
                 add_event(file);
-            else if (!json->stopped)
+            } else if (!json->stopped) {
                 reader_warn(json->reader, json->line, "an event is not an object; skipped it");
-            else
-                is_damaged = json->error;
+            }
+            is_damaged = json->error;
         }
         more = json_resume(json, depth, "\"ph\"");
         if (is_damaged)
