@@ -52,6 +52,12 @@ TEST(the_peak_may_lie_in_a_temporary_block) {
     assert_string_equal(output_of(PROWL("--report=folded", file)), "main 256\nmain;fill;grow 16\n");
 }
 
+TEST(a_kind_has_any_number_of_digits_and_nothing_else) {
+    const char *file = scratch_file(
+        "digits", "v 10400 3\n" TABLES "+ 0000001\n+ 000000001\n+ 1 \n+ g\n+ p\n+ !\n+ 1 1\n+ \n" ENDING);
+    assert_string_equal(REPORT("total", "--report=events", file), "768\n768\n768\n3\n0\n");
+}
+
 TEST(format_2_and_crlf_are_read) {
     struct outcome old =
         PROWL("--report=folded", scratch_file("old", "v 10000 2\r\ns a b\r\ns 1 f\r\ni 1 1 2\r\n"
@@ -127,6 +133,7 @@ int main(void) {
         cmocka_unit_test(stacks_run_from_main_to_the_caller_of_operator_new),
         cmocka_unit_test(a_window_counts_what_happened_in_it),
         cmocka_unit_test(the_peak_may_lie_in_a_temporary_block),
+        cmocka_unit_test(a_kind_has_any_number_of_digits_and_nothing_else),
         cmocka_unit_test(format_2_and_crlf_are_read),
         cmocka_unit_test(a_cut_or_damaged_heaptrack_file_keeps_what_is_whole),
         cmocka_unit_test(what_cannot_be_read_is_named),

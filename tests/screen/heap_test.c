@@ -60,7 +60,7 @@ TEST(a_window_shows_growth_unless_an_event_was_chosen) {
 
 TEST(the_summary_has_the_total_and_top_lines_of_each_event) {
     const char *rows = REPORT("section cost where", "--report=summary", SOURCES, CACHE);
-    assert_contains(rows, "peak|1037938|at 133ms\npeak|700000|cache.c:13\npeak|262144|cache.c:45\n");
+    assert_contains(rows, "peak|1037938|at 133.0ms\npeak|700000|cache.c:13\npeak|262144|cache.c:45\n");
     assert_contains(rows, "leaked|4098|\nleaked|3090|cache.c:32\nleaked|1008|cache.c:51\n");
     assert_contains(rows, "temporary|408|\n");
     struct screen *screen = SCREEN(100, 24, SOURCES, CACHE);

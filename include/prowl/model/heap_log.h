@@ -12,8 +12,8 @@
 enum heap_step {
     STEP_ALLOCATE,
     STEP_FREE,
-    STEP_TEMPORARY,      // both, at one time
-    STEP_FREE_TEMPORARY, // the clock went on between the two
+    STEP_FREE_TEMPORARY, // of the block just allocated, though the clock went on
+    STEP_TEMPORARY,      // an allocation and its free, at one time
     HEAP_STEPS,
 };
 
@@ -46,10 +46,10 @@ static inline void heap_log_allocate(struct heap_log *log, uint32_t kind) {
 static inline void heap_log_free(struct heap_log *log, uint32_t kind) {
     uint32_t base = kind * HEAP_STEPS;
     bool temporary = log->entries.count && *VEC_LAST(&log->entries) == base + STEP_ALLOCATE;
-    if (temporary && log->entries.count > VEC_LAST(&log->ticks)->first)
-        *VEC_LAST(&log->entries) = base + STEP_TEMPORARY;
-    else
-        VEC_PUSH(&log->entries, base + (temporary ? STEP_FREE_TEMPORARY : STEP_FREE));
+    bool replaces = temporary & (log->entries.count > VEC_LAST(&log->ticks)->first);
+    // Without a branch, which would often be mispredicted.
+    log->entries.count -= replaces;
+    VEC_PUSH(&log->entries, base + STEP_FREE + temporary + replaces);
 }
 
 struct index_range heap_log_range(const struct heap_log *log, struct window window);

@@ -4,6 +4,7 @@
 #include "prowl/read/heap/timed_heap.h"
 #include "prowl/read/pieces.h"
 
+#include <endian.h>
 #include <inttypes.h>
 
 enum { OLDEST_FORMAT = 2, SIZED_STRINGS_FORMAT = 3, NEWEST_FORMAT = 3, MILLISECOND = 1000000 };
@@ -56,7 +57,7 @@ static bool read_kind(struct heaptrack *file, struct span fields) {
     return whole;
 }
 
-static bool log_step(struct heap_log *log, char sign, uint64_t kind) {
+ALWAYS_INLINE bool log_step(struct heap_log *log, char sign, uint64_t kind) {
     if (kind >= log->sizes.count)
         return false;
     if (sign == '+')
@@ -129,14 +130,24 @@ static bool read_line(struct heaptrack *file, struct span line) {
 }
 
 // The way of nearly every line. Returns the next one, or NULL if this is no plain allocation or free.
+// The digits are read as one word, since a loop would mispredict their number.
 static const char *read_step(struct heap_log *log, const char *line) {
-    if ((line[0] != '+' && line[0] != '-') || line[1] != ' ')
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    uint64_t word;
+    memcpy(&word, line + 2, sizeof word);
+    word = le64toh(word);
+    // Digits and small letters have bit 5, and a newline has not.
+    int length = __builtin_ctzll((~word & 0x20 * ones) | UINT64_C(1) << 63) / 8;
+    if (!length || line[2 + length] != '\n' || line[1] != ' ' || (line[0] != '+' && line[0] != '-'))
         return NULL;
-    const char *digits = line + 2, *at = digits;
-    uint64_t kind = 0;
-    for (int digit; (digit = hex_digit(*at)) >= 0; at++)
-        kind = kind << 4 | (unsigned)digit;
-    return *at == '\n' && at > digits && at - digits <= 8 && log_step(log, line[0], kind) ? at + 1 : NULL;
+    uint64_t digits = ((word & 0x0f * ones) + 9 * (word >> 6 & ones)) & 0x0f * ones;
+    uint64_t spelled = digits + '0' * ones + ('a' - '0' - 10) * ((digits + 6 * ones) >> 4 & ones);
+    if ((spelled ^ word) << (64 - 8 * length))
+        return NULL;
+    digits = __builtin_bswap64(digits << (64 - 8 * length));
+    digits = (digits | digits >> 4) & UINT64_C(0x00ff00ff00ff00ff);
+    digits = (digits | digits >> 8) & UINT64_C(0x0000ffff0000ffff);
+    return log_step(log, line[0], (uint32_t)(digits | digits >> 16)) ? line + length + 3 : NULL;
 }
 
 // Every line depends on those before, so all is done in turn, while the next piece is unpacked.
