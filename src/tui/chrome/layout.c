@@ -87,9 +87,10 @@ static void arrange_tab(struct explorer *explorer, struct area body) {
         body.height = split;
     }
     if (has_side) {
-        int split =
-            place_divider(tab, DIVIDER_SIDE, body.width * (has_calls(explorer->result) ? 57 : 68) / 100,
-                          LEAST_WIDTH, body.width - LEAST_WIDTH);
+        // In a comparison, the figures are as wide on both sides.
+        int percent = explorer->result->costs[SIDE_BASE] ? 51 : has_calls(explorer->result) ? 57 : 68;
+        int split = place_divider(tab, DIVIDER_SIDE, body.width * percent / 100, LEAST_WIDTH,
+                                  body.width - LEAST_WIDTH);
         tab->at[DIVIDER_SIDE] = split;
         arrange_side(tab, upper, lower, area_part(body, split + 1, 0, body.width, body.height));
         body.width = split;

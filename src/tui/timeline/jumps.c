@@ -89,6 +89,20 @@ static bool step_to_next(struct pane *pane, struct slice_search search, int coun
     return true;
 }
 
+// From another track, the frame around the cursor comes first.
+static bool step_to_slow_frame(struct pane *pane, struct request request) {
+    struct track_view *view = track_view_of(pane);
+    struct slice_search frames = {view->timeline, .slow_frames = true};
+    struct slice_ref ref;
+    int64_t now = view->viewport.cursor;
+    if (track_view_track(view)->kind != TRACK_FRAMES &&
+        slice_search_longest(&frames, (struct window){now, now + 1}, &ref)) {
+        track_view_go_to_slice(view, ref);
+        request.count--;
+    }
+    return step_to_next(pane, frames, request.count, request.action == ACTION_PREVIOUS_SLOW_FRAME);
+}
+
 // It leads to another track, so going back undoes it.
 static bool cross_over(struct pane *pane, slice_link *link) {
     struct row place = track_view_place(track_view_of(pane), pane_costs(pane));
@@ -121,10 +135,7 @@ static const char *jump(struct pane *pane, struct request request) {
                    : "the selected function has no call on these tracks";
     case ACTION_NEXT_SLOW_FRAME:
     case ACTION_PREVIOUS_SLOW_FRAME:
-        return step_to_next(pane, (struct slice_search){view->timeline, .slow_frames = true}, request.count,
-                            request.action == ACTION_PREVIOUS_SLOW_FRAME)
-                   ? ""
-                   : "this trace has no slow frame";
+        return step_to_slow_frame(pane, request) ? "" : "this trace has no slow frame";
     case ACTION_PARENT_SLICE:
         return follow_link(view, slice_parent, request.count) ? "" : "no slice around this one";
     case ACTION_CHILD_SLICE:
