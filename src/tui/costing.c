@@ -79,9 +79,16 @@ void explorer_mention_load(struct explorer *explorer) {
     text_add(&explorer->message, request->output_path ? "; :output shows what it wrote" : "");
 }
 
+static const char *first_path(const struct result *result) {
+    return profile_string(result->profile, result->profile->recordings.items[0].path);
+}
+
 static void take_result(struct explorer *explorer, const struct cost_job *work) {
     const struct result *old = explorer->result, *result = work->result;
     bool reloaded = old && loaded_source(old->loaded) != loaded_source(result->loaded);
+    bool is_other_file = reloaded && explorer->file && strcmp(first_path(old), first_path(result)) != 0;
+    if (is_other_file)
+        explorer_show_tab(explorer, tab_first(result->profile));
     if (old && old->profile != result->profile)
         explorer_renumber(explorer, result);
     explorer->result = result_retain(result);
@@ -99,7 +106,7 @@ static void take_result(struct explorer *explorer, const struct cost_job *work) 
     if (!reloaded || work->partial || work->arrival == ARRIVAL_LINES)
         return;
     explorer_mention_load(explorer);
-    if (work->arrival == ARRIVAL_ASKED && !result->misfit.length &&
+    if (work->arrival == ARRIVAL_ASKED && !is_other_file && !result->misfit.length &&
         !diagnostics_have(&result->loaded->diagnostics, SEVERITY_WARNING))
         explorer_say(explorer, PAINT_PLAIN, "reloaded");
 }

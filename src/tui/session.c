@@ -81,33 +81,13 @@ void explorer_free(struct explorer *explorer) {
     free(explorer);
 }
 
-// Tracepoints recorded without stacks all fall in one function without a symbol, which counts as none.
-static bool has_only_tracks(const struct profile *profile) {
-    for (size_t id = FUNCTION_HIDDEN + 1; id < profile->functions.count; id++)
-        if (profile->functions.items[id].kind != FUNCTION_UNRESOLVED)
-            return false;
-    return profile->tracks.count;
-}
-
-// Wake-ups are recorded to explain waits, while switches alone may come beside samples.
-static bool has_wakeups(const struct profile *profile) {
-    VEC_EACH (const struct run, run, &profile->runs)
-        if (run->waker.tid >= 0)
-            return !profile_has_baseline(profile);
-    return false;
-}
-
 // The command line has the last word over the config file.
 static void configure(struct explorer *explorer) {
     const struct explorer_request *request = explorer->request;
     struct settings *settings = &explorer->settings;
     explorer->configured = true;
-    const struct profile *profile = explorer->result->profile;
-    if (has_only_tracks(profile) || (has_wakeups(profile) && !explorer->function_chosen))
-        explorer_enter(explorer, &timeline_pane);
-    // Of memory, how much matters more than what share.
-    if (result_event(explorer->result)->of_heap && settings->style.costs == COST_PERCENT)
-        settings->style.costs = COST_ABSOLUTE;
+    if (!explorer->function_chosen)
+        explorer_show_tab(explorer, tab_first(explorer->result->profile));
     config_run(explorer, request->config);
     diagnostics_add_copies(&explorer->loaded->diagnostics, &explorer->config_problems);
     if (request->costs_chosen)

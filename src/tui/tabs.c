@@ -22,6 +22,26 @@ const struct pane_type *tab_strip(const struct profile *profile) {
     return profile_is_timed(profile) ? &time_strip_pane : &part_strip_pane;
 }
 
+// Tracepoints recorded without stacks all fall in one function without a symbol, which counts as none.
+static bool has_only_tracks(const struct profile *profile) {
+    for (size_t id = FUNCTION_HIDDEN + 1; id < profile->functions.count; id++)
+        if (profile->functions.items[id].kind != FUNCTION_UNRESOLVED)
+            return false;
+    return profile->tracks.count;
+}
+
+// Wake-ups are recorded to explain waits, while switches alone may come beside samples.
+static bool has_wakeups(const struct profile *profile) {
+    VEC_EACH (const struct run, run, &profile->runs)
+        if (run->waker.tid >= 0)
+            return !profile_has_baseline(profile);
+    return false;
+}
+
+enum tab_id tab_first(const struct profile *profile) {
+    return has_only_tracks(profile) || has_wakeups(profile) ? TAB_TIMELINE : TAB_CALLS;
+}
+
 struct home tab_home(const struct pane_type *type) {
     unsigned at = 0;
     while (tabs[at / SLOT_COUNT].panes[at % SLOT_COUNT] != type)

@@ -45,11 +45,12 @@ TEST(gd_goes_to_the_source_of_any_name) {
 }
 
 TEST(a_star_searches_for_the_name_and_going_back_undoes_a_search) {
-    struct screen *screen = SCREEN(100, 24, scratch_file("stars", "a;get[0] 9\na;other 5\na;forget[0] 1\n"));
+    struct screen *screen =
+        SCREEN(100, 24, scratch_file("stars", "a;get[0] 9\na;other 5\na;forget[0] 2\na;map::get[0] 1\n"));
     screen_keys(screen, "*");
-    assert_contains(screen_cursor(screen), "forget[0]");
+    assert_contains(screen_cursor(screen), "map::get[0]");
     screen_keys(screen, "/oth<Enter><C-o>");
-    assert_contains(screen_cursor(screen), "forget[0]");
+    assert_contains(screen_cursor(screen), "map::get[0]");
     assert_contains(screen_emphasised(screen, STYLE_MATCH), "other");
     screen_keys(screen, ":noh<Enter>");
     assert_string_equal(screen_emphasised(screen, STYLE_MATCH), "");
@@ -80,6 +81,7 @@ TEST(commands_open_a_file_a_tab_and_the_help_at_a_word) {
     assert_contains(screen_cursor(screen), "f01");
     assert_contains(screen_keys(screen, "R:tabnext<Enter>"), "Tree  top-down");
     assert_contains(screen_line(screen, 0), "many");
+    assert_contains(screen_keys(screen, ":e tests/data/traces/preempt.ftrace<Enter>"), "Waits 3");
     screen_keys(screen, ":help unbind<Enter>");
     assert_contains(screen_cursor(screen), "take a binding away");
     assert_contains(screen_keys(screen, "qZ~"), "? lists the keys");

@@ -169,8 +169,8 @@ TEST(a_wait_names_its_holder_and_leads_there_and_back) {
 
 TEST(slow_frames_are_listed_and_a_key_away) {
     struct screen *screen = SCREEN(80, 24, "tests/data/qml/recursion-qt6.4.qtd.gz");
-    assert_contains(screen_keys(screen, "4gt"), "Frames 7  2 over 25 ms");
-    assert_contains(after(screen, "]f"), "slow frame  25.5 ms  at 97.9ms  2.68 ms in js table");
+    assert_contains(screen_keys(screen, "]f"), "Frames 7  2 over 25 ms");
+    assert_contains(after(screen, ""), "slow frame  25.5 ms  at 97.9ms  2.68 ms in js table");
     assert_contains(after(screen, "]f"), "slow frame  26.7 ms");
     assert_contains(screen_emphasised(screen, STYLE_CHOSEN), "26.7 ms");
     assert_contains(after(screen, "[f"), "slow frame  25.5 ms");

@@ -26,6 +26,9 @@ const struct tab *tab_at(enum tab_id tab);
 // Shown above the panes. ACTION_STRIP gives it the focus, and an ACTION_CANCEL that it declines ends that.
 const struct pane_type *tab_strip(const struct profile *profile);
 
+// The one that answers what a profile was recorded for.
+enum tab_id tab_first(const struct profile *profile);
+
 struct home {
     enum tab_id tab;
     enum slot slot;

@@ -7,6 +7,13 @@
 
 #include <inttypes.h>
 
+bool profile_has_track(const struct profile *profile, enum track_kind kind) {
+    VEC_EACH (const struct track, track, &profile->tracks)
+        if (track->kind == kind && !profile->recordings.items[track->recording].baseline)
+            return true;
+    return false;
+}
+
 // Which parts and files are selected.
 struct scope {
     bool *parts, *recordings;

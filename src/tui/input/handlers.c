@@ -1,12 +1,14 @@
 #include "prowl/tui/input/handlers.h"
 
 #include "prowl/base/alloc.h"
+#include "prowl/model/time/timeline.h"
 #include "prowl/tui/chrome/layout.h"
 #include "prowl/tui/effects.h"
 #include "prowl/tui/input/search.h"
 #include "prowl/tui/loading.h"
 #include "prowl/tui/navigation.h"
 #include "prowl/tui/pane_jobs.h"
+#include "prowl/tui/panes/panes.h"
 #include "prowl/tui/selection_actions.h"
 
 static void start_command(struct explorer *explorer, UNUSED struct pane *pane,
@@ -19,12 +21,22 @@ static void step_item(struct explorer *explorer, UNUSED struct pane *pane, struc
     panel_enqueue(explorer_focused(explorer), (struct operation){offer_request, .request = request});
 }
 
+static void step_frame(struct explorer *explorer, UNUSED struct pane *pane, struct request request) {
+    if (profile_has_track(explorer->result->profile, TRACK_FRAMES))
+        panel_enqueue(explorer_enter(explorer, &timeline_pane),
+                      (struct operation){offer_request, .request = request});
+    else
+        explorer_say(explorer, PAINT_PLAIN, "no frames here: only QML traces have them");
+}
+
 static action_handler *const handlers[ACTION_COUNT] = {
     [ACTION_HOTTEST] = follow_hottest,
     [ACTION_OPEN] = open_row,
     [ACTION_DEFINITION] = go_to_definition,
     [ACTION_NEXT_BLOCK] = step_item,
     [ACTION_PREVIOUS_BLOCK] = step_item,
+    [ACTION_NEXT_SLOW_FRAME] = step_frame,
+    [ACTION_PREVIOUS_SLOW_FRAME] = step_frame,
     [ACTION_EXPAND] = search_name,
     [ACTION_CANCEL] = clear_or_leave,
     [ACTION_MODE] = bottom_mode,

@@ -3,6 +3,8 @@
 #include "prowl/base/alloc.h"
 #include "prowl/tui/navigation.h"
 
+#include <ctype.h>
+
 static void set_search(struct pane *pane, struct pattern *pattern) {
     pattern_free(pane->search);
     pane->search = pattern_retain(pattern);
@@ -120,6 +122,10 @@ void repeat_search(struct explorer *explorer, struct pane *pane, struct request 
     panel_enqueue(explorer_focused(explorer), (struct operation){find_again, .request = request});
 }
 
+static bool is_in_word(char letter) {
+    return isalnum((unsigned char)letter) || letter == '_';
+}
+
 // It goes into the history, so that n finds the name in any other pane too.
 void search_name(struct explorer *explorer, struct pane *pane, struct request request) {
     struct row row = pane_current(pane);
@@ -127,10 +133,13 @@ void search_name(struct explorer *explorer, struct pane *pane, struct request re
         explorer_say(explorer, PAINT_ERROR, "the cursor is not on a function; / searches for any text");
         return;
     }
-    struct text exact = {0};
-    pattern_add_exact(&exact, costs_function_name(pane_costs(pane), row.function));
-    VEC_PUSH(&explorer->prompt.history[PROMPT_SEARCH],
-             span_copy((struct span){exact.data + 1, exact.length - strlen("^$")}));
+    const char *name = costs_function_name(pane_costs(pane), row.function);
+    struct text exact = {0}, word = {0};
+    pattern_add_exact(&exact, name);
+    // Like vim, it takes whole words only.
+    text_addf(&word, "%s%.*s%s", is_in_word(name[0]) ? "\\<" : "", (int)(exact.length - strlen("^$")),
+              exact.data + 1, name[0] && is_in_word(name[strlen(name) - 1]) ? "\\>" : "");
+    VEC_PUSH(&explorer->prompt.history[PROMPT_SEARCH], text_release(&word));
     text_free(&exact);
     set_search(pane, NULL);
     request.action = ACTION_NEXT_MATCH;

@@ -1,5 +1,6 @@
 // The list under the Timeline: waits, threads, frames, images or messages, as far as the trace has them.
 // It and the Timeline follow each other's cursor.
+#include "prowl/model/time/timeline.h"
 #include "prowl/tui/list/draw.h"
 #include "prowl/tui/panes/panes.h"
 
@@ -16,7 +17,7 @@ static const struct form {
 };
 
 struct timeline_list {
-    unsigned kinds; // a bit for each kind of track that there is
+    bool has[COUNT_OF(forms)];
     size_t form;
     unsigned moment; // the serial of the last one seen
 };
@@ -28,13 +29,9 @@ static const struct view *view(struct pane *pane, unsigned changes, struct query
     return changes & (CHANGE_COSTS | CHANGE_OWN) ? view_find(forms[state->form].view) : NULL;
 }
 
-static bool has_form(const struct timeline_list *state, size_t form) {
-    return state->kinds >> forms[form].needs & 1;
-}
-
 // The first from `form` on, and round the end, that the trace has; else `form` itself.
 static size_t first_form(const struct timeline_list *state, size_t form) {
-    for (size_t tried = 0; tried < COUNT_OF(forms) && !has_form(state, form % COUNT_OF(forms)); tried++)
+    for (size_t tried = 0; tried < COUNT_OF(forms) && !state->has[form % COUNT_OF(forms)]; tried++)
         form++;
     return form % COUNT_OF(forms);
 }
@@ -50,19 +47,17 @@ static void show_form(struct pane *pane, size_t form) {
 
 static void refresh(struct pane *pane, unsigned changes, struct table *table) {
     struct timeline_list *state = pane->state;
-    const struct profile *profile = pane->result->profile;
     if (!table)
         return;
-    state->kinds = 0;
-    VEC_EACH (const struct track, track, &profile->tracks)
-        state->kinds |= profile->recordings.items[track->recording].baseline ? 0 : 1U << track->kind;
+    for (size_t form = 0; form < COUNT_OF(forms); form++)
+        state->has[form] = profile_has_track(pane->result->profile, forms[form].needs);
     list_set_table(&pane->list, table, changes & CHANGE_OWN ? LIST_START : LIST_KEEP);
     show_form(pane, first_form(state, state->form));
 }
 
 static int height(struct pane *pane, int screen_height) {
     const struct timeline_list *state = pane->state;
-    if (!has_form(state, state->form))
+    if (!state->has[state->form])
         return 0;
     return (int)MIN(MAX(pane->list.table->item_count, 1) + 1, (size_t)MAX(screen_height / 5, 2));
 }
@@ -122,7 +117,7 @@ static void describe_title(struct pane *pane, struct text *out) {
     describe_list_title(pane, forms[state->form].title, out);
     const char *lead = "  (also ";
     for (size_t form = 0; form < COUNT_OF(forms); form++) {
-        if (form != state->form && has_form(state, form)) {
+        if (form != state->form && state->has[form]) {
             text_addf(out, "%s%s", lead, forms[form].view);
             lead = ", ";
         }

@@ -3,6 +3,7 @@
 #include "prowl/view/details.h"
 
 #include "prowl/model/time/activity.h"
+#include "prowl/model/time/waits.h"
 #include "prowl/tui/panes/panes.h"
 #include "prowl/view/timeline/slice_text.h"
 #include "prowl/view/timeline/time_text.h"
@@ -10,12 +11,14 @@
 #define USUAL_HINTS "{zoom-in}{zoom-out} zoom  {fit} fit  {next-item} next  "
 
 static const char *hints_for(const struct track_view *view) {
-    if (view->has_states)
-        return "{open} holder  {next-pane} list  {mode} next list  " USUAL_HINTS "{next-on-cpu} next on CPU";
-    for (size_t i = 0; i < track_view_track_count(view); i++)
-        if (timeline_track(view->timeline, i)->kind == TRACK_FRAMES)
-            return "{next-slow-frame} slow frame  {open} follow  {slice-window} window  {mode} next list "
-                   " " USUAL_HINTS;
+    enum track_kind kind = track_view_track(view)->kind;
+    if (kind == TRACK_STATE && track_view_slice(view) && slice_is_wait(view->timeline, view->cursor))
+        return "{open} to the holder  {next-pane} list  {mode} next list  " USUAL_HINTS;
+    if (kind == TRACK_STATE || kind == TRACK_CPU)
+        return "{next-pane} list  {mode} next list  {open} CPU or thread  " USUAL_HINTS
+               "{next-on-cpu} next on CPU";
+    if (profile_has_track(view->timeline->profile, TRACK_FRAMES))
+        return "{next-slow} slow frame  {open} follow  {slice-window} window  {mode} next list  " USUAL_HINTS;
     return USUAL_HINTS "{open} follow  {slice-window} window  {longest-call} longest";
 }
 
@@ -34,7 +37,6 @@ static void refresh(struct pane *pane, unsigned changes, UNUSED struct table *ta
     struct timeline *timeline = timeline_new(pane_costs(pane), TIMELINE_WITH_CHARTS);
     timeline_put_runners_first(timeline);
     track_view_set_timeline(&state->view, timeline);
-    pane->hints = hints_for(&state->view);
     state->cut_short = job_cancelled();
 }
 
@@ -188,6 +190,7 @@ static void draw(struct pane *pane, struct area area) {
         draw_wrapped(area_part(area, 1, 0, area.width - 2, area.height), why_empty(pane), PAINT_DIM);
         return;
     }
+    pane->hints = hints_for(view);
     const struct lane_look look = {pane_costs(pane), pane->query.function, timeline_matches(pane),
                                    pane->focused};
     track_view_draw(view, area_part(area, 0, 0, area.width, height), &look);

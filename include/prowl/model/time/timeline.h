@@ -31,6 +31,9 @@ struct slice_ref {
     size_t index;
 };
 
+// Outside the baseline.
+bool profile_has_track(const struct profile *profile, enum track_kind kind);
+
 // For the parts and the event of `costs`, which it may outlive.
 struct timeline *timeline_new(const struct costs *costs, enum timeline_content content);
 // Whether a new timeline of the same profile would be the same.
