@@ -117,9 +117,9 @@ struct mapping perf_objects_map(struct perf_objects *objects, struct recorded_ma
     struct mapped_object *object = &objects->list.items[id];
     if (object->embedded && object->embedded->origin != EMBEDDED_FROM_FILE)
         mapping.offset = object->embedded->origin == EMBEDDED_FROM_ZERO ? mapping.start : 0;
-    object->pid = recorded.pid;
-    object->start = mapping.start;
-    object->end = mapping.end;
+    object->newest = (struct mapping_owner){recorded.pid, mapping.start, mapping.end};
+    if (!object->oldest.end)
+        object->oldest = object->newest;
     return mapping;
 }
 
@@ -140,12 +140,12 @@ void perf_objects_add_parent(struct perf_objects *objects, int32_t pid, int32_t 
     objects->parents.items[child] = (uint32_t)parent;
 }
 
-static bool find_in_family(const struct perf_objects *objects, const struct mapped_object *object,
-                           const char *path, struct text *found) {
+static bool find_in_family(const struct perf_objects *objects, struct mapping_owner owner, const char *path,
+                           struct text *found) {
     enum { MOST_GENERATIONS = 16 };
-    uint32_t pid = (uint32_t)object->pid;
+    uint32_t pid = (uint32_t)owner.pid;
     for (int generation = 0; generation < MOST_GENERATIONS; generation++) {
-        if (mapped_file_find((int32_t)pid, object->start, object->end, path, found))
+        if (mapped_file_find((int32_t)pid, owner.start, owner.end, path, found))
             return true;
         uint32_t child = id_map_find(&objects->children, pid);
         if (child == NO_ID)
@@ -163,7 +163,9 @@ static void suggest_mapped_file(struct perf_objects *objects, const struct mappe
         (!object->build_id.length && profile_recording(profile)->modified))
         return;
     struct text found = {0};
-    if (find_in_family(objects, object, path, &found) && !is_same_file(found.data, path))
+    if ((find_in_family(objects, object->newest, path, &found) ||
+         find_in_family(objects, object->oldest, path, &found)) &&
+        !is_same_file(found.data, path))
         symbolizer_suggest_file(objects->symbolizer, object->file, found.data);
     text_free(&found);
 }
@@ -190,7 +192,7 @@ static const char *module_name(struct perf_objects *objects, const struct mapped
     // simpleperf lists them with the kernel's own.
     struct embedded_file *kernel = embedded_files_find(&objects->setup->embedded, SPAN(KERNEL_OBJECT));
     if (kernel)
-        return named_ranges_find(&kernel->names, module->start + offset);
+        return named_ranges_find(&kernel->names, module->newest.start + offset);
     struct span path = strings_span(&objects->setup->reader->profile->strings, module->path);
     uint64_t start = perf_kernel_module_start(&objects->kernel, path, module->build_id);
     return start ? named_ranges_find(&objects->kernel.kallsyms.names, start + offset) : "";

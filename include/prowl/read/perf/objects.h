@@ -24,16 +24,19 @@ struct recorded_mapping {
     struct span build_id; // raw; empty if the record has none
 };
 
+struct mapping_owner {
+    int32_t pid;
+    uint64_t start, end;
+};
+
 struct mapped_object {
     enum object_kind kind;
     string_id path;       // in the profile
     struct span build_id; // raw
     struct embedded_file *embedded;
     struct jit_map *jit;
-    uint32_t file; // the symbolizer's id, once that is needed; else NO_ID
-    // Its newest mapping.
-    int32_t pid;
-    uint64_t start, end;
+    uint32_t file;                       // the symbolizer's id, once that is needed; else NO_ID
+    struct mapping_owner oldest, newest; // either may have ended by the time its file is sought
 };
 
 // Object 0 stands for all addresses that are not mapped.
@@ -55,9 +58,9 @@ struct mapping perf_objects_map_function(struct perf_objects *objects, uint64_t 
                                          struct span name);
 
 // The symbolizer's id of an object that is to be named from its file; else NO_ID.
-uint32_t perf_objects_file(struct perf_objects *objects, uint32_t object);
+uint32_t perf_objects_file(struct perf_objects *objects, uint32_t id);
 // The frame at an offset in any other object. `returns` says that it is a return address.
-uint32_t perf_objects_frame(struct perf_objects *objects, uint32_t object, uint64_t offset, bool returns);
+uint32_t perf_objects_frame(struct perf_objects *objects, uint32_t id, uint64_t offset, bool returns);
 void perf_objects_free(struct perf_objects *objects);
 
 #endif
