@@ -80,7 +80,8 @@ static int open_stream(void *live, struct diagnostics *diagnostics) {
 int run_sampling(struct options *options, bool is_report, int (*show)(struct options *options)) {
     struct live_request *request = &options->sampling;
     request->hides_output = !is_report;
-    if (is_report && !request->command && !request->duration)
+    request->replaces = options->force;
+    if ((is_report || options->load.baselines.count) && !request->command && !request->duration)
         request->duration = REPORT_DURATION;
     struct diagnostics said = {0};
     struct live *live = options->live = live_start(request, &said);

@@ -84,7 +84,7 @@ static void assert_all_work_is_seen(const char *report) {
 
 TEST(a_command_is_sampled_with_its_threads_children_and_libraries) {
     const char *saved = scratch_file("saved.data", "an older file");
-    struct outcome outcome = PROWL(COUNTED, "--save", saved, "--run", "--",
+    struct outcome outcome = PROWL(COUNTED, "--force", "--save", saved, "--run", "--",
                                    program("work", "-fno-omit-frame-pointer"), scratch_path("plugin.so"));
     assert_all_work_is_seen(output_of(outcome));
     assert_lacks(outcome.out, "said by the program");
@@ -165,7 +165,9 @@ TEST(what_cannot_be_sampled_is_refused_with_its_cause) {
     require_sampling();
     const char *kept = scratch_file("kept.data", "kept");
     assert_refused(PROWL("--pid=2000000000", "--save", kept), 1, "no running process has the pid 2000000000");
-    assert_refused(PROWL("--save", kept, "--run", "--", "no-such-program"), 1, "can't run no-such-program");
+    assert_refused(PROWL("--save", kept, "--run", "true"), 1, "exists; replace it with --force");
+    assert_refused(PROWL("--force", "--save", kept, "--run", "--", "no-such-program"), 1,
+                   "can't run no-such-program");
     assert_true(span_is(file_content(kept), "kept"));
     assert_refused(PROWL("--frequency=2000000000", "--run", "true"), 1, "kernel.perf_event_max_sample_rate");
     assert_refused(PROWL("--save=/nowhere/x", "--run", "--", "touch", scratch_path("ran")), 1,

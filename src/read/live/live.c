@@ -108,8 +108,15 @@ static bool open_counters(struct live *live, const struct live_request *request,
     return opened;
 }
 
+static bool has_content(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_size > 0;
+}
+
 // Copies of stacks may hold secrets, so the file is its owner's alone. It is emptied only once sampling runs.
-static bool open_outputs(struct live *live, struct text *error) {
+static bool open_outputs(struct live *live, bool replaces, struct text *error) {
+    if (live->save && !replaces && has_content(live->save))
+        return text_fail(error, "%s: exists; replace it with --force", live->save);
     int ends[2];
     live->pump.stop = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     if (live->pump.stop < 0 || pipe2(ends, O_CLOEXEC) != 0)
@@ -177,7 +184,8 @@ struct live *live_start(const struct live_request *request, struct diagnostics *
         choose_frequency(request, &frequency, &error) &&
         (counters_init(&live->counters, frequency, request->unwinds, request->command) ||
          text_fail(&error, "prowl unwinds only x86-64 and arm64 code; leave out --unwind dwarf")) &&
-        open_counters(live, request, &error) && open_outputs(live, &error) && begin(live, request, &error);
+        open_counters(live, request, &error) && open_outputs(live, request->replaces, &error) &&
+        begin(live, request, &error);
     if (is_ready && start_thread(live, &error))
         return live;
     diagnostics_add(diagnostics, SEVERITY_ERROR, "", 0, "%s", text_string(&error));
@@ -232,8 +240,7 @@ static void say_how_it_ended(struct live *live, struct diagnostics *diagnostics)
         diagnostics_add(diagnostics, SEVERITY_NOTE, "", 0, "%s", text_string(&end));
     text_free(&end);
     const char *output = live->command.output_path;
-    struct stat status;
-    if (output && stat(output, &status) == 0 && status.st_size > 0)
+    if (output && has_content(output))
         diagnostics_add(diagnostics, SEVERITY_NOTE, "", 0, "its output is in %s", output);
     else if (output)
         unlink(output);

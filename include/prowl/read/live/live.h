@@ -15,6 +15,7 @@ struct live_request {
     unsigned frequency;   // 0 for the default
     bool unwinds;         // by DWARF, rather than by frame pointers
     const char *save;     // a file that gets the stream too; may be NULL
+    bool replaces;        // that file, if it holds something
 };
 
 // NULL, with an error that gives the cause and the cure, if sampling can't start. Call it on the main thread.
