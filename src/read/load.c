@@ -236,6 +236,10 @@ struct profile *load_profile(const struct load_request *request, struct diagnost
     bool located = locate_both(request, files, diagnostics);
     uint64_t total = request->source.open ? 0 : total_bytes(files);
     reader.progress->total = total;
+    if (!total && !publisher.listener.take)
+        reader.progress->remark = "the figures are shown once the stream has ended";
+    else if (request->source.open)
+        reader.progress->remark = "no samples yet; is it idle?";
     reader.profile->without_places =
         request->without_places || (request->places_later && total >= PLACES_LATER_BYTES);
     if (located && request->source.open)

@@ -11,6 +11,7 @@ struct progress {
     _Atomic uint64_t done;  // of a load, bytes as stored, so compressed ones for a compressed file
     _Atomic uint64_t total; // 0 if unknown
     atomic_bool cancelled;
+    const char *_Atomic remark; // a literal on why nothing is shown yet; may be NULL
 };
 
 // Make it the first member of a struct that holds the job's input and output.

@@ -92,7 +92,7 @@ static void open_thread_files(struct reader *reader, bool swapped, source_vec *s
         struct regular_file file;
         if (!regular_file_open(&file, path.data))
             break;
-        if (reader->progress && reader->progress->total)
+        if (reader->progress->total)
             reader->progress->total += file.size;
         struct input *input =
             input_from_descriptor(file.descriptor, reader->name, reader->diagnostics, reader->progress);
@@ -198,6 +198,15 @@ static bool read_copy(struct perf_decoder *decoder, bool swapped) {
     return is_whole;
 }
 
+static bool read_pipe(struct perf_decoder *decoder, bool swapped) {
+    struct reader *reader = decoder->setup.reader;
+    if (!reader->progress->total && !reader->progress->remark)
+        reader->progress->remark = "perf holds samples back until its buffer fills; give it --no-buffering, "
+                                   "or use `prowl --pid`";
+    return read_source(decoder, open_source(reader, reader->input, swapped, PIPE_HEADER_BYTES, UINT64_MAX),
+                       false);
+}
+
 static void read_perf_data(struct reader *reader) {
     struct cursor head = {.rest = input_head(reader->input)};
     if (span_starts_with(head.rest, "PERFFILE")) {
@@ -210,8 +219,7 @@ static void read_perf_data(struct reader *reader) {
     uint64_t start;
     bool is_whole;
     if (cursor_u64(&head) == PIPE_HEADER_BYTES)
-        is_whole = read_source(
-            &decoder, open_source(reader, reader->input, head.swapped, PIPE_HEADER_BYTES, UINT64_MAX), false);
+        is_whole = read_pipe(&decoder, head.swapped);
     else if (input_file(reader->input, &start) >= 0)
         is_whole = read_file(&decoder, reader->input, head.swapped);
     else

@@ -6,6 +6,8 @@
 #include "prowl/tui/chrome/status.h"
 #include "prowl/view/shorten.h"
 
+enum { WAIT_WORTH_A_REMARK = 1000000000 };
+
 static void draw_title(struct explorer *explorer, struct panel *panel, const char *remark) {
     struct area line = {panel->area.canvas, panel->area.x, panel->area.y - 1, panel->area.width, 1};
     for (int x = 0; x < line.width; x++)
@@ -70,15 +72,18 @@ static void draw_body(struct explorer *explorer, struct area screen) {
 static void draw_progress(struct explorer *explorer, struct area screen) {
     struct area box = area_part(screen, (screen.width - 64) / 2, (screen.height - 3) / 2, 64, 3);
     const struct job *job = explorer->duties[DUTY_LOADING];
+    const char *sampled = explorer->request->sampled, *remark = job ? job->progress.remark : NULL;
+    int64_t elapsed = job ? clock_nanoseconds() - job->started : 0;
     struct text bar = {0};
-    if (explorer->request->sampled)
-        text_addf(&bar, "no samples yet from %s; is it idle?", explorer->request->sampled);
+    if (sampled)
+        text_add(&bar, sampled);
     else if (job)
-        format_progress(&bar, job->progress.done, job->progress.total, clock_nanoseconds() - job->started,
-                        (size_t)box.width);
-    draw_text(box, draw_text(box, 0, 0, explorer->request->sampled ? "Sampling" : "Loading", PAINT_HEADING),
-              0, "  q cancels", PAINT_DIM);
+        format_progress(&bar, job->progress.done, job->progress.total, elapsed, (size_t)box.width);
+    draw_text(box, draw_text(box, 0, 0, sampled ? "Sampling" : "Loading", PAINT_HEADING), 0, "  q cancels",
+              PAINT_DIM);
     draw_text(box, 0, box.height - 1, text_string(&bar), PAINT_PLAIN);
+    if (remark && elapsed >= WAIT_WORTH_A_REMARK)
+        draw_wrapped(area_part(screen, box.x, box.y + box.height + 1, box.width, 2), remark, PAINT_DIM);
     text_free(&bar);
 }
 
