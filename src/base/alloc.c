@@ -28,6 +28,10 @@ static void *on_huge_pages(char *memory, size_t size) {
     return memory;
 }
 
+void alloc_return_promptly(void) {
+    mallopt(M_MMAP_THRESHOLD, 256 << 10);
+}
+
 void alloc_check_errno(void) {
     if (errno == ENOMEM)
         checked(NULL);

@@ -16,10 +16,12 @@
 #define QUIET_INTERVAL (2 * SECOND)
 
 // An interval is at least this many times what a copy takes.
-enum { FILE_PACE = 10, STREAM_PACE = 50 };
+enum { FILE_PACE = 10, STREAM_PACE = 100 };
 enum { SAMPLES_BETWEEN_COUNTS = 16384 };
 
 void publisher_begin_file(struct publisher *publisher, bool is_stream, bool sums) {
+    if (is_stream && publisher->listener.take)
+        alloc_return_promptly();
     publisher->in_stream = is_stream;
     publisher->sums = sums;
     publisher->last.samples = publisher->samples_at_count = publisher->samples_left = publisher->nodes_left =

@@ -15,6 +15,10 @@ NEVER_NULL char *alloc_string(const char *string);
 // `count` ids, each NO_ID.
 NEVER_NULL uint32_t *alloc_ids(size_t count);
 
+// From now on large blocks go back to the system when they are freed. That is a little slower, but a heap
+// in which they come and go without end stays small.
+void alloc_return_promptly(void);
+
 // For a library call that fails alike on bad input and without memory: clear `errno` before it, and call this
 // if it fails. Returns only if memory was not the cause.
 void alloc_check_errno(void);

@@ -17,8 +17,8 @@
 // Slices in all call charts; the charts end early past it.
 #define LIMIT_CHART_SLICES 20000000
 // Samples of all events, and stack nodes, that a stream keeps; past either, the older samples are summed.
-#define LIMIT_STREAM_SAMPLES 800000
-#define LIMIT_STREAM_NODES 800000
+#define LIMIT_STREAM_SAMPLES 500000
+#define LIMIT_STREAM_NODES 400000
 // Compressed input may unpack to the allowance plus the ratio times the bytes read so far.
 #define LIMIT_UNPACKED_ALLOWANCE (UINT64_C(256) << 20)
 #define LIMIT_UNPACKED_RATIO 1000
