@@ -4,12 +4,13 @@
 #include "prowl/model/reshape.h"
 #include "prowl/tui/navigation.h"
 #include "prowl/tui/selection_actions.h"
+#include "prowl/view/code/cache.h"
 #include "prowl/view/shorten.h"
 
 struct cost_job {
     struct job job;
     struct explorer *explorer;
-    struct loaded *loaded;
+    struct loaded *loaded, *earlier; // what it has grown from, or NULL
     struct choices choices;
     struct code_paths code_paths;
     bool checks, partial;
@@ -44,25 +45,40 @@ static void add_note(struct explorer *explorer, const char *note) {
     text_free(&rest);
 }
 
+static void mention(struct explorer *explorer, struct diagnostic brief) {
+    // The folder would push the message itself off the line.
+    brief.file += span_basename(span_of(brief.file)).data - brief.file;
+    text_clear(&explorer->message);
+    if (brief.severity == SEVERITY_NOTE)
+        add_note(explorer, brief.message);
+    else
+        diagnostic_describe(&brief, &explorer->message);
+    explorer->message_look = brief.severity == SEVERITY_NOTE ? PAINT_PLAIN : PAINT_WARNING;
+}
+
+// Much advice takes more samples than the first figures have. Each kind is given once.
+static void mention_news(struct explorer *explorer, bool aloud) {
+    const struct diagnostics *all = &explorer->result->loaded->diagnostics;
+    struct id_map *known = &explorer->growth.mentioned;
+    for (size_t i = 0; i + explorer->config_problems.list.count < all->list.count; i++) {
+        size_t before = known->count;
+        if (id_map_intern(known, (uintptr_t)all->list.items[i].kind) == before && aloud)
+            mention(explorer, all->list.items[i]);
+    }
+}
+
 static void mention_diagnostics(struct explorer *explorer) {
     struct diagnostics all = result_diagnostics(explorer->result);
-    const struct diagnostic *gravest = NULL;
     // The config file's notes come last, and are about events that this profile lacks.
     size_t own = explorer->loaded->diagnostics.list.count - explorer->config_problems.list.count;
-    VEC_EACH (const struct diagnostic, next, &all.list)
-        if (gravest ? next->severity > gravest->severity
-                    : (size_t)(next - all.list.items) < own || next->severity > SEVERITY_NOTE)
-            gravest = next;
+    enum severity least = SEVERITY_NOTE;
     text_clear(&explorer->message);
-    if (gravest) {
-        // The folder would push the message itself off the line.
-        struct diagnostic brief = *gravest;
-        brief.file += span_basename(span_of(brief.file)).data - brief.file;
-        if (gravest->severity == SEVERITY_NOTE)
-            add_note(explorer, gravest->message);
-        else
-            diagnostic_describe(&brief, &explorer->message);
-        explorer->message_look = gravest->severity == SEVERITY_NOTE ? PAINT_PLAIN : PAINT_WARNING;
+    for (size_t i = 0; i < all.list.count; i++) {
+        enum severity severity = all.list.items[i].severity;
+        if (severity >= least && (i < own || severity > SEVERITY_NOTE)) {
+            mention(explorer, all.list.items[i]);
+            least = severity + 1;
+        }
     }
     diagnostics_free(&all);
 }
@@ -103,6 +119,8 @@ static void take_result(struct explorer *explorer, const struct cost_job *work) 
         explorer_unselect(explorer);
     if (old)
         explorer_check_function(explorer);
+    if (work->partial)
+        mention_news(explorer, old);
     if (!reloaded || work->partial || work->arrival == ARRIVAL_LINES)
         return;
     explorer_mention_load(explorer);
@@ -114,6 +132,8 @@ static void take_result(struct explorer *explorer, const struct cost_job *work) 
 static void cost(struct job *job) {
     struct cost_job *work = (struct cost_job *)job;
     const struct explorer_request *request = work->explorer->request;
+    if (work->earlier)
+        code_cache_take_over(work->loaded->code, work->earlier->code);
     work->result = result_new(work->loaded, &work->choices, &work->code_paths);
     if (work->checks)
         request->check(request->context, work->result, &work->query, &work->errors);
@@ -145,6 +165,7 @@ static void finish_costing(struct job *job) {
         conclude(explorer, work);
     result_release(work->result);
     loaded_release(work->loaded);
+    loaded_release(work->earlier);
     choices_free(&work->choices);
     code_paths_free(&work->code_paths);
     diagnostics_free(&work->errors);
@@ -163,10 +184,12 @@ void explorer_start_costing(struct explorer *explorer) {
     const struct result *last = explorer->result;
     struct loaded *loaded =
         last && loaded_source(last->loaded) == explorer->loaded ? last->loaded : explorer->loaded;
+    bool has_grown = last && loaded != last->loaded && explorer->arrival == ARRIVAL_GROWTH;
     struct cost_job *work = NEW(struct cost_job);
     *work = (struct cost_job){{cost, .finish = finish_costing},
                               explorer,
                               loaded_retain(loaded),
+                              has_grown ? loaded_retain(last->loaded) : NULL,
                               choices_copy(&explorer->choices),
                               code_paths_copy(&explorer->code_paths),
                               .checks = !explorer->checked,

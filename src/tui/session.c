@@ -77,6 +77,7 @@ void explorer_free(struct explorer *explorer) {
     result_release(explorer->result);
     loaded_release(explorer->loaded);
     loaded_release(explorer->growth.next.loaded);
+    id_map_free(&explorer->growth.mentioned);
     free(explorer->file);
     free(explorer);
 }

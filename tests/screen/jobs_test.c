@@ -163,6 +163,33 @@ TEST(a_growing_profile_keeps_the_cursor_and_the_folds_and_can_be_paused) {
     screen_close(screen);
 }
 
+TEST(advice_that_takes_more_samples_is_given_once_and_leaves_the_state_in_sight) {
+    struct stream stream = open_stream("advised", "--absolute", "app 1 1.0: 10 cycles:\n\t1 work (/app)\n\n");
+    feed(&stream, "app 1 2.0: 90 cycles:\n\t2 [unknown] (/tmp/perf-1.map)\n\n");
+    screen_press_until(stream.screen, "", "90% of the cost has no symbol");
+    assert_contains(screen_line(stream.screen, -1), "live");
+    feed(&stream, "app 1 3.0: 20 cycles:\n\t1 work (/app)\n\n");
+    screen_press_until(stream.screen, "j", "cycles 120 ");
+    assert_lacks(screen_text(stream.screen), "has no symbol");
+    screen_close(stream.screen);
+    close(stream.writer);
+}
+
+TEST(a_zoom_and_a_fixed_window_stay_as_samples_come) {
+    static const char sample[] = "app 1 %s: %d cycles:\n\t1 %s (/app)\n\t2 main (/app)\n\n";
+    struct stream stream = open_stream(
+        "fixed", "--range=..2s",
+        formatted("%s%s", formatted(sample, "1.0", 30, "large"), formatted(sample, "1.5", 10, "small")));
+    screen_press_until(stream.screen, "", "cycles 40 ");
+    assert_contains(screen_keys(stream.screen, "3gtggjl<Enter>"), "zoomed to 25.0%");
+    feed(&stream,
+         formatted("%s%s", formatted(sample, "2.5", 60, "small"), formatted(sample, "9.0", 900, "late")));
+    screen_press_until(stream.screen, "", "zoomed to 70.0%");
+    assert_contains(screen_line(stream.screen, 0), "cycles 100 ");
+    screen_close(stream.screen);
+    close(stream.writer);
+}
+
 TEST(a_window_follows_the_newest_samples) {
     struct stream stream =
         open_stream("timed", "--last=2s",
@@ -185,6 +212,8 @@ int main(void) {
         cmocka_unit_test(escape_cancels_a_reload_and_the_old_figures_stay_in_use),
         cmocka_unit_test(a_filter_that_gives_up_leaves_the_figures_as_they_were),
         cmocka_unit_test(a_growing_profile_keeps_the_cursor_and_the_folds_and_can_be_paused),
+        cmocka_unit_test(advice_that_takes_more_samples_is_given_once_and_leaves_the_state_in_sight),
+        cmocka_unit_test(a_zoom_and_a_fixed_window_stay_as_samples_come),
         cmocka_unit_test(a_window_follows_the_newest_samples),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,6 +7,7 @@
 
 #include <getopt.h>
 #include <locale.h>
+#include <poll.h>
 #include <unistd.h>
 
 static void draw(struct screen *screen, int wait) {
@@ -80,7 +81,8 @@ void screen_press_until(struct screen *screen, const char *keys, const char *tex
     for (int step = 0; !strstr(text_string(&shown), text); step++) {
         if (step == MOST_STEPS)
             fatal("'%s' never appeared in:\n%s", text, shown.data);
-        draw(screen, STEP_MS);
+        poll(NULL, 0, STEP_MS);
+        draw(screen, 0);
         text_clear(&shown);
         canvas_add_text(&screen->explorer->canvas, &shown);
     }

@@ -83,6 +83,7 @@ struct growth_state {
     bool next_is_whole;
     bool paused;
     int64_t taken_at;
+    struct id_map mentioned; // kinds of diagnostic
 };
 
 enum duty { DUTY_LOADING, DUTY_COSTING, DUTY_WRITING, DUTY_COUNT };

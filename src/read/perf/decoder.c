@@ -82,8 +82,7 @@ static uint64_t lost_count(const struct perf_decoder *decoder) {
     return MAX(decoder->lost_records, decoder->lost_samples);
 }
 
-static void say_what_is_missing(struct reader *reader, void *context) {
-    const struct perf_decoder *decoder = context;
+static void say_what_is_missing(struct reader *reader, const struct perf_decoder *decoder) {
     uint64_t lost = lost_count(decoder);
     if (lost)
         reader_warn(reader, 0,
@@ -100,6 +99,13 @@ static void say_what_is_missing(struct reader *reader, void *context) {
     perf_walk_advise(&decoder->collector.walk, reader);
 }
 
+static void complete_copy(struct reader *copy, void *context) {
+    const struct perf_decoder *decoder = context;
+    sampling_hint_at_symbols(&decoder->collector.sampling, copy,
+                             perf_collector_main_event(&decoder->collector));
+    say_what_is_missing(copy, decoder);
+}
+
 static void forget_stacks(void *context) {
     struct perf_decoder *decoder = context;
     perf_batch_forget_nodes(&decoder->collector.batch);
@@ -111,7 +117,7 @@ void perf_decoder_publish(struct perf_decoder *decoder) {
                             .main_event = perf_collector_main_event(collector),
                             .samples = collector->count,
                             .lost = lost_count(decoder),
-                            .complete = say_what_is_missing,
+                            .complete = complete_copy,
                             .forget_stacks = forget_stacks,
                             .context = decoder};
     if (!reader_is_due(decoder->setup.reader, growth))

@@ -233,8 +233,8 @@ void perf_walk_advise(const struct perf_walk *walk, struct reader *reader) {
     if (share > 0)
         reader_note(
             reader,
-            "%.0f%% of the stacks stop short, as in code without frame pointers; record with `prowl "
-            "--unwind dwarf` or `perf record --call-graph dwarf`, or build with -fno-omit-frame-pointer",
+            "%.0f%% of the stacks stop short; `prowl --unwind dwarf` and `perf record --call-graph dwarf` "
+            "follow code without frame pointers, or build with -fno-omit-frame-pointer",
             share);
     share = notable_share(tally->out_of_stack, tally->unwound, SHORT_UNWOUND_SHARE);
     if (share > 0)

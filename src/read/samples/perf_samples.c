@@ -310,9 +310,11 @@ void perf_samples_add(struct perf_samples *samples, const struct perf_scan *scan
 }
 
 static void complete(struct reader *copy, void *context) {
-    const struct placed_sample *shown = &((struct perf_samples *)context)->shown;
+    const struct perf_samples *samples = context;
+    const struct placed_sample *shown = &samples->shown;
     if (shown->part != NO_ID)
         sampling_add(&(struct sampling){.reader = copy}, shown->part, shown->event, shown->sample);
+    sampling_hint_at_symbols(&samples->sampling, copy, samples->main_event);
 }
 
 static void forget_stacks(void *context) {

@@ -242,8 +242,10 @@ static void tally_series(struct symbol_tally *tally, const struct profile *profi
     }
 }
 
-static void hint_at_missing_symbols(const struct sampling *sampling, uint32_t event) {
-    const struct profile *profile = sampling->reader->profile;
+void sampling_hint_at_symbols(const struct sampling *sampling, struct reader *reader, uint32_t event) {
+    if (!sampling->has_stacks)
+        return;
+    const struct profile *profile = reader->profile;
     struct symbol_tally tally = {0};
     VEC_EACH (const uint32_t, part, &sampling->parts)
         VEC_EACH (const struct series, series, &profile->parts.items[*part].series)
@@ -258,7 +260,7 @@ static void hint_at_missing_symbols(const struct sampling *sampling, uint32_t ev
     }
     if (tally.unresolved.count && missing > tally.total * HINT_SHARE) {
         const struct function *function = &profile->functions.items[tally.unresolved.keys[worst]];
-        reader_note(sampling->reader, "%.0f%% of the cost has no symbol, most of all in %s; %s",
+        reader_note(reader, "%.0f%% of the cost has no symbol, most of all in %s; %s",
                     100 * missing / tally.total, profile_string(profile, function->name),
                     symbol_hint(strings_span(&profile->strings, function->object)));
     }
@@ -276,8 +278,7 @@ void sampling_finish(struct sampling *sampling, uint32_t main_event) {
         profile_suggest_event(sampling->reader->profile, main_event);
         if (sampling->extent.known)
             profile_set_clock(sampling->reader->profile, sampling->extent.origin, sampling->extent.end);
-        if (sampling->has_stacks)
-            hint_at_missing_symbols(sampling, main_event);
+        sampling_hint_at_symbols(sampling, sampling->reader, main_event);
     }
     id_map_free(&sampling->threads);
     VEC_FREE(&sampling->parts);

@@ -238,6 +238,10 @@ void status_draw(struct explorer *explorer, struct area line) {
         draw_subject(explorer, inner);
     } else if (text_columns(line, explorer->message.data) <= inner.width) {
         draw_way_out(explorer, inner, draw_text(inner, 0, 0, explorer->message.data, explorer->message_look));
+    } else if (explorer->growth.shown.loaded && line.y) { // that the figures are changing stays in sight
+        draw_subject(explorer, inner);
+        line.y--;
+        draw_message(explorer, line);
     } else {
         draw_message(explorer, line);
     }

@@ -13,6 +13,15 @@ struct shelf {
     VEC(void *) things;
 };
 
+// What was found depends on the paths, which commands can change.
+struct opened_files {
+    uint64_t paths_hash;
+    bool is_current;          // not at first, nor after a cancelled job, which may have cut a search short
+    struct finder finders[2]; // by side
+    struct tools tools;
+    struct shelf objects; // by path and build id
+};
+
 struct code_cache {
     const struct profile *profile;
     pthread_mutex_t lock;
@@ -20,12 +29,7 @@ struct code_cache {
     struct id_map built; // a side and an object
     id_vec build_ids;    // beside it; NO_ID if the side ran several builds
 
-    // What was found depends on the paths, which commands can change.
-    uint64_t paths_hash;
-    bool is_stale;            // a cancelled job may have cut a search short
-    struct finder finders[2]; // by side
-    struct tools tools;
-    struct shelf objects;    // by path and build id
+    struct opened_files *files;
     struct shelf sources;    // by file, and 0 or the place that it is from
     struct shelf alignments; // by the addresses of two sources
 };
@@ -55,7 +59,7 @@ static uint64_t hash_paths(const struct code_paths *paths) {
 }
 
 static void forget_files(struct code_cache *code) {
-    VEC_EACH (void *, object, &code->objects.things)
+    VEC_EACH (void *, object, &code->files->objects.things)
         object_free(*object);
     VEC_EACH (void *, source, &code->sources.things)
         source_free(*source);
@@ -63,16 +67,16 @@ static void forget_files(struct code_cache *code) {
         VEC_FREE((id_vec *)*alignment);
         free(*alignment);
     }
-    shelf_free(&code->objects);
+    shelf_free(&code->files->objects);
     shelf_free(&code->sources);
     shelf_free(&code->alignments);
-    tools_free(&code->tools);
-    finder_free(&code->finders[PROFILE_OWN]);
-    finder_free(&code->finders[PROFILE_BASELINE]);
+    tools_free(&code->files->tools);
+    finder_free(&code->files->finders[PROFILE_OWN]);
+    finder_free(&code->files->finders[PROFILE_BASELINE]);
 }
 
 static bool files_have_changed(const struct code_cache *code) {
-    VEC_EACH (void *const, thing, &code->objects.things) {
+    VEC_EACH (void *const, thing, &code->files->objects.things) {
         const struct object *object = *thing;
         if (regular_file_changed(object->path, object->modified))
             return true;
@@ -87,7 +91,8 @@ static bool files_have_changed(const struct code_cache *code) {
 
 struct code_cache *code_cache_new(const struct profile *profile) {
     struct code_cache *code = NEW(struct code_cache);
-    *code = (struct code_cache){profile, .lock = PTHREAD_MUTEX_INITIALIZER, .is_stale = true};
+    *code =
+        (struct code_cache){profile, .lock = PTHREAD_MUTEX_INITIALIZER, .files = NEW(struct opened_files)};
     VEC_EACH (const struct build, build, &profile->builds) {
         bool baseline = profile->recordings.items[build->recording].baseline;
         uint32_t id =
@@ -100,22 +105,30 @@ struct code_cache *code_cache_new(const struct profile *profile) {
     return code;
 }
 
+void code_cache_take_over(struct code_cache *code, struct code_cache *earlier) {
+    pthread_mutex_lock(&earlier->lock);
+    struct opened_files *unused = code->files;
+    code->files = earlier->files;
+    earlier->files = unused;
+    pthread_mutex_unlock(&earlier->lock);
+}
+
 void code_cache_begin(struct code_cache *code, const struct code_paths *paths) {
     pthread_mutex_lock(&code->lock);
     uint64_t paths_hash = hash_paths(paths);
-    if (code->is_stale || code->paths_hash != paths_hash || files_have_changed(code)) {
+    if (!code->files->is_current || code->files->paths_hash != paths_hash || files_have_changed(code)) {
         forget_files(code);
-        finder_add_home(&code->finders[PROFILE_OWN], SPAN(""));
+        finder_add_home(&code->files->finders[PROFILE_OWN], SPAN(""));
         VEC_EACH (const struct recording, recording, &code->profile->recordings)
-            finder_add_home(&code->finders[recording->baseline ? PROFILE_BASELINE : PROFILE_OWN],
+            finder_add_home(&code->files->finders[recording->baseline ? PROFILE_BASELINE : PROFILE_OWN],
                             strings_span(&code->profile->strings, recording->path));
     }
-    code->finders[PROFILE_OWN].paths = code->finders[PROFILE_BASELINE].paths = paths;
-    code->paths_hash = paths_hash;
+    code->files->finders[PROFILE_OWN].paths = code->files->finders[PROFILE_BASELINE].paths = paths;
+    code->files->paths_hash = paths_hash;
 }
 
 void code_cache_end(struct code_cache *code) {
-    code->is_stale = job_cancelled() && debuginfod_is_set();
+    code->files->is_current = !job_cancelled() || !debuginfod_is_set();
     pthread_mutex_unlock(&code->lock);
 }
 
@@ -124,11 +137,12 @@ void code_cache_free(struct code_cache *code) {
     strings_free(&code->file_names);
     id_map_free(&code->built);
     VEC_FREE(&code->build_ids);
+    free(code->files);
     free(code);
 }
 
 struct tools *code_cache_tools(struct code_cache *code) {
-    return &code->tools;
+    return &code->files->tools;
 }
 
 string_id code_cache_file_id(struct code_cache *code, const char *name) {
@@ -159,7 +173,7 @@ static struct object *open_object(struct code_cache *code, enum profile_side sid
                                   string_id build_id) {
     const char *path = profile_string(code->profile, object);
     if (build_id != NO_ID)
-        return object_open(&code->finders[side], path, profile_string(code->profile, build_id), NULL);
+        return object_open(&code->files->finders[side], path, profile_string(code->profile, build_id), NULL);
     struct object *unusable = object_open(&(struct finder){0}, path, "", NULL);
     text_addf(&unusable->problem, "the profile holds several builds of %s; open one recording at a time",
               path);
@@ -172,7 +186,7 @@ struct object *code_cache_object(struct code_cache *code, enum profile_side side
     if (side == PROFILE_BASELINE && build_id == build_id_of(code, PROFILE_OWN, object))
         side = PROFILE_OWN;
     bool is_new;
-    void **slot = shelf_slot(&code->objects, id_pair(object, build_id), &is_new);
+    void **slot = shelf_slot(&code->files->objects, id_pair(object, build_id), &is_new);
     if (is_new)
         *slot = open_object(code, side, object, build_id);
     return *slot;
@@ -182,7 +196,7 @@ struct source *code_cache_source(struct code_cache *code, string_id file) {
     bool is_new;
     void **slot = shelf_slot(&code->sources, id_pair(file, FROM_HERE), &is_new);
     if (is_new)
-        *slot = source_load(&code->finders[PROFILE_OWN], code_cache_file_name(code, file));
+        *slot = source_load(&code->files->finders[PROFILE_OWN], code_cache_file_name(code, file));
     return *slot;
 }
 
@@ -198,9 +212,9 @@ static struct source *source_beside_baseline(struct code_cache *code, string_id 
     void **slot = shelf_slot(&code->sources, id_pair(file, FROM_BESIDE_BASELINE), &is_new);
     const char *recorded = code_cache_file_name(code, file);
     if (is_new)
-        *slot = load_found(
-            finder_locate_apart(&code->finders[PROFILE_BASELINE], &code->finders[PROFILE_OWN], recorded),
-            recorded);
+        *slot = load_found(finder_locate_apart(&code->files->finders[PROFILE_BASELINE],
+                                               &code->files->finders[PROFILE_OWN], recorded),
+                           recorded);
     return *slot;
 }
 

@@ -70,8 +70,9 @@ void sampling_add(struct sampling *sampling, uint32_t part, uint32_t event, stru
 // on how much is missing. The reader says why.
 void sampling_skip(struct sampling *sampling, uint64_t count, uint32_t event, int64_t weight);
 
-// Suggests `main_event`, or the count if that is NO_ID, sets the clock and gives a hint if much of the cost
-// lacks symbols. Frees the rest.
+// Gives a hint if much of the event's cost lacks symbols. `reader` may be that of a copy to be published.
+void sampling_hint_at_symbols(const struct sampling *sampling, struct reader *reader, uint32_t event);
+// Suggests `main_event`, or the count if that is NO_ID, sets the clock and gives that hint. Frees the rest.
 void sampling_finish(struct sampling *sampling, uint32_t main_event);
 
 #endif

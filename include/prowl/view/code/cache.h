@@ -9,6 +9,9 @@
 
 struct code_cache *code_cache_new(const struct profile *profile);
 void code_cache_free(struct code_cache *code);
+// Gives a cache that is not in use yet the binaries and disassembly of the profile that its own has grown
+// from.
+void code_cache_take_over(struct code_cache *code, struct code_cache *earlier);
 
 // All the rest must lie between these two, which keep other threads out; so only jobs use the cache. If the
 // paths or a binary have changed, the sources and binaries from before are freed, so tables keep copies.
