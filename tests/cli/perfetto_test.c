@@ -205,7 +205,8 @@ TEST(a_thread_is_named_by_its_track_else_by_the_scheduler_else_by_the_process_tr
                         "main|10|11\nworker|10|12\nlisted|10|13\nthread|10|14\n");
     assert_contains(slices("track name duration", path), "main (11) state|running|4\n");
     assert_contains(warnings(path), "1 kernel events of other kinds");
-    assert_lacks(warnings(path), "counts twice");
+    assert_lacks(warnings(trace(MAIN "1{10:1 8:0 11{9:3}} 1{1{1:0 2{1:5 2:11 3{2'B|10|b'}}}}")),
+                 "counts twice");
     assert_contains(warnings(trace(MAIN BEGIN(0, "a") "1{1{1:0 2{1:5 2:11 3{2'B|10|b'}}}}")),
                     "main (11) has both markers and slices");
 }

@@ -244,10 +244,6 @@ static void publish(struct replay *replay, struct thread *thread, uint32_t part)
     struct text name = {0};
     text_addf(&name, "%s (%" PRId64 ")", profile_string(profile, thread->totals.name), thread->totals.tid);
     if (!range_log_is_empty(&thread->markers)) {
-        if (profile->parts.items[part].counts_calls)
-            reader_warn(replay->sched->trace.reader, 0,
-                        "%s has both markers and slices; where they overlap, the time counts twice",
-                        name.data);
         uint32_t track = profile_add_track(profile, TRACK_THREAD, text_span(&name), part);
         profile->tracks.items[track].labelled = true;
         range_log_nest(&thread->markers, &replay->sched->trace, track);
@@ -263,6 +259,20 @@ static void publish(struct replay *replay, struct thread *thread, uint32_t part)
     }
     *thread = (struct thread){.markers = thread->markers};
     text_free(&name);
+}
+
+static void warn_of_second_tracks(const struct replay *replay) {
+    const struct profile *profile = replay->profile;
+    for (size_t id = profile->first.track; id < profile->tracks.count; id++) {
+        const struct track *track = &profile->tracks.items[id];
+        if (track->kind != TRACK_THREAD || !track->lanes.count)
+            continue;
+        uint32_t thread = id_map_find(&replay->sched->tids, (uint64_t)profile->parts.items[track->part].tid);
+        if (thread != NO_ID && !range_log_is_empty(&replay->threads[thread].markers))
+            reader_warn(replay->sched->trace.reader, 0,
+                        "%s has both markers and slices; where they overlap, the time counts twice",
+                        profile_string(profile, track->name));
+    }
 }
 
 static void finish_threads(struct replay *replay) {
@@ -288,6 +298,7 @@ void sched_replay(struct sched *sched) {
     VEC_SORT_BY(&sched->events, struct sched_event, time);
     VEC_EACH (struct sched_event, event, &sched->events)
         play(&replay, event);
+    warn_of_second_tracks(&replay);
     finish_threads(&replay);
     free(replay.cpus);
     free(replay.threads);

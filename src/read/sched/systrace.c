@@ -93,8 +93,9 @@ static bool is_html(struct span head) {
 
 // The viewer may push the data far past the head, and then only the title tells.
 static bool recognise(struct span head) {
-    return is_html(head) && (span_find(head, "Android System Trace") || span_find(head, "trace-data") ||
-                             span_find(head, "linuxPerfData"));
+    return is_html(head) && !lines_end_in_cr(head) &&
+           (span_find(head, "Android System Trace") || span_find(head, "trace-data") ||
+            span_find(head, "linuxPerfData"));
 }
 
 const struct format systrace_format = {"systrace", .recognise = recognise, .read = read_systrace};
