@@ -174,7 +174,7 @@ uint32_t result_costliest(const struct result *result) {
         int64_t cost = costs->functions[id].self;
         if (base || !costs->is_growth)
             cost = checked_magnitude(result_change(result, cost, base ? base->functions[id].self : 0));
-        if (result->profile->functions.items[id].kind == FUNCTION_IDLE)
+        if (result_is_background(result, id))
             cost = INT64_MIN;
         if (result_lists(result, id) && (costliest == NO_ID || cost > most)) {
             costliest = id;

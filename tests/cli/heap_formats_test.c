@@ -60,7 +60,7 @@ TEST(a_kind_has_any_number_of_digits_and_nothing_else) {
 
 TEST(format_2_and_crlf_are_read) {
     struct outcome old =
-        PROWL("--report=folded", scratch_file("old", "v 10000 2\r\ns a b\r\ns 1 f\r\ni 1 1 2\r\n"
+        PROWL("--report=folded", scratch_file("old", "v 10000 2\r\ns a b\r\ns 1 f \r\ni 1 1 2\r\n"
                                                      "t 1 0\r\na 8 1\r\na 4 0\r\n+ 0\r\n+ 1\r\n# ips: 1"));
     assert_contains(old.out, "1 f 8\n");
     assert_contains(old.out, "[unknown] 4\n");

@@ -45,6 +45,14 @@ TEST(containers_count_for_the_lines_that_fill_them) {
                         "my_alloc(std::size_t)|4\napp::load|2\ncore::Engine::run()|1\nmain|0\n");
 }
 
+TEST(the_runtimes_own_pool_is_never_the_first_selection) {
+    struct screen *screen = SCREEN(100, 24, SOURCES, "--ignore=checked_alloc|log_grow", CACHE);
+    assert_contains(screen_text(screen), "[hidden]");
+    assert_contains(screen_cursor(screen), "cache_fill");
+    assert_contains(screen_keys(screen, "gT"), "96% is [hidden]");
+    screen_close(screen);
+}
+
 TEST(a_window_shows_growth_unless_an_event_was_chosen) {
     const char *text = output_of(PROWL("--range=134ms..", CACHE));
     assert_contains(text, "growth -0.99 MiB");
@@ -75,6 +83,7 @@ int main(void) {
         cmocka_unit_test(a_heap_opens_on_its_peak_under_a_strip_of_its_size),
         cmocka_unit_test(the_leak_is_the_programs_own_line),
         cmocka_unit_test(containers_count_for_the_lines_that_fill_them),
+        cmocka_unit_test(the_runtimes_own_pool_is_never_the_first_selection),
         cmocka_unit_test(a_window_shows_growth_unless_an_event_was_chosen),
         cmocka_unit_test(the_summary_has_the_total_and_top_lines_of_each_event),
     };

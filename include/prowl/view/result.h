@@ -79,8 +79,14 @@ static inline const struct function_cost *cost_of_row(const struct costs *costs,
     return cycle && cost->cycle ? &costs->cycles.items[cost->cycle - 1].cost : cost;
 }
 
+// Whether it is nothing to open on: idle time, or what a language's runtime allocates for itself.
+static inline bool result_is_background(const struct result *result, uint32_t function) {
+    return result->profile->functions.items[function].kind == FUNCTION_IDLE ||
+           (function == FUNCTION_HIDDEN && result->selection.hide_allocators);
+}
+
 // The function with the most self cost, or the largest change in it when comparing; NO_ID if there is none.
-// Idle time comes last.
+// The background comes last.
 uint32_t result_costliest(const struct result *result);
 
 // An exact name first, else the costliest that contains `name`. NO_ID, with the cause, if there is none.

@@ -10,15 +10,18 @@ static const char names[] =
     "::"
     "|^(_+(GI_+|libc_)?|je_|tc_|mi_|g_|x)?"
     "((m|c|re|v|aligned_)alloc(0|x|array)?(_n)?|(posix_)?memalign|strn?dup|v?asprintf)$"
-    "|^__r(ust|dl)_|^(__GI_)?_IO_|^__fopen_internal$";
+    "|^__r(ust|dl)_|^(__GI_)?_IO_"
+    "|^_*(f(open|read|write|gets|puts)|puts|getdelim|getline|v?f?printf)(_internal)?$";
 
-static const char objects[] = "(^|/)(libc(-[0-9.]+)?|libstdc\\+\\+|libc\\+\\+(abi)?|ld-musl-\\w+"
-                              "|lib(je|tc|mi)malloc\\w*|libheaptrack_\\w+|vgpreload_[-\\w]+)\\.so";
+static const char objects[] = "(^|/)(libc(-[0-9.]+)?|libstdc\\+\\+|libc\\+\\+(abi)?|ld-[^/]+"
+                              "|lib(je|tc|mi)malloc\\w*|libheaptrack_\\w+|vgpreload_[^/]+)\\.so";
 
 // Valgrind leaves out the directory.
 static const char files[] =
     "^/usr/include/|/include/c\\+\\+/|^/rustc/|^node:"
-    "|^\\w+\\.tcc$|^(stl_\\w+|(new_)?allocator|alloc_traits|allocated_ptr|basic_string|hashtable(_policy)?"
+    "|^(dl-\\w+|rtld|pthread_create|allocatestack|libc-start)\\.c$|^clone3?\\.S$"
+    "|^[a-z_]+(\\.tcc)?$|^(stl_\\w+|(new_)?allocator|alloc_traits|allocated_ptr|basic_string|hashtable(_"
+    "policy)?"
     "|unordered_(map|set)|(unique|shared)_ptr(_base)?|std_(function|thread)|invoke)\\.h$";
 
 static struct pattern *compile(const char *source) {

@@ -45,8 +45,8 @@ static bool read_string(struct heaptrack *file, struct span text) {
     uint64_t length = text.length;
     bool whole =
         file->format < SIZED_STRINGS_FORMAT || (span_take_hex(&text, &length) && span_skip(&text, " "));
-    VEC_PUSH(&file->stacks.strings, profile_intern(file->reader->profile, text));
-    return whole && length == text.length;
+    VEC_PUSH(&file->stacks.strings, profile_intern(file->reader->profile, span_trim_end(text)));
+    return whole && length >= span_trim_end(text).length && length <= text.length;
 }
 
 static bool read_kind(struct heaptrack *file, struct span fields) {

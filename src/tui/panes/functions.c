@@ -46,7 +46,7 @@ static void refresh(struct pane *pane, UNUSED unsigned changes, struct table *ta
     if (query->function == NO_ID) {
         list_move_to(&pane->list, 0);
         uint32_t top = list_row(&pane->list).function;
-        if (top != NO_ID && pane->result->profile->functions.items[top].kind == FUNCTION_IDLE)
+        if (top != NO_ID && result_is_background(pane->result, top))
             list_move_to(&pane->list, 1);
         order_row(pane, ORDER_SUGGEST);
         return;

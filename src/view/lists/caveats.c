@@ -37,6 +37,15 @@ static void add_missing_symbols(struct text *out, const struct costs *costs) {
                   100 * share);
 }
 
+static void add_runtime_share(struct text *out, const struct result *result) {
+    const struct costs *costs = result->costs[SIDE_CURRENT];
+    double share = share_of_total(costs, (double)costs->functions[FUNCTION_HIDDEN].self);
+    if (result->selection.hide_allocators && share >= NOTABLE_SHARE)
+        text_addf(out,
+                  "%.0f%% is [hidden]: no line of the program leads to it, as with libstdc++'s own pool.\n",
+                  100 * share);
+}
+
 static void add_large_cycle(struct text *out, const struct costs *costs) {
     if (!costs->cycles.count)
         return;
@@ -74,6 +83,7 @@ void caveats_add(struct text *out, const struct result *result) {
     add_warnings(out, &diagnostics);
     diagnostics_free(&diagnostics);
     add_missing_symbols(out, result->costs[SIDE_CURRENT]);
+    add_runtime_share(out, result);
     add_large_cycle(out, result->costs[SIDE_CURRENT]);
     add_few_samples(out, result->costs[SIDE_CURRENT]);
 }

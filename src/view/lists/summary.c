@@ -155,11 +155,15 @@ static void add_hottest_path(struct page *page) {
     call_tree_free(tree);
 }
 
-static void add_hottest_lines(struct page *page, size_t most) {
+// Adds none unless one is in `needed`, which may be NO_ID.
+static void add_hottest_lines(struct page *page, size_t most, uint32_t needed) {
     const struct result *result = page->result;
     struct hot_lines lines = hot_lines_find(result, most);
+    VEC_EACH (const struct hot_line, line, &lines.list)
+        needed = line->function == needed ? NO_ID : needed;
     VEC_EACH (const struct hot_line, line, &lines.list) {
-        if (!result->costs[SIDE_BASE] && line->weight < result->costs[SIDE_CURRENT]->whole / THINNEST_LINE)
+        if (needed != NO_ID ||
+            (!result->costs[SIDE_BASE] && line->weight < result->costs[SIDE_CURRENT]->whole / THINNEST_LINE))
             break;
         struct row row = function_row(line->function);
         row.file = line->path;
@@ -199,7 +203,7 @@ static void add_moment(struct page *page) {
     }
 }
 
-// An event's total and then its lines or, failing those, its functions.
+// An event's total and then its lines or, if the costliest code has none, its functions.
 static void add_heap_event(struct page *page, const struct query *by_self) {
     const struct result *result = page->result;
     const struct costs *costs = result->costs[SIDE_CURRENT], *base = result->costs[SIDE_BASE];
@@ -219,7 +223,7 @@ static void add_heap_event(struct page *page, const struct query *by_self) {
             base ? INTEGER_CELL(result_change(result, costs->total, base->total)) : NO_CELL);
     free(title);
     page->added = !is_main; // the others may lose even their first line
-    add_hottest_lines(page, most);
+    add_hottest_lines(page, most, result_costliest(result));
     if (page->added == !is_main)
         add_top_rows(page, functions_view(result, by_self), 1);
 }
@@ -337,7 +341,7 @@ static struct table *build_page(const struct result *result, const struct query 
         add_top_rows(&page, functions_view(result, &by_self), 1);
     add_hottest_path(&page);
     if (is_full)
-        add_hottest_lines(&page, begin_section(&page, "line", "Lines", OTHER_ROWS));
+        add_hottest_lines(&page, begin_section(&page, "line", "Lines", OTHER_ROWS), NO_ID);
     begin_section(&page, "object", "Objects", OTHER_ROWS);
     if (result->loaded->short_paths.has_objects && is_full)
         add_top_rows(&page, groups_view(result, &by_self), 2);
