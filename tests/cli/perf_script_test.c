@@ -242,6 +242,11 @@ TEST(the_kinds_of_core_add_up) {
     assert_string_equal(costs_of("app 7 1.0: 1 cpu_atom/cycles/P: 11 start (/a)\n"
                                  "app 7 2.0: 90 cpu_core/cycles/P: 21 work (/a)\n"),
                         "work|90|90\nstart|1|1\n");
+    // Raw events can't, so the kind with the most samples opens.
+    assert_string_equal(costs_of("app 7 1.0: 1 cpu_atom/event=0x3c/: 11 start (/a)\n"
+                                 "app 7 2.0: 40 cpu_core/event=0x3c/: 21 work (/a)\n"
+                                 "app 7 3.0: 50 cpu_core/event=0x3c/: 21 work (/a)\n"),
+                        "work|90|90\n");
 }
 
 TEST(a_tracepoint_keeps_the_period_that_is_printed) {

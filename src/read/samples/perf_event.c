@@ -33,12 +33,15 @@ static bool is_about_sampling(struct span term) {
     return starts_with_any(term, terms);
 }
 
-// A raw number means another event on each kind of core; a name means the same.
-static bool is_same_on_all_cores(struct span unit, struct span terms) {
+bool perf_event_is_of_one_core(struct span name) {
     static const char *const cores[] = {"cpu_core", "cpu_atom", "cpu_lowpower", "armv7_",
                                         "armv8_",   "armv9_",   "apple_",       NULL};
-    struct span first = span_take_until(&terms, ',');
-    return starts_with_any(unit, cores) && !span_find(first, "=");
+    return starts_with_any(name, cores);
+}
+
+// A raw number means another event on each kind of core; a name means the same.
+static bool is_same_on_all_cores(struct span unit, struct span terms) {
+    return perf_event_is_of_one_core(unit) && !span_find(span_take_until(&terms, ','), "=");
 }
 
 // UNIT/TERM,TERM/MODIFIERS, where UNIT is a counting unit or an event.

@@ -231,7 +231,7 @@ static void tally_series(struct symbol_tally *tally, const struct profile *profi
                          const struct series *series) {
     VEC_EACH (const struct sample, sample, &series->samples) {
         uint32_t function = stacks_function(&profile->stacks, sample->node);
-        double weight = (double)MAX(sample->weight, 0);
+        double weight = (double)checked_magnitude(sample->weight);
         tally->total += weight;
         if (profile->functions.items[function].kind != FUNCTION_UNRESOLVED)
             continue;
@@ -268,6 +268,22 @@ void sampling_hint_at_symbols(const struct sampling *sampling, struct reader *re
     VEC_FREE(&tally.costs);
 }
 
+// A program may start on a kind of core that it then leaves idle.
+static uint32_t on_busiest_core(const struct sampling *sampling, uint32_t first) {
+    const struct profile *profile = sampling->reader->profile;
+    const struct event *events = profile->events.list.items;
+    if (!perf_event_is_of_one_core(span_of(events[first].name)))
+        return first;
+    size_t counts[LIMIT_EVENTS] = {0};
+    uint32_t busiest = first;
+    VEC_EACH (const uint32_t, part, &sampling->parts)
+        VEC_EACH (const struct series, series, &profile->parts.items[*part].series)
+            if (perf_event_is_of_one_core(span_of(events[series->event].name)) &&
+                (counts[series->event] += series->samples.count) > counts[busiest])
+                busiest = series->event;
+    return busiest;
+}
+
 void sampling_finish(struct sampling *sampling, uint32_t main_event) {
     add_timeless(sampling);
     if (!sampling->reader->refused)
@@ -275,6 +291,7 @@ void sampling_finish(struct sampling *sampling, uint32_t main_event) {
     if (main_event == NO_ID && sampling->counting)
         main_event = sampling->count_event;
     if (main_event != NO_ID && !sampling->reader->refused) {
+        main_event = on_busiest_core(sampling, main_event);
         profile_suggest_event(sampling->reader->profile, main_event);
         if (sampling->extent.known)
             profile_set_clock(sampling->reader->profile, sampling->extent.origin, sampling->extent.end);

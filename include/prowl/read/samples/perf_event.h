@@ -7,6 +7,9 @@
 // of core on a hybrid CPU. "cycles:uppp", "cycles/freq=99/u" and "cpu_atom/cycles/P" are all "cycles".
 void perf_event_add_name(struct text *out, struct span printed);
 
+// Whether the event with that name counts on one kind of core of a hybrid CPU.
+bool perf_event_is_of_one_core(struct span name);
+
 // Whether the periods of the event with that name are nanoseconds.
 bool perf_event_is_clock(struct span name);
 
