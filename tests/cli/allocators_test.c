@@ -135,6 +135,9 @@ TEST(a_cut_heap_keeps_its_cost_and_says_what_is_missing) {
     assert_contains(outcome.err, "cut:3: a stack is cut");
     assert_contains(outcome.err, "counts 10 bytes in use and 30 allocated that no stack has");
     assert_contains(outcome.err, "list of mapped files");
+    const char *whole = file_content("tests/data/dumps/tcmalloc.heap").data;
+    assert_contains(PROWL(scratch_file("joined", formatted("%s%s", whole, whole))).err,
+                    "only the first counts");
 }
 
 static const char *cpu_profile(size_t size, bool is_big_endian, size_t count) {

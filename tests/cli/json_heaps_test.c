@@ -44,7 +44,7 @@ TEST(a_cut_dhat_file_keeps_its_whole_points_and_another_version_is_refused) {
     assert_contains(outcome.err, "the file is cut");
     outcome = PROWL(scratch_file("old.json", "{\"dhatFileVersion\":1,\"aps\":[]}"));
     assert_int_equal(outcome.status, 1);
-    assert_contains(outcome.err, "version 1;");
+    assert_contains(outcome.err, "version \"1\";");
 }
 
 TEST(a_heap_profile_of_v8_counts_its_tree) {

@@ -95,9 +95,14 @@ static void add_mapping(struct naming *naming, struct maps_line line) {
 static void place_addresses(struct naming *naming, struct lines *lines) {
     struct maps_line listed = {.path = SPAN("")};
     add_mapping(naming, listed);
-    for (struct span line; lines_next(lines, &line);)
-        if (maps_line_parse(span_trim_start(line), &listed) && listed.is_code)
+    for (struct span line; lines_next(lines, &line);) {
+        bool is_mapping = maps_line_parse(span_trim_start(line), &listed);
+        if (is_mapping && listed.is_code)
             add_mapping(naming, listed);
+        else if (!is_mapping && span_trim(line).length)
+            reader_warn(naming->reader, naming->dump->is_heap ? lines->number : 0,
+                        "not a mapped file; skipped, so if profiles were joined, only the first counts");
+    }
     size_t unplaced = 0;
     VEC_EACH (struct dump_address, at, &naming->dump->addresses) {
         const struct mapping *mapping = address_space_find(&naming->space, at->address - at->returns);

@@ -183,7 +183,8 @@ static void read_heap(struct reader *reader) {
 static bool starts_with_header(struct span head, bool of_jemalloc) {
     struct heap_text heap = {0};
     head = span_trim_start(head);
-    return take_header(span_trim(span_take_line(&head)), &heap, &(struct span){0}) &&
+    return !lines_end_in_cr(head) &&
+           take_header(span_trim(span_take_line(&head)), &heap, &(struct span){0}) &&
            heap.is_jemalloc == of_jemalloc;
 }
 

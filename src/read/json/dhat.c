@@ -79,7 +79,7 @@ static void read_member(struct dhat *dhat, struct span key) {
         if (!span_is(version, "2") && !json->stopped)
             reader_refuse(
                 json->reader, json->line,
-                "is a DHAT file of version %.*s; prowl reads version 2, which Valgrind writes since 3.17",
+                "is a DHAT file of version \"%.*s\"; prowl reads version 2, which Valgrind writes since 3.17",
                 SPAN_QUOTE(version));
     } else if (span_is(key, "mode")) {
         struct span mode = json_text(json);
@@ -162,6 +162,8 @@ void dhat_read(struct json *json) {
     uint32_t part = first != NO_ID ? sampling_thread(&dhat.sampling, -1, dhat.pid, SPAN("")) : NO_ID;
     if (part != NO_ID)
         add_points(&dhat, events, part);
+    // Or every C++ program would get a hint at missing symbols, for the pool in libstdc++.
+    dhat.sampling.has_stacks = false;
     sampling_finish(&dhat.sampling, first);
     VEC_FREE(&dhat.points);
     VEC_FREE(&dhat.frames);
