@@ -114,6 +114,7 @@ TEST(another_build_gives_no_names_and_the_right_one_is_found_past_it) {
     struct outcome outcome = PROWL("--format=tsv", "-n", "1", dump);
     assert_string_equal(columns_of(outcome.out, "name self"), "[app]|5100\n");
     assert_contains(outcome.err, "built/app: is not the build that wrote");
+    assert_lacks(outcome.err, "unstripped");
     assert_string_equal(REPORT("name self", "-n", "1", "-I", scratch_path("kept"), dump), "serve|5100\n");
 }
 

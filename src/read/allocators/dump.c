@@ -37,6 +37,7 @@ struct naming {
     struct address_space space;
     struct id_map paths;
     VEC(struct binary) binaries; // beside `paths`
+    bool has_told_why_nameless;
 };
 
 bool dump_add_address(struct dump *dump, uint64_t address) {
@@ -110,7 +111,9 @@ static void place_addresses(struct naming *naming, struct lines *lines) {
         at->offset = mapping ? at->address - mapping->start + mapping->offset : 0;
         unplaced += !mapping;
     }
-    if (unplaced && naming->dump->costs.count && (lines->unterminated || !naming->space.mappings.count))
+    naming->has_told_why_nameless =
+        unplaced && naming->dump->costs.count && (lines->unterminated || !naming->space.mappings.count);
+    if (naming->has_told_why_nameless)
         reader_warn(
             naming->reader, 0,
             "lacks all or some of its list of mapped files, so it is cut; %zu of the addresses have no name",
@@ -147,6 +150,7 @@ static void seek_binary(struct naming *naming, struct binary *binary) {
     if (found)
         symbolizer_suggest_file(naming->symbolizer, binary->object, found);
     if (binary->object == NO_ID) {
+        naming->has_told_why_nameless = true;
         binary->nameless_frame =
             profile_function_frame(reader->profile, sampling_function(reader->profile, 0, binary->path, 0));
         diagnostics_add(reader->diagnostics, SEVERITY_WARNING, misfit.data, 0,
@@ -222,6 +226,7 @@ void dump_finish(struct dump *dump, struct lines *lines) {
     // An empty heap still serves as a baseline.
     if (dump->is_heap && !dump->sampling.parts.count)
         dump_add_frames(dump, NULL, 0, (struct dump_costs){0});
+    dump->sampling.has_stacks &= !naming.has_told_why_nameless; // so no hint blames stripping
     sampling_finish(&dump->sampling, dump->events[dump->events[0] == NO_ID]);
     symbolizer_free(naming.symbolizer);
     VEC_FREE(&naming.space.mappings);
