@@ -49,21 +49,49 @@ struct source *source_load_from(const char *path, const char *recorded) {
     return source;
 }
 
+// A Java class's path is made from its package, so java/util/Timer.java is no other util/Timer.java.
+static bool is_of_other_package(const struct source *source, struct span recorded) {
+    const char *slash = span_ends_with(recorded, ".java") ? span_find_last(recorded, '/') : NULL;
+    for (size_t i = 0; slash && i < source->lines.count; i++) {
+        struct span rest = source->lines.items[i];
+        if (!span_skip(&rest, "package "))
+            continue;
+        char *folder = span_copy(span_trim(span_take_until(&rest, ';')));
+        for (char *dot; (dot = strchr(folder, '.'));)
+            *dot = '/';
+        bool fits = span_ends_with(span_between(recorded.data, slash), folder);
+        free(folder);
+        return !fits;
+    }
+    return false;
+}
+
+// As "node:fs", "php:internal" and Python's "<string>" or "<frozen os>".
+static bool names_no_file(struct span recorded) {
+    return span_starts_with(recorded, "node:") || span_starts_with(recorded, "php:") ||
+           (span_starts_with(recorded, "<") && span_ends_with(recorded, ">"));
+}
+
 struct source *source_load(struct finder *finder, const char *recorded) {
     struct text tried = {0};
-    char *path = finder_locate(finder, recorded, SEARCH_SUBDIRECTORIES, &tried);
-    if (path) {
-        struct source *source = source_load_from(path, recorded);
-        free(path);
+    bool is_file = !names_no_file(span_of(recorded));
+    char *path = is_file ? finder_locate(finder, recorded, SEARCH_SUBDIRECTORIES, &tried) : NULL;
+    struct source *source = path ? source_load_from(path, recorded) : NULL;
+    free(path);
+    if (source && !is_of_other_package(source, span_of(recorded))) {
         text_free(&tried);
         return source;
     }
-    struct source *source = NEW(struct source);
+    if (source)
+        text_addf(&tried, "; %s is of another package", source->path);
+    source_free(source);
+    source = NEW(struct source);
     source->tried = tried;
     // A newline in the name would start a line of its own in a note.
-    text_add(&source->problem, "can't find ");
+    text_add(&source->problem, is_file ? "can't find " : "");
     visible_add(&source->problem, span_of(recorded), CHARSET_UTF8);
-    text_add(&source->problem, "; use -I DIR or --map-path OLD=NEW");
+    text_add(&source->problem, is_file ? "; use -I DIR or --map-path OLD=NEW"
+                                       : " is not a file, so there is no source to show");
     return source;
 }
 

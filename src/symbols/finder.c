@@ -55,6 +55,8 @@ static struct file_index index_tree(const char *root) {
             const char *kept = arena_copy(&index.bytes, text_span(&path));
             if (entry->d_type == DT_DIR) {
                 VEC_PUSH(&queue, kept);
+                if (strcmp(entry->d_name, "src") == 0)
+                    VEC_PUSH(&index.source_folders, kept);
                 continue;
             }
             hash_index_add(&index.by_name, hash_span(span_of(entry->d_name)), (uint32_t)index.paths.count);
@@ -85,8 +87,27 @@ struct match {
     size_t shared;
 };
 
-static struct match match_in(const struct file_index *index, struct span wanted) {
-    struct match best = {0};
+// Java's packages lie deeper than the walk may get, but below roots whose names are a convention.
+static const char *find_under_source_roots(struct file_index *index, struct span wanted) {
+    static const char *const roots[] = {"", "main/java/", "test/java/"};
+    const char *found = NULL;
+    struct text path = {0};
+    for (size_t i = 0; !found && i < index->source_folders.count * COUNT_OF(roots); i++, text_clear(&path)) {
+        text_addf(&path, "%s/%s", index->source_folders.items[i / COUNT_OF(roots)],
+                  roots[i % COUNT_OF(roots)]);
+        text_add_span(&path, wanted);
+        if (is_regular_file(path.data))
+            found = arena_copy(&index->bytes, text_span(&path));
+    }
+    text_free(&path);
+    return found;
+}
+
+static struct match match_in(struct file_index *index, struct span wanted) {
+    struct match best = {.path =
+                             span_ends_with(wanted, ".java") ? find_under_source_roots(index, wanted) : NULL};
+    if (best.path)
+        return (struct match){best.path, .shared = path_shared_components(span_of(best.path), wanted)};
     struct hash_probe probe = hash_index_probe(&index->by_name, hash_span(span_basename(wanted)));
     for (uint32_t id; (id = hash_probe_next(&probe)) != NO_ID;) {
         struct span path = index->paths.items[id];
@@ -105,7 +126,7 @@ static struct match match_below(struct finder *finder, struct span wanted) {
             VEC_PUSH(&finder->indexes, index_tree(*directory));
     }
     struct match best = {0};
-    VEC_EACH (const struct file_index, index, &finder->indexes) {
+    VEC_EACH (struct file_index, index, &finder->indexes) {
         struct match match = match_in(index, wanted);
         if (match.shared > best.shared || (match.shared == best.shared && best.rival && !match.rival))
             best = match;
@@ -247,6 +268,7 @@ void finder_free(struct finder *finder) {
     VEC_EACH (struct file_index, index, &finder->indexes) {
         arena_free(&index->bytes);
         VEC_FREE(&index->paths);
+        VEC_FREE(&index->source_folders);
         hash_index_free(&index->by_name);
     }
     VEC_FREE(&finder->indexes);

@@ -21,6 +21,7 @@ struct file_index {
     struct arena bytes;
     VEC(struct span) paths;
     struct hash_index by_name;
+    VEC(const char *) source_folders; // those named src
 };
 
 // Start one with `paths`, and "." and the profile's directories in `homes`.
