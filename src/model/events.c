@@ -289,11 +289,15 @@ void events_offer_derived(struct events *events) {
 struct events events_copy(const struct events *events) {
     struct events copy = {0};
     VEC_EACH (const struct event, event, &events->list) {
-        struct event twin = {
-            alloc_string(event->name),       alloc_string(event->description),
-            alloc_string(event->unit),       event->formula ? alloc_string(event->formula) : NULL,
-            .snapshot = event->snapshot,     .counts_records = event->counts_records,
-            .own_stacks = event->own_stacks, .of_heap = event->of_heap};
+        struct event twin = {alloc_string(event->name),
+                             alloc_string(event->description),
+                             alloc_string(event->unit),
+                             event->formula ? alloc_string(event->formula) : NULL,
+                             .snapshot = event->snapshot,
+                             .counts_records = event->counts_records,
+                             .own_stacks = event->own_stacks,
+                             .of_heap = event->of_heap,
+                             .aside = event->aside};
         VEC_APPEND(&twin.terms, event->terms.items, event->terms.count);
         VEC_PUSH(&copy.list, twin);
     }

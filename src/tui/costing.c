@@ -67,12 +67,28 @@ static void mention_news(struct explorer *explorer, bool aloud) {
     }
 }
 
+// Nothing else on the first screen tells of them.
+static void mention_aside_events(struct explorer *explorer) {
+    struct text *message = &explorer->message;
+    VEC_EACH (const struct event, event, &explorer->result->selection.events.list)
+        if (event->aside && event != result_event(explorer->result))
+            text_addf(message, "%s%s", message->length ? ", " : "more events: ", event->name);
+    if (!message->length)
+        return;
+    text_add(message, " (");
+    keymap_describe(&explorer->settings.keymap, ACTION_PICK_EVENT, 1, message);
+    text_add(message, " picks)");
+    explorer->message_look = PAINT_PLAIN;
+}
+
 static void mention_diagnostics(struct explorer *explorer) {
     struct diagnostics all = result_diagnostics(explorer->result);
     // The config file's notes come last, and are about events that this profile lacks.
     size_t own = explorer->loaded->diagnostics.list.count - explorer->config_problems.list.count;
-    enum severity least = SEVERITY_NOTE;
     text_clear(&explorer->message);
+    if (!explorer->key_at)
+        mention_aside_events(explorer);
+    enum severity least = explorer->message.length ? SEVERITY_WARNING : SEVERITY_NOTE;
     for (size_t i = 0; i < all.list.count; i++) {
         enum severity severity = all.list.items[i].severity;
         if (severity >= least && (i < own || severity > SEVERITY_NOTE)) {

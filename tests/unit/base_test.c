@@ -51,11 +51,16 @@ struct pair {
     size_t arrival;
 };
 
+// At random; in long runs that overlap a little; in long runs that overlap too much to be merged.
+static int64_t key_at(size_t shape, size_t i) {
+    return (int64_t)(shape == 0 ? hash_mix(1, i % 37) : shape == 1 ? i % 3000 + i / 3000 * 2900 : i % 3000);
+}
+
 TEST(sorting_by_key_is_stable_for_few_and_for_many) {
-    for (size_t count = 5; count <= 5000; count *= 10) {
+    for (size_t count = 5, shape = 0; count <= 50000; count *= ++shape % 3 ? 1 : 10) {
         VEC(struct pair) pairs = {0};
         for (size_t i = 0; i < count; i++)
-            VEC_PUSH(&pairs, (struct pair){(int64_t)hash_mix(1, i % 37), i});
+            VEC_PUSH(&pairs, (struct pair){key_at(shape % 3, i), i});
         VEC_SORT_BY(&pairs, struct pair, key);
         for (const struct pair *pair = pairs.items + 1; pair < pairs.items + count; pair++)
             assert_true(pair[-1].key < pair->key ||

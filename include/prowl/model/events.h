@@ -20,6 +20,7 @@ struct event {
     bool of_heap;                 // it counts memory or its blocks
     bool counts_records;          // it only numbers aggregated records, and says nothing about precision
     bool own_stacks;              // it is sampled apart from a thread's ranges, which are then no calls
+    bool aside; // it has stacks of its own beside the samples of the default event, as waits for locks do
 };
 
 // A zeroed table is empty. Ids never change.

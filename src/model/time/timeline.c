@@ -64,9 +64,12 @@ static void add_track(struct timeline *timeline, struct timeline_track entry) {
 
 static void add_charts(struct timeline *timeline, const struct costs *costs) {
     const struct profile *profile = timeline->profile;
-    struct chart_builder builder = {profile, costs->event, costs->labels, .room = LIMIT_CHART_SLICES};
+    // Only samples tell what ran from one to the next.
+    const struct event *event =
+        costs->event->aside ? &profile->events.list.items[profile->default_event] : costs->event;
+    struct chart_builder builder = {profile, event, costs->labels, .room = LIMIT_CHART_SLICES};
     VEC_EACH (const uint32_t, id, &timeline->parts) {
-        if (builder.cut || !part_has_call_chart(profile, *id, costs->event))
+        if (builder.cut || event->aside || !part_has_call_chart(profile, *id, event))
             continue;
         const struct part *part = &profile->parts.items[*id];
         struct track *chart = NEW(struct track);

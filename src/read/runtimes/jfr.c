@@ -36,11 +36,11 @@ static const struct {
     [SAMPLES] = {"samples", "", "Samples of running threads"},
     [CPU] = {"cpu", "ns", "CPU time"},
     [WALL] = {"wall", "", "Samples of threads, running or not"},
-    [NATIVE] = {"native", "", "Samples in native methods, running or not"},
-    [ALLOCATED] = {"allocated", "bytes", "Allocated on the Java heap, from samples"},
-    [LOCK] = {"lock", "ns", "Blocked at a synchronized block or method"},
+    [NATIVE] = {"native", "", "Samples in native methods, busy or not"},
+    [ALLOCATED] = {"allocated", "bytes", "Allocated on the heap, from samples"},
+    [LOCK] = {"lock", "ns", "Blocked at synchronized code"},
     [WAIT] = {"wait", "ns", "In Object.wait"},
-    [PARK] = {"park", "ns", "Parked by a lock or queue of java.util.concurrent"},
+    [PARK] = {"park", "ns", "Parked at a Lock, a queue or a Future"},
     [SLEEP] = {"sleep", "ns", "In Thread.sleep"},
     [LIVE] = {"live", "bytes", "Sampled objects that were alive at the end"},
     [MALLOC] = {"malloc", "bytes", "Allocated by native code"},
@@ -315,6 +315,7 @@ static bool continues(struct span head, const void *context) {
 static void name_events(struct jfr *jfr) {
     struct profile *profile = jfr->reader->profile;
     uint32_t ids[EVENT_COUNT];
+    bool has_earlier = false;
     for (size_t i = 0; i < EVENT_COUNT; i++) {
         ids[i] =
             jfr->has_event[i] ? reader_event(jfr->reader, span_of(events[i].name), events[i].unit) : NO_ID;
@@ -322,7 +323,9 @@ static void name_events(struct jfr *jfr) {
             continue;
         events_describe(&profile->events, ids[i], span_of(events[i].description));
         profile->events.list.items[ids[i]].snapshot |= i == LIVE;
+        profile->events.list.items[ids[i]].aside |= has_earlier || i > NATIVE;
         profile_suggest_event(profile, ids[i]);
+        has_earlier = true;
     }
     for (size_t part = profile->first.part; part < profile->parts.count; part++)
         VEC_EACH (struct series, series, &profile->parts.items[part].series)

@@ -103,7 +103,7 @@ void jfr_make_stacks(struct jfr_names *names) {
                           *stacks = jfr_find_type(&names->chunk, "jdk.types.StackTrace");
     for (size_t i = 0; methods && i < methods->keys.count; i++) {
         uint32_t known = id_map_find(&names->earlier.methods, methods->keys.keys[i]);
-        if (known != NO_ID &&
+        if (known < names->earlier.functions.count &&
             names->earlier.functions.items[known] != function_of(names, &methods->constants.items[i]))
             forget_earlier(names);
     }
@@ -139,7 +139,7 @@ static uint32_t make_part(struct jfr_names *names, const struct jfr_constant *co
     struct span name =
         thread.values[JFR_VIRTUAL] ? SPAN("virtual threads") : text_of(names, &thread, JFR_NAME);
     if (!name.length)
-        name = text_of(names, &thread, JFR_OS_NAME);
+        name = constant ? text_of(names, &thread, JFR_OS_NAME) : SPAN("[unknown]");
     // The first name stays, or `main` would end as DestroyJavaVM.
     bool is_known = id_map_find(&names->sampling.threads, (uint64_t)tid) != NO_ID;
     return sampling_thread(&names->sampling, tid, -1, is_known ? SPAN("") : name);

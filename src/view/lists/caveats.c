@@ -61,7 +61,7 @@ uint32_t samples_event(const struct costs *costs) {
     const struct events *events = &costs->profile->events;
     uint32_t event = events_find(events, SPAN("samples"));
     return event == NO_ID || events->list.items[event].counts_records || costs->counts_calls ||
-                   costs->has_graph
+                   costs->has_graph || costs->event->aside
                ? NO_ID
                : event;
 }

@@ -5,6 +5,7 @@
 #include "prowl/model/paths/tree_walk.h"
 #include "prowl/model/time/durations.h"
 #include "prowl/view/code/hot_lines.h"
+#include "prowl/view/code/listing.h"
 #include "prowl/view/format.h"
 #include "prowl/view/lists/caveats.h"
 #include "prowl/view/paths/views.h"
@@ -203,6 +204,12 @@ static void add_moment(struct page *page) {
     }
 }
 
+static char *capitalised(struct span name) {
+    char *title = span_copy(name);
+    title[0] = (char)toupper((unsigned char)title[0]);
+    return title;
+}
+
 // An event's total and then its lines or, if the costliest code has none, its functions.
 static void add_heap_event(struct page *page, const struct query *by_self) {
     const struct result *result = page->result;
@@ -210,8 +217,7 @@ static void add_heap_event(struct page *page, const struct query *by_self) {
     const struct event *event = result_event(result);
     if (!costs->whole && !base && !window_is_all(costs->window))
         return;
-    char *title = span_copy(costs_title(costs));
-    title[0] = (char)toupper(title[0]);
+    char *title = capitalised(costs_title(costs));
     bool is_main = result == page->table->result || (event->snapshot && event->unit[0]);
     size_t most = begin_section(page, event->name, title, is_main ? FUNCTION_ROWS : OTHER_ROWS);
     struct row row = ROW_DEFAULT;
@@ -241,6 +247,50 @@ static void add_heap_events(struct page *page, const struct query *by_self) {
     }
     page->result = shown;
     page->section = "";
+}
+
+// The total, and the program's own line under the costliest function, which may be the runtime's.
+static void add_aside_event(struct page *page) {
+    const struct result *result = page->result;
+    const struct costs *costs = result->costs[SIDE_CURRENT];
+    struct query query = QUERY_DEFAULT;
+    query.function = FUNCTION_HIDDEN;
+    for (uint32_t id = 0; id < result->profile->functions.count; id++)
+        if (costs->functions[id].self > costs->functions[query.function].self)
+            query.function = id;
+    if (costs->total <= 0)
+        return;
+    struct table *lines = listing_view_nearest(result, &query, LISTING_SOURCE);
+    const struct listing *listing = lines->data;
+    struct row row = function_row(listing->function);
+    row.is_text = true;
+    struct text what = {0};
+    format_cost(&what, costs->total, costs->event, CHARSET_ASCII);
+    text_addf(&what, "; top: %s", costs_function_name(costs, row.function));
+    if (listing->entries.count && listing->entries.items[lines->start_row].annotated.place.line) {
+        const struct entry *start = &listing->entries.items[lines->start_row];
+        text_addf(&page->where, "%s:%u", span_basename(span_of(start->file)).data,
+                  start->annotated.place.line);
+    }
+    char *title = capitalised(costs_title(costs));
+    begin_section(page, "event", title, 0);
+    add_row(page, row, what.data, NO_CELL, NO_CELL);
+    text_free(&what);
+    free(title);
+    table_free(lines);
+}
+
+static void add_aside_events(struct page *page) {
+    const struct result *shown = page->result;
+    VEC_EACH (const struct event, event, &shown->selection.events.list) {
+        if (!event->aside || event == result_event(shown) || !event_is_comparable(shown->profile, event) ||
+            job_cancelled())
+            continue;
+        page->result = result_with(shown, RULE_EVENT, event->name);
+        add_aside_event(page);
+        result_release(page->result);
+    }
+    page->result = shown;
 }
 
 static void add_longest_slices(struct page *page) {
@@ -342,6 +392,7 @@ static struct table *build_page(const struct result *result, const struct query 
     add_hottest_path(&page);
     if (is_full)
         add_hottest_lines(&page, begin_section(&page, "line", "Lines", OTHER_ROWS), NO_ID);
+    add_aside_events(&page);
     begin_section(&page, "object", "Objects", OTHER_ROWS);
     if (result->loaded->short_paths.has_objects && is_full)
         add_top_rows(&page, groups_view(result, &by_self), 2);
