@@ -53,6 +53,13 @@ TEST(the_runtimes_own_pool_is_never_the_first_selection) {
     screen_close(screen);
 }
 
+TEST(the_summary_adds_up_a_line_of_a_template) {
+    const char *file =
+        scratch_file("templates", "v 10400 3\ns 4 f<1>\ns 4 f<2>\ns 3 t.h\ni 1 0 1 3 9\ni 2 0 2 3 9\n"
+                                  "t 1 0\nt 2 0\na 1 1\na 2 2\n+ 0\n+ 1\n# ips: 2\n");
+    assert_contains(REPORT("section cost where", "--report=summary", file), "peak|3|t.h:9\n");
+}
+
 TEST(a_window_shows_growth_unless_an_event_was_chosen) {
     const char *text = output_of(PROWL("--range=134ms..", CACHE));
     assert_contains(text, "growth -0.99 MiB");
@@ -84,6 +91,7 @@ int main(void) {
         cmocka_unit_test(the_leak_is_the_programs_own_line),
         cmocka_unit_test(containers_count_for_the_lines_that_fill_them),
         cmocka_unit_test(the_runtimes_own_pool_is_never_the_first_selection),
+        cmocka_unit_test(the_summary_adds_up_a_line_of_a_template),
         cmocka_unit_test(a_window_shows_growth_unless_an_event_was_chosen),
         cmocka_unit_test(the_summary_has_the_total_and_top_lines_of_each_event),
     };

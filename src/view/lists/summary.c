@@ -28,7 +28,7 @@ struct ranked_row {
 };
 
 struct page {
-    const struct result *result; // for the section; the table's, but for the other events of a heap
+    const struct result *result; // of the section; mostly the table's
     const struct query *query;
     struct table *table;
     const char *section, *title; // the title is NULL after the section's first row
@@ -48,10 +48,14 @@ static size_t begin_section(struct page *page, const char *section, const char *
     return usual * page->stretch;
 }
 
+static bool is_shown_event(const struct page *page) {
+    return page->result->selection.event == page->table->result->selection.event;
+}
+
 static void add_row(struct page *page, struct row row, const char *name, struct cell cost,
                     struct cell change) {
     const struct result *result = page->result;
-    if (result != page->table->result) {
+    if (!is_shown_event(page)) {
         row.event = result->selection.event;
         row.whole = result->costs[SIDE_CURRENT]->whole;
         if (result->costs[SIDE_BASE])
@@ -177,14 +181,17 @@ static void add_hottest_lines(struct page *page, size_t most, uint32_t needed) {
                 line->text[0] ? line->text : costs_function_name(result->costs[SIDE_CURRENT], line->function),
                 INTEGER_CELL(self), result->costs[SIDE_BASE] ? INTEGER_CELL(change) : NO_CELL);
     }
-    if (result == page->table->result)
+    if (is_shown_event(page) && !page->line_caveats.length)
         text_add(&page->line_caveats, text_string(&lines.caveats));
     hot_lines_free(&lines);
 }
 
-static const struct result *result_with(const struct result *result, enum rule_kind kind, const char *text) {
+// With a switch on, and in another event unless that is NULL.
+static const struct result *result_with(const struct result *result, enum rule_kind kind, const char *event) {
     struct choices choices = choices_copy(&result->choices);
-    choices_add(&choices, kind, text);
+    choices_add(&choices, kind, "");
+    if (event)
+        choices_add(&choices, RULE_EVENT, event);
     const struct result *changed = result_new(result->loaded, &choices, &result->code_paths);
     choices_free(&choices);
     return changed;
@@ -218,7 +225,7 @@ static void add_heap_event(struct page *page, const struct query *by_self) {
     if (!costs->whole && !base && !window_is_all(costs->window))
         return;
     char *title = capitalised(costs_title(costs));
-    bool is_main = result == page->table->result || (event->snapshot && event->unit[0]);
+    bool is_main = is_shown_event(page) || (event->snapshot && event->unit[0]);
     size_t most = begin_section(page, event->name, title, is_main ? FUNCTION_ROWS : OTHER_ROWS);
     struct row row = ROW_DEFAULT;
     row.style = ROW_HEADING;
@@ -240,8 +247,8 @@ static void add_heap_events(struct page *page, const struct query *by_self) {
         const struct event *event = &shown->profile->events.list.items[id];
         if (!event->of_heap || !event_is_comparable(shown->profile, event))
             continue;
-        page->result =
-            id == shown->selection.event ? result_retain(shown) : result_with(shown, RULE_EVENT, event->name);
+        // A line of a template holds one amount, however many functions were made of it.
+        page->result = result_with(shown, RULE_MERGE_TEMPLATES, event->name);
         add_heap_event(page, by_self);
         result_release(page->result);
     }
@@ -303,16 +310,16 @@ static void add_longest_slices(struct page *page) {
         row.time = call->time;
         row.part = call->track->part;
         row.track = call->track->name;
-        bool is_shown_event =
+        bool is_cost =
             costs->profile->parts.items[row.part].range_event == page->table->result->selection.event;
-        if (!is_shown_event) {
+        if (!is_cost) {
             format_time(&page->where, call->time.to - call->time.from, CHARSET_ASCII);
             text_add(&page->where, " ");
         }
         text_add(&page->where, "at ");
         format_time(&page->where, call->time.from, CHARSET_ASCII);
         add_row(page, row, costs_function_name(costs, call->function),
-                is_shown_event ? INTEGER_CELL(call->time.to - call->time.from) : NO_CELL, NO_CELL);
+                is_cost ? INTEGER_CELL(call->time.to - call->time.from) : NO_CELL, NO_CELL);
     }
 }
 
@@ -418,7 +425,7 @@ static enum rule_kind tidying_rule(const struct result *result) {
 
 struct table *summary_view(const struct result *result, const struct query *query) {
     enum rule_kind rule = query->interactive ? RULE_KINDS : tidying_rule(result);
-    result = rule == RULE_KINDS ? result_retain(result) : result_with(result, rule, "");
+    result = rule == RULE_KINDS ? result_retain(result) : result_with(result, rule, NULL);
     struct table *table = build_page(result, query);
     result_release(result);
     return table;
