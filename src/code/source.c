@@ -90,6 +90,12 @@ struct source *source_load(struct finder *finder, const char *recorded) {
     // A newline in the name would start a line of its own in a note.
     text_add(&source->problem, is_file ? "can't find " : "");
     visible_add(&source->problem, span_of(recorded), CHARSET_UTF8);
+    // The finder's guess is what helps most, so it moves to where it is always shown.
+    const char *guess = strstr(text_string(&tried), FINDER_GUESS);
+    if (guess) {
+        visible_add(&source->problem, span_of(guess), CHARSET_UTF8);
+        text_truncate(&source->tried, (size_t)(guess - tried.data));
+    }
     text_add(&source->problem, is_file ? "; use -I DIR or --map-path OLD=NEW"
                                        : " is not a file, so there is no source to show");
     return source;

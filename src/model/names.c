@@ -49,10 +49,20 @@ static bool opens_parameters(struct span name, size_t at, size_t after) {
     return name.data[at] == '(' && at > 0 && !span_starts_with(rest, "::") && !span_starts_with(rest, ".");
 }
 
+// As in "java.util.Map.get": the word before the dot has a capital, and no suffix of gcc's follows.
+static bool ends_dotted_class(struct span name, size_t word, size_t dot) {
+    static const char *const suffixes[] = {".cold",       ".part.",     ".isra.",
+                                           ".constprop.", ".lto_priv.", ".llvm."};
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+        if (span_starts_with(span_from(name, dot), suffixes[i]))
+            return false;
+    return name.data[word] >= 'A' && name.data[word] <= 'Z';
+}
+
 static struct name_shape shape_of(struct span name) {
     struct name_shape shape = {0, 0, name.length};
     bool in_operator = false;
-    for (size_t at = 0, after; at < name.length; at = after) {
+    for (size_t at = 0, word = 0, after; at < name.length; at = after) {
         after = step(name, at);
         struct span rest = span_from(name, at);
         if (opens_parameters(name, at, after) || (rest.data[0] == '\'' && at > 0)) {
@@ -63,8 +73,11 @@ static struct name_shape shape_of(struct span name) {
         in_operator |= name_operator_length(name, at) > 0;
         if (in_operator)
             continue;
-        bool go_method = span_starts_with(rest, ".") && at > 0 && name.data[at - 1] == ')';
-        if (span_starts_with(rest, "::") || span_starts_with(rest, "->") || go_method)
+        bool is_dotted = rest.data[0] == '.' && at > 0 &&
+                         (name.data[at - 1] == ')' ||
+                          (!shape.start && !shape.separator && ends_dotted_class(name, word, at)));
+        word = rest.data[0] == '.' || rest.data[0] == '/' ? after : word;
+        if (span_starts_with(rest, "::") || span_starts_with(rest, "->") || is_dotted)
             shape.separator = at;
         else if (rest.data[0] == ' ' && !span_starts_with(rest, " const::") && !span_starts_with(rest, " ("))
             shape.start = shape.separator = after;

@@ -221,9 +221,9 @@ static bool try_homes(struct finder *finder, struct span wanted, bool is_url, en
     if (convinces)
         join(path, SPAN(""), span_of(match.path));
     else if (match.rival)
-        text_addf(tried, "; it may be %s or %s", match.rival, match.path);
+        text_addf(tried, FINDER_GUESS "%s or %s", match.rival, match.path);
     else if (match.path)
-        text_addf(tried, "; it may be %s", match.path);
+        text_addf(tried, FINDER_GUESS "%s", match.path);
     return found || convinces;
 }
 

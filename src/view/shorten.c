@@ -123,7 +123,8 @@ static bool cut_signature(struct text *out, struct span name, size_t width, enum
         name = qualified;
     struct span own = after_class(name, owner);
     const char *arguments = span_find(own, "[abi:") ? span_find(own, "[abi:") : span_find(own, "<");
-    if (visible_width(name) > width && arguments && !span_starts_with(own, "operator")) {
+    if (visible_width(name) > width && arguments && arguments > own.data &&
+        !span_starts_with(own, "operator")) {
         name = span_between(name.data, arguments);
         own = span_between(own.data, arguments);
     }
@@ -143,18 +144,41 @@ static struct span fold_to_fit(struct text *folded, struct span name, size_t wid
     return visible_width(best) > width ? without_return_type(best) : best;
 }
 
+// Python's "{method 'get' of 'dict' objects}" as "dict.get", and "{built-in method time.sleep}" as
+// "time.sleep".
+static void abbreviate_built_in(struct text *shown) {
+    struct span rest = text_span(shown);
+    struct text brief = {0};
+    if (span_skip(&rest, "{method '") && span_drop_suffix(&rest, "' objects}")) {
+        struct span method = span_take_until(&rest, '\'');
+        span_skip(&rest, " of '");
+        text_addf(&brief, "%.*s.%.*s", (int)rest.length, rest.data, (int)method.length, method.data);
+    } else if (span_skip(&rest, "{built-in method ") && span_drop_suffix(&rest, "}")) {
+        span_skip(&rest, "builtins.");
+        text_add_span(&brief, span_take_word(&rest));
+    }
+    text_free(brief.length ? shown : &brief);
+    if (brief.length)
+        *shown = brief;
+}
+
 void shorten_name(struct text *out, const char *name, size_t width, enum charset charset) {
     struct text shown = {0}, folded = {0};
     visible_add(&shown, span_of(name), charset);
+    if (visible_width(text_span(&shown)) > width)
+        abbreviate_built_in(&shown);
     struct span stem = text_span(&shown), marks = take_marks(&stem, width);
     width -= marks.length;
+    const char *version = visible_width(stem) > width ? span_find(stem, "@@") : NULL;
+    if (version)
+        stem = span_between(stem.data, version);
     struct span best = fold_to_fit(&folded, stem, width, charset);
     // A function's own name is at the end, unless callgrind has appended its callers.
     size_t head = span_find(best, "'") ? width * 2 / 3 : width * 2 / 5;
     if (!span_find(best, "'") && last_word_width(best) < width)
         head = MIN(head, width - 1 - last_word_width(best));
-    if (visible_width(best) <= width)
-        text_add_span(out, best);
+    if (visible_width(best) <= width || span_starts_with(best, "<cycle "))
+        cut(out, best, width, width, charset);
     else if (!cut_location(out, best, width, charset) && !cut_signature(out, best, width, charset))
         cut(out, best, width, head, charset);
     text_add_span(out, marks);
@@ -222,7 +246,7 @@ static struct span without_owner(struct span name, bool has_kind) {
         span_skip(&rest, "expression for ");
         return rest;
     }
-    if (owner.length)
+    if (owner.length && (*span_end(owner) != '.' || span_ends_with(owner, ")")))
         return after_class(name, owner);
     while (rest.length && !(rest.data[0] >= 'A' && rest.data[0] <= 'Z'))
         span_take_until(&rest, '.');

@@ -116,7 +116,7 @@ TEST(in_a_call_graph_inlined_code_counts_for_the_line_before_it) {
 TEST(without_source_a_pane_shows_assembly_and_without_that_nothing) {
     const char *profile = sampled("bare");
     output_of(RUN("rm", scratch_path("bare/app.c")));
-    assert_contains(first_sight(profile, "leaf"), "assembly: leaf, which has no source @ 3\ncan't find");
+    assert_contains(first_sight(profile, "leaf"), "assembly: leaf; can't find app.c @ 3\ncan't find");
     assert_contains(first_sight(scratch_file("bare/folded", "main;leaf 3\n"), "leaf"), "empty: leaf @ 0");
 }
 
@@ -139,6 +139,18 @@ TEST(without_source_a_pane_shows_the_line_that_leads_to_the_function) {
                                   source);
     assert_contains(first_sight(scratch_file("nearest/graph", graph), "strlen"),
                     "called from insert, words.c:3 @ 3\ncan't find gone.S");
+}
+
+TEST(a_caller_that_accounts_for_almost_nothing_stands_in_for_nothing) {
+    const char *source = scratch_file("slight/a.c", "lookup();\n");
+    for (int other = 20; other <= 200; other *= 10) {
+        const char *graph =
+            formatted("events: Ir\nfl=%s\nfn=main\ncfi=gone.c\ncfn=lookup\ncalls=1 9\n1 5\nfl=gone.c\n"
+                      "fn=start\ncfn=lookup\ncalls=1 9\n2 %d\nfn=lookup\n9 %d\n",
+                      source, other, other + 5);
+        assert_contains(first_sight(scratch_file("slight/graph", graph), "lookup"),
+                        other == 20 ? "called from main" : "empty: lookup");
+    }
 }
 
 TEST(a_pane_has_one_row_for_all_interrupts_and_a_report_has_each) {
@@ -275,6 +287,7 @@ int main(void) {
         cmocka_unit_test(in_a_call_graph_inlined_code_counts_for_the_line_before_it),
         cmocka_unit_test(without_source_a_pane_shows_assembly_and_without_that_nothing),
         cmocka_unit_test(without_source_a_pane_shows_the_line_that_leads_to_the_function),
+        cmocka_unit_test(a_caller_that_accounts_for_almost_nothing_stands_in_for_nothing),
         cmocka_unit_test(a_pane_has_one_row_for_all_interrupts_and_a_report_has_each),
         cmocka_unit_test(the_summary_says_how_much_has_no_lines),
         cmocka_unit_test(a_rebuilt_binary_gives_no_name_or_line_and_a_warning),

@@ -36,6 +36,9 @@ TEST(a_class_is_found_with_brackets_in_mind) {
     assert_string_equal(class_of("<T as core::fmt::Debug>::fmt::h0123456789abcdef"),
                         "<T as core::fmt::Debug>");
     assert_string_equal(class_of("A::f'B::g'main"), "A");
+    assert_string_equal(class_of("java.util.HashMap$Node.<init>"), "java.util.HashMap$Node");
+    assert_string_equal(class_of("github.com/Shop/cart.add"), "");
+    assert_string_equal(class_of("Parse.part.0"), "");
 }
 
 TEST(instantiations_of_a_template_share_a_generic_name) {
@@ -84,6 +87,8 @@ static const char *const real_names[][2] = {
     {"php::preg_replace_callback", "preg_replace_callback"},
     {"django.db.models.sql.compiler.SQLCompiler.execute_sql", "execute_sql"},
     {"raw_decode (json/decoder.py:353)", "raw_decode"},
+    {"jdk.internal.misc.Unsafe.allocateUninitializedArray", "allocateUninitializedArray"},
+    {"java.lang.invoke.MethodHandles$Lookup.<init>", "<init>"},
 };
 
 TEST(a_function_keeps_its_own_name_wherever_there_is_room_for_that) {
@@ -158,6 +163,15 @@ TEST(a_signature_keeps_its_own_name_and_its_marks_to_the_last) {
                         "core::fmt::write");
     assert_string_equal(MADE(shorten_name, "total += std::max<long>(a, b);", 20, CHARSET_UTF8),
                         "total +=…:max<…>(…);");
+    assert_string_equal(MADE(shorten_name, "java.lang.StringConcatHelper.newArray", 24, CHARSET_UTF8),
+                        "…ngConcatHelper.newArray");
+    assert_string_equal(MADE(shorten_name, "{method 'isalpha' of 'str' objects}", 20, CHARSET_UTF8),
+                        "str.isalpha");
+    assert_string_equal(MADE(shorten_name, "{built-in method builtins.eval}", 20, CHARSET_UTF8), "eval");
+    assert_string_equal(MADE(shorten_name, "__libc_start_main@@GLIBC_2.34", 20, CHARSET_UTF8),
+                        "__libc_start_main");
+    assert_string_equal(MADE(shorten_name, "<cycle 2> expression, atom", 20, CHARSET_UTF8),
+                        "<cycle 2> expressio…");
 }
 
 int main(void) {

@@ -41,6 +41,9 @@ void finder_list_paths(const struct finder *finder, const char *recorded, string
 // Appends where those are, in words.
 void finder_describe_paths(const struct finder *finder, const char *recorded, struct text *out);
 
+// In `tried`, this leads to files that match too weakly to be taken.
+#define FINDER_GUESS "; it may be "
+
 // The path of a regular file, to be freed; or NULL, and `tried` gets the places that were looked at.
 char *finder_locate(struct finder *finder, const char *recorded, enum search_depth depth, struct text *tried);
 // Likewise, but only under those of the homes that `other` lacks.

@@ -73,7 +73,9 @@ static void tell_apart(const struct list_page *page, struct row_label *label, co
     } else if (owner) {
         struct text difference = {0};
         describe_difference(page->list->table->result->profile, label->function, twin->function, &difference);
-        shorten_path(&label->tag, text_string(&difference), (size_t)label->width / 2, page->style->charset);
+        size_t spare = (size_t)label->width - MIN(strlen(label->name) + 1, (size_t)label->width);
+        shorten_path(&label->tag, text_string(&difference), MAX((size_t)label->width / 2, spare),
+                     page->style->charset);
         text_free(&difference);
     }
     shorten_label(label, twin->name, page->style->charset);

@@ -3,17 +3,32 @@
 #include "prowl/model/paths/node_queue.h"
 #include "prowl/view/code/builder.h"
 #include "prowl/view/code/hottest.h"
+#include "prowl/view/shorten.h"
 
 // Each function that is tried may cost a search for its binary and its source.
 enum { MOST_FUNCTIONS = 64, MOST_STEPS = 4096 };
+// A caller would mislead if this many times its cost comes by paths that have no source at all.
+enum { OUTWEIGHED = 10 };
+enum { LONGEST_NAME = 30 }; // in a subject, which ends in the file and the line
 
 struct call_line {
     uint32_t caller;
     struct place place;
 };
 
+// Installed headers and runtimes have source, but it is not what the user is looking for.
+static bool is_installed(const char *file) {
+    static const char *const folders[] = {"/usr/include/", "/usr/lib/", "/usr/share/go", "/usr/local/go/",
+                                          "/usr/local/lib/"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        if (span_starts_with(span_of(file), folders[i]))
+            return true;
+    return false;
+}
+
 static bool has_text(const struct annotation *annotation, const struct annotated_place *annotated) {
     return annotated && annotated->place.file &&
+           !is_installed(code_cache_file_name(annotation->code, annotated->place.file)) &&
            source_has_line(annotation_source(annotation, annotation->lead, annotated->place.file),
                            annotated->place.line);
 }
@@ -46,9 +61,13 @@ static struct call_line nearest_call(const struct result *result, uint32_t funct
     id_map_add(&tried, function);
     struct call_line found = {.caller = NO_ID};
     uint32_t node = call_tree_child(tree, TREE_ROOT, function);
+    int64_t fruitless = 0;
     for (size_t step = 0;
          node != NO_ID && step < MOST_STEPS && tried.count <= MOST_FUNCTIONS && !job_cancelled(); step++) {
         struct call_node here = *call_tree_node(tree, node);
+        int64_t cost = call_tree_cost(tree, node)->inclusive;
+        if (fruitless / OUTWEIGHED > cost)
+            break;
         size_t known = tried.count;
         if (id_map_intern(&tried, here.function) == known)
             found = (struct call_line){
@@ -56,7 +75,9 @@ static struct call_line nearest_call(const struct result *result, uint32_t funct
                 line_leading_to(result, here.function, call_tree_node(tree, here.parent)->function, &inner)};
         if (found.place.line)
             break;
-        for (uint32_t count = call_tree_expand(tree, node); count--;) {
+        uint32_t count = call_tree_expand(tree, node);
+        fruitless = count ? fruitless : MAX(fruitless, cost);
+        while (count--) {
             uint32_t child = call_tree_node(tree, node)->first_child + count;
             node_queue_add(&queue, child, call_tree_cost(tree, child)->inclusive);
         }
@@ -102,15 +123,21 @@ static struct table *list_other_code(struct table *own, const struct query *quer
         of_caller.function = call.caller;
         struct table *table = listing_build(result, &of_caller, LISTING_SOURCE, &call.place);
         text_clear(&table->subject);
-        text_addf(&table->subject, "called from %s, %s:%u",
-                  costs_function_name(result->costs[SIDE_CURRENT], call.caller),
+        struct span name = span_of(costs_function_name(result->costs[SIDE_CURRENT], call.caller));
+        name = brief_name(name, false, LONGEST_NAME, LONGEST_NAME);
+        text_addf(&table->subject, "called from %.*s, %s:%u", (int)name.length, name.data,
                   span_basename(span_of(code_cache_file_name(result->loaded->code, call.place.file))).data,
                   (unsigned)call.place.line);
         return stand_in(table, own);
     }
     struct table *assembly = listing_build(result, query, LISTING_ASSEMBLY, NULL);
     if (!((const struct listing *)assembly->data)->lacks_code) {
-        text_add(&assembly->subject, ", which has no source");
+        const struct listing *listing = own->data;
+        const struct entry *start = listing->entries.count ? &listing->entries.items[own->start_row] : NULL;
+        if (start && start->annotated.place.line && listing->tried.length)
+            text_addf(&assembly->subject, "; can't find %s", span_basename(span_of(start->file)).data);
+        else
+            text_add(&assembly->subject, ", which has no source");
         return stand_in(assembly, own);
     }
     table_free(assembly);
