@@ -139,6 +139,7 @@ TEST(the_message_list_and_the_timeline_follow_each_other) {
 
 TEST(a_scheduler_trace_opens_on_its_runners_and_waits) {
     struct screen *screen = SCREEN(100, 24, scheduler_trace());
+    assert_contains(screen_line(screen, 0), "lasts 100 ms");
     // worker runs for 30 and 20 ms, disk for 10 and 20, and audio for 10.
     assert_contains(screen_line(screen, FIRST_TRACK + 2), "worker (10) 50.0 ms");
     assert_contains(screen_line(screen, FIRST_TRACK + 3), "disk (30)   30.0 ms");

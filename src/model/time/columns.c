@@ -100,23 +100,6 @@ struct dominant lane_dominant(const struct profile *profile, const struct track 
     return best;
 }
 
-// An empty stack costs nothing.
-static double sample_weight(const void *samples, size_t index) {
-    const struct sample *sample = &((const struct sample *)samples)[index];
-    return sample->node == STACK_ROOT ? 0 : (double)sample->weight;
-}
-
-void series_columns(const struct series *series, struct range_index *index, struct time_scale scale,
-                    struct column_content *columns) {
-    const struct sequence weights = {sample_weight, series->samples.items, series->samples.count};
-    struct index_range range = {.end = series_first_from(series, scale.from)};
-    for (int column = 0; column < scale.columns; column++) {
-        range = (struct index_range){range.end, series_first_from(series, scale_time(scale, column + 1))};
-        struct range_summary summary = range_summary_of(index, &weights, range);
-        columns[column] = (struct column_content){range.end - range.first, summary.peak_at, summary.sum};
-    }
-}
-
 static double point_value(const void *points, size_t index) {
     return ((const struct counter_point *)points)[index].value;
 }

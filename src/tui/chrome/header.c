@@ -35,6 +35,11 @@ static void describe_total(const struct explorer *explorer, struct text *out) {
     const struct text_style *numbers = &explorer->settings.style;
     const struct costs *costs = result->costs[SIDE_CURRENT];
     const struct event *event = result_event(result);
+    if (result->profile->functions.count == FUNCTION_HIDDEN + 1 && result->profile->duration) {
+        text_add(out, "lasts ");
+        format_time(out, result->profile->duration, numbers->charset);
+        return;
+    }
     text_addf(out, "%.*s ", SPAN_QUOTE(costs_title(costs)));
     format_cost(out, costs->total, event, numbers->charset);
     if (explorer->growth.shown.total)

@@ -33,11 +33,18 @@ static bool run_reset(struct explorer *explorer, UNUSED const char *nothing, UNU
     return true;
 }
 
-static bool run_function(struct explorer *explorer, const char *name, struct text *error) {
-    uint32_t function = result_find_function(explorer->result, name, error);
-    if (function == NO_ID)
-        return false;
-    explorer_follow(explorer, function, 0, NULL);
+static bool follow_name(struct pane *pane, const struct operation *operation) {
+    struct text error = {0};
+    pane_order_function(pane, ORDER_FOLLOW, result_find_function(pane->result, operation->text, &error), 0);
+    if (error.length)
+        pane_order(pane, ORDER_SAY, PAINT_ERROR, error.data);
+    text_free(&error);
+    return true;
+}
+
+// It reads every name, so it is a job.
+static bool run_function(struct explorer *explorer, const char *name, UNUSED struct text *error) {
+    panel_enqueue(explorer_focused(explorer), (struct operation){follow_name, .text = alloc_string(name)});
     return true;
 }
 

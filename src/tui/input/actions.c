@@ -46,7 +46,7 @@ static const struct action_info actions[ACTION_COUNT] = {
     [ACTION_CANCEL] = {"cancel", "<Esc>",
                        .help = "cancel work; clear the selection, search, filter or window; close an overlay",
                        PACE_MOTION},
-    [ACTION_VISUAL] = {"visual", "v V", .help = "start or end a selection of rows or time", PACE_MOTION},
+    [ACTION_VISUAL] = {"visual", "v V", .help = "start or end a selection of rows or time"},
     [ACTION_TOGGLE] = {"toggle", "<Space> za", .help = "fold or unfold; turn a part on or off"},
     [ACTION_FOLD] = {"fold", "zc", .help = "fold"},
     [ACTION_UNFOLD] = {"unfold", "zo", .help = "unfold"},

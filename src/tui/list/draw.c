@@ -86,7 +86,9 @@ static style cursor_emphasis(struct pane *pane, size_t index, const struct row *
     if (pane->focused)
         return STYLE_CURSOR;
     const struct query *query = &pane->query;
-    return row->function == query->function && row->cycle == query->cycle && !row->line ? STYLE_CHOSEN : 0;
+    bool is_selected =
+        row->function != NO_ID && row->function == query->function && row->cycle == query->cycle;
+    return is_selected && !row->line && !row->track ? STYLE_CHOSEN : 0;
 }
 
 static void draw_row(struct painter *painter, size_t index, struct area line) {

@@ -68,6 +68,7 @@ void list_free(struct list *list) {
     pattern_free(list->filter);
     VEC_FREE(&list->widths);
     VEC_FREE(&list->placed);
+    VEC_FREE(&list->totals);
 }
 
 struct row list_row(struct list *list) {
@@ -96,26 +97,45 @@ size_t list_main_column(const struct list *list) {
     return SIZE_MAX;
 }
 
-void list_describe_selection(struct list *list, const struct text_style *text_style, struct text *out) {
+// The cost that a selection sums, or SIZE_MAX.
+static size_t summed_column(const struct table *table) {
+    for (size_t column = 0; column < table->columns.count; column++)
+        if (table->columns.items[column].main)
+            return table->columns.items[column].type == COLUMN_COST ? column : SIZE_MAX;
+    return SIZE_MAX;
+}
+
+// Once, as a selection starts, so that no motion has to pass over the rows.
+static void total_rows(struct list *list) {
     struct table *table = list->table;
-    size_t first, last, column = 0;
-    list_selection(list, &first, &last);
-    text_addf(out, "%zu selected", last - first + 1);
-    while (column < table->columns.count && !table->columns.items[column].main)
-        column++;
-    // Rows of a tree hold each other's costs, and rows of different events have different units.
-    if (column == table->columns.count || table->columns.items[column].type != COLUMN_COST)
-        return;
-    int64_t sum = 0;
-    bool overflow = false;
-    for (size_t i = first; i <= last; i++) {
+    size_t column = summed_column(table);
+    struct running_total total = {0};
+    list->totals.count = 0;
+    VEC_PUSH(&list->totals, total);
+    for (size_t i = 0; column != SIZE_MAX && i < list_count(list); i++) {
         struct row row = table_row(table, i);
         struct cell cell = table_cell(table, i, column);
-        if (row.event != NO_ID || (row.indent && table->columns.items[column].sort != SORT_SELF))
-            return;
-        if (cell.kind == CELL_INTEGER && !row.cycle)
-            checked_add(&sum, cell.integer, &overflow);
+        int64_t cost = cell.kind == CELL_INTEGER && !row.cycle ? cell.integer : 0;
+        // Rows of a tree hold each other's costs, and rows of different events have different units.
+        total.misfits += row.event != NO_ID || (row.indent && table->columns.items[column].sort != SORT_SELF);
+        total.wrapped += (uint64_t)cost;
+        total.rough += (double)cost;
+        VEC_PUSH(&list->totals, total);
     }
+}
+
+void list_describe_selection(struct list *list, const struct text_style *text_style, struct text *out) {
+    struct table *table = list->table;
+    size_t first, last, column = summed_column(table);
+    list_selection(list, &first, &last);
+    text_addf(out, "%zu selected", last - first + 1);
+    if (last + 1 >= list->totals.count ||
+        list->totals.items[last + 1].misfits > list->totals.items[first].misfits)
+        return;
+    int64_t sum = (int64_t)(list->totals.items[last + 1].wrapped - list->totals.items[first].wrapped);
+    double rough = list->totals.items[last + 1].rough - list->totals.items[first].rough;
+    bool overflow = fabs(rough - (double)sum) > 0x1p63;
+    sum = !overflow ? sum : rough > 0 ? INT64_MAX : INT64_MIN;
     const struct result *result = table->result;
     bool is_change = table->columns.items[column].change;
     text_add(out, ": ");
@@ -223,6 +243,8 @@ bool list_act(struct list *list, struct request request) {
     if (request.action == ACTION_VISUAL || (request.action == ACTION_CANCEL && list->visual)) {
         list->visual = !list->visual;
         list->anchor = list->scroller.cursor;
+        if (list->visual)
+            total_rows(list);
         return true;
     }
     if (request.action == ACTION_NEXT_COSTLY || request.action == ACTION_PREVIOUS_COSTLY) {

@@ -15,7 +15,7 @@ enum { AMPLE_BOX = 12, LEAST_RUN = 6, MIXED_RUN = 20 };
 #define DENSE_LOAD 0.7
 #define LOAD_JUMP 0.6
 
-static const style state_styles[STATE_NONE] = {PAINT_FALL, PAINT_WARNING, PAINT_DIM, PAINT_ERROR};
+static const style state_styles[STATE_NONE] = {PAINT_FALL, PAINT_WARNING, PAINT_DIM, PAINT_RISE};
 
 static const char *state_glyph(struct area area, enum thread_state state) {
     const char *const glyphs[STATE_NONE] = {time_glyphs(area)->crowd[CROWD_LEVELS - 2], "~",

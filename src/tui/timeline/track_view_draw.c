@@ -83,11 +83,13 @@ static void draw_track_name(const struct track_view *view, size_t index, size_t 
     for (int y = 0; room > 0 && y < (by_image ? names.height : 1); y++) {
         struct span name = by_image ? image_name(view->timeline->profile, track, first + (size_t)y, y == 0)
                                     : span_of(entry->name);
-        // States are plain to see, and the title has the id.
+        // The kind of a track is plain to see, and the title has its id.
         if (track->kind == TRACK_STATE && span_ends_with(name, " state"))
             name.length -= strlen(" state");
-        if ((int)name.length > room && span_ends_with(name, ")") && span_find_last(name, '(') > name.data)
-            name = span_trim_end(span_between(name.data, span_find_last(name, '(')));
+        const char *id = span_find_last(name, '(');
+        if ((int)name.length > room && id && id > name.data &&
+            (track->kind != TRACK_COUNTER || span_ends_with(name, ")")))
+            name = span_trim_end(span_between(name.data, id));
         char *label = span_copy(name);
         draw_name(names, 1, y, room, label,
                   index == view->cursor.track && focused ? PAINT_FOCUS : PAINT_TITLE);

@@ -31,12 +31,10 @@ struct column_content {
 // Sleep and idle time count for nothing, so that they never hide a short run.
 bool slice_is_idle(const struct profile *profile, const struct track *track, const struct slice *slice);
 
-// Each of these fills `scale.columns` items. An index serves one lane, series or counter.
+// Each of these fills `scale.columns` items. An index serves one lane or counter.
 
 void lane_columns(const struct profile *profile, const struct track *track, size_t lane,
                   struct range_index *index, struct time_scale scale, struct column_content *columns);
-void series_columns(const struct series *series, struct range_index *index, struct time_scale scale,
-                    struct column_content *columns);
 // Between samples, `main` lies outside the column.
 void counter_columns(const struct track *track, struct range_index *index, struct time_scale scale,
                      struct column_content *columns);

@@ -14,6 +14,13 @@ struct list_column {
     int x, width;
 };
 
+// Of the main cost in all the rows before one.
+struct running_total {
+    uint64_t wrapped; // a difference of two is exact unless it overflows,
+    double rough;     // which this tells
+    size_t misfits;   // rows whose costs can't be added to others
+};
+
 // A zeroed list is empty.
 struct list {
     struct table *table; // owned; NULL for none
@@ -25,6 +32,7 @@ struct list {
     bool visual;
     size_t anchor; // the other end of the visual selection
 
+    VEC(struct running_total) totals; // by row, while there is such a selection
     struct pattern *filter;
     const struct pattern *prefiltered; // what a job has filtered the next table by already
     struct column sorted_by; // the user's choice, kept for later tables; without a title if there is none
