@@ -131,14 +131,13 @@ void sched_add_power(struct sched *sched, const struct sched_line *line, enum po
 // Of "KEY=VALUE;KEY=VALUE".
 static uint32_t labels_of(struct sched *sched, struct span arguments) {
     enum { MOST_ARGUMENTS = 8 };
-    struct label labels[MOST_ARGUMENTS];
+    struct trace_argument labels[MOST_ARGUMENTS];
     size_t count = 0;
     for (; arguments.length && count < MOST_ARGUMENTS; count++) {
-        struct span value = span_take_until(&arguments, ';');
-        labels[count].key = intern(sched, span_take_until(&value, '='));
-        labels[count].value = intern(sched, value);
+        labels[count].value = span_take_until(&arguments, ';');
+        labels[count].key = span_take_until(&labels[count].value, '=');
     }
-    return count ? label_sets_intern(&sched->trace.reader->profile->labels, labels, count) : 0;
+    return count ? trace_labels(&sched->trace, labels, count) : 0;
 }
 
 static void add_marker(struct sched *sched, const struct sched_line *line, const struct marker *marker) {
