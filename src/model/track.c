@@ -77,22 +77,6 @@ void track_shift(struct track *track, int64_t offset) {
         point->time += offset;
 }
 
-#define VEC_COPY(to, from)                                                                                   \
-    ((to)->items = NULL, (to)->count = (to)->capacity = 0,                                                   \
-     (from)->count ? VEC_APPEND(to, (from)->items, (from)->count) : NULL)
-
-struct track track_copy(const struct track *track) {
-    struct track copy = *track;
-    VEC_COPY(&copy.lanes, &track->lanes);
-    for (size_t i = 0; i < track->lanes.count; i++)
-        VEC_COPY(&copy.lanes.items[i], &track->lanes.items[i]);
-    VEC_COPY(&copy.points, &track->points);
-    VEC_COPY(&copy.messages, &track->messages);
-    VEC_COPY(&copy.frames, &track->frames);
-    VEC_COPY(&copy.loads, &track->loads);
-    return copy;
-}
-
 void track_free(struct track *track) {
     VEC_EACH (slice_vec, lane, &track->lanes)
         VEC_FREE(lane);

@@ -211,7 +211,7 @@ struct place_costs result_place_costs(const struct result *result, enum side sid
     struct result_indexes *indexes = result->indexes;
     pthread_mutex_lock(&indexes->places_lock);
     if (!indexes->places[side])
-        indexes->places[side] = place_index_new(result->costs[side], result->selection.cycles, NULL);
+        indexes->places[side] = place_index_new(result->costs[side], result->selection.cycles);
     pthread_mutex_unlock(&indexes->places_lock);
     return place_costs_of(indexes->places[side], function);
 }

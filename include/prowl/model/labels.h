@@ -21,12 +21,6 @@ static inline uint32_t label_sets_intern(struct label_sets *sets, const struct l
     return strings_intern(&sets->packed, (struct span){(const char *)labels, count * sizeof *labels});
 }
 
-// Likewise, but NO_ID if there is none.
-static inline uint32_t label_sets_find(const struct label_sets *sets, const struct label *labels,
-                                       size_t count) {
-    return strings_find(&sets->packed, (struct span){(const char *)labels, count * sizeof *labels});
-}
-
 // The labels of `first` whose keys `second` lacks, then those of `second`.
 uint32_t label_sets_join(struct label_sets *sets, uint32_t first, uint32_t second);
 

@@ -107,7 +107,6 @@ void track_pack(struct track *track, slice_vec *slices);
 size_t track_count(const struct track *track);
 const char *track_kind_name(enum track_kind kind);
 void track_shift(struct track *track, int64_t offset);
-struct track track_copy(const struct track *track);
 void track_free(struct track *track);
 
 // The index of the first slice that ends at or after `time`.

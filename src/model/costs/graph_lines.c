@@ -83,7 +83,7 @@ struct graph_lines *graph_lines_new(struct costs *const *costs, size_t count) {
         *column = (struct column){costs[i], *costs[i], NULL};
         column->of_stacks.has_graph = column->of_stacks.estimated = false;
         if (costs[i]->has_stacks)
-            column->stack_places = place_index_new(&column->of_stacks, false, NULL);
+            column->stack_places = place_index_new(&column->of_stacks, false);
         if (i)
             lines->column_of[costs[i]->event->terms.items[0].event] = i;
     }

@@ -28,7 +28,6 @@ struct place_index {
     int64_t ceiling;            // as in `struct place_costs`
     struct indexed_node *nodes; // NULL without stacks
     struct indexed_function *functions;
-    const struct graph_index *graphs;
     uint32_t *first_merged, *next_merged; // lists of the recorded functions shown as one; NULL if none are
 };
 
@@ -95,11 +94,9 @@ static void link_merged(struct place_index *index) {
     }
 }
 
-struct place_index *place_index_new(const struct costs *costs, bool collapse_cycles,
-                                    const struct graph_index *graphs) {
+struct place_index *place_index_new(const struct costs *costs, bool collapse_cycles) {
     struct place_index *index = NEW(struct place_index);
-    *index = (struct place_index){
-        .costs = costs, .collapse_cycles = collapse_cycles, .ceiling = INT64_MAX, .graphs = graphs};
+    *index = (struct place_index){.costs = costs, .collapse_cycles = collapse_cycles, .ceiling = INT64_MAX};
     if (costs->has_graph && collapse_cycles) {
         int64_t of_graphs = graph_ceiling(costs->profile, &costs->parts, costs->event);
         index->ceiling = MAX(of_graphs, costs->total);
@@ -231,13 +228,9 @@ static void add_graph_costs(const struct place_index *index, uint32_t recorded,
     const struct costs *costs = index->costs;
     const struct function *function = &costs->profile->functions.items[recorded];
     struct graph_places places = {0};
-    if (index->graphs) {
-        graph_index_add_places(index->graphs, recorded, costs->event, &places);
-    } else {
-        VEC_EACH (const uint32_t, part, &costs->parts)
-            if (costs->profile->parts.items[*part].graph)
-                graph_add_places(costs->profile, *part, recorded, costs->event, &places);
-    }
+    VEC_EACH (const uint32_t, part, &costs->parts)
+        if (costs->profile->parts.items[*part].graph)
+            graph_add_places(costs->profile, *part, recorded, costs->event, &places);
 
     size_t own = SIZE_MAX;
     VEC_EACH (const struct self_site, cost, &places.costs) {

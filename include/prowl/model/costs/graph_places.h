@@ -27,13 +27,4 @@ struct graph_places {
 void graph_add_places(const struct profile *profile, uint32_t part, uint32_t function,
                       const struct event *event, struct graph_places *places);
 
-// Where each function's records lie, for a caller that asks about them all. Making it reads every record
-// once.
-struct graph_index *graph_index_new(const struct profile *profile, const id_vec *parts);
-void graph_index_free(struct graph_index *index);
-
-// Like `graph_add_places` for each of those parts, in time that follows the function's own records.
-void graph_index_add_places(const struct graph_index *index, uint32_t function, const struct event *event,
-                            struct graph_places *places);
-
 #endif

@@ -57,13 +57,11 @@ struct place_costs {
     bool overflowed;
 };
 
-// Finds the place costs of any function in time that follows their number. It lasts as long as its costs.
+// Finds the place costs of any function: those of stacks in time that follows their number, while call graphs
+// are searched. It lasts as long as its costs.
 struct place_index;
-struct graph_index;
 
-// Without `graphs`, which may be NULL, the call graphs are searched for each function.
-struct place_index *place_index_new(const struct costs *costs, bool collapse_cycles,
-                                    const struct graph_index *graphs);
+struct place_index *place_index_new(const struct costs *costs, bool collapse_cycles);
 void place_index_free(struct place_index *index);
 
 // `function` is as shown, so this takes in those merged with it and its counterpart in a baseline.
