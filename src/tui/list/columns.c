@@ -5,7 +5,7 @@ enum {
     WIDEST_CELL = 100000,
     LEAST_SUBJECT = 14, // worth more than any other column
     FAIR_SUBJECT = 24,  // worth more than the bar, and optional numbers
-    AMPLE_SUBJECT = 44, // worth more than optional text
+    AMPLE_SUBJECT = 40, // worth more than optional text
     LEAST_TEXT = 16,
 };
 

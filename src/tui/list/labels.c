@@ -14,12 +14,35 @@ static size_t common_length(const char *a, const char *b) {
     return length;
 }
 
+// Whether a column of files or objects is in view, and tells two rows apart.
+static bool differ_in_place(const struct list_page *page, size_t first, size_t second) {
+    struct table *table = page->list->table;
+    struct text a = {0}, b = {0};
+    bool differ = false;
+    VEC_EACH (const struct list_column, placed, &page->list->placed) {
+        if (table->columns.items[placed->column].type != COLUMN_PATH)
+            continue;
+        text_clear(&a);
+        text_clear(&b);
+        format_cell(&a, table, page->list->scroller.top + first, placed->column, page->style);
+        format_cell(&b, table, page->list->scroller.top + second, placed->column, page->style);
+        // A path is cut from the left.
+        size_t width = (size_t)MAX(placed->width - 1, 0);
+        differ |= !span_equals(visible_tail(text_span(&a), width), visible_tail(text_span(&b), width));
+    }
+    text_free(&a);
+    text_free(&b);
+    return differ;
+}
+
 // Of the labels that look like this one, that whose name is closest; NULL if there is none.
-static const struct row_label *find_twin(const struct row_label *labels, size_t count,
-                                         const struct row_label *label) {
+static const struct row_label *find_twin(const struct list_page *page, const struct row_label *labels,
+                                         size_t count, const struct row_label *label) {
     const struct row_label *twin = NULL;
     for (const struct row_label *other = labels; other < labels + count; other++)
         if (look_alike(label, other) &&
+            (strcmp(label->name, other->name) != 0 ||
+             !differ_in_place(page, (size_t)(label - labels), (size_t)(other - labels))) &&
             (!twin || common_length(label->name, other->name) > common_length(label->name, twin->name)))
             twin = other;
     return twin;
@@ -84,13 +107,13 @@ static void tell_apart(const struct list_page *page, struct row_label *label, co
 static void separate_twins(const struct list_page *page, struct row_label *labels) {
     const struct row_label **twins = NEW_ARRAY(const struct row_label *, page->count);
     for (size_t i = 0; i < page->count; i++)
-        twins[i] = find_twin(labels, page->count, &labels[i]);
+        twins[i] = find_twin(page, labels, page->count, &labels[i]);
     for (size_t i = 0; i < page->count; i++)
         if (twins[i])
             tell_apart(page, &labels[i], twins[i]);
     // Where even that fails, the row's number does it.
     for (size_t i = 0; i < page->count; i++) {
-        if (!twins[i] || !find_twin(labels, i, &labels[i]))
+        if (!twins[i] || !find_twin(page, labels, i, &labels[i]))
             continue;
         text_clear(&labels[i].tag);
         text_addf(&labels[i].tag, "#%zu", page->list->scroller.top + i + 1);
