@@ -182,7 +182,8 @@ static bool locate_name(const char *name, located_files *files, const located_fi
     if (!failure && S_ISDIR(status.st_mode)) {
         if (add_directory(files, name, left_out))
             return true;
-        diagnostics_add(diagnostics, SEVERITY_ERROR, name, 0, "no readable file in this directory");
+        diagnostics_add(diagnostics, SEVERITY_ERROR, name, 0,
+                        "no readable file in this directory; folders inside it have to be named");
         return false;
     }
     bool may_be_prefix = failure ? failure == ENOENT : S_ISREG(status.st_mode) && status.st_size == 0;

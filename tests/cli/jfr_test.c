@@ -3,8 +3,6 @@
 #include "support/run.h"
 #include "support/test.h"
 
-#include <stdlib.h>
-
 #define JDK_8 "tests/data/runtimes/till-jdk8.jfr.gz"
 #define JDK_25 "tests/data/runtimes/till-jdk25.jfr.gz"
 #define REPOSITORY "tests/data/runtimes/repository"
@@ -222,7 +220,7 @@ static void put_event(struct text *out, uint64_t type, uint64_t stack, uint64_t 
     put_record(out, &body);
 }
 
-enum { VERSION = 5, METADATA_OFFSET = 31, FLAGS = 67 };
+enum { VERSION = 5, METADATA_OFFSET = 31, STATE = 64, FLAGS = 67 };
 
 // Takes over the records. Its clock has 2.5 ticks in a nanosecond, and is at 0 after `start` nanoseconds.
 static void put_chunk(struct text *out, struct text *records, uint64_t start) {
@@ -303,6 +301,20 @@ TEST(a_cut_chunk_is_kept_up_to_its_last_flush) {
     assert_string_equal(REPORT("self", saved(&file)), "3\n");
 }
 
+TEST(an_unfinished_chunk_may_have_another_after_it_or_half_a_flush) {
+    struct text file = {0};
+    for (int i = 0; i < 2; i++) {
+        size_t start = file.length;
+        put_plain_chunk(&file, "run", 0);
+        file.data[start + STATE] = 2;
+    }
+    put_event(&file, SAMPLE, 1, 2, 0);
+    struct outcome outcome = PROWL("--format=tsv", saved(&file));
+    assert_string_equal(columns_of(output_of(outcome), "self"), "2\n");
+    assert_contains(outcome.err, "still recording");
+    assert_lacks(outcome.err, "damaged");
+}
+
 static struct outcome open_with_byte(size_t offset, char value) {
     struct text file = {0};
     put_plain_chunk(&file, "run", 0);
@@ -347,6 +359,7 @@ int main(void) {
         cmocka_unit_test(names_come_in_every_encoding_and_keys_may_lead_nowhere),
         cmocka_unit_test(keys_and_ticks_hold_for_one_chunk),
         cmocka_unit_test(a_cut_chunk_is_kept_up_to_its_last_flush),
+        cmocka_unit_test(an_unfinished_chunk_may_have_another_after_it_or_half_a_flush),
         cmocka_unit_test(what_is_unreadable_is_refused_with_its_cause),
         cmocka_unit_test(a_damaged_record_is_skipped_with_a_warning),
     };

@@ -15,6 +15,7 @@ struct cprofile {
     struct marshal marshal;
     struct graph_writer writer;
     id_vec ids; // of functions and files, by the writer's numbers
+    size_t callers_seen;
     bool is_sampled, has_estimates;
 };
 
@@ -104,7 +105,8 @@ static bool add_entry(struct cprofile *file, const struct marshal_value *pair) {
     bool is_sound = entry && function != NO_ID && to_integer(entry[ENTRY_CALLS].number, &count) &&
                     to_nanoseconds(&entry[ENTRY_SELF], &self) &&
                     to_nanoseconds(&entry[ENTRY_INCLUSIVE], &inclusive);
-    if (!is_sound)
+    // No profile shares its callers, and one that did could have any number of calls in a few bytes.
+    if (!is_sound || (file->callers_seen += entry[ENTRY_CALLERS].count) > file->marshal.members.count)
         return false;
     const struct marshal_value *callers = marshal_members(&file->marshal, &entry[ENTRY_CALLERS]);
     VEC(struct call) calls = {0};

@@ -33,7 +33,7 @@ enum measure {
 static const struct {
     const char *name, *unit, *description;
 } events[EVENT_COUNT] = {
-    [SAMPLES] = {"samples", "", "Samples of running threads"},
+    [SAMPLES] = {"samples", "", "Execution samples"},
     [CPU] = {"cpu", "ns", "CPU time"},
     [WALL] = {"wall", "", "Samples of threads, running or not"},
     [NATIVE] = {"native", "", "Samples in native methods, busy or not"},
@@ -241,9 +241,10 @@ static void read_chunk(struct jfr *jfr, struct span bytes) {
     uint64_t stated = jfr->header.size - HEADER_BYTES;
     if (survey.whole_bytes < stated) {
         reader_warn(jfr->reader, 0,
-                    "is cut or damaged at byte %" PRIu64 "; the last %.0f%% of that chunk was left out",
+                    "is cut or damaged at byte %" PRIu64
+                    "; %.0f%% of that chunk had its names by then, and the rest was left out",
                     offset_in_file(jfr, bytes.data + survey.whole_bytes),
-                    100 - 100.0 * (double)survey.flushed_bytes / (double)stated);
+                    100.0 * (double)survey.flushed_bytes / (double)stated);
         chunk->bytes.length = survey.flushed_bytes;
     }
     bool is_sound = !chunk->bytes.length || jfr_read_types(chunk, survey.metadata);
@@ -271,7 +272,8 @@ static bool take_chunk(struct jfr *jfr) {
     struct reader *reader = jfr->reader;
     struct span bytes = read_bytes(jfr, HEADER_BYTES);
     struct header *header = &jfr->header;
-    if (!bytes.length)
+    // The JVM writes on past the size that the header of an unfinished chunk gives.
+    if (!bytes.length || (header->is_unfinished && !recognise(bytes)))
         return false;
     bool is_header = parse_header(bytes, header);
     if (is_header && (header->major != 2 || (!header->packs_numbers && !header->is_unfinished)))
@@ -299,7 +301,7 @@ static bool take_chunk(struct jfr *jfr) {
     jfr->offset += header->size;
     if (header->is_unfinished)
         reader_warn(reader, 0, "the JVM is still recording, or was killed; its last second or so is missing");
-    return !header->is_unfinished && !reader->refused;
+    return !reader->refused;
 }
 
 // A JVM's repository has a file for each chunk, and each starts just when the one before it ends.

@@ -3,7 +3,7 @@
 // Real types and metadata nest five deep at most.
 enum { DEEPEST = 32 };
 // Any number of methods may share one name, so it is cut where async-profiler cuts its own.
-enum { LONGEST_TEXT = 8191 };
+enum { LONGEST_TEXT = 8191, LARGEST_NAMED = 4 * LONGEST_TEXT };
 // From a field to a class, its symbol, that one's string, and the pool of strings.
 enum { MOST_TEXT_STEPS = 4 };
 
@@ -277,7 +277,7 @@ struct jfr_object jfr_open(const struct jfr_chunk *chunk, const struct jfr_const
 
 size_t jfr_items(const struct jfr_chunk *chunk, const struct jfr_object *object, enum jfr_role role,
                  struct cursor *items, const struct jfr_type **type) {
-    if (!object->type || !object->type->by_role[role].is_array)
+    if (!object->type || !object->type->by_role[role].is_array || object->type->by_role[role].is_key)
         return 0;
     *type = &chunk->types.items[object->type->by_role[role].type];
     *items = cursor_at(chunk, (uint64_t)object->values[role]);
@@ -292,7 +292,7 @@ void jfr_add_text(struct text *out, const struct jfr_chunk *chunk, const struct 
         const struct jfr_type *type = &chunk->types.items[field.type];
         const struct jfr_constant *constant = jfr_follow(chunk, &holder, role);
         if (type->encoding != JFR_STRING) {
-            holder = jfr_open(chunk, constant);
+            holder = jfr_open(chunk, constant && constant->bytes.length <= LARGEST_NAMED ? constant : NULL);
             continue;
         }
         struct cursor string = cursor_at(chunk, (uint64_t)holder.values[role]);

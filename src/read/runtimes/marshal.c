@@ -83,13 +83,10 @@ static struct marshal_value skip_code(struct marshal *marshal, int depth) {
                                   .string = strings_intern(marshal->strings, SPAN("<program>"))};
 }
 
-// No profile shares a dictionary, and one that did could have any number of calls in a few bytes.
 static struct marshal_value take_reference(struct marshal *marshal, const marshal_values *table) {
     uint32_t index = cursor_u32(&marshal->cursor);
-    if (index >= table->count ||
-        (table->items[index].kind == MARSHAL_DICTIONARY && table->items[index].count))
-        return fail(marshal);
-    return table->items[index];
+    return index < table->count && table->items[index].kind != MARSHAL_UNFINISHED ? table->items[index]
+                                                                                  : fail(marshal);
 }
 
 static struct marshal_value take_content(struct marshal *marshal, int type, int depth) {
@@ -141,10 +138,10 @@ static struct marshal_value take_value(struct marshal *marshal, int depth) {
     if (marshal->cursor.failed || depth > LIMIT_SYNTAX_DEPTH)
         return fail(marshal);
     int type = cursor_u8(&marshal->cursor);
-    // A container is numbered before its members. Until it is whole, its stand-in can't be referred to.
+    // A container is numbered before its members.
     size_t slot = marshal->referred.count;
     if (type & REFERRED_TO)
-        VEC_PUSH(&marshal->referred, (struct marshal_value){MARSHAL_DICTIONARY, .count = 1});
+        VEC_PUSH(&marshal->referred, (struct marshal_value){.kind = MARSHAL_UNFINISHED});
     struct marshal_value value = take_content(marshal, type & ~REFERRED_TO, depth);
     if (type & REFERRED_TO)
         marshal->referred.items[slot] = value;

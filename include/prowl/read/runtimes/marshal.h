@@ -5,7 +5,14 @@
 #include "prowl/base/strings.h"
 #include "prowl/read/perf/cursor.h"
 
-enum marshal_kind { MARSHAL_OTHER, MARSHAL_NUMBER, MARSHAL_STRING, MARSHAL_TUPLE, MARSHAL_DICTIONARY };
+enum marshal_kind {
+    MARSHAL_OTHER,
+    MARSHAL_UNFINISHED,
+    MARSHAL_NUMBER,
+    MARSHAL_STRING,
+    MARSHAL_TUPLE,
+    MARSHAL_DICTIONARY
+};
 
 struct marshal_value {
     enum marshal_kind kind;
