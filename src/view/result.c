@@ -79,6 +79,15 @@ const struct result *result_new(struct loaded *loaded, const struct choices *cho
     return result;
 }
 
+const struct result *result_with(const struct result *result, const struct rule *rules, size_t count) {
+    struct choices choices = choices_copy(&result->choices);
+    for (size_t i = 0; i < count; i++)
+        choices_add(&choices, rules[i].kind, rules[i].text);
+    const struct result *changed = result_new(result->loaded, &choices, &result->code_paths);
+    choices_free(&choices);
+    return changed;
+}
+
 const struct result *result_retain(const struct result *result) {
     result->indexes->references++;
     return result;

@@ -57,6 +57,8 @@ struct result {
 // result another `loaded`, with other function ids; pass that next time, and it is used again if it suits.
 const struct result *result_new(struct loaded *loaded, const struct choices *choices,
                                 const struct code_paths *paths);
+// A new one, under further rules.
+const struct result *result_with(const struct result *result, const struct rule *rules, size_t count);
 const struct result *result_retain(const struct result *result);
 // Takes NULL too.
 void result_release(const struct result *result);
