@@ -47,7 +47,7 @@ static bool has_room(size_t slots, size_t count) {
     return count <= slots / 8 * 5;
 }
 
-void hash_index_reserve(struct hash_index *index, size_t count) {
+static void reserve(struct hash_index *index, size_t count) {
     if (count > LIMIT_IDS)
         fatal("the profile has more than %u distinct names, functions or stacks", LIMIT_IDS);
     if (index->slots && has_room(index->mask + 1, count))
@@ -65,7 +65,7 @@ void hash_index_reserve(struct hash_index *index, size_t count) {
 }
 
 void hash_index_add(struct hash_index *index, uint64_t hash, uint32_t id) {
-    hash_index_reserve(index, ++index->count);
+    reserve(index, ++index->count);
     place(index, (struct hash_slot){(uint32_t)hash, id + 1});
 }
 

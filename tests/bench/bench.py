@@ -16,6 +16,7 @@ import time
 from pathlib import Path
 from typing import Callable
 
+import live
 from measure import Contender, race, run, run_until_idle
 from terminal import Explorer, Reply
 
@@ -221,6 +222,7 @@ SECTIONS: dict[str, tuple[Callable[[Path], None], Path]] = {
     "jfr": (bench_jfr, DATA / "big.jfr"),
     "json": (bench_json, DATA / "big.json"),
     "qtd": (bench_qtd, DATA / "big.qtd"),
+    "live": (lambda data: live.measure(BUILD, data), DATA),
     "link": (bench_link, SMALL),
     "sections": (bench_sections, BUILD / "tests/bench/section_cost"),
 }

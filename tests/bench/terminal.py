@@ -42,7 +42,7 @@ class Explorer:
         )
         os.close(own_end)
         self.seen = b""
-        while b"? help" not in self.seen:
+        while b" help" not in self.seen:
             self.seen += os.read(self.terminal, 1 << 16)
         self.first_screen = time.perf_counter() - start
         rest = self.listen(start, PATIENCE_SECONDS)

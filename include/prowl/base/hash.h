@@ -56,8 +56,6 @@ ALWAYS_INLINE void hash_index_prefetch(const struct hash_index *index, uint64_t 
 
 // Fatal past LIMIT_IDS rows.
 void hash_index_add(struct hash_index *index, uint64_t hash, uint32_t id);
-// Makes room for `count` rows in all.
-void hash_index_reserve(struct hash_index *index, size_t count);
 void hash_index_free(struct hash_index *index);
 
 // Numbers distinct keys 0, 1, 2… in order of arrival; values go in a vector beside it. A zeroed map is empty.
