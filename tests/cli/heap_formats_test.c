@@ -1,4 +1,5 @@
 // heaptrack and massif. The totals of the recorded files are those of heaptrack_print and ms_print.
+#include "prowl/base/text.h"
 #include "support/run.h"
 #include "support/test.h"
 
@@ -127,6 +128,20 @@ TEST(a_cut_or_damaged_massif_snapshot_is_left_out_whole) {
     }
 }
 
+TEST(a_small_file_cannot_make_endless_stacks) {
+    struct text massif = {0}, heaptrack = {0};
+    text_add(&massif, TWO_TREES SNAPSHOT("4", "9000", "peak"));
+    for (int depth = 3000; depth >= 0; depth--)
+        text_addf(&massif, "n%d: %d 0x1: f%d\n", depth > 0, depth + 1, depth);
+    text_add(&heaptrack, "v 10400 3\ns 1 f\ni 1 1");
+    text_add_repeated(&heaptrack, " 1 1 1", 1001);
+    text_add(&heaptrack, "\nt 1 0\n");
+    assert_contains(PROWL(scratch_file("deep", massif.data)).err, "frames for each line");
+    assert_contains(PROWL(scratch_file("deep", heaptrack.data)).err, "frames for each line");
+    text_free(&massif);
+    text_free(&heaptrack);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(recorded_files_have_the_totals_of_their_own_tools),
@@ -139,6 +154,7 @@ int main(void) {
         cmocka_unit_test(what_cannot_be_read_is_named),
         cmocka_unit_test(massif_trees_are_turned_over_and_a_window_has_their_difference),
         cmocka_unit_test(a_cut_or_damaged_massif_snapshot_is_left_out_whole),
+        cmocka_unit_test(a_small_file_cannot_make_endless_stacks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

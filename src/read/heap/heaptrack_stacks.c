@@ -1,5 +1,7 @@
 #include "prowl/read/heap/heaptrack_stacks.h"
 
+#include "prowl/read/heap/timed_heap.h"
+
 bool heaptrack_take_number(struct span *fields, uint64_t most, uint64_t *number) {
     struct span word = span_take_word(fields);
     bool fits = span_take_hex(&word, number) && !word.length && *number <= most;
@@ -73,9 +75,12 @@ void heaptrack_stacks_finish(struct heaptrack_stacks *stacks, id_vec *traces) {
     struct reader *reader = stacks->sampling->reader;
     uint32_t *frames = sampling_scope_frames(reader->profile, stacks->scopes.items, stacks->scopes.count);
     struct built_trace *built = NEW_ARRAY(struct built_trace, stacks->traces.count + 1);
+    uint64_t frame_count = 0;
     for (size_t i = 0; i < stacks->traces.count && !reader->refused; i++) {
         built[i + 1] =
             extend(stacks, frames, built[stacks->traces.items[i].parent], stacks->traces.items[i].address);
+        frame_count += built[i + 1].depth - built[stacks->traces.items[i].parent].depth;
+        timed_heap_allows_frames(reader, frame_count, stacks->traces.count);
         reader_allows_depth(reader, built[i + 1].depth, 0);
     }
     VEC_EACH (uint32_t, trace, traces)

@@ -27,6 +27,7 @@ struct massif {
     struct timed_heap heap;
     int time_digits; // from its unit to nanoseconds
     int64_t end;
+    uint64_t frame_count;   // of all stacks
     int64_t fields[FIELDS]; // of the snapshot being read; -1 until given
     uint32_t tracks[FIELDS];
     bool in_snapshot, has_stack_sizes;
@@ -114,7 +115,8 @@ static bool read_node(struct massif *file, struct span line) {
         int64_t own = VEC_LAST(&file->open)->bytes;
         if (own < 0)
             return false;
-        if (own)
+        file->frame_count += own ? file->frames.count : 0;
+        if (own && timed_heap_allows_frames(file->reader, file->frame_count, file->lines.number))
             timed_heap_add_kind(&file->heap, own,
                                 sampling_stack(&file->heap.sampling, file->frames.items, file->frames.count));
         file->frames.count -= file->frames.count > 0;

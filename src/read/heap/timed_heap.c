@@ -1,5 +1,7 @@
 #include "prowl/read/heap/timed_heap.h"
 
+enum { MOST_FRAMES_PER_LINE = 1000 };
+
 bool timed_heap_begin(struct timed_heap *heap, struct reader *reader) {
     *heap =
         (struct timed_heap){{.reader = reader}, .peak_event = reader_event(reader, SPAN("peak"), "bytes")};
@@ -21,6 +23,12 @@ uint32_t timed_heap_add_kind(struct timed_heap *heap, int64_t size, uint32_t nod
     VEC_PUSH(&heap->log->sizes, size);
     VEC_PUSH(&heap->nodes, node);
     return (uint32_t)heap->nodes.count - 1;
+}
+
+bool timed_heap_allows_frames(struct reader *reader, uint64_t frames, uint64_t lines) {
+    return frames <= lines * MOST_FRAMES_PER_LINE ||
+           reader_refuse(reader, 0, "its stacks hold over %d frames for each line, which is the limit",
+                         MOST_FRAMES_PER_LINE);
 }
 
 uint32_t timed_heap_add_counter(struct timed_heap *heap, const char *name) {

@@ -18,6 +18,10 @@ bool timed_heap_begin(struct timed_heap *heap, struct reader *reader);
 // The id of a new kind of block; NO_ID after refusing the file.
 uint32_t timed_heap_add_kind(struct timed_heap *heap, int64_t size, uint32_t node);
 
+// Whether stacks may have so many frames in all, after so many lines; refuses the file if not. A short line
+// can stand for a long run of them.
+bool timed_heap_allows_frames(struct reader *reader, uint64_t frames, uint64_t lines);
+
 // A counter of bytes, and a point on one.
 uint32_t timed_heap_add_counter(struct timed_heap *heap, const char *name);
 void timed_heap_add_point(struct timed_heap *heap, uint32_t track, int64_t time, double bytes);
