@@ -1,4 +1,5 @@
 // Python's cProfile, profile and pstats.
+#include "prowl/base/text.h"
 #include "support/run.h"
 #include "support/test.h"
 
@@ -89,6 +90,11 @@ TEST(what_is_whole_is_kept_with_a_warning) {
     }
     assert_contains(open_bytes(SPAN(WHOLE KEY("g") "N0")).err, "entry 2 is not a function");
     assert_int_equal(open_bytes(SPAN("{" KEY("f"))).status, 1);
+    struct text deep = {0};
+    text_add_span(&deep, SPAN(WHOLE));
+    text_add_repeated(&deep, ")\1", 1000000);
+    assert_contains(open_bytes(text_span(&deep)).err, "is cut or damaged at byte");
+    text_free(&deep);
 }
 
 int main(void) {

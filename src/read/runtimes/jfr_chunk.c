@@ -110,6 +110,7 @@ static uint32_t intern_type(struct jfr_chunk *chunk, int64_t id) {
 }
 
 // `owner` is the type whose element this one lies in, or NO_ID.
+// NOLINTNEXTLINE(misc-no-recursion): it stops at DEEPEST
 static void take_element(struct jfr_chunk *chunk, struct metadata *metadata, uint32_t owner, int depth) {
     struct span element = take_listed_string(metadata), name = SPAN("");
     int64_t id = -1;
@@ -181,6 +182,7 @@ static int64_t offset_of(const struct jfr_chunk *chunk, const struct cursor *cur
     return cursor->rest.data - chunk->bytes.data;
 }
 
+// NOLINTBEGIN(misc-no-recursion): it stops at DEEPEST
 static int64_t take_value(const struct jfr_chunk *chunk, struct cursor *cursor, struct jfr_field field,
                           int depth) {
     int64_t offset = offset_of(chunk, cursor), ignored[JFR_ROLES];
@@ -220,6 +222,7 @@ static void take_fields(const struct jfr_chunk *chunk, struct cursor *cursor, co
     }
     *cursor = here;
 }
+// NOLINTEND(misc-no-recursion)
 
 void jfr_take_object(const struct jfr_chunk *chunk, struct cursor *cursor, struct jfr_object *object) {
     take_fields(chunk, cursor, object->type, object->values, 0);

@@ -42,6 +42,8 @@ static struct marshal_value take_string(struct marshal *marshal, uint32_t length
     return (struct marshal_value){MARSHAL_STRING, .string = strings_intern(marshal->strings, text)};
 }
 
+// NOLINTBEGIN(misc-no-recursion): it stops at LIMIT_SYNTAX_DEPTH
+
 // A dictionary ends with a byte of its own, and has no count.
 static struct marshal_value take_members(struct marshal *marshal, enum marshal_kind kind, uint32_t count,
                                          int depth) {
@@ -149,6 +151,8 @@ static struct marshal_value take_value(struct marshal *marshal, int depth) {
         VEC_PUSH(&marshal->interned, value);
     return value;
 }
+
+// NOLINTEND(misc-no-recursion)
 
 struct marshal_value marshal_take(struct marshal *marshal) {
     marshal->cursor.swapped = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
