@@ -74,7 +74,6 @@ void counters_close(struct counters *counters) {
         VEC_FREE(&ring->descriptors);
     }
     VEC_FREE(&counters->rings);
-    counters->refused_count = 0;
 }
 
 // Returns the error, or 0.
@@ -116,6 +115,7 @@ static bool open_all(struct counters *counters, const id_vec *pids, size_t requi
                      bool *has_grown) {
     counters_close(counters);
     VEC_RESIZE(&counters->rings, (size_t)MAX(sysconf(_SC_NPROCESSORS_CONF), 1));
+    counters->refused_count = 0;
     *has_grown = false;
     for (size_t i = 0; i < pids->count; i++) {
         int error = open_process(counters, pids->items[i], has_grown);
