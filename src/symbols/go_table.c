@@ -34,7 +34,9 @@ struct go_table {
     uint64_t text, data;
     struct span names, units, files, steps, functions;
 
-    // The function last asked about.
+    struct symbol named; // last
+
+    // The function whose scopes were last asked for.
     struct symbol symbol;
     struct span record, inline_tree;
     step_vec file_steps, line_steps, inline_steps;
@@ -150,9 +152,11 @@ static struct symbol find_function(const struct go_table *table, uint64_t addres
     return name ? (struct symbol){start_of(table, low), start_of(table, high), name} : (struct symbol){0};
 }
 
-struct symbol go_table_symbol(const struct go_table *table, uint64_t address) {
+struct symbol go_table_symbol(struct go_table *table, uint64_t address) {
     struct span record;
-    return find_function(table, address, &record);
+    if (address < table->named.start || address >= table->named.end)
+        table->named = find_function(table, address, &record);
+    return table->named;
 }
 
 static uint32_t take_varint(struct span *rest) {
@@ -226,8 +230,9 @@ void go_table_scopes(struct go_table *table, struct scope_query *query, scope_ve
         const char *file = file_at(table, offset);
         uint32_t line = value_at(&table->line_steps, offset);
         is_inlined = name && query->count < DEEPEST_INLINING;
-        VEC_PUSH(out, (struct scope){is_inlined ? name : table->symbol.name, file, file,
-                                     line > INT32_MAX ? 0 : line});
+        VEC_PUSH(out,
+                 (struct scope){is_inlined ? name : table->symbol.name, is_inlined ? file : file_at(table, 0),
+                                file, line > INT32_MAX ? 0 : line});
         offset = (uint32_t)number_at(call, layout->call_parent, 4);
     }
 }

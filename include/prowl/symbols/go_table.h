@@ -10,7 +10,7 @@
 struct go_table *go_table_open(const struct elf_file *binary);
 void go_table_free(struct go_table *table);
 
-struct symbol go_table_symbol(const struct go_table *table, uint64_t address);
+struct symbol go_table_symbol(struct go_table *table, uint64_t address);
 // Answers the query if it can. It is quickest with those of one function in a row.
 void go_table_scopes(struct go_table *table, struct scope_query *query, scope_vec *out);
 
