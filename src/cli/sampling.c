@@ -2,7 +2,9 @@
 
 #include "prowl/cli/messages.h"
 #include "prowl/model/selection.h"
+#include "prowl/symbols/regular_file.h"
 
+#include <libgen.h>
 #include <signal.h>
 
 #define REPORT_DURATION INT64_C(5000000000)
@@ -37,6 +39,16 @@ bool parse_unwind(struct options *options, const char *argument, struct text *er
            text_fail(error, "there is no way to unwind called '%s'; choose fp or dwarf", argument);
 }
 
+static bool is_saved_into_baseline(const struct options *options) {
+    char *copy = alloc_string(options->sampling.save);
+    const char *folder = dirname(copy);
+    bool found = false;
+    VEC_EACH (char *const, baseline, &options->load.baselines)
+        found |= is_same_file(*baseline, options->sampling.save) || is_same_file(*baseline, folder);
+    free(copy);
+    return found;
+}
+
 bool check_sampling(struct options *options, struct text *error) {
     struct live_request *sampling = &options->sampling;
     string_vec *names = &options->load.names;
@@ -45,6 +57,8 @@ bool check_sampling(struct options *options, struct text *error) {
                text_fail(error, "--duration, --frequency, --unwind and --save need --pid or --run");
     if (options->runs && sampling->pids.count)
         return text_fail(error, "give --pid or --run, not both");
+    if (sampling->save && is_saved_into_baseline(options))
+        return text_fail(error, "--save would change the baseline; choose another place");
     if (!options->runs)
         return !names->count ||
                text_fail(error, "--pid takes no file; to compare with one, give it to --base");

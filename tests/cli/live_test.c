@@ -182,6 +182,11 @@ TEST(wrong_usage_is_named) {
     assert_refused(PROWL("--pid=2000000000", "--run", "true"), 2, "not both");
     assert_refused(PROWL("--pid=2000000000", "a.data"), 2, "takes no file");
     assert_refused(PROWL("--duration=1s", "a.data"), 2, "need --pid or --run");
+    const char *base = scratch_file("runs/old", "main 1\n");
+    assert_refused(PROWL("--force", "--base", base, "--save", base, "--run", "true"), 2,
+                   "change the baseline");
+    assert_refused(PROWL("--base", scratch_path("runs"), "--save", scratch_path("runs/new"), "--run", "true"),
+                   2, "change the baseline");
     assert_refused(PROWL("--unwind=lbr", "--run", "true"), 2, "choose fp or dwarf");
 }
 
