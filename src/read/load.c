@@ -240,8 +240,8 @@ struct profile *load_profile(const struct load_request *request, struct diagnost
         reader.progress->remark = "the figures are shown once the stream has ended";
     else if (request->source.open)
         reader.progress->remark = "no samples yet; is it idle?";
-    reader.profile->without_places =
-        request->without_places || (request->places_later && total >= PLACES_LATER_BYTES);
+    reader.profile->without_places = request->without_places;
+    reader.profile->places_later = request->places_later && total >= PLACES_LATER_BYTES;
     if (located && request->source.open)
         read_source(reader, request);
     for (int side = 0; side < 2; side++) {

@@ -146,12 +146,13 @@ static uint32_t host_function(struct symbolizer *symbolizer, struct known_object
 }
 
 static void add_frame(struct symbolizer *symbolizer, uint32_t function, struct scope scope, uint64_t offset) {
-    struct frame frame = {function, .address = offset};
-    if (scope.file && scope.line) {
+    struct profile *profile = symbolizer->reader->profile;
+    struct frame frame = {function, .address = profile->without_places ? 0 : offset};
+    if (scope.file && scope.line && !profile->without_places) {
         frame.file = intern(symbolizer, scope.file);
         frame.line = scope.line;
     }
-    VEC_PUSH(&symbolizer->frames, stacks_frame(&symbolizer->reader->profile->stacks, frame));
+    VEC_PUSH(&symbolizer->frames, stacks_frame(&profile->stacks, frame));
 }
 
 static uint64_t address_of(const struct object *object, const struct sampled_address *sampled) {

@@ -110,7 +110,8 @@ struct profile {
         size_t part, track, scheduled_thread;
     } first;
     int64_t duration;    // of the longest recording that is not a baseline
-    bool without_places; // nobody will ask for lines or instructions, so call graphs need not keep them
+    bool without_places; // nobody will ask for lines or instructions, so they need not be kept
+    bool places_later;   // a second load may fetch them, where leaving them out saves much
     bool lacks_places;   // some were left out, so a complete load would show more
     // By function, up to the last one that the own files have: whether the baseline has it too.
     VEC(bool) in_baseline;

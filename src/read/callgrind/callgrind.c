@@ -163,7 +163,8 @@ static void merge(void *argument, struct piece *piece) {
     piece->line_count = loading->line_count - piece->lines_before;
     file->unterminated = piece->unterminated;
     // Leaving out lines gains nothing on a file of one piece, and its positions are checked this way.
-    if (file->state.keeping == KEEP_LINES && file->reader->profile->without_places)
+    if (file->state.keeping == KEEP_LINES &&
+        (file->reader->profile->without_places || file->reader->profile->places_later))
         file->state.keeping = KEEP_TABLE;
     renew_guess(worker);
 }

@@ -21,9 +21,17 @@ static void find_nodes(struct job *job) {
     }
 }
 
-static void add_to_profile(struct perf_batch *batch) {
+static void wait_for_nodes(struct perf_batch *batch) {
     while (batch->queue && !job_queue_is_idle(batch->queue))
         job_queue_collect(batch->queue, -1);
+}
+
+static void name_locations(void *locations) {
+    perf_locations_resolve(locations);
+}
+
+static void add_to_profile(void *context) {
+    struct perf_batch *batch = context;
     struct waiting_samples *done = &batch->nodes.samples;
     VEC_EACH (const struct waiting_sample, waiting, &done->list)
         sampling_add(batch->sampling, waiting->part, waiting->event, waiting->sample);
@@ -31,8 +39,10 @@ static void add_to_profile(struct perf_batch *batch) {
 }
 
 static void start_finding_nodes(struct perf_batch *batch, bool in_background) {
-    add_to_profile(batch);
-    perf_locations_resolve(batch->locations);
+    wait_for_nodes(batch);
+    // Once the count has its event, samples change only their parts, which naming leaves alone.
+    parallel_pair((struct task){name_locations, batch->locations}, (struct task){add_to_profile, batch},
+                  in_background && batch->sampling->counting ? SIZE_MAX : 0);
     struct node_job *work = &batch->nodes;
     struct waiting_samples emptied = work->samples;
     work->samples = batch->samples;
@@ -73,6 +83,7 @@ void perf_batch_add(struct perf_batch *batch, const id_vec *stack, struct waitin
 void perf_batch_flush(struct perf_batch *batch) {
     if (batch->samples.list.count)
         start_finding_nodes(batch, false);
+    wait_for_nodes(batch);
     add_to_profile(batch);
 }
 

@@ -1,6 +1,7 @@
 #include "prowl/read/perf/locations.h"
 
 #include "prowl/base/parallel.h"
+#include "prowl/base/sort.h"
 
 void perf_locations_init(struct perf_locations *locations, const struct perf_setup *setup) {
     *locations = (struct perf_locations){0};
@@ -69,6 +70,20 @@ static void load_kernel(void *kernel) {
     perf_kernel_load(kernel);
 }
 
+struct placed_location {
+    int64_t offset;
+    size_t index;
+};
+
+// Neighbours share their symbol and their lines, so in this order those are in the processor's cache.
+static struct placed_location *sort_by_offset(const struct location *locations, size_t count) {
+    struct placed_location *sorted = NEW_ARRAY(struct placed_location, count);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = (struct placed_location){(int64_t)locations[i].offset, i};
+    sort_by_key(sorted, count, sizeof *sorted, offsetof(struct placed_location, offset));
+    return sorted;
+}
+
 void perf_locations_resolve(struct perf_locations *locations) {
     struct perf_objects *objects = &locations->objects;
     struct location_frames *named = &locations->named;
@@ -80,12 +95,15 @@ void perf_locations_resolve(struct perf_locations *locations) {
     const struct location *added = locations->list.items + first;
     uint32_t *symbolized = alloc_ids(count);
     bool has_kernel = false;
-    for (size_t i = 0; i < count; i++) {
+    struct placed_location *sorted = sort_by_offset(added, count);
+    for (size_t at = 0; at < count; at++) {
+        size_t i = sorted[at].index;
         uint32_t file = perf_objects_file(objects, added[i].object);
         has_kernel |= objects->list.items[added[i].object].kind == OBJECT_KIND_KERNEL;
         if (file != NO_ID)
             symbolized[i] = symbolizer_add(objects->symbolizer, file, added[i].offset, added[i].returns);
     }
+    free(sorted);
     if (has_kernel && !objects->kernel.is_loaded) // which takes the kernel a tenth of a second
         parallel_pair((struct task){resolve_files, objects->symbolizer},
                       (struct task){load_kernel, &objects->kernel}, SIZE_MAX);

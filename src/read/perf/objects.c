@@ -2,8 +2,7 @@
 
 #include "prowl/read/perf/mapped_file.h"
 #include "prowl/read/samples/sampling.h"
-
-#include <sys/stat.h>
+#include "prowl/symbols/regular_file.h"
 
 void perf_objects_init(struct perf_objects *objects, const struct perf_setup *setup) {
     *objects = (struct perf_objects){
@@ -129,11 +128,6 @@ struct mapping perf_objects_map_function(struct perf_objects *objects, uint64_t 
                             intern_object(objects, OBJECT_KIND_FUNCTION, name, SPAN(""))};
 }
 
-static bool is_same_file(const char *first, const char *second) {
-    struct stat a, b;
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
 void perf_objects_add_parent(struct perf_objects *objects, int32_t pid, int32_t parent) {
     uint32_t child = id_map_intern(&objects->children, (uint32_t)pid);
     VEC_RESIZE(&objects->parents, objects->children.count);
@@ -233,7 +227,8 @@ uint32_t perf_objects_frame(struct perf_objects *objects, uint32_t id, uint64_t 
     const struct mapped_object *object = &objects->list.items[id];
     string_id name = profile_intern(profile, span_of(name_at(objects, object, offset - returns)));
     struct frame frame = {.function = sampling_function(profile, name, shown_path(profile, object), 0),
-                          .address = object->kind == OBJECT_KIND_KERNEL ? offset : 0};
+                          .address =
+                              object->kind == OBJECT_KIND_KERNEL && !profile->without_places ? offset : 0};
     return stacks_frame(&profile->stacks, frame);
 }
 

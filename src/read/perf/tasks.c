@@ -17,11 +17,6 @@ struct perf_thread *perf_tasks_thread(struct perf_tasks *tasks, int32_t tid) {
     return &tasks->threads.items[id];
 }
 
-static struct address_space *to_change(struct perf_tasks *tasks, struct address_space *space) {
-    space->version = ++tasks->last_version;
-    return space;
-}
-
 static struct span take_file_identity(struct perf_record *record) {
     enum { IDENTITY_BYTES = 24, ID_OFFSET = 4, PROTECTION_BYTES = 8 };
     struct span identity = cursor_bytes(&record->body, IDENTITY_BYTES);
@@ -46,9 +41,8 @@ static void add_mapping(struct perf_tasks *tasks, struct perf_record *record) {
     bool is_data = record->misc & PERF_RECORD_MISC_MMAP_DATA && !tasks->objects->setup->is_simpleperf;
     if (body->failed || is_data || mode > PERF_RECORD_MISC_USER)
         return;
-    address_space_add(
-        to_change(tasks, recorded.in_kernel ? &tasks->kernel : perf_tasks_space(tasks, recorded.pid)),
-        perf_objects_map(tasks->objects, recorded));
+    address_space_add(recorded.in_kernel ? &tasks->kernel : perf_tasks_space(tasks, recorded.pid),
+                      perf_objects_map(tasks->objects, recorded));
 }
 
 static void add_name(struct perf_tasks *tasks, struct perf_record *record) {
@@ -59,7 +53,7 @@ static void add_name(struct perf_tasks *tasks, struct perf_record *record) {
         profile_intern(tasks->objects->setup->reader->profile, cursor_string(&record->body));
     if (!(record->misc & PERF_RECORD_MISC_COMM_EXEC))
         return;
-    struct address_space *space = to_change(tasks, perf_tasks_space(tasks, pid));
+    struct address_space *space = perf_tasks_space(tasks, pid);
     VEC_FREE(&space->mappings);
 }
 
@@ -76,7 +70,6 @@ static void add_fork(struct perf_tasks *tasks, struct perf_record *record) {
         return;
     perf_objects_add_parent(tasks->objects, pid, parent_pid);
     struct address_space parent = *perf_tasks_space(tasks, parent_pid), *child = perf_tasks_space(tasks, pid);
-    child->version = parent.version;
     child->mappings.count = 0;
     VEC_APPEND(&child->mappings, parent.mappings.items, parent.mappings.count);
 }
@@ -85,7 +78,7 @@ static void add_kernel_function(struct perf_tasks *tasks, struct cursor *body) {
     uint64_t start = cursor_u64(body), length = cursor_u32(body);
     cursor_u16(body); // its kind
     if (!(cursor_u16(body) & PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER) && !body->failed)
-        address_space_add(to_change(tasks, &tasks->kernel),
+        address_space_add(&tasks->kernel,
                           perf_objects_map_function(tasks->objects, start, length, cursor_string(body)));
 }
 

@@ -11,23 +11,24 @@ enum { FEWEST_TO_JUDGE = 20 };
 // perf's numbers for registers.
 enum { ARM64_LR = 30, ARM64_SP = 31, ARM64_PC = 32, X86_64_REGISTERS = 0xff0fff };
 
-enum { RECENT_BITS = 13 };
+enum { RECENT_BITS = 14 };
 
-// A zeroed one is true of every empty space.
+// A zeroed one is true of what is not mapped.
 struct recent_caller {
-    uint64_t instruction;
-    uint32_t version, location;
+    uint64_t offset;
+    uint32_t object, location;
 };
 
 struct walker {
     struct perf_walk *walk;
     const struct perf_sample *sample;
     const struct address_space *user, *space;
-    unsigned mode;        // whose space that is
-    bool repeats_ip;      // the next address of the sample's own mode is the sampled one again
-    bool is_interrupted;  // the next address is not a return address
-    struct location leaf; // interned last, as that mostly misses the processor's cache
-    size_t user_start;    // where the user's part of the stack begins
+    struct mapping mapping; // of that space, with the last address; empty if there is none
+    unsigned mode;          // whose space that is
+    bool repeats_ip;        // the next address of the sample's own mode is the sampled one again
+    bool is_interrupted;    // the next address is not a return address
+    struct location leaf;   // interned last, as that mostly misses the processor's cache
+    size_t user_start;      // where the user's part of the stack begins
 };
 
 static void enter_mode(struct walker *walker, unsigned mode) {
@@ -39,24 +40,29 @@ static void enter_mode(struct walker *walker, unsigned mode) {
     if (mode > PERF_RECORD_MISC_USER)
         walker->space = &of_guests;
     walker->is_interrupted = true;
+    walker->mapping = (struct mapping){0};
 }
 
 // A profile's callers all have return addresses, so an interrupted one is given the address after its own.
-static struct location locate(const struct walker *walker, uint64_t instruction, bool is_caller) {
-    const struct mapping *mapping = address_space_find(walker->space, instruction);
-    return mapping ? (struct location){instruction - mapping->start + mapping->offset + is_caller,
-                                       mapping->object, is_caller}
-                   : (struct location){0};
+ALWAYS_INLINE struct location locate(struct walker *walker, uint64_t instruction, bool is_caller) {
+    struct mapping *last = &walker->mapping;
+    if (UNLIKELY(instruction - last->start >= last->end - last->start)) {
+        const struct mapping *mapping = address_space_find(walker->space, instruction);
+        if (!mapping)
+            return (struct location){0};
+        *last = *mapping;
+    }
+    return (struct location){instruction - last->start + last->offset + is_caller, last->object, is_caller};
 }
 
-ALWAYS_INLINE uint32_t locate_caller(const struct walker *walker, uint64_t instruction) {
-    uint32_t version = walker->space->version;
+ALWAYS_INLINE uint32_t locate_caller(struct walker *walker, uint64_t instruction) {
+    struct location place = locate(walker, instruction, true);
     struct recent_caller *recent =
-        &walker->walk->recent[(instruction + version) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - RECENT_BITS)];
-    if (UNLIKELY(recent->instruction != instruction || recent->version != version))
-        *recent = (struct recent_caller){
-            instruction, version,
-            perf_locations_intern(walker->walk->locations, locate(walker, instruction, true))};
+        &walker->walk
+             ->recent[(place.offset + place.object) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - RECENT_BITS)];
+    if (UNLIKELY(recent->offset != place.offset || recent->object != place.object))
+        *recent = (struct recent_caller){place.offset, place.object,
+                                         perf_locations_intern(walker->walk->locations, place)};
     return recent->location;
 }
 

@@ -13,7 +13,6 @@ struct mapping {
 
 struct address_space {
     VEC(struct mapping) mappings; // in order, and without overlaps
-    uint32_t version;             // its owner keeps this apart from that of any other content
 };
 
 // Replaces what the mapping overlaps, as nothing records an unmapping.

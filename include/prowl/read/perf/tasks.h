@@ -22,7 +22,6 @@ struct perf_thread {
 struct perf_tasks {
     struct perf_objects *objects;
     struct address_space kernel;
-    uint32_t last_version; // of any space
     struct id_map pids, tids;
     VEC(struct address_space) spaces; // beside `pids`
     VEC(struct perf_thread) threads;  // beside `tids`

@@ -19,7 +19,7 @@ struct perf_walk {
     const struct address_space *kernel;
     id_vec stack; // locations, innermost first; never empty
     struct walk_tally tally;
-    struct recent_caller *recent; // a cache, by address
+    struct recent_caller *recent; // a cache, by object and offset
 };
 
 // Sets `stack`. `deferred` is the user's part of the chain, if that came in a record of its own.
