@@ -241,6 +241,15 @@ TEST(arguments_are_shown_searched_and_narrow_the_tracks) {
     screen_close(screen);
 }
 
+TEST(the_report_of_slices_obeys_labels_and_the_function) {
+    const char *all =
+        output_of(PROWL("--report=slices", "--format=tsv", "--label=tenant=acme", tenants_trace()));
+    assert_string_equal(columns_of(all, "name start"), "serve|0\nquery|0\ninfo: hello|10000\n");
+    const char *calls = output_of(
+        PROWL("--report=slices", "--format=tsv", "--label=tenant=zeta", "-f", "serve", tenants_trace()));
+    assert_string_equal(columns_of(calls, "name start"), "serve|500000000\n");
+}
+
 TEST(idle_time_is_no_box_and_not_the_first_selection) {
     struct screen *screen = SCREEN(
         80, 24,
@@ -364,6 +373,7 @@ int main(void) {
         cmocka_unit_test(a_handler_stands_for_its_expression),
         cmocka_unit_test(a_run_of_columns_is_labelled_with_what_takes_most_of_its_time),
         cmocka_unit_test(arguments_are_shown_searched_and_narrow_the_tracks),
+        cmocka_unit_test(the_report_of_slices_obeys_labels_and_the_function),
         cmocka_unit_test(idle_time_is_no_box_and_not_the_first_selection),
         cmocka_unit_test(the_mouse_picks_a_slice_and_drags_a_window),
         cmocka_unit_test(a_reload_keeps_the_place),

@@ -23,6 +23,8 @@ static void explain_emptiness(struct table *table, const struct timeline *timeli
                   query->track);
     else if (!profile_is_timed(timeline->profile))
         text_addf(&table->note, "No %s: this profile has no timestamps.\n", what);
+    else if (table->result->costs[SIDE_CURRENT]->labels)
+        text_addf(&table->note, "No %s here carry these labels.\n", what);
     else if (!window_is_all(table->result->selection.window))
         text_addf(&table->note, "No %s in this time window.\n", what);
     else
