@@ -232,7 +232,8 @@ static void label_run(const struct lane_painter *painter, int x, int end) {
     struct text label = {0};
     text_add(&label, is_mixed ? "~" : "");
     add_label(&label, painter, dominant.slice, inside.width - is_mixed);
-    draw_box_label(inside, text_string(&label), paint);
+    // Thin letters in the paler colours are hard to read on white.
+    draw_box_label(inside, text_string(&label), paint & STYLE_FILLED ? paint : paint & STYLE_BOLD);
     text_free(&label);
 }
 

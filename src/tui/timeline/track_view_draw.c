@@ -129,11 +129,12 @@ static void draw_cursor(const struct track_view *view, struct area plot, bool fo
     struct area cells =
         slice ? area_of_span(area_row(plot, y), viewport->scale, (struct window){slice->start, slice->end})
               : area_row(column, y);
-    // A full block in the cursor's white would be a hole on a white screen.
+    // Shading in the cursor's white would be a hole on a white screen.
     for (int x = 0; cells.canvas->coloured && cells.height && x < cells.width; x++)
-        if (strcmp(canvas_at(cells.canvas, cells.x + x, cells.y)->text,
-                   area_glyphs(cells)->spark[GLYPH_STEPS]) == 0)
-            draw_text(cells, x, 0, " ", PAINT_PLAIN);
+        for (int level = 0; level < CROWD_LEVELS && cells.canvas->charset != CHARSET_ASCII; level++)
+            if (strcmp(canvas_at(cells.canvas, cells.x + x, cells.y)->text,
+                       time_glyphs(cells)->crowd[level]) == 0)
+                draw_text(cells, x, 0, " ", PAINT_PLAIN);
     draw_emphasis(cells, focused ? STYLE_CURSOR : STYLE_CHOSEN);
 }
 
