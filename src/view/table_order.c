@@ -130,7 +130,7 @@ static void sort_texts(struct table *table, struct keyed_item *items) {
     struct arena copies = {0};
     for (size_t i = 0; i < table->rows.count; i++) {
         struct cell cell = table_item_cell(table, items[i].item, table->sort_column);
-        const char *text = cell.kind == CELL_TEXT ? cell.text : "";
+        const char *text = cell.kind == CELL_TEXT && cell.text[0] ? cell.text : "";
         rest[items[i].item] = span_of(table->scratch.length ? arena_copy(&copies, span_of(text)) : text);
     }
     tie_vec ties = {0};

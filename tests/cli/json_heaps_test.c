@@ -74,6 +74,14 @@ TEST(two_heap_profiles_of_v8_are_compared_and_not_added_in_silence) {
     assert_contains(PROWL(v8_heap("3.json", "NaN")).err, "not a usable number");
 }
 
+// Its cell is empty, but lies in a buffer that the next one moves.
+TEST(a_name_that_starts_with_nul_can_be_sorted) {
+    const char *file = scratch_file(
+        "nul.json", "{\"dhatFileVersion\":2,\"pps\":[{\"tb\":9,\"fs\":[0]},{\"tb\":4,\"fs\":[1]}],"
+                    "\"ftbl\":[\"0x1: \\u0000f (a.c:1)\",\"0x2: a_name_that_needs_more_room (a.c:2)\"]}");
+    assert_contains(output_of(PROWL("--report=lines", "--sort=name", file)), "a_name_that_needs_more_room");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(dhat_s_counts_are_events_and_its_malloc_is_left_out),
@@ -82,6 +90,7 @@ int main(void) {
         cmocka_unit_test(a_cut_dhat_file_keeps_its_whole_points_and_another_version_is_refused),
         cmocka_unit_test(a_heap_profile_of_v8_counts_its_tree),
         cmocka_unit_test(two_heap_profiles_of_v8_are_compared_and_not_added_in_silence),
+        cmocka_unit_test(a_name_that_starts_with_nul_can_be_sorted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
