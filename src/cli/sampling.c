@@ -2,6 +2,7 @@
 
 #include "prowl/cli/messages.h"
 #include "prowl/model/selection.h"
+#include "prowl/read/live/proc.h"
 #include "prowl/symbols/regular_file.h"
 
 #include <libgen.h>
@@ -102,6 +103,8 @@ int run_sampling(struct options *options, bool is_report, int (*show)(struct opt
     int status = STATUS_BAD_INPUT;
     if (live) {
         options->load.source = (struct load_source){live_name(live), open_stream, live};
+        if (request->pids.count == 1) // of several, one's files could pass for another's
+            proc_add_code_paths(request->pids.items[0], &options->code_paths);
         if (is_report)
             stop_on_signals(live);
         status = show(options);

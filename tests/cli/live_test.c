@@ -54,13 +54,13 @@ static const char *program(const char *name, const char *frame_pointers) {
     return scratch_path(name);
 }
 
-static pid_t start_forever(const char *path) {
-    const char *plugin = scratch_path("plugin.so"), *ready = scratch_path("ready");
+static pid_t start_forever(const char *const *arguments) {
+    const char *ready = scratch_path("ready");
     unlink(ready);
     pid_t pid = fork();
     if (pid == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
-        execl(path, path, plugin, ready, (char *)NULL);
+        execvp(arguments[0], (char *const *)arguments);
         _exit(1);
     }
     for (int waited = 0; waited < 3000 && access(ready, F_OK) != 0; waited++)
@@ -127,21 +127,40 @@ TEST(code_without_frame_pointers_has_callers_when_it_is_unwound) {
 
 TEST(a_running_process_is_sampled_unharmed_though_its_file_is_gone) {
     const char *path = program("gone", "-fno-omit-frame-pointer");
-    pid_t pid = start_forever(path);
+    pid_t pid = start_forever(ARGUMENTS(path, scratch_path("plugin.so"), scratch_path("ready")));
     unlink(path);
     struct outcome outcome = PROWL(COUNTED, "--duration=2s", formatted("--pid=%d", pid));
+    struct outcome code = PROWL("--report=asm", "-f", "in_main", "--duration=2s", formatted("--pid=%d", pid));
     assert_unharmed_and_end(pid);
+    assert_lacks(output_of(code), "can't find the binary");
     assert_all_work_is_seen(output_of(outcome));
     assert_contains(outcome.out, "in_old_thread");
+}
+
+static void require_mount_namespaces(void) {
+    if (!RUN("sh", "-c", "unshare -m true").status)
+        return;
+    print_message("no mount namespace can be made here\n");
+    skip();
+}
+
+TEST(a_containers_own_source_is_shown) {
+    program("work", "-fno-omit-frame-pointer");
+    require_mount_namespaces();
+    const char *script =
+        "cd \"$0\" && mkdir box && mount -t tmpfs none box && cp work.c box/boxed.c && "
+        "cc -g -pthread -o box/boxed \"$0/box/boxed.c\" -ldl && exec box/boxed ./plugin.so ready";
+    pid_t pid = start_forever(ARGUMENTS("unshare", "-m", "sh", "-c", script, scratch_path(".")));
+    struct outcome outcome =
+        PROWL("--report=source", "-f", "in_main", "--duration=2s", formatted("--pid=%d", pid));
+    assert_unharmed_and_end(pid);
+    assert_contains(output_of(outcome), "WORK(in_main)");
 }
 
 TEST(a_process_in_another_mount_namespace_is_named_from_its_own_files) {
     const char *path = program("outside/work", "-fno-omit-frame-pointer"),
                *inside = scratch_file("inside/x", "");
-    if (RUN("sh", "-c", "unshare -m true").status) {
-        print_message("no mount namespace can be made here\n");
-        skip();
-    }
+    require_mount_namespaces();
     // The shell outlasts the program, as a container does its short-lived processes.
     const char *script = "mount --bind \"${0%/*}\" \"${1%/*}\" && \"${1%/*}/work\" \"$2\"; sleep 2";
     assert_all_work_is_seen(output_of(PROWL(COUNTED, "--run", "--", "unshare", "-m", "sh", "-c", script, path,
@@ -232,6 +251,7 @@ int main(void) {
         cmocka_unit_test(perf_reads_the_saved_file_with_the_same_figures),
         cmocka_unit_test(code_without_frame_pointers_has_callers_when_it_is_unwound),
         cmocka_unit_test(a_running_process_is_sampled_unharmed_though_its_file_is_gone),
+        cmocka_unit_test(a_containers_own_source_is_shown),
         cmocka_unit_test(a_process_in_another_mount_namespace_is_named_from_its_own_files),
         cmocka_unit_test(a_duration_ends_the_command),
         cmocka_unit_test(what_cannot_be_sampled_is_refused_with_its_cause),

@@ -1,15 +1,22 @@
 #include "prowl/read/live/proc.h"
 
+#include "prowl/read/perf/mapped_file.h"
+#include "prowl/symbols/regular_file.h"
+
 #include <dirent.h>
 #include <stdio.h>
 #include <unistd.h>
 
 enum { PATH_BYTES = 64, LINE_BYTES = 4096 };
 
+static const char *entry_path(char path[PATH_BYTES], uint32_t pid, const char *name) {
+    snprintf(path, PATH_BYTES, "/proc/%u/%s", pid ? pid : (uint32_t)getpid(), name);
+    return path;
+}
+
 static FILE *open_entry(uint32_t pid, const char *name) {
     char path[PATH_BYTES];
-    snprintf(path, sizeof path, "/proc/%u/%s", pid ? pid : (uint32_t)getpid(), name);
-    return fopen(path, "re");
+    return fopen(entry_path(path, pid, name), "re");
 }
 
 void proc_status(uint32_t pid, const char *key, struct text *value) {
@@ -61,8 +68,7 @@ static void list_numbers(const char *path, id_vec *numbers) {
 
 void proc_threads(uint32_t pid, id_vec *tids) {
     char path[PATH_BYTES];
-    snprintf(path, sizeof path, "/proc/%u/task", pid);
-    list_numbers(path, tids);
+    list_numbers(entry_path(path, pid, "task"), tids);
 }
 
 void proc_add_descendants(id_vec *pids) {
@@ -91,4 +97,24 @@ void proc_command(uint32_t pid, struct text *command) {
         if (!line[i])
             line[i] = ' ';
     text_add_span(command, span_trim((struct span){line, length}));
+}
+
+static void add_mapping(struct code_paths *paths, struct span recorded, const char *found) {
+    struct text mapping = {0};
+    text_addf(&mapping, "%.*s=%s", (int)recorded.length, recorded.data, found);
+    VEC_PUSH(&paths->mappings, text_release(&mapping));
+}
+
+void proc_add_code_paths(uint32_t pid, struct code_paths *paths) {
+    char path[PATH_BYTES], target[LINE_BYTES];
+    ssize_t length = readlink(entry_path(path, pid, "exe"), target, sizeof target);
+    struct span program = {target, (size_t)MAX(length, 0)};
+    if (span_drop_suffix(&program, DELETED_SUFFIX))
+        add_mapping(paths, program, path);
+    bool has_own_mounts = !is_same_file(entry_path(path, pid, "ns/mnt"), "/proc/self/ns/mnt");
+    if (is_same_file(entry_path(path, pid, "root"), "/") && !has_own_mounts)
+        return;
+    add_mapping(paths, SPAN("/"), path);
+    if (!paths->symfs)
+        paths->symfs = alloc_string(path);
 }

@@ -2,8 +2,7 @@
 #ifndef PROWL_READ_LIVE_PROC_H
 #define PROWL_READ_LIVE_PROC_H
 
-#include "prowl/base/text.h"
-#include "prowl/base/vec.h"
+#include "prowl/symbols/finder.h"
 
 // A value of /proc/PID/status, such as "Name"; empty if the process is gone. A pid of 0 is this process.
 void proc_status(uint32_t pid, const char *key, struct text *value);
@@ -19,5 +18,8 @@ void proc_threads(uint32_t pid, id_vec *tids);
 void proc_add_descendants(id_vec *pids);
 // Appends its command line, with spaces between the arguments.
 void proc_command(uint32_t pid, struct text *command);
+
+// Adds the places where only that process still has files: a container's root, and a deleted executable.
+void proc_add_code_paths(uint32_t pid, struct code_paths *paths);
 
 #endif
