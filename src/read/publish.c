@@ -20,8 +20,6 @@ enum { FILE_PACE = 10, STREAM_PACE = 100 };
 enum { SAMPLES_BETWEEN_COUNTS = 16384 };
 
 void publisher_begin_file(struct publisher *publisher, bool is_stream, bool sums) {
-    if (is_stream && publisher->listener.take)
-        alloc_return_promptly();
     publisher->in_stream = is_stream;
     publisher->sums = sums;
     publisher->last.samples = publisher->samples_at_count = publisher->samples_left = publisher->nodes_left =
@@ -165,6 +163,7 @@ void reader_publish(struct reader *reader, struct growth growth) {
     int64_t now = clock_nanoseconds();
     if (!is_due(reader, &growth, now))
         return;
+    alloc_return_promptly();
     int64_t before = thread_nanoseconds();
     struct snapshot snapshot = {.done = reader->progress->done,
                                 .total = reader->progress->total,
