@@ -194,7 +194,7 @@ static void put_method(struct text *body, uint64_t key, const char *name, const 
     put(body, hidden);
 }
 
-// Stack 1 is `name` under a hidden method, stack 2 is native and truncated, and stack 3 lacks its method.
+// Stack 1 is `name` under hidden methods, stack 2 is native and truncated, and stack 3 lacks its method.
 static void put_constants(struct text *out, const char *name) {
     struct text body = {0};
     PUT(&body, 1, 0, 0, 0, 1, 5, STRING, 1, 7);
@@ -210,7 +210,8 @@ static void put_constants(struct text *out, const char *name) {
     put_method(&body, 1, name, "()V", false);
     put_method(&body, 2, "glue", "()V", true);
     put_method(&body, 3, "write", "(Lk;)L;", false);
-    PUT(&body, STACK, 3, 1, 0, 2, 40, 1, UINT32_MAX, 2, 2, 1, 1, 0, 3, 3, 0, 1, 5, 99);
+    PUT(&body, STACK, 3, 1, 0, 5, 40, 1, UINT64_MAX, 2, UINT32_MAX, 2, 1, 2, 300, 2);
+PUT(&body, 2, 1, 1, 0, 3, 3, 0, 1, 5, 99);
     put_record(out, &body);
 }
 

@@ -1,5 +1,7 @@
 #include "prowl/read/runtimes/jfr_chunk.h"
 
+#include <endian.h>
+
 // Real types and metadata nest five deep at most.
 enum { DEEPEST = 32 };
 // Any number of methods may share one name, so it is cut where async-profiler cuts its own.
@@ -182,14 +184,39 @@ static int64_t offset_of(const struct jfr_chunk *chunk, const struct cursor *cur
     return cursor->rest.data - chunk->bytes.data;
 }
 
+static bool is_number(const struct jfr_field *field) {
+    return !field->is_array && (field->encoding == JFR_LONG || field->encoding == JFR_INT);
+}
+
+// Most of a checkpoint is frames, which are only numbers. This steps over all that end in eight bytes.
+static bool skip_as_numbers(struct cursor *cursor, const struct jfr_type *type, uint64_t count) {
+    VEC_EACH (const struct jfr_field, field, &type->fields)
+        if (!count || !is_number(field))
+            return false;
+    for (count *= type->fields.count; count && !cursor->failed;) {
+        uint64_t word = UINT64_MAX, low_bits = UINT64_MAX / 0xff;
+        if (count >= sizeof word && cursor->rest.length >= sizeof word)
+            memcpy(&word, cursor->rest.data, sizeof word);
+        uint64_t ends = ~le64toh(word) >> 7 & low_bits;
+        if (ends)
+            cursor->rest = span_from(cursor->rest, sizeof word - (size_t)__builtin_clzll(ends) / 8);
+        else
+            jfr_take_number(cursor);
+        count -= ends ? ends * low_bits >> 56 : 1;
+    }
+    return type->fields.count;
+}
+
 // NOLINTBEGIN(misc-no-recursion): it stops at DEEPEST
 static int64_t take_value(const struct jfr_chunk *chunk, struct cursor *cursor, struct jfr_field field,
                           int depth) {
     int64_t offset = offset_of(chunk, cursor), ignored[JFR_ROLES];
     if (field.is_array) {
         field.is_array = false;
-        for (size_t count = take_count(cursor); count-- && !cursor->failed;)
-            take_value(chunk, cursor, field, depth);
+        size_t count = take_count(cursor);
+        if (field.encoding != JFR_FIELDS || !skip_as_numbers(cursor, &chunk->types.items[field.type], count))
+            while (count-- && !cursor->failed)
+                take_value(chunk, cursor, field, depth);
     } else if (field.encoding == JFR_FIELDS) {
         take_fields(chunk, cursor, &chunk->types.items[field.type], ignored, depth + 1);
     } else if (field.encoding == JFR_BYTE) {
@@ -211,7 +238,7 @@ static void take_fields(const struct jfr_chunk *chunk, struct cursor *cursor, co
     struct cursor here = *cursor;
     const struct jfr_field *field = type->fields.items;
     for (size_t left = type->fields.count; left && !here.failed; left--, field++) {
-        if (!field->is_array && (field->encoding == JFR_LONG || field->encoding == JFR_INT)) {
+        if (is_number(field)) {
             int64_t number = (int64_t)jfr_take_number(&here);
             values[field->role] = field->encoding == JFR_INT ? (int32_t)number : number;
             continue;
