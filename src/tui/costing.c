@@ -56,13 +56,29 @@ static void mention(struct explorer *explorer, struct diagnostic brief) {
     explorer->message_look = brief.severity == SEVERITY_NOTE ? PAINT_PLAIN : PAINT_WARNING;
 }
 
-// Much advice takes more samples than the first figures have. Each kind is given once.
-static void mention_news(struct explorer *explorer, bool aloud) {
+// The kind of the note on the status line, whose end may be cut off; NULL if there is none.
+static const char *note_on_show(const struct explorer *explorer) {
+    enum { TELLING_BYTES = 20 };
+    if (!explorer->result)
+        return NULL;
+    VEC_EACH (const struct diagnostic, note, &explorer->result->loaded->diagnostics.list)
+        if (strncmp(text_string(&explorer->message), note->message, TELLING_BYTES) == 0)
+            return note->kind;
+    return NULL;
+}
+
+// Much advice takes more samples than the first figures have. Each kind is given once, and while it is on
+// show it follows the figures, or goes when it no longer holds.
+static void mention_news(struct explorer *explorer, bool aloud, const char *on_show) {
+    if (on_show)
+        text_clear(&explorer->message);
     const struct diagnostics *all = &explorer->result->loaded->diagnostics;
     struct id_map *known = &explorer->growth.mentioned;
     for (size_t i = 0; i + explorer->config_problems.list.count < all->list.count; i++) {
         size_t before = known->count;
-        if (id_map_intern(known, (uintptr_t)all->list.items[i].kind) == before && aloud)
+        const char *kind = all->list.items[i].kind;
+        if ((id_map_intern(known, (uintptr_t)kind) == before && aloud) ||
+            (kind == on_show && !explorer->message.length))
             mention(explorer, all->list.items[i]);
     }
 }
@@ -117,6 +133,7 @@ static const char *first_path(const struct result *result) {
 
 static void take_result(struct explorer *explorer, const struct cost_job *work) {
     const struct result *old = explorer->result, *result = work->result;
+    const char *on_show = note_on_show(explorer);
     bool reloaded = old && loaded_source(old->loaded) != loaded_source(result->loaded);
     bool is_other_file = reloaded && explorer->file && strcmp(first_path(old), first_path(result)) != 0;
     if (is_other_file)
@@ -136,7 +153,7 @@ static void take_result(struct explorer *explorer, const struct cost_job *work) 
     if (old)
         explorer_check_function(explorer);
     if (work->partial)
-        mention_news(explorer, old);
+        mention_news(explorer, old, on_show);
     if (!reloaded || work->partial || work->arrival == ARRIVAL_LINES)
         return;
     explorer_mention_load(explorer);

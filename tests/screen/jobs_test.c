@@ -169,7 +169,9 @@ TEST(advice_that_takes_more_samples_is_given_once_and_leaves_the_state_in_sight)
     screen_press_until(stream.screen, "", "90% of the cost has no symbol");
     assert_contains(screen_line(stream.screen, -1), "live");
     feed(&stream, "app 1 3.0: 20 cycles:\n\t1 work (/app)\n\n");
-    screen_press_until(stream.screen, "j", "cycles 120 ");
+    screen_press_until(stream.screen, "", "75% of the cost has no symbol");
+    feed(&stream, "app 1 4.0: 30 cycles:\n\t1 work (/app)\n\n");
+    screen_press_until(stream.screen, "j", "cycles 150 ");
     assert_lacks(screen_text(stream.screen), "has no symbol");
     screen_close(stream.screen);
     close(stream.writer);
