@@ -200,6 +200,11 @@ TEST(a_window_follows_the_newest_samples) {
     feed(&stream, "app 1 8.0: 300 cycles:\n\t2 late (/app)\n\napp 1 9.0: 400 cycles:\n\t2 late (/app)\n\n");
     screen_press_until(stream.screen, "", "cycles 700 ");
     assert_lacks(screen_text(stream.screen), "early");
+    feed(&stream, "app 1 99.0: 5 cycles:\n\t2 late (/app)\n\n");
+    screen_press_until(stream.screen, "", "cycles 5 ");
+    assert_contains(screen_text(stream.screen), "├90s");
+    assert_lacks(screen_text(stream.screen), "├0s");
+    assert_contains(screen_keys(stream.screen, ":range<Enter>"), "├0s");
     screen_close(stream.screen);
     close(stream.writer);
 }

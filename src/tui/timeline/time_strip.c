@@ -16,7 +16,30 @@ struct time_strip {
     size_t most_rows; // of load
     struct occurrences occurrences;
     unsigned moment; // the serial of the last one seen
+    bool is_zoomed_for_last;
+    // As last drawn, since measuring many threads takes longer than all the rest of a frame.
+    struct column_load *loads;
+    struct time_scale loads_scale; // no columns once they are out of date
 };
+
+// A window on the newest samples would shrink to nothing, so the strip scrolls with it.
+static void keep_last_in_sight(struct pane *pane, struct time_strip *strip) {
+    enum { WINDOWS_SHOWN = 8 };
+    struct viewport *viewport = &strip->viewport;
+    int64_t end = viewport->duration, length = end - CLAMP(pane_costs(pane)->window.from, 0, end);
+    bool wanted = choices_find(&pane->result->choices, RULE_LAST) && length < end / WINDOWS_SHOWN &&
+                  viewport->scale.columns > 1;
+    if (wanted && !strip->is_zoomed_for_last)
+        viewport_fit(viewport, (struct window){end - WINDOWS_SHOWN * length, end});
+    else if (!wanted && strip->is_zoomed_for_last)
+        viewport_zoom(viewport, INT64_MIN);
+    strip->is_zoomed_for_last = wanted && viewport->zoomed;
+}
+
+static void select_loads(struct pane *pane, struct time_strip *strip, size_t most_rows) {
+    activity_select(strip->activity, pane_costs(pane), most_rows);
+    strip->loads_scale.columns = 0;
+}
 
 static void refresh(struct pane *pane, unsigned changes, UNUSED struct table *table) {
     struct time_strip *strip = pane->state;
@@ -26,8 +49,10 @@ static void refresh(struct pane *pane, unsigned changes, UNUSED struct table *ta
         strip->activity = activity_new(costs->profile);
         viewport_lay_out(&strip->viewport, costs->profile->duration, strip->viewport.scale.columns);
     }
-    if (changes & CHANGE_COSTS)
-        activity_select(strip->activity, costs, MAX(strip->most_rows, 1));
+    if (changes & CHANGE_COSTS) {
+        select_loads(pane, strip, MAX(strip->most_rows, 1));
+        keep_last_in_sight(pane, strip);
+    }
     if (changes & CHANGE_FUNCTION) {
         occurrences_free(&strip->occurrences);
         if (pane->query.function != NO_ID)
@@ -39,6 +64,7 @@ static void close_strip(struct pane *pane) {
     struct time_strip *strip = pane->state;
     activity_free(strip->activity);
     occurrences_free(&strip->occurrences);
+    free(strip->loads);
 }
 
 // A single heap has all the room for its graph.
@@ -54,7 +80,7 @@ static int height(struct pane *pane, int screen_height) {
         return 0;
     size_t most_rows = screen_height < 30 ? 1 : screen_height < 45 ? 2 : 4;
     if (most_rows != strip->most_rows)
-        activity_select(strip->activity, pane_costs(pane), most_rows);
+        select_loads(pane, strip, most_rows);
     strip->most_rows = most_rows;
     bool function_row = screen_height >= ROOMY_SCREEN && !activity_is_cpu_time(strip->activity);
     return (int)activity_row_count(strip->activity) * row_height(strip) + function_row + 1;
@@ -82,10 +108,14 @@ static bool touches(struct window a, struct window b) {
 }
 
 // Heights are shares of the highest column in view, so that the slow moments of a quiet trace stand out.
-static void draw_loads(struct pane *pane, const struct time_strip *strip, struct area names,
-                       struct area plot) {
+static void draw_loads(struct pane *pane, struct time_strip *strip, struct area names, struct area plot) {
     struct time_scale scale = strip->viewport.scale;
-    struct column_load *loads = measure(strip, scale);
+    struct time_scale known = strip->loads_scale;
+    if (known.from != scale.from || known.step != scale.step || known.columns != scale.columns) {
+        free(strip->loads);
+        strip->loads = measure(strip, strip->loads_scale = scale);
+    }
+    const struct column_load *loads = strip->loads;
     int rows = (int)activity_row_count(strip->activity);
     double peak = 0;
     for (int i = 0; i < rows * scale.columns; i++)
@@ -108,7 +138,6 @@ static void draw_loads(struct pane *pane, const struct time_strip *strip, struct
     if (row_height(strip) > 1)
         draw_text(names, 0, 1, text_string(&name), PAINT_DIM);
     text_free(&name);
-    free(loads);
 }
 
 static void draw_function(struct pane *pane, const struct time_strip *strip, struct area name,
