@@ -15,8 +15,8 @@
 // A stream that is silent this long is shown once more, at a rate of 0.
 #define QUIET_INTERVAL (2 * SECOND)
 
-// An interval is at least this many times what a copy takes.
-enum { FILE_PACE = 10, STREAM_PACE = 100 };
+// An interval is at least this many times what a copy takes. Showing one takes about ten times as long.
+enum { FILE_PACE = 10, STREAM_PACE = 250 };
 enum { SAMPLES_BETWEEN_COUNTS = 16384 };
 
 void publisher_begin_file(struct publisher *publisher, bool is_stream, bool sums) {
