@@ -77,8 +77,9 @@ TEST(two_heap_profiles_of_v8_are_compared_and_not_added_in_silence) {
 // Its cell is empty, but lies in a buffer that the next one moves.
 TEST(a_name_that_starts_with_nul_can_be_sorted) {
     const char *file = scratch_file(
-        "nul.json", "{\"dhatFileVersion\":2,\"pps\":[{\"tb\":9,\"fs\":[0]},{\"tb\":4,\"fs\":[1]}],"
-                    "\"ftbl\":[\"0x1: \\u0000f (a.c:1)\",\"0x2: a_name_that_needs_more_room (a.c:2)\"]}");
+        "nul.json", "{\"dhatFileVersion\":2,\"pps\":[{\"tb\":9,\"fs\":[0]},{\"tb\":8,\"fs\":[1]},"
+                    "{\"tb\":4,\"fs\":[2]}],\"ftbl\":[\"0x1: f (a.c:1)\",\"0x2: \\u0000g (a.c:2)\","
+                    "\"0x3: a_name_that_needs_more_room_than_the_first (a.c:3)\"]}");
     assert_contains(output_of(PROWL("--report=lines", "--sort=name", file)), "a_name_that_needs_more_room");
 }
 
