@@ -28,6 +28,11 @@ TEST(a_tree_lists_the_costliest_child_first) {
                                                                                       "0|idle|3|3\n");
 }
 
+TEST(a_second_event_moves_no_column_of_a_tree) {
+    assert_contains(PROWL("--report=tree", "--format=tsv", "-E", "samples", shop()).out,
+                    "depth\tname\tfile\tobject\tinclusive\tself\tcalls\tsecond_inclusive\tsecond_self\n");
+}
+
 TEST(bottom_up_splits_each_self_cost_among_its_callers) {
     assert_contains(REPORT("depth name inclusive self", "--report=bottom-up", shop()), "0|read|6|6\n"
                                                                                        "1|run|4|0\n"
@@ -123,6 +128,7 @@ TEST(graphviz_shows_awkward_names_as_they_are) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tree_lists_the_costliest_child_first),
+        cmocka_unit_test(a_second_event_moves_no_column_of_a_tree),
         cmocka_unit_test(bottom_up_splits_each_self_cost_among_its_callers),
         cmocka_unit_test(paths_of_the_baseline_are_matched_and_ordered_by_change),
         cmocka_unit_test(a_cut_tree_keeps_the_costly_branches_and_skips_plain_runs),

@@ -89,6 +89,17 @@ static void add_cost(struct table *table, struct column column) {
         table->columns.items[first].title = table->columns.items[first + 1].title = NULL;
 }
 
+// In TSV, a second event's columns go last, so that the others keep their places.
+static void put_second_keys_last(struct table *table) {
+    for (size_t i = 0, count = table->columns.count; i < count; i++) {
+        struct column column = table->columns.items[i];
+        if (column.side != SIDE_SECOND)
+            continue;
+        column.title = table->columns.items[i].key = NULL;
+        table_add_column(table, column);
+    }
+}
+
 struct table *tree_table(const struct result *result, struct call_tree *tree, tree_row_vec rows,
                          const struct query *query) {
     static const struct table_source source = {tree_cell, describe_row, free_data};
@@ -106,6 +117,7 @@ struct table *tree_table(const struct result *result, struct call_tree *tree, tr
                      (struct column){"calls", result->costs[SIDE_CURRENT]->counts_calls ? "Calls" : NULL,
                                      COLUMN_COUNT, .field = FIELD_CALLS, .optional = true});
     table_add_column(table, (struct column){NULL, "Function", COLUMN_NAME, .field = FIELD_LABEL});
+    put_second_keys_last(table);
     if (!rows.count)
         text_add(&table->note, "Nothing that is selected has a cost.\n");
     return table;
