@@ -211,7 +211,7 @@ static void put_constants(struct text *out, const char *name) {
     put_method(&body, 2, "glue", "()V", true);
     put_method(&body, 3, "write", "(Lk;)L;", false);
     PUT(&body, STACK, 3, 1, 0, 5, 40, 1, UINT64_MAX, 2, UINT32_MAX, 2, 1, 2, 300, 2);
-PUT(&body, 2, 1, 1, 0, 3, 3, 0, 1, 5, 99);
+    PUT(&body, 2, 1, 1, 0, 3, 3, 0, 1, 5, 99);
     put_record(out, &body);
 }
 
