@@ -25,6 +25,7 @@ static struct load_request request_for(const struct exploration *exploration,
     request.paths = &wishes->code_paths;
     request.left_out = wishes->left_out;
     request.places_later = wishes->hurried;
+    request.earlier = wishes->earlier ? wishes->earlier->profile : NULL;
     request.listener = (struct listener){wishes->take ? take_snapshot : NULL, (void *)wishes};
     if (wishes->file) {
         request.names = (string_vec){(char **)&wishes->file, 1, 0};

@@ -78,6 +78,7 @@ static void finish_loading(struct job *job) {
     free_partial(work->newest);
     diagnostics_free(&work->errors);
     free(work->wishes.file);
+    loaded_release(work->wishes.earlier);
     code_paths_free(&work->wishes.code_paths);
     string_vec_free(&work->wishes.left_out);
     free(work);
@@ -113,6 +114,8 @@ static void start(struct explorer *explorer, const char *file, enum arrival arri
                                          .code_paths = code_paths_copy(&explorer->code_paths),
                                          .hurried = is_first && !request->one_thread,
                                          .take = is_first ? leave_partial : NULL, .context = work}};
+    if (arrival == ARRIVAL_LINES)
+        work->wishes.earlier = loaded_retain(explorer->loaded);
     VEC_EACH (char *const, path, &explorer->written)
         VEC_PUSH(&work->wishes.left_out, alloc_string(*path));
     job_cancel(explorer->jobs, explorer->duties[DUTY_LOADING]);

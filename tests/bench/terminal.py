@@ -1,7 +1,6 @@
 """Drives the explorer through a pseudo-terminal, and measures what it sends and when."""
 
 import fcntl
-import itertools
 import os
 import select
 import struct
@@ -19,6 +18,7 @@ PATIENCE_SECONDS = 0.3
 LONGEST_REPLY_SECONDS = 60
 LONGEST_FRAME_SECONDS = 2.0
 TYPING_SECONDS = 0.01
+MOST_TURNS = 25  # the keys may start jobs of their own
 
 
 @dataclass
@@ -42,7 +42,7 @@ class Explorer:
         )
         os.close(own_end)
         self.seen = b""
-        while b" help" not in self.seen:
+        while b"Summary" not in self.seen:  # the tabs come with the first figures
             self.seen += os.read(self.terminal, 1 << 16)
         self.first_screen = time.perf_counter() - start
         rest = self.listen(start, PATIENCE_SECONDS)
@@ -69,7 +69,7 @@ class Explorer:
         """Presses `keys` in turn for as long as the job of `slow_keys` runs, timing each to its own frame."""
         replies: list[Reply] = []
         os.write(self.terminal, slow_keys.encode())
-        for key in itertools.cycle(keys):
+        for key in keys * MOST_TURNS:
             while select.select([self.terminal], [], [], TYPING_SECONDS)[0]:
                 os.read(self.terminal, 1 << 16)
             if not is_running(self.process.pid):

@@ -17,7 +17,8 @@ struct load_wishes {
     char *file;          // instead of those it names; may be NULL
     string_vec left_out; // files that the explorer wrote itself
     struct code_paths code_paths;
-    bool hurried; // lines may be left for a second load
+    bool hurried;           // lines may be left for a second load
+    struct loaded *earlier; // for that second load: the first, whose names it shares
     // Takes over each partial profile, on one of the load's threads. May be NULL.
     void (*take)(void *context, struct partial partial);
     void *context;
