@@ -14,7 +14,7 @@ from measure import Run, is_running, peak_megabytes
 COLUMNS, ROWS = 120, 40
 # A pause this long, with no thread at work, ends a reply.
 QUIET_SECONDS = 0.03
-PATIENCE_SECONDS = 0.3
+PATIENCE_SECONDS = 0.05
 LONGEST_REPLY_SECONDS = 60
 LONGEST_FRAME_SECONDS = 2.0
 TYPING_SECONDS = 0.01
