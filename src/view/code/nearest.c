@@ -52,6 +52,30 @@ static struct place line_leading_to(const struct result *result, uint32_t caller
     return place;
 }
 
+// Estimating the paths of a large call graph is slow, and in vain where no caller at any distance has source.
+static bool may_have_caller_with_source(const struct result *result, uint32_t function) {
+    const struct costs *costs = result->costs[SIDE_CURRENT];
+    struct code_cache *code = result->loaded->code;
+    struct id_map reached = {0}, files = {0};
+    id_map_add(&reached, function);
+    bool may = costs->has_stacks;
+    for (size_t i = 0; !may && i < reached.count; i++) {
+        uint32_t id = (uint32_t)reached.keys[i];
+        const struct function *caller = &result->profile->functions.items[id];
+        size_t known = files.count;
+        if (caller->file && id_map_intern(&files, caller->file) == known)
+            may = known == MOST_FUNCTIONS ||
+                  (!is_installed(code_cache_file_name(code, caller->file)) &&
+                   source_has_line(
+                       code_cache_source_of_build(code, PROFILE_OWN, caller->object, caller->file), 1));
+        for (uint32_t at = costs->incoming.first[id]; at < costs->incoming.first[id + 1]; at++)
+            id_map_intern(&reached, costs->edges.items[costs->incoming.ids[at]].caller);
+    }
+    id_map_free(&reached);
+    id_map_free(&files);
+    return may;
+}
+
 // Goes up the paths that lead to the function, the costliest first.
 static struct call_line nearest_call(const struct result *result, uint32_t function) {
     struct call_tree *tree = result_call_tree(result, TO_CALLERS, NO_ID);
@@ -117,7 +141,9 @@ static struct table *stand_in(struct table *other, struct table *own) {
 
 static struct table *list_other_code(struct table *own, const struct query *query) {
     const struct result *result = own->result;
-    struct call_line call = nearest_call(result, query->function);
+    struct call_line call = {0};
+    if (may_have_caller_with_source(result, query->function))
+        call = nearest_call(result, query->function);
     if (call.place.line) {
         struct query of_caller = *query;
         of_caller.function = call.caller;
