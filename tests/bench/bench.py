@@ -27,7 +27,9 @@ QUICK = bool(os.environ.get("QUICK"))
 ROUNDS = 5
 PATIENCE_SECONDS = 0.5 if QUICK else 12
 REPEATS = 1 if QUICK else 3
-ENTER, BACK, TAB = "\r", "\x0f", "\t"
+ENTER, BACK, TAB, ONLY_THIS_PANE = "\r", "\x0f", "\t", "\x17o"
+
+Actions = dict[str, list[str]]
 
 
 def compare(title: str, contenders: dict[str, Contender], peer: str, rounds: int = ROUNDS) -> None:
@@ -68,14 +70,21 @@ def show_latency(title: str, replies: list[Reply]) -> None:
         print(f"  {title:42}{figures}   of {len(times)}", flush=True)
 
 
-def time_keys(path: Path, actions: dict[str, list[str]], jobs: list[str]) -> None:
-    """Keys that start with a space only prepare, and are not timed. While `jobs` run, the cursor is moved."""
-    print(f"\nkeys on {path.name}, to the last byte of the new figures")
-    explorer = Explorer(PROWL, path)
-    explorer.press("1gt")
+def time_actions(explorer: Explorer, actions: Actions, suffix: str = "") -> None:
+    """Keys that start with a space only prepare, and are not timed."""
     for title, keys in actions.items():
         replies = [(key, explorer.press(key.removeprefix(" "))) for key in keys]
-        show_latency(title, [reply for key, reply in replies if not key.startswith(" ")])
+        show_latency(title + suffix, [reply for key, reply in replies if not key.startswith(" ")])
+
+
+def time_keys(path: Path, changes: Actions, others: Actions, jobs: list[str]) -> None:
+    """`changes` make new figures. While `jobs` run, the cursor is moved."""
+    print(f"\nkeys on {path.name}, to the last byte that they cause")
+    explorer = Explorer(PROWL, path)
+    explorer.press("1gt" + ONLY_THIS_PANE)
+    time_actions(explorer, changes, ", list alone")
+    explorer.press(ONLY_THIS_PANE)
+    time_actions(explorer, others if QUICK else {**changes, **others})
     with tempfile.TemporaryDirectory() as folder:
         replies_during = [
             reply
@@ -90,9 +99,9 @@ def command(line: str) -> list[str]:
     return [f" :{line}", ENTER]
 
 
-MOVES = ["j"] * 100 * REPEATS
-SORTS = ["s"] * 5 * REPEATS
-HIDES = (["x"] * 2 + ["u"] * 2) * REPEATS
+MOVES = [" gg"] + ["j"] * (30 if QUICK else 300)
+SORTS = ["s"] * 5 * REPEATS + [f" :sort self{ENTER}"]
+HIDES = [" ggj"] + (["x"] * 2 + ["u"] * 2) * REPEATS
 JOBS = [f":write FILE.callgrind{ENTER}", "x", "u"]
 
 
@@ -104,18 +113,19 @@ def bench_callgrind(path: Path) -> None:
         "prowl --report=callgrind": lambda: run(PROWL, "--report=callgrind", path),
     }
     compare(f"{path.name}, compared and exported", reports, "prowl --report", rounds=3)
-    actions = {
-        "move, with callers and source": MOVES,
-        "follow a caller, and back": [f" {TAB}"] + [ENTER] * 8 + [BACK] * 8 + [" \x1b[Z"],
+    changes = {
         "sort": SORTS,
         "filter": [key for word in ("tree", "^gimple.*fold", "xyz", "") for key in (" &\x15", word + ENTER)],
         "change event": (command("event Dr") + command("event CEst") + command("event Ir")) * REPEATS,
-        "hide a function, and undo": HIDES,
+        "hide, and undo": HIDES,
         "toggle a part": [" p"] + ["i"] * 8 + [" q"],
-        "list events": ["e", " q"] * 3,
+    }
+    others = {
+        "move, with callers and source": MOVES,
+        "follow a caller, and back": [f" {TAB}"] + [ENTER] * 8 + [BACK] * 8 + [" \x1b[Z"],
         "open a tab": [key for tab in "2356" for key in (f"{tab}gt", " 1gt")],
     }
-    time_keys(path, actions, JOBS)
+    time_keys(path, changes, others, JOBS)
 
 
 def bench_xdebug(path: Path) -> None:
@@ -141,13 +151,14 @@ RANGES = ("1ms..", "2ms..9s", "3ms..", "..")
 WINDOWS = [key for times in RANGES for key in command(f"range {times}")] * REPEATS
 PAN_AND_ZOOM = [" 4gt"] + (["+"] * 12 + ["l"] * 10 + ["h"] * 10 + ["-"] * 12) * REPEATS + [" 1gt"]
 TABS = [key for tab in "23456" for key in (f"{tab}gt", " 1gt")]
-ON_STACKS = {"move": MOVES, "sort": SORTS, "new window": WINDOWS, "hide, and undo": HIDES, "open a tab": TABS}
+CHANGES = {"sort": SORTS, "new window": WINDOWS, "hide, and undo": HIDES}
+OTHERS = {"move": MOVES, "open a tab": TABS}
 
 
 def bench_perf_text(path: Path) -> None:
     compare(path.name, loads(path), "wc -l", rounds=11)
     threads = [key for rows in ("1-20", "all") * 4 for key in command(f"parts {rows}")]
-    time_keys(path, {**ON_STACKS, "new threads": threads}, JOBS)
+    time_keys(path, {**CHANGES, "new threads": threads}, OTHERS, JOBS)
 
 
 def compare_with(path: Path, peer: str, *arguments: object, options: tuple[str, ...] = ()) -> None:
@@ -161,7 +172,7 @@ def compare_with(path: Path, peer: str, *arguments: object, options: tuple[str, 
 
 def bench_perf_data(path: Path) -> None:
     compare_with(path, "perf report --no-children -g none", "--stdio", "-i")
-    time_keys(path, ON_STACKS, JOBS)
+    time_keys(path, CHANGES, OTHERS, JOBS)
 
 
 def bench_dwarf(path: Path) -> None:
@@ -170,22 +181,22 @@ def bench_dwarf(path: Path) -> None:
 
 def bench_heaptrack(path: Path) -> None:
     compare_with(path, "heaptrack_print")
-    time_keys(path, ON_STACKS, JOBS)
+    time_keys(path, CHANGES, OTHERS, JOBS)
 
 
 def bench_jfr(path: Path) -> None:
     compare_with(path, "jfr summary")
-    time_keys(path, ON_STACKS, JOBS)
+    time_keys(path, CHANGES, OTHERS, JOBS)
 
 
 def bench_json(path: Path) -> None:
     compare(path.name, {**loads(path), "json_verify": lambda: run("json_verify", stdin=path)}, "json_verify")
-    time_keys(path, {**ON_STACKS, "pan and zoom": PAN_AND_ZOOM}, JOBS + [f":slices{ENTER}", "q"])
+    time_keys(path, CHANGES, {**OTHERS, "pan and zoom": PAN_AND_ZOOM}, JOBS + [f":slices{ENTER}", "q"])
 
 
 def bench_qtd(path: Path) -> None:
     compare(path.name, {**loads(path), "xmlwf": lambda: run("xmlwf", path)}, "xmlwf")
-    time_keys(path, {**ON_STACKS, "pan and zoom": PAN_AND_ZOOM}, JOBS + [f":slices{ENTER}", "q"])
+    time_keys(path, CHANGES, {**OTHERS, "pan and zoom": PAN_AND_ZOOM}, JOBS + [f":slices{ENTER}", "q"])
 
 
 def bench_link(path: Path) -> None:
@@ -222,7 +233,7 @@ SECTIONS: dict[str, tuple[Callable[[Path], None], Path]] = {
     "jfr": (bench_jfr, DATA / "big.jfr"),
     "json": (bench_json, DATA / "big.json"),
     "qtd": (bench_qtd, DATA / "big.qtd"),
-    "live": (lambda data: live.measure(BUILD, data), DATA),
+    "live": (lambda data: live.measure(BUILD, data, QUICK), DATA),
     "link": (bench_link, SMALL),
     "sections": (bench_sections, BUILD / "tests/bench/section_cost"),
 }

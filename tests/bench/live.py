@@ -167,7 +167,7 @@ def measure_hour(prowl: Path, path: Path) -> None:
         show("peak", f"{explorer.close().megabytes:6.0f} MB")
 
 
-def measure(build: Path, data: Path) -> None:
+def measure(build: Path, data: Path, quick: bool) -> None:
     prowl = build / "prowl"
     print(f"\na busy Python process, sampled {FREQUENCY} times a second")
     pipe = subprocess.PIPE
@@ -177,6 +177,8 @@ def measure(build: Path, data: Path) -> None:
             print(f"  {trial.stderr.decode().strip()}")
         else:
             measure_sampling(prowl, target)
+    if quick:
+        return
     recording = data / "big.perf.data"
     print(f"\nafter an hour of samples through a pipe, replayed from {recording.name}")
     if recording.exists():
