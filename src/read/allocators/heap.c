@@ -174,7 +174,7 @@ static void read_heap(struct reader *reader) {
                     "it is cut, or gperftools ran out of room and left out the smallest stacks",
                     unlisted[INUSE_SPACE], unlisted[ALLOC_SPACE], heap.rate ? ", as sampled," : "");
     if (heap.rate > 1)
-        reader_note(reader, "has one sample for about %" PRId64 " bytes, so its numbers are estimates",
+        reader_note(reader, "the numbers are estimates, from one sample for about %" PRId64 " bytes",
                     heap.rate);
     VEC_FREE(&heap.frames);
     dump_finish(&heap.dump, &heap.lines);
