@@ -65,13 +65,13 @@ struct panel *explorer_open_panel(struct explorer *explorer, const struct pane_t
 }
 
 void explorer_close_panel(struct explorer *explorer, struct panel *closed) {
+    job_cancel(explorer->jobs, closed->job);
     VEC_EACH (struct panel *, panel, &explorer->panels)
         if (*panel == closed)
             *panel = *VEC_LAST(&explorer->panels);
     explorer->panels.count--;
     if (explorer->pointer.held == closed)
         explorer->pointer.held = NULL;
-    job_cancel(explorer->jobs, closed->job);
     VEC_PUSH(&explorer->closed, closed);
 }
 

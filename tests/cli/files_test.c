@@ -215,8 +215,7 @@ TEST(an_archive_opens_like_a_directory_also_from_a_pipe) {
         "tar cf - --format=v7 runs | xz | prowl",
         "zip -qr a.zip runs && prowl a.zip",
         "zip -qr0 - runs | cat | prowl",
-        "cp -r runs packed && gzip packed/c* && cp packed/*900.1.gz packed/._x && ln "
-        "packed/*900.gz packed/link && tar c packed | prowl"};
+        "cp -r runs p && gzip p/c* && cp p/*900.1.gz p/._x && ln p/*900.gz p/link && tar c p | prowl"};
     require_program("zip");
     for (size_t i = 0; i < COUNT_OF(scripts); i++) {
         struct outcome outcome = shell(".", scripts[i]);

@@ -3,15 +3,18 @@
 #include "support/run.h"
 #include "support/test.h"
 
-#define DATA "tests/data/perfdata/"
-#define ALONE(...)                                                                                           \
-    RUN("env", "PATH=/nowhere", prowl_path(), "--symfs=" DATA "symfs", "--format=tsv", __VA_ARGS__)
+#define SYMFS "--symfs=tests/data/perfdata/symfs"
+#define ALONE(...) RUN("env", "PATH=/nowhere", prowl_path(), SYMFS, "--format=tsv", __VA_ARGS__)
 #define ROWS(keys, ...) formatted("\n%s", columns_of(output_of(ALONE(__VA_ARGS__)), keys))
 #define SAMPLES(keys, ...) ROWS(keys, "-e", "samples", __VA_ARGS__)
 
+static const char *packed(const char *name) {
+    return formatted("tests/data/perfdata/%s.perf.data.gz", name);
+}
+
 static struct span unpacked(const char *name) {
     const char *path = scratch_path(name);
-    output_of(RUN("sh", "-c", "gzip -dc \"$0\" >\"$1\"", formatted(DATA "%s.perf.data.gz", name), path));
+    output_of(RUN("sh", "-c", "gzip -dc \"$0\" >\"$1\"", packed(name), path));
     return file_content(path);
 }
 
@@ -23,64 +26,62 @@ static int64_t sample_count(struct outcome outcome) {
 }
 
 TEST(frame_pointers_give_perfs_costs_from_a_file_or_a_pipe) {
-    const char *rows = ROWS("name self inclusive", DATA "fp.perf.data.gz");
+    const char *rows = ROWS("name self inclusive", packed("fp"));
     assert_contains(rows, "\nbread|12036108|49147441\n");
     assert_contains(rows, "\nfold|23069207|24072216\n");
     assert_contains(rows, "\nmain|0|201604809\n");
     const char *plain = scratch_bytes("-x; $(y)", unpacked("fp"));
     assert_string_equal(ROWS("name self inclusive", plain), rows);
-    struct outcome piped = run_command(
-        (struct command){ARGUMENTS(prowl_path(), "--symfs=" DATA "symfs", "--format=tsv"), .input = plain});
+    struct outcome piped =
+        run_command((struct command){ARGUMENTS(prowl_path(), SYMFS, "--format=tsv"), .input = plain});
     assert_string_equal(columns_of(output_of(piped), "name self inclusive"), rows + 1);
 }
 
 TEST(a_stream_is_read) {
-    assert_contains(ROWS("name self inclusive", DATA "pipe.perf.data.gz"), "\nbread|21063189|76228684\n");
+    assert_contains(ROWS("name self inclusive", packed("pipe")), "\nbread|21063189|76228684\n");
 }
 
 TEST(compressed_records_are_read_and_threads_have_their_last_names) {
-    assert_string_equal(SAMPLES("name tid self", "--report=parts", DATA "zstd.perf.data.gz"),
+    assert_string_equal(SAMPLES("name tid self", "--report=parts", packed("zstd")),
                         "\ncrew|26029|155\nport oar|26030|441\nstarboard oar|26031|252\ngalley|26032|175\n");
 }
 
 TEST(an_exec_gives_the_same_addresses_other_names) {
-    const char *rows = SAMPLES("name self", "--thread=26025", DATA "fork-exec.perf.data.gz");
+    const char *rows = SAMPLES("name self", "--thread=26025", packed("fork-exec"));
     assert_contains(rows, "\nbefore_exec|25\n");
     assert_contains(rows, "\nstamp|22\n");
-    assert_contains(SAMPLES("key value self", "--report=labels", DATA "fork-exec.perf.data.gz"),
-                    "\ncomm|clerk|31\n");
+    assert_contains(SAMPLES("key value self", "--report=labels", packed("fork-exec")), "\ncomm|clerk|31\n");
 }
 
 TEST(each_event_has_its_own_periods) {
-    const char *events = ROWS("name unit total", "--report=events", DATA "two-events.perf.data.gz");
+    const char *events = ROWS("name unit total", "--report=events", packed("two-events"));
     assert_contains(events, "\ncpu-clock|ns|110330990\n");
     assert_contains(events, "\npage-faults||7640\n");
-    assert_contains(ROWS("name inclusive", "-e", "page-faults", DATA "two-events.perf.data.gz"),
-                    "\nwide|6000\n");
+    assert_contains(ROWS("name inclusive", "-e", "page-faults", packed("two-events")), "\nwide|6000\n");
 }
 
 TEST(a_tracepoint_weighs_its_period) {
-    const char *parts = ROWS("tid self", "--report=parts", DATA "tracepoint.perf.data.gz");
+    const char *parts = ROWS("tid self", "--report=parts", packed("tracepoint"));
     assert_contains(parts, "\n31442|42954048\n");
     assert_contains(parts, "\n31443|4947204\n");
 }
 
 TEST(stacks_are_unwound_and_inlined_code_is_shown_on_request) {
-    const char *rows = SAMPLES("name self inclusive", DATA "inline.perf.data.gz");
+    const char *rows = SAMPLES("name self inclusive", packed("inline"));
     assert_contains(rows, "\nsky::System::step|62|76\n");
     assert_contains(rows, "\nmain|0|138\n");
     assert_lacks(rows, "sky::Body::pull");
-    rows = SAMPLES("name self inclusive", "--inline", DATA "inline.perf.data.gz");
+    rows = SAMPLES("name self inclusive", "--inline", packed("inline"));
     assert_contains(rows, "\nsky::System::step|8|76\n");
     assert_contains(rows, "\nsky::Body::pull|22|38\n");
 }
 
 TEST(stacks_that_lack_their_binaries_get_advice) {
-    assert_contains(PROWL("--report", DATA "inline.perf.data.gz").err, "of the stacks stop short");
+    assert_contains(PROWL("--report", packed("inline")).err, "of the stacks stop short");
 }
 
 TEST(a_rebuilt_program_gives_no_names_but_its_library_does) {
-    struct outcome outcome = ALONE("-e", "samples", DATA "stale.perf.data.gz");
+    struct outcome outcome = ALONE("-e", "samples", packed("stale"));
     const char *rows = columns_of(output_of(outcome), "name self");
     assert_contains(rows, "gauge_settle|20\n");
     assert_contains(rows, "[meter]|40\n");
@@ -88,8 +89,7 @@ TEST(a_rebuilt_program_gives_no_names_but_its_library_does) {
 }
 
 TEST(switches_give_each_threads_sleep) {
-    assert_contains(ROWS("tid sleeping", "--report=threads", DATA "switch.perf.data.gz"),
-                    "\n26093|219751116\n");
+    assert_contains(ROWS("tid sleeping", "--report=threads", packed("switch")), "\n26093|219751116\n");
 }
 
 enum { DATA_OFFSET_AT = 40, DATA_SIZE_AT = 48, FEATURES_AT = 72, DIRECTORY_BYTE = FEATURES_AT + 3 };

@@ -65,7 +65,7 @@ const char *made_recording(const char *name, const char *binary, const struct ma
     add_mapping(&out, binary);
     const char *symbols = output_of(RUN("nm", binary));
     for (const struct made_sample *sample = samples; sample < samples + count; sample++) {
-        size_t depth = 0;
+        size_t depth = 1;
         while (depth < COUNT_OF(sample->stack) && sample->stack[depth])
             depth++;
         add_word(&body, address_in(symbols, sample->stack[0]));

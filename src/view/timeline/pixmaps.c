@@ -20,7 +20,7 @@ struct images {
 static void add_load(struct images *images, const struct track *track, const struct slice *slice) {
     const struct image_load *load = &track->loads.items[slice->detail];
     uint32_t id = id_map_intern(&images->urls, load->url);
-    if (id == images->list.count)
+    if (id >= images->list.count)
         VEC_PUSH(&images->list, (struct image){.largest = load, .longest = ROW_DEFAULT});
     struct image *image = &images->list.items[id];
     int64_t pixels = checked_multiply(load->width, load->height, &images->overflowed);
