@@ -3,7 +3,6 @@
 #include "prowl/base/fatal.h"
 #include "prowl/base/jobs.h"
 
-#include <pthread.h>
 #include <sched.h>
 
 // About a millisecond of work, against a tenth of that to start a thread.
@@ -22,11 +21,6 @@ unsigned parallel_threads(void) {
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
 }
 
-struct helper {
-    struct task task;
-    struct progress *progress;
-};
-
 static void *help(void *argument) {
     const struct helper *helper = argument;
     fatal_prepare_thread();
@@ -35,14 +29,23 @@ static void *help(void *argument) {
     return NULL;
 }
 
+void parallel_start(struct helper *helper, struct task task, size_t items) {
+    *helper = (struct helper){task, .progress = job_progress()};
+    helper->has_thread = items >= WORTH_A_THREAD && parallel_threads() > 1 &&
+                         pthread_create(&helper->thread, NULL, help, helper) == 0;
+}
+
+void parallel_finish(struct helper *helper) {
+    if (helper->has_thread)
+        pthread_join(helper->thread, NULL);
+    else if (helper->task.run)
+        helper->task.run(helper->task.context);
+    *helper = (struct helper){0};
+}
+
 void parallel_pair(struct task first, struct task second, size_t items) {
-    pthread_t thread;
-    struct helper helper = {second, job_progress()};
-    bool started = items >= WORTH_A_THREAD && parallel_threads() > 1 &&
-                   pthread_create(&thread, NULL, help, &helper) == 0;
+    struct helper helper;
+    parallel_start(&helper, second, items);
     first.run(first.context);
-    if (started)
-        pthread_join(thread, NULL);
-    else
-        second.run(second.context);
+    parallel_finish(&helper);
 }

@@ -62,6 +62,7 @@ int main(int count, char **arguments) {
     enum charset charset = choose_charset();
     // Past a file size limit a write then fails, and is reported like a full disk.
     signal(SIGXFSZ, SIG_IGN);
+    alloc_return_promptly();
     struct options options;
     struct text error = {0};
     int status = STATUS_USAGE;

@@ -75,6 +75,8 @@ int print_report(struct options *options) {
     const struct text_style *style = &options->report.style;
     const struct report_request request = complete_request(options);
     options->load.without_places = view_find(request.view) && view_find(request.view)->without_places;
+    options->load.without_inlined =
+        options->load.without_places && !choices_find(&options->choices, RULE_INLINE);
     options->load.needs_times = !options->load.without_places ||
                                 choices_find(&options->choices, RULE_RANGE) ||
                                 choices_find(&options->choices, RULE_LAST);

@@ -30,29 +30,40 @@ static bool is_path(const struct stacks *stacks, uint32_t id, struct call_path p
     return stacks->paths.items[id].parent == path.parent && stacks->paths.items[id].function == path.function;
 }
 
-// Like a node, a path that comes right after its parent stays out of the index.
-static uint32_t extend_path(struct stacks *stacks, struct call_path path) {
-    uint32_t added = (uint32_t)stacks->paths.count, next = path.parent + 1;
-    if (next != added) {
-        if (is_path(stacks, next, path))
-            return next;
-        uint64_t hash = hash_mix(0, id_pair(path.parent, path.function));
-        struct hash_probe probe = hash_index_probe(&stacks->path_index, hash);
-        for (uint32_t id; (id = hash_probe_next(&probe)) != NO_ID;)
-            if (is_path(stacks, id, path))
-                return id;
-        hash_index_add(&stacks->path_index, hash, added);
-    }
-    VEC_PUSH(&stacks->paths, path);
-    return added;
+static uint64_t hash_path(struct call_path path) {
+    return hash_mix(0, id_pair(path.parent, path.function));
 }
 
-static uint32_t add_node(struct stacks *stacks, uint32_t parent, uint32_t frame) {
+// Like a node, a path that comes right after its parent stays out of the index.
+static uint32_t find_path(struct stacks *stacks, struct call_path path) {
+    uint32_t next = path.parent + 1;
+    if (next == stacks->paths.count)
+        return NO_ID;
+    if (is_path(stacks, next, path))
+        return next;
+    for (uint32_t *id = &stacks->indexed_paths; *id < stacks->paths.count; ++*id)
+        if (stacks->paths.items[*id].parent + 1 != *id)
+            hash_index_add(&stacks->path_index, hash_path(stacks->paths.items[*id]), *id);
+    struct hash_probe probe = hash_index_probe(&stacks->path_index, hash_path(path));
+    uint32_t id;
+    while ((id = hash_probe_next(&probe)) != NO_ID && !is_path(stacks, id, path))
+        continue;
+    return id;
+}
+
+static uint32_t add_node(struct stacks *stacks, uint32_t parent, uint32_t frame_id) {
     if (stacks->nodes.count >= LIMIT_IDS)
         fatal("the profile has more than %u distinct stacks", LIMIT_IDS);
-    uint32_t path = extend_path(
-        stacks, (struct call_path){stacks->nodes.items[parent].path, stacks->frames.items[frame].function});
-    VEC_PUSH(&stacks->nodes, (struct stack_node){parent, frame, path});
+    const struct frame *frame = &stacks->frames.items[frame_id];
+    struct call_path path = {stacks->nodes.items[parent].path, frame->function};
+    // Until a frame has a place, each function has one frame, and so a new node has a new path.
+    stacks->has_places |= frame->file || frame->line || frame->address || frame->inner_scopes;
+    uint32_t path_id = stacks->has_places ? find_path(stacks, path) : NO_ID;
+    if (path_id == NO_ID) {
+        path_id = (uint32_t)stacks->paths.count;
+        VEC_PUSH(&stacks->paths, path);
+    }
+    VEC_PUSH(&stacks->nodes, (struct stack_node){parent, frame_id, path_id});
     return (uint32_t)stacks->nodes.count - 1;
 }
 

@@ -241,6 +241,7 @@ struct profile *load_profile(const struct load_request *request, struct diagnost
     else if (request->source.open)
         reader.progress->remark = "no samples yet; is it idle?";
     reader.profile->without_places = request->without_places;
+    reader.profile->without_inlined = request->without_inlined;
     reader.profile->places_later = request->places_later && total >= PLACES_LATER_BYTES;
     if (located && request->source.open)
         read_source(reader, request);

@@ -163,7 +163,6 @@ void reader_publish(struct reader *reader, struct growth growth) {
     int64_t now = clock_nanoseconds();
     if (!is_due(reader, &growth, now))
         return;
-    alloc_return_promptly();
     int64_t before = thread_nanoseconds();
     struct snapshot snapshot = {.done = reader->progress->done,
                                 .total = reader->progress->total,

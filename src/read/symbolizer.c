@@ -18,12 +18,14 @@ struct known_object {
     size_t addresses;
     bool is_noted, is_warned_of;
     struct id_map symbols; // by start
-    id_vec functions;      // beside it
+    id_vec functions;      // beside it; NO_ID until named
 };
 
 struct sampled_address {
     uint64_t offset;
     uint32_t object;
+    uint32_t
+        symbol; // of the object's, if an earlier address gives all that is wanted of this one; else NO_ID
     bool returns;
 };
 
@@ -101,7 +103,7 @@ struct object *symbolizer_open(struct symbolizer *symbolizer, uint32_t object) {
 }
 
 uint32_t symbolizer_add(struct symbolizer *symbolizer, uint32_t object, uint64_t offset, bool returns) {
-    VEC_PUSH(&symbolizer->waiting, (struct sampled_address){offset, object, returns});
+    VEC_PUSH(&symbolizer->waiting, (struct sampled_address){offset, object, NO_ID, returns});
     return (uint32_t)(symbolizer->ends.count + symbolizer->waiting.count - 1);
 }
 
@@ -126,6 +128,13 @@ static uint32_t nameless_function(struct profile *profile, string_id object, uin
     return profile_function(profile, function);
 }
 
+static uint32_t symbol_id(struct known_object *known, struct symbol symbol) {
+    uint32_t id = id_map_intern(&known->symbols, symbol.start);
+    if (id == known->functions.count)
+        VEC_PUSH(&known->functions, NO_ID);
+    return id;
+}
+
 // The symbol names the function, as in perf. `scope` is its outermost, or zeroed.
 static uint32_t host_function(struct symbolizer *symbolizer, struct known_object *known, uint64_t address,
                               struct scope scope) {
@@ -134,15 +143,13 @@ static uint32_t host_function(struct symbolizer *symbolizer, struct known_object
     if (!symbol.name && scope.function)
         return sampling_function(profile, intern(symbolizer, scope.function), known->path,
                                  intern(symbolizer, scope.function_file));
-    uint32_t id = id_map_intern(&known->symbols, symbol.start);
-    if (id < known->functions.count)
-        return known->functions.items[id];
-    uint32_t function = symbol.start && !symbol.name
-                            ? nameless_function(profile, known->path, symbol.start)
-                            : sampling_function(profile, intern(symbolizer, symbol.name), known->path,
-                                                intern(symbolizer, scope.function_file));
-    VEC_PUSH(&known->functions, function);
-    return function;
+    uint32_t id = symbol_id(known, symbol), *function = &known->functions.items[id];
+    if (*function == NO_ID)
+        *function = symbol.start && !symbol.name
+                        ? nameless_function(profile, known->path, symbol.start)
+                        : sampling_function(profile, intern(symbolizer, symbol.name), known->path,
+                                            intern(symbolizer, scope.function_file));
+    return *function;
 }
 
 static void add_frame(struct symbolizer *symbolizer, uint32_t function, struct scope scope, uint64_t offset) {
@@ -161,11 +168,15 @@ static uint64_t address_of(const struct object *object, const struct sampled_add
 
 static void add_frames(struct symbolizer *symbolizer, const struct sampled_address *sampled) {
     struct known_object *known = &symbolizer->objects.items[sampled->object];
+    if (sampled->symbol != NO_ID) {
+        add_frame(symbolizer, known->functions.items[sampled->symbol], (struct scope){0}, 0);
+        return;
+    }
     uint64_t address = address_of(known->opened, sampled);
     struct scope_chain chain = object_scopes(known->opened, address);
     // Nothing shows that a frame with an inlined one inside it is a caller, so these point into their call.
     uint64_t offset = sampled->offset - (sampled->returns && chain.count > 1);
-    for (size_t i = 0; i + 1 < chain.count; i++) {
+    for (size_t i = 0; i + 1 < chain.count && !symbolizer->reader->profile->without_inlined; i++) {
         struct scope scope = chain.scopes[i];
         struct function inlined = {intern(symbolizer, scope.function ? scope.function : "[unknown]"),
                                    intern(symbolizer, scope.function_file), known->path, .inlined = true};
@@ -173,7 +184,6 @@ static void add_frames(struct symbolizer *symbolizer, const struct sampled_addre
     }
     struct scope outermost = chain.count ? chain.scopes[chain.count - 1] : (struct scope){0};
     add_frame(symbolizer, host_function(symbolizer, known, address, outermost), outermost, offset);
-    VEC_PUSH(&symbolizer->ends, (uint32_t)symbolizer->frames.count);
 }
 
 // The first few objects each get a warning of their own; those of the rest count as repeats.
@@ -248,22 +258,34 @@ static void resolve_objects(void *context) {
             object_resolve_scopes(resolving->symbolizer->objects.items[id].opened);
 }
 
+// Without lines and inlined code, all that a symbol lacks is its file, and any one address gives that.
+static uint32_t symbol_met_before(struct known_object *known, uint64_t address) {
+    struct symbol symbol = object_symbol_at(known->opened, address);
+    size_t met = known->symbols.count;
+    uint32_t id = symbol.name ? symbol_id(known, symbol) : NO_ID;
+    return id < met ? id : NO_ID;
+}
+
 void symbolizer_resolve(struct symbolizer *symbolizer) {
-    VEC_EACH (const struct sampled_address, sampled, &symbolizer->waiting) {
-        struct object *object = symbolizer_open(symbolizer, sampled->object);
-        uint64_t address = address_of(object, sampled);
-        if (address)
-            object_want_scopes(object, address);
-        symbolizer->objects.items[sampled->object].addresses++;
+    struct profile *profile = symbolizer->reader->profile;
+    VEC_EACH (struct sampled_address, sampled, &symbolizer->waiting) {
+        struct known_object *known = &symbolizer->objects.items[sampled->object];
+        uint64_t address = address_of(symbolizer_open(symbolizer, sampled->object), sampled);
+        if (address && profile->without_inlined)
+            sampled->symbol = symbol_met_before(known, address);
+        if (address && sampled->symbol == NO_ID)
+            object_want_scopes(known->opened, address);
+        known->addresses++;
     }
     struct task task = {resolve_objects, &(struct resolving){.symbolizer = symbolizer}};
     parallel_pair(task, task, symbolizer->waiting.count);
     // These names must match those of a baseline that went through perf.
-    struct profile *profile = symbolizer->reader->profile;
     bool (*usual)(struct text *, struct span) = profile->demangle;
     profile->demangle = demangle_briefly;
-    VEC_EACH (const struct sampled_address, sampled, &symbolizer->waiting)
+    VEC_EACH (const struct sampled_address, sampled, &symbolizer->waiting) {
         add_frames(symbolizer, sampled);
+        VEC_PUSH(&symbolizer->ends, (uint32_t)symbolizer->frames.count);
+    }
     profile->demangle = usual;
     VEC_EACH (struct known_object, known, &symbolizer->objects)
         if (known->addresses)

@@ -189,6 +189,17 @@ static bool attach_shared_dwarf(struct object *object, const struct elf_file *de
                      name);
 }
 
+// libdw starts by decompressing every section that it knows, and these can be a third of them.
+static void hide_unused_sections(const struct elf_file *file) {
+    for (struct section section = {0}; elf_file_next_section(file, &section);) {
+        if (!span_starts_with(span_of(section.name), ".debug_loc") &&
+            !span_starts_with(span_of(section.name), ".debug_mac"))
+            continue;
+        section.header.sh_type = SHT_NOBITS;
+        gelf_update_shdr(section.handle, &section.header);
+    }
+}
+
 Dwarf *object_dwarf(struct object *object) {
     struct object_tables *tables = object->tables;
     if (tables->has_read_dwarf)
@@ -196,6 +207,7 @@ Dwarf *object_dwarf(struct object *object) {
     tables->has_read_dwarf = true;
     seek_debug_file(object);
     const struct elf_file *file = tables->debug ? tables->debug : tables->binary;
+    hide_unused_sections(file);
     tables->dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
     if (!tables->dwarf && elf_file_has_dwarf(file))
         text_fail(&object->damage, "its debug information can't be read (%s)", dwarf_errmsg(-1));

@@ -15,8 +15,8 @@ NEVER_NULL char *alloc_string(const char *string);
 // `count` ids, each NO_ID.
 NEVER_NULL uint32_t *alloc_ids(size_t count);
 
-// From now on large blocks go back to the system when they are freed. That is a little slower, but a heap
-// in which they come and go without end stays small.
+// From now on large blocks go back to the system when they are freed, so that a heap in which they come and
+// go stays small.
 void alloc_return_promptly(void);
 
 // For a library call that fails alike on bad input and without memory: clear `errno` before it, and call this

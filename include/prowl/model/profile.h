@@ -109,10 +109,11 @@ struct profile {
     struct {
         size_t part, track, scheduled_thread;
     } first;
-    int64_t duration;    // of the longest recording that is not a baseline
-    bool without_places; // nobody will ask for lines or instructions, so they need not be kept
-    bool places_later;   // a second load may fetch them, where leaving them out saves much
-    bool lacks_places;   // some were left out, so a complete load would show more
+    int64_t duration;     // of the longest recording that is not a baseline
+    bool without_places;  // nobody will ask for lines or instructions, so they need not be kept
+    bool without_inlined; // nor for inlined code, which would only count for its host
+    bool places_later;    // a second load may fetch them, where leaving them out saves much
+    bool lacks_places;    // some were left out, so a complete load would show more
     // By function, up to the last one that the own files have: whether the baseline has it too.
     VEC(bool) in_baseline;
     // By function: the one it is compared with, mostly itself. NULL without a baseline.

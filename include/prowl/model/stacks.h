@@ -34,6 +34,8 @@ struct stacks {
     VEC(struct stack_node) nodes;
     VEC(struct call_path) paths;
     struct hash_index frame_index, node_index, path_index; // dropped when loading ends
+    uint32_t indexed_paths;
+    bool has_places; // some node's frame is more than a function
 };
 
 struct sample {

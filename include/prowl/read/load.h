@@ -20,9 +20,9 @@ struct load_request {
     // A load of the same files, whose names are shared; it must outlast the start of this one. May be NULL.
     const struct profile *earlier;
     struct read_tuning tuning;
-    const struct code_paths *paths; // where binaries are; NULL for only the usual places
-    struct listener listener;       // gets snapshots meanwhile, unless there is a baseline
-    bool without_places;            // see struct profile
+    const struct code_paths *paths;       // where binaries are; NULL for only the usual places
+    struct listener listener;             // gets snapshots meanwhile, unless there is a baseline
+    bool without_places, without_inlined; // see struct profile
     bool places_later; // a second load will follow for lines, if that gets the first figures sooner
     bool needs_times;  // old samples of a stream are never summed, however much memory they take
 };

@@ -34,49 +34,58 @@ static bool read_copy(struct perf_kernel *kernel) {
     return found;
 }
 
-// Without a build id, the kernel must have the same release on the same host, or else the same place.
-static bool read_running(struct perf_kernel *kernel) {
-    bool has_id = kernel->build_id.length > 0;
-    if (has_id ? !is_running_build(SPAN(""), text_span(&kernel->build_id))
-               : perf_setup_is_foreign(kernel->setup))
-        return false;
-    kernel->is_running = read_list(kernel, "/proc/kallsyms") &&
-                         (has_id || kernel->setup->release || kernel->kallsyms.anchor == kernel->anchor);
-    if (!kernel->is_running) {
-        kallsyms_free(&kernel->kallsyms);
-        kernel->kallsyms = (struct kallsyms){0};
-    }
-    return kernel->is_running;
+static void read_running(void *context) {
+    struct perf_kernel *kernel = context;
+    kernel->is_running = read_list(kernel, "/proc/kallsyms");
 }
 
-void perf_kernel_load(struct perf_kernel *kernel) {
+// Without a build id, the kernel must have the same release on the same host, or else the same place.
+void perf_kernel_expect(struct perf_kernel *kernel) {
+    const struct perf_setup *setup = kernel->setup;
+    if (!kernel->is_expected && !setup->kallsyms.length && kernel->anchor && setup->reader->paths &&
+        (kernel->build_id.length ? is_running_build(SPAN(""), text_span(&kernel->build_id))
+                                 : !perf_setup_is_foreign(setup)))
+        parallel_start(&kernel->reading, (struct task){read_running, kernel}, SIZE_MAX);
+    kernel->is_expected = true;
+}
+
+static void load(struct perf_kernel *kernel) {
     if (kernel->is_loaded)
         return;
     kernel->is_loaded = true;
+    perf_kernel_expect(kernel);
+    parallel_finish(&kernel->reading);
+    kernel->is_running &=
+        kernel->build_id.length || kernel->setup->release || kernel->kallsyms.anchor == kernel->anchor;
+    if (kernel->is_running)
+        return;
+    kallsyms_free(&kernel->kallsyms);
+    kernel->kallsyms = (struct kallsyms){0};
     const struct text *own = &kernel->setup->kallsyms;
     if (own->length) {
         kallsyms_read(&kernel->kallsyms, fmemopen(own->data, own->length, "r"), SPAN(""));
         kernel->anchor = kernel->kallsyms.anchor = 1; // it is of the same boot
-    } else if (kernel->anchor && kernel->setup->reader->paths && !read_running(kernel)) {
+    } else if (kernel->anchor && kernel->setup->reader->paths) {
         read_copy(kernel);
     }
 }
 
 const char *perf_kernel_name(struct perf_kernel *kernel, uint64_t address) {
-    perf_kernel_load(kernel);
+    load(kernel);
     if (!kernel->kallsyms.anchor)
         return "";
     return named_ranges_find(&kernel->kallsyms.names, address - kernel->anchor + kernel->kallsyms.anchor);
 }
 
 uint64_t perf_kernel_module_start(struct perf_kernel *kernel, struct span path, struct span build_id) {
-    perf_kernel_load(kernel);
+    load(kernel);
     if (kernel->is_running && build_id.length && !is_running_build(path, build_id))
         return 0;
     return kallsyms_module_start(&kernel->kallsyms, path);
 }
 
 void perf_kernel_free(struct perf_kernel *kernel) {
+    parallel_finish(&kernel->reading);
     text_free(&kernel->build_id);
     text_free(&kernel->anchor_name);
     kallsyms_free(&kernel->kallsyms);

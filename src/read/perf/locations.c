@@ -1,6 +1,5 @@
 #include "prowl/read/perf/locations.h"
 
-#include "prowl/base/parallel.h"
 #include "prowl/base/sort.h"
 
 void perf_locations_init(struct perf_locations *locations, const struct perf_setup *setup) {
@@ -29,6 +28,8 @@ uint32_t perf_locations_intern(struct perf_locations *locations, struct location
     uint32_t id = (uint32_t)locations->list.count;
     hash_index_add(index, hash, id);
     VEC_PUSH(&locations->list, location);
+    if (locations->objects.list.items[location.object].kind == OBJECT_KIND_KERNEL)
+        perf_kernel_expect(&locations->objects.kernel);
     return id;
 }
 
@@ -62,14 +63,6 @@ void perf_locations_open_files(struct perf_locations *locations) {
     id_map_free(&seen);
 }
 
-static void resolve_files(void *symbolizer) {
-    symbolizer_resolve(symbolizer);
-}
-
-static void load_kernel(void *kernel) {
-    perf_kernel_load(kernel);
-}
-
 struct placed_location {
     int64_t offset;
     size_t index;
@@ -94,21 +87,15 @@ void perf_locations_resolve(struct perf_locations *locations) {
     perf_locations_open_files(locations);
     const struct location *added = locations->list.items + first;
     uint32_t *symbolized = alloc_ids(count);
-    bool has_kernel = false;
     struct placed_location *sorted = sort_by_offset(added, count);
     for (size_t at = 0; at < count; at++) {
         size_t i = sorted[at].index;
         uint32_t file = perf_objects_file(objects, added[i].object);
-        has_kernel |= objects->list.items[added[i].object].kind == OBJECT_KIND_KERNEL;
         if (file != NO_ID)
             symbolized[i] = symbolizer_add(objects->symbolizer, file, added[i].offset, added[i].returns);
     }
     free(sorted);
-    if (has_kernel && !objects->kernel.is_loaded) // which takes the kernel a tenth of a second
-        parallel_pair((struct task){resolve_files, objects->symbolizer},
-                      (struct task){load_kernel, &objects->kernel}, SIZE_MAX);
-    else
-        resolve_files(objects->symbolizer);
+    symbolizer_resolve(objects->symbolizer);
     for (size_t i = 0; i < count; i++) {
         if (symbolized[i] == NO_ID)
             VEC_PUSH(&named->frames,

@@ -29,11 +29,11 @@ static struct sched_line line_of(struct perf_tasks *tasks, struct perf_stamp sta
                                .time = (int64_t)stamp.time};
 }
 
-static struct task task_of(struct trace_fields *fields, const char *name, const char *tid,
-                           const char *priority) {
-    return (struct task){.name = trace_fields_string(fields, name),
-                         .tid = trace_fields_number(fields, tid),
-                         .priority = (int)trace_fields_number(fields, priority)};
+static struct sched_task task_of(struct trace_fields *fields, const char *name, const char *tid,
+                                 const char *priority) {
+    return (struct sched_task){.name = trace_fields_string(fields, name),
+                               .tid = trace_fields_number(fields, tid),
+                               .priority = (int)trace_fields_number(fields, priority)};
 }
 
 static void add_switch(struct perf_scheduling *scheduling, const struct sched_line *line,
@@ -61,7 +61,7 @@ static void add_fields(struct perf_scheduling *scheduling, struct sched_line lin
     if (span_is(name, "sched:sched_switch")) {
         add_switch(scheduling, &line, fields);
     } else if (is_waking || span_is(name, "sched:sched_wakeup") || span_is(name, "sched:sched_wakeup_new")) {
-        struct task woken = task_of(fields, "comm", "pid", "prio");
+        struct sched_task woken = task_of(fields, "comm", "pid", "prio");
         line.in_interrupt = trace_fields_number(fields, "common_flags") & FLAGS_IN_INTERRUPT;
         if (!fields->failed && is_followed(scheduling, woken.tid))
             sched_add_wakeup(scheduling->sched, &line, woken, is_waking);

@@ -52,9 +52,10 @@ static bool start_line(const struct bundle *bundle, uint64_t time, int64_t tid, 
     return clocks_convert(packet->clocks, stamp, packet->trace, &line->time);
 }
 
-static struct task task_at(const struct wire_message *fields, unsigned first) {
-    return (struct task){wire_bytes(fields, first), MAX((int32_t)wire_number(fields, first + 1), 0),
-                         fields->has[first + 2] ? (int32_t)wire_number(fields, first + 2) : NO_PRIORITY};
+static struct sched_task task_at(const struct wire_message *fields, unsigned first) {
+    return (struct sched_task){wire_bytes(fields, first), MAX((int32_t)wire_number(fields, first + 1), 0),
+                               fields->has[first + 2] ? (int32_t)wire_number(fields, first + 2)
+                                                      : NO_PRIORITY};
 }
 
 // False for one of another kind.
@@ -106,8 +107,8 @@ static void add_compact_events(const struct bundle *bundle, const struct wire_me
             return;
         }
         time += row[COLUMN_TIME];
-        struct task task = {bundle->names.items[row[COLUMN_NAME]], MAX((int32_t)row[COLUMN_TID], 0),
-                            (int32_t)row[COLUMN_PRIORITY]};
+        struct sched_task task = {bundle->names.items[row[COLUMN_NAME]], MAX((int32_t)row[COLUMN_TID], 0),
+                                  (int32_t)row[COLUMN_PRIORITY]};
         struct sched_line line;
         if (!start_line(bundle, time, TID_ON_CPU, are_switches ? 0 : row[COLUMN_DETAIL], &line))
             continue;

@@ -17,13 +17,13 @@ static bool skip_through(struct span *rest, const char *anchor) {
     return take_through(rest, anchor, &skipped);
 }
 
-static bool take_tid(struct span *rest, struct task *task) {
+static bool take_tid(struct span *rest, struct sched_task *task) {
     return span_take_integer(rest, &task->tid) && task->tid >= 0 && task->tid <= INT32_MAX;
 }
 
 // NAME pid=TID prio=PRIORITY. Another field must follow the tid, so that a cut line never gives part of one.
 static bool take_labelled_task(struct span *rest, const char *tid_label, const char *priority_label,
-                               struct task *task) {
+                               struct sched_task *task) {
     if (!take_through(rest, tid_label, &task->name) || !take_tid(rest, task) || !span_starts_with(*rest, " "))
         return false;
     if (!span_skip(rest, priority_label) || !span_take_integer(rest, &task->priority))
@@ -32,7 +32,7 @@ static bool take_labelled_task(struct span *rest, const char *tid_label, const c
 }
 
 // NAME:TID [PRIORITY]
-static bool take_compact_task(struct span *rest, struct task *task) {
+static bool take_compact_task(struct span *rest, struct sched_task *task) {
     for (struct span scan = *rest; skip_through(&scan, ":");) {
         struct span after = scan;
         if (take_tid(&after, task) && span_skip(&after, " [") && span_take_integer(&after, &task->priority) &&
@@ -95,7 +95,7 @@ bool payload_switch(struct span payload, struct task_switch *parsed) {
            span_skip(&payload, " ==> ") && take_compact_task(&payload, &parsed->next);
 }
 
-bool payload_wakeup(struct span payload, struct task *woken) {
+bool payload_wakeup(struct span payload, struct sched_task *woken) {
     if (span_skip(&payload, "comm="))
         return take_labelled_task(&payload, " pid=", " prio=", woken);
     return take_compact_task(&payload, woken);

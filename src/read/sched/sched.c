@@ -31,7 +31,7 @@ static uint32_t find_thread(struct sched *sched, int64_t tid) {
     return id;
 }
 
-static uint32_t payload_thread(struct sched *sched, struct task task, int64_t time) {
+static uint32_t payload_thread(struct sched *sched, struct sched_task task, int64_t time) {
     uint32_t id = find_thread(sched, task.tid);
     if (id != IDLE && time >= sched->threads.items[id].named_at) {
         sched->threads.items[id].name = intern(sched, task.name);
@@ -67,7 +67,7 @@ static uint16_t line_cpu(struct sched *sched, const struct sched_line *line) {
                                                 : (uint16_t)id_map_intern(&sched->cpus, (uint64_t)line->cpu);
 }
 
-static int16_t priority_of(struct task task) {
+static int16_t priority_of(struct sched_task task) {
     return (int16_t)(task.priority > NO_PRIORITY && task.priority <= INT16_MAX ? task.priority : NO_PRIORITY);
 }
 
@@ -93,7 +93,8 @@ void sched_add_switch(struct sched *sched, const struct sched_line *line, const 
     add_event(sched, line, event);
 }
 
-void sched_add_wakeup(struct sched *sched, const struct sched_line *line, struct task woken, bool is_waking) {
+void sched_add_wakeup(struct sched *sched, const struct sched_line *line, struct sched_task woken,
+                      bool is_waking) {
     extent_include(&sched->trace.extent, line->time);
     struct sched_event event = {.kind = is_waking ? SCHED_WAKING : SCHED_WAKEUP,
                                 .priority = priority_of(woken)};
@@ -186,7 +187,7 @@ static bool read_switch(struct sched *sched, const struct sched_line *line) {
 }
 
 static bool read_wakeup(struct sched *sched, const struct sched_line *line) {
-    struct task woken;
+    struct sched_task woken;
     bool readable = payload_wakeup(line->payload, &woken);
     if (readable)
         sched_add_wakeup(sched, line, woken, span_is(line->event, "sched_waking"));

@@ -1,5 +1,5 @@
 // Samples that wait for their locations to be named. Of each stack only what differs from the thread's
-// previous one is kept, and looked up in the profile; for a full batch that runs beside the decoding of the
+// previous one is looked up in the profile; for a full batch that runs beside the decoding of the
 // next, so nothing else may touch the profile's stacks before `perf_batch_flush`.
 #ifndef PROWL_READ_PERF_BATCH_H
 #define PROWL_READ_PERF_BATCH_H
@@ -10,20 +10,26 @@
 struct waiting_sample {
     struct sample sample; // without its node
     uint32_t part, event;
-    uint32_t shared, depth; // of its stack; the batch sets them
+    uint32_t depth; // of its stack; the batch sets it
 };
 
 struct waiting_samples {
     VEC(struct waiting_sample) list;
-    id_vec unshared; // locations, outermost first, for one sample after another
+    id_vec stacks; // locations, innermost first, for one sample after another
 };
+
+struct located_node {
+    uint32_t location, node;
+};
+
+typedef VEC(struct located_node) located_stack; // outermost first
 
 struct node_job {
     struct job job;
     struct stacks *stacks;
     const struct location_frames *frames;
     struct waiting_samples samples;
-    VEC(id_vec) previous; // by part: the node at each location of its last stack
+    VEC(located_stack) previous; // by part
 };
 
 // Start one as `{.locations = locations, .sampling = sampling}`.
@@ -31,7 +37,6 @@ struct perf_batch {
     struct perf_locations *locations;
     struct sampling *sampling;
     struct waiting_samples samples;
-    VEC(id_vec) previous; // by part: the locations of its last stack
     struct node_job nodes;
     struct job_queue *queue; // NULL until a batch is full
 };

@@ -2,6 +2,7 @@
 #ifndef PROWL_READ_PERF_KERNEL_H
 #define PROWL_READ_PERF_KERNEL_H
 
+#include "prowl/base/parallel.h"
 #include "prowl/read/perf/kallsyms.h"
 #include "prowl/read/perf/setup.h"
 
@@ -13,12 +14,13 @@ struct perf_kernel {
     struct text build_id;    // raw
     struct text anchor_name; // a symbol, mostly "_text",
     uint64_t anchor;         // and where it was while recording; 0 if that was kept secret
-    bool is_loaded, is_running;
+    bool is_expected, is_loaded, is_running;
+    struct helper reading;
     struct kallsyms kallsyms;
 };
 
-// Reads the list, unless that has been tried. It changes nothing but `kernel`.
-void perf_kernel_load(struct perf_kernel *kernel);
+// Says that a name will be needed. The running kernel takes a tenth of a second to list them.
+void perf_kernel_expect(struct perf_kernel *kernel);
 // Empty if there is none.
 const char *perf_kernel_name(struct perf_kernel *kernel, uint64_t address);
 // What to add to an offset in a module for `named_ranges_find` in `kallsyms`; 0 if its names are unknown.

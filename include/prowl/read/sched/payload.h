@@ -7,14 +7,14 @@
 // For a tid that an event leaves out, because it is that of the thread on the event's CPU.
 #define TID_ON_CPU (-2)
 
-struct task {
+struct sched_task {
     struct span name;
     int64_t tid;      // from 0 to INT32_MAX
     int64_t priority; // NO_PRIORITY if unknown
 };
 
 struct task_switch {
-    struct task previous, next;
+    struct sched_task previous, next;
     enum thread_state state; // that the previous task is left in
 };
 
@@ -22,7 +22,7 @@ struct task_switch {
 enum thread_state thread_state_of_bits(int64_t bits);
 
 bool payload_switch(struct span payload, struct task_switch *parsed);
-bool payload_wakeup(struct span payload, struct task *woken);
+bool payload_wakeup(struct span payload, struct sched_task *woken);
 
 // Of `cpu_frequency` and `cpu_idle`.
 bool payload_power(struct span payload, int64_t *cpu, int64_t *state);

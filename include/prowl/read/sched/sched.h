@@ -28,7 +28,8 @@ void sched_expect_any_order(struct sched *sched);
 // The previous task's tid, like the line's in a wakeup, may be TID_ON_CPU.
 void sched_add_switch(struct sched *sched, const struct sched_line *line, const struct task_switch *change);
 // `is_waking` for sched_waking, which always runs in the waker; sched_wakeup may not.
-void sched_add_wakeup(struct sched *sched, const struct sched_line *line, struct task woken, bool is_waking);
+void sched_add_wakeup(struct sched *sched, const struct sched_line *line, struct sched_task woken,
+                      bool is_waking);
 // A thread's own record of entering or leaving a CPU, which names no other thread and perhaps no CPU.
 // `state` is what it is in from now on; STATE_NONE if it has exited.
 void sched_add_state(struct sched *sched, const struct sched_line *line, enum thread_state state);
