@@ -62,6 +62,12 @@ static bool covers(const struct disassembly *disassembly, const struct place_cos
     return true;
 }
 
+// A whole program's addresses would be page upon page of rows without an instruction.
+static bool omits_unlisted(const struct listing_builder *builder, const struct disassembly *disassembly) {
+    return builder->query->interactive && disassembly->instructions.count &&
+           annotation_lacks_symbols(&builder->annotation, builder->annotation.lead);
+}
+
 static void find_instructions(struct listing_builder *builder, struct disassembly *disassembly) {
     struct annotation *annotation = &builder->annotation;
     struct place_costs *place_costs = &annotation->place_costs[annotation->lead];
@@ -79,7 +85,9 @@ static void find_instructions(struct listing_builder *builder, struct disassembl
     } else if (!disassembly->instructions.count) {
         text_addf(&builder->note, "no instructions were found at these addresses of %s\n", binary->path);
     } else if (!covers(disassembly, place_costs) && fits(disassembly, place_costs)) {
-        text_add(&builder->note, "this code is scattered, so only some of it is disassembled\n");
+        text_add(&builder->note, omits_unlisted(builder, disassembly)
+                                     ? "this code has no symbols, so only its hottest parts are listed\n"
+                                     : "this code is scattered, so only some of it is disassembled\n");
     }
     if (!binary->verified && !fits(disassembly, place_costs)) {
         text_addf(&builder->note, "%s is not the build that was profiled: its instructions start elsewhere\n",
@@ -108,13 +116,16 @@ static void align_base(struct listing_builder *builder) {
     text_add(&builder->note, "instructions are compared by their offset in the function\n");
 }
 
-static void move_to_instructions(struct annotation *annotation, const struct disassembly *disassembly) {
+static void move_to_instructions(struct listing_builder *builder, const struct disassembly *disassembly) {
+    bool omits = omits_unlisted(builder, disassembly);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        VEC_EACH (struct place_cost, placed, &annotation->place_costs[side].list) {
+        VEC_EACH (struct place_cost, placed, &builder->annotation.place_costs[side].list) {
             const struct instruction *instruction = disassembly_find(disassembly, place_cost_address(placed));
             if (instruction) {
                 placed->place.address = instruction->address;
                 placed->returns = false;
+            } else if (omits) {
+                placed->place.address = 0;
             }
         }
     }
@@ -179,7 +190,8 @@ static void add_instructions(struct listing_builder *builder, const struct disas
     const struct instruction *instructions = disassembly->instructions.items;
     size_t next = 0, count = disassembly->instructions.count;
     VEC_EACH (const struct annotated_place, annotated, &annotation->places) {
-        if (!listing_shows(builder, annotated))
+        if (!listing_shows(builder, annotated) ||
+            (!annotated->place.address && omits_unlisted(builder, disassembly)))
             continue;
         for (; next < count && instructions[next].address < annotated->place.address; next++)
             if (builder->listing->for_people)
@@ -216,7 +228,7 @@ void listing_add_assembly(struct listing_builder *builder) {
     find_instructions(builder, &disassembly);
     find_lines(builder, &disassembly);
     align_base(builder);
-    move_to_instructions(annotation, &disassembly);
+    move_to_instructions(builder, &disassembly);
     annotation_sum(annotation, BY_ADDRESS);
     add_instructions(builder, &disassembly);
     disassembly_free(&disassembly);
