@@ -56,8 +56,9 @@ static uint32_t add_node(struct stacks *stacks, uint32_t parent, uint32_t frame_
         fatal("the profile has more than %u distinct stacks", LIMIT_IDS);
     const struct frame *frame = &stacks->frames.items[frame_id];
     struct call_path path = {stacks->nodes.items[parent].path, frame->function};
-    // Until a frame has a place, each function has one frame, and so a new node has a new path.
-    stacks->has_places |= frame->file || frame->line || frame->address || frame->inner_scopes;
+    // Until a frame has a place, or waits for one outside the index, a new node has a new path.
+    stacks->has_places |= frame->file || frame->line || frame->address || frame->inner_scopes ||
+                          stacks->frames.count != stacks->frame_index.count;
     uint32_t path_id = stacks->has_places ? find_path(stacks, path) : NO_ID;
     if (path_id == NO_ID) {
         path_id = (uint32_t)stacks->paths.count;

@@ -81,6 +81,7 @@ def time_keys(path: Path, changes: Actions, others: Actions, jobs: list[str]) ->
     """`changes` make new figures. While `jobs` run, the cursor is moved."""
     print(f"\nkeys on {path.name}, to the last byte that they cause")
     explorer = Explorer(PROWL, path)
+    print(f"  {'peak once all panes are filled':42}{explorer.peak():6.0f} MB")
     explorer.press("1gt" + ONLY_THIS_PANE)
     time_actions(explorer, changes, ", list alone")
     explorer.press(ONLY_THIS_PANE)
@@ -92,6 +93,7 @@ def time_keys(path: Path, changes: Actions, others: Actions, jobs: list[str]) ->
             for reply in explorer.press_during(job.replace("FILE", f"{folder}/{number}"), "jk")
         ]
     show_latency("move while a job runs", replies_during)
+    print(f"  {'peak after these keys':42}{explorer.peak():6.0f} MB", flush=True)
     explorer.close()
 
 

@@ -164,7 +164,8 @@ def measure_hour(prowl: Path, path: Path) -> None:
         show_upkeep(explorer, 10)
         times = sorted(explorer.press("j").seconds * 1000 for _ in range(100))
         show("move, to the last byte of the frame", f"{times[50]:6.1f} ms median, {times[-1]:.1f} ms at most")
-        show("peak", f"{explorer.close().megabytes:6.0f} MB")
+        show("peak", f"{explorer.peak():6.0f} MB")
+        explorer.close()
 
 
 def measure(build: Path, data: Path, quick: bool) -> None:

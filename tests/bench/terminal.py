@@ -44,10 +44,13 @@ class Explorer:
         self.seen = b""
         while b"Summary" not in self.seen:  # the tabs come with the first figures
             self.seen += os.read(self.terminal, 1 << 16)
-        self.first_screen = time.perf_counter() - start
+        self.first_screen = Run(time.perf_counter() - start, self.peak())
         rest = self.listen(start, PATIENCE_SECONDS)
         if b"partial" in self.seen:
-            self.first_screen = rest.seconds
+            self.first_screen = Run(rest.seconds, self.peak())
+
+    def peak(self) -> float:
+        return peak_megabytes(self.process.pid)
 
     def listen(self, start: float, patience: float) -> Reply:
         reply = Reply(0, 0)
@@ -83,8 +86,7 @@ class Explorer:
         return replies
 
     def close(self) -> Run:
-        peak = peak_megabytes(self.process.pid)
         self.process.kill()
         self.process.wait()
         os.close(self.terminal)
-        return Run(self.first_screen, peak)
+        return self.first_screen

@@ -45,6 +45,7 @@ static const char *sampled(const char *folder) {
 TEST(inlined_code_counts_for_its_host_unless_it_is_asked_for) {
     const char *profile = sampled("hosts");
     assert_string_equal(REPORT("name self inclusive", profile), "main|50|54\nleaf|4|4\n");
+    assert_contains(REPORT("name file", profile), formatted("main|%s\n", scratch_path("hosts/app.c")));
     assert_string_equal(REPORT("name self inclusive", "--inline", profile),
                         "inner|30|30\nmain|20|54\nleaf|4|4\nmiddle|0|34\n");
     assert_string_equal(REPORT("name inclusive", "--report=callers", "-f", "leaf", "--inline", profile),
@@ -174,6 +175,28 @@ TEST(a_pane_has_one_row_for_all_interrupts_and_a_report_has_each) {
                     "asm_common_interrupt|2\n");
 }
 
+TEST(a_pane_lists_only_the_hottest_parts_of_a_stripped_program_and_a_report_lists_all) {
+    enum { PLACES = 20, LISTED = 16 };
+    const char *code = "int main(void) {}\n";
+    struct made_sample samples[PLACES];
+    for (unsigned i = 0; i < PLACES; i++) {
+        code = formatted("%s__asm__(\".text; at%u: nop; .balign 8192\");\n", code, i);
+        samples[i] = (struct made_sample){i + 1, {formatted("at%u", i)}};
+    }
+    const char *binary = compile("stripped", code);
+    const char *profile = made_recording("stripped/perf.data", binary, samples, PLACES);
+    output_of(RUN("strip", binary));
+    struct table *table = pane_of(profile, "[app]");
+    const struct listing *listing = table->data;
+    int64_t sum = 0;
+    VEC_EACH (const struct entry, entry, &listing->entries)
+        sum += entry->annotated.self[SIDE_CURRENT];
+    assert_int_equal(sum, (PLACES + PLACES - LISTED + 1) * LISTED / 2);
+    assert_contains(text_string(&table->note), "only its hottest parts are listed");
+    table_free(table);
+    assert_contains(REPORT("self", "--report=asm", "-f", "[app]", profile), "1\n2\n3\n4\n5\n");
+}
+
 TEST(the_summary_says_how_much_has_no_lines) {
     const char *profile = scratch_file(
         "lineless", "events: Ir\nob=/bin/app\nfl=a.c\nfn=f\n1 60\nob=/lib/c.so\nfl=???\nfn=g\n0 40\n");
@@ -289,6 +312,7 @@ int main(void) {
         cmocka_unit_test(without_source_a_pane_shows_the_line_that_leads_to_the_function),
         cmocka_unit_test(a_caller_that_accounts_for_almost_nothing_stands_in_for_nothing),
         cmocka_unit_test(a_pane_has_one_row_for_all_interrupts_and_a_report_has_each),
+        cmocka_unit_test(a_pane_lists_only_the_hottest_parts_of_a_stripped_program_and_a_report_lists_all),
         cmocka_unit_test(the_summary_says_how_much_has_no_lines),
         cmocka_unit_test(a_rebuilt_binary_gives_no_name_or_line_and_a_warning),
         cmocka_unit_test(a_baseline_s_lines_follow_their_text_if_its_source_is_beside_it),

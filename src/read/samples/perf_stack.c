@@ -118,8 +118,10 @@ static void group_scopes(struct perf_stack *stack) {
 static uint32_t make_frame(struct perf_stack *stack, const struct stack_entry *entry, bool is_chain) {
     struct profile *profile = stack->addresses.profile;
     const struct stack_line *line = &stack->lines.items[entry->line];
-    struct frame frame = {.function = sampling_function(profile, line->name, object_of(stack, entry), 0),
-                          .address = line->object_offset ? line->object_offset : line->address,
+    uint32_t function = sampling_function(profile, line->name, object_of(stack, entry), 0);
+    if (profile->without_places)
+        return stacks_frame(&profile->stacks, (struct frame){.function = function});
+    struct frame frame = {function, .address = line->object_offset ? line->object_offset : line->address,
                           .inner_scopes = entry->inner_scopes};
     if (entry->source != NO_ID) {
         frame.file = stack->lines.items[entry->source].name;

@@ -185,7 +185,8 @@ struct table *listing_build(const struct result *result, const struct query *que
     return table;
 }
 
-struct table *listing_view(const struct result *result, const struct query *query, enum listing_mode mode) {
+static struct table *listing_view(const struct result *result, const struct query *query,
+                                  enum listing_mode mode) {
     code_cache_begin(result->loaded->code, &result->code_paths);
     struct table *table = listing_build(result, query, mode, NULL);
     code_cache_end(result->loaded->code);

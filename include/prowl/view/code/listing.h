@@ -62,8 +62,6 @@ struct listing {
     struct arena texts;
 };
 
-struct table *listing_view(const struct result *result, const struct query *query, enum listing_mode mode);
-
 // For a pane. Where the function has no source, it lists the nearest caller that has, starting at the line
 // that leads to most of the function's cost, and its subject says so. Failing that it lists assembly.
 struct table *listing_view_nearest(const struct result *result, const struct query *query,
