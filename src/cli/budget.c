@@ -4,6 +4,7 @@
 #include "prowl/base/sort.h"
 #include "prowl/cli/comparison.h"
 #include "prowl/cli/messages.h"
+#include "prowl/model/costs/compute.h"
 #include "prowl/model/names.h"
 #include "prowl/view/lists/caveats.h"
 

@@ -1,6 +1,7 @@
 // Writes the selected costs, of any format, as one Callgrind dump with lines and calls.
 #include "prowl/base/jobs.h"
 #include "prowl/base/limits.h"
+#include "prowl/model/costs/compute.h"
 #include "prowl/model/costs/graph_lines.h"
 #include "prowl/report/writers.h"
 

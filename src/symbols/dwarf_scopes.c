@@ -1,5 +1,7 @@
 #include "prowl/symbols/dwarf_scopes.h"
 
+#include "prowl/base/arena.h"
+#include "prowl/base/hash.h"
 #include "prowl/base/jobs.h"
 #include "prowl/base/sort.h"
 

@@ -1,5 +1,7 @@
 #include "prowl/symbols/function_bounds.h"
 
+#include "prowl/base/hash.h"
+
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 

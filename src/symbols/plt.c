@@ -1,5 +1,7 @@
 #include "prowl/symbols/plt.h"
 
+#include "prowl/base/hash.h"
+
 #include <endian.h>
 
 // A stub jumps through a slot, and the slot's relocation names the function.

@@ -3,16 +3,6 @@
 #include "prowl/view/function_columns.h"
 #include "prowl/view/timeline/slice_text.h"
 
-enum { LABEL_WIDTH = 10 };
-
-void page_add_field(struct text *page, const char *label, const char *raw) {
-    if (!*raw)
-        return;
-    text_addf(page, "%-*s  ", LABEL_WIDTH, label);
-    visible_add(page, span_of(raw), CHARSET_UTF8);
-    text_add_char(page, '\n');
-}
-
 void describe_function_name(struct text *out, const struct costs *costs, uint32_t function, uint32_t cycle) {
     if (cycle)
         text_addf(out, "<cycle %u>", cycle);

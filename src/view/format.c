@@ -124,3 +124,12 @@ void format_progress(struct text *out, uint64_t done, uint64_t total, int64_t el
         text_addf(out, "  %.0f s left", ceil((double)(total - done) / rate));
     text_truncate(out, start + width);
 }
+
+void page_add_field(struct text *page, const char *label, const char *raw) {
+    enum { LABEL_WIDTH = 10 };
+    if (!*raw)
+        return;
+    text_addf(page, "%-*s  ", LABEL_WIDTH, label);
+    visible_add(page, span_of(raw), CHARSET_UTF8);
+    text_add_char(page, '\n');
+}

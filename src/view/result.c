@@ -2,6 +2,7 @@
 
 #include "prowl/base/alloc.h"
 #include "prowl/base/checked.h"
+#include "prowl/model/costs/compute.h"
 #include "prowl/model/reshape.h"
 #include "prowl/view/code/cache.h"
 

@@ -1,5 +1,6 @@
 // Reading a Callgrind file gives the same costs, sums and warnings however it is cut and on any number of
 // threads, and the same costs without its lines.
+#include "prowl/model/costs/compute.h"
 #include "prowl/model/costs/graph_places.h"
 #include "prowl/model/costs/place_costs.h"
 #include "prowl/read/load.h"

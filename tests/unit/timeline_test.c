@@ -1,3 +1,4 @@
+#include "prowl/model/costs/compute.h"
 #include "prowl/model/nesting.h"
 #include "prowl/model/time/activity.h"
 #include "prowl/model/time/call_chart.h"

@@ -6,6 +6,7 @@
 #ifndef PROWL_SYMBOLS_DWARF_SCOPES_H
 #define PROWL_SYMBOLS_DWARF_SCOPES_H
 
+#include "prowl/base/text.h"
 #include "prowl/symbols/scopes.h"
 
 #include <elfutils/libdw.h>

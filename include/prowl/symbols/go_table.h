@@ -5,6 +5,7 @@
 
 #include "prowl/symbols/elf_file.h"
 #include "prowl/symbols/scopes.h"
+#include "prowl/symbols/symbol.h"
 
 // NULL if the file has none that can be read. Release it with `go_table_free`, which takes NULL too.
 struct go_table *go_table_open(const struct elf_file *binary);

@@ -3,33 +3,10 @@
 #ifndef PROWL_SYMBOLS_OBJECT_H
 #define PROWL_SYMBOLS_OBJECT_H
 
-#include "prowl/base/vec.h"
 #include "prowl/symbols/finder.h"
-
-enum object_state {
-    OBJECT_FOUND,
-    OBJECT_MISSING,
-    OBJECT_REBUILT, // there is a file, but only of another build
-    OBJECT_DAMAGED, // there is a file, but it is no readable ELF file with code
-};
-
-struct object {
-    enum object_state state;
-    char *recorded;
-    const char *path;             // of the file that holds the instructions; NULL if there is none
-    char *build_id;               // as recorded, else as found; may be empty
-    int64_t modified;             // of `path`
-    bool verified;                // the profile gave a build id, and this is that build
-    struct text problem;          // why it was not found, and what to do; raw
-    struct text tried;            // where it was looked for, if so; raw
-    struct text damage;           // what of its files could not be used, as far as they have been read; raw
-    struct object_tables *tables; // NULL unless it was found
-};
-
-// False for "[vdso]", "//anon" and the like.
-static inline bool object_names_a_file(const char *recorded) {
-    return recorded[0] && recorded[0] != '[' && !span_starts_with(span_of(recorded), "//anon");
-}
+#include "prowl/symbols/object_state.h"
+#include "prowl/symbols/scopes.h"
+#include "prowl/symbols/symbol.h"
 
 // `build_id` is in hexadecimal, and empty if unknown. Never fails: an object that was not found has no code.
 // The finder must outlast the object, as debug files are looked for when they are first needed.
@@ -49,21 +26,8 @@ static inline const char *object_shown_path(const struct object *object) {
 uint64_t object_address_at(const struct object *object, uint64_t offset);
 bool object_has_code_at(const struct object *object, uint64_t address);
 
-struct symbol {
-    uint64_t start, end; // equal if nothing is known
-    const char *name;    // perhaps mangled; NULL if only the unwind table knows the function
-};
-
 // The function that holds an address. Its name lasts as long as the object.
 struct symbol object_symbol_at(struct object *object, uint64_t address);
-
-// One level of what an instruction was compiled from. The strings last as long as the object.
-struct scope {
-    const char *function;      // perhaps mangled; NULL if unknown
-    const char *function_file; // where that is defined; NULL if unknown
-    const char *file;          // NULL if unknown
-    uint32_t line;             // of the instruction, or of the call to the scope inside; 0 if unknown
-};
 
 // Innermost first: each but the last was inlined into the next. Empty without debug information.
 struct scope_chain {

@@ -1,8 +1,16 @@
-// The scopes that have been found for an object's addresses.
+// What an object's instructions were compiled from.
 #ifndef PROWL_SYMBOLS_SCOPES_H
 #define PROWL_SYMBOLS_SCOPES_H
 
-#include "prowl/symbols/object.h"
+#include "prowl/base/vec.h"
+
+// One level of what an instruction was compiled from. The strings last as long as the object.
+struct scope {
+    const char *function;      // perhaps mangled; NULL if unknown
+    const char *function_file; // where that is defined; NULL if unknown
+    const char *file;          // NULL if unknown
+    uint32_t line;             // of the instruction, or of the call to the scope inside; 0 if unknown
+};
 
 // No real code is inlined as deeply; a damaged table may go round in circles.
 enum { DEEPEST_INLINING = 512 };

@@ -3,7 +3,8 @@
 #define PROWL_SYMBOLS_SEARCH_H
 
 #include "prowl/symbols/elf_file.h"
-#include "prowl/symbols/object.h"
+#include "prowl/symbols/finder.h"
+#include "prowl/symbols/object_state.h"
 
 // Adds the places where a file of that path may be, in the order in which they are tried.
 void search_list_paths(string_vec *paths, const struct finder *finder, const char *path);

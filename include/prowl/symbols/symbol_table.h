@@ -2,8 +2,9 @@
 #ifndef PROWL_SYMBOLS_SYMBOL_TABLE_H
 #define PROWL_SYMBOLS_SYMBOL_TABLE_H
 
+#include "prowl/base/arena.h"
 #include "prowl/symbols/elf_file.h"
-#include "prowl/symbols/object.h"
+#include "prowl/symbols/symbol.h"
 
 struct table_symbol {
     struct symbol symbol;

@@ -3,20 +3,7 @@
 #define PROWL_SYMBOLS_UNWIND_H
 
 #include "prowl/symbols/object.h"
-
-enum unwind_machine { UNWIND_X86_64, UNWIND_ARM64 };
-
-enum { UNWIND_REGISTERS = 32 };
-
-struct unwind_cursor {
-    uint64_t pc;
-    bool returns; // `pc` is a return address, so its instruction is at `pc - 1`
-    enum unwind_machine machine;
-    uint64_t registers[UNWIND_REGISTERS]; // by DWARF number
-    uint32_t known;                       // a bit for each
-    uint64_t stack_start;
-    struct span stack;
-};
+#include "prowl/symbols/unwind_cursor.h"
 
 // `values` has a 64-bit value, not aligned, for each bit of `mask`, which numbers registers as perf does.
 // `stack` starts at the stack pointer. False if that or the program counter is not among them.

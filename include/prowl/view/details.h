@@ -4,8 +4,6 @@
 
 #include "prowl/view/format.h"
 
-// Appends a line, unless the value is empty.
-void page_add_field(struct text *page, const char *label, const char *raw);
 // A table's own cells, where they say more than the row's function does.
 void describe_cells(struct text *page, struct table *table, size_t row, struct text_style style);
 // The part and the function that a row stands for.

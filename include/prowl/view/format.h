@@ -63,4 +63,7 @@ void format_title(struct text *out, const struct table *table, size_t column, en
 // The share of its whole that a cost cell is, for bars and heat; negative for a fall.
 double cell_share(struct table *table, size_t row, size_t column);
 
+// Appends a line of a label and a value, unless that is empty.
+void page_add_field(struct text *page, const char *label, const char *raw);
+
 #endif

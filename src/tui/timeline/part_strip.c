@@ -1,5 +1,6 @@
 // The strip of a profile without a clock: its parts in order, as wide as their cost.
 #include "prowl/base/checked.h"
+#include "prowl/model/costs/compute.h"
 #include "prowl/tui/panes/panes.h"
 #include "prowl/tui/timeline/axis.h"
 

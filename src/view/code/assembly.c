@@ -2,6 +2,7 @@
 
 #include "prowl/base/sort.h"
 #include "prowl/code/disassembly.h"
+#include "prowl/view/code/annotation_sums.h"
 
 enum { MIXED_INDENT = 2 };
 

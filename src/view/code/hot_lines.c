@@ -3,6 +3,7 @@
 #include "prowl/base/checked.h"
 #include "prowl/base/jobs.h"
 #include "prowl/base/sort.h"
+#include "prowl/view/code/annotation_sums.h"
 #include "prowl/view/code/lineless.h"
 
 enum {

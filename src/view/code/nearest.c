@@ -1,6 +1,7 @@
 // What a pane lists in place of a function that has no source.
 #include "prowl/base/jobs.h"
 #include "prowl/model/paths/node_queue.h"
+#include "prowl/view/code/annotation_sums.h"
 #include "prowl/view/code/builder.h"
 #include "prowl/view/code/hottest.h"
 #include "prowl/view/shorten.h"

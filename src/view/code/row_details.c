@@ -1,6 +1,7 @@
 // What a listing has no room for: a row's chain of inlined calls, and the search for its files.
 #include "prowl/base/checked.h"
 #include "prowl/symbols/demangle.h"
+#include "prowl/view/code/annotation_sums.h"
 #include "prowl/view/code/listing.h"
 
 static bool passes_through(struct scope_chain chain, const struct entry *entry) {

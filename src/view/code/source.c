@@ -2,6 +2,7 @@
 
 #include "prowl/base/checked.h"
 #include "prowl/base/sort.h"
+#include "prowl/view/code/annotation_sums.h"
 #include "prowl/view/code/baseline_lines.h"
 
 enum {

@@ -7,6 +7,7 @@
 #include "prowl/view/paths/views.h"
 #include "prowl/view/stored_table.h"
 #include "prowl/view/timeline/findings.h"
+#include "prowl/view/views.h"
 
 enum { PATH_ROWS = 4, THINNEST_PATH = 10 }; // the latter as a fraction of the path's start
 

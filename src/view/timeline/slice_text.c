@@ -2,7 +2,6 @@
 
 #include "prowl/model/time/durations.h"
 #include "prowl/model/time/waits.h"
-#include "prowl/view/details.h"
 #include "prowl/view/timeline/time_text.h"
 
 #include <inttypes.h>

@@ -68,16 +68,7 @@ struct costs {
     int64_t *node_self, *node_calls;
 };
 
-// The selection must outlast them.
-struct costs *costs_compute(const struct selection *selection, uint32_t event, enum profile_side side);
-// Likewise for a sum that is not among its events.
-struct costs *costs_compute_sum(const struct selection *selection, const struct event *event,
-                                enum profile_side side);
 void costs_free(struct costs *costs);
-
-// The self cost of one part within a window, active or not, before filters.
-int64_t costs_of_part(const struct profile *profile, uint32_t part, const struct event *event,
-                      struct window window, bool *overflow);
 
 static inline uint32_t costs_shown_as(const struct costs *costs, uint32_t function) {
     return costs->shown_as ? costs->shown_as[function] : function;

@@ -2,7 +2,8 @@
 #ifndef PROWL_MODEL_COSTS_GRAPH_PLACES_H
 #define PROWL_MODEL_COSTS_GRAPH_PLACES_H
 
-#include "prowl/model/costs/place_costs.h"
+#include "prowl/model/costs/place.h"
+#include "prowl/model/profile.h"
 
 struct self_site {
     struct place place;

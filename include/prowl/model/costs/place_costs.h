@@ -3,20 +3,7 @@
 #define PROWL_MODEL_COSTS_PLACE_COSTS_H
 
 #include "prowl/model/costs/costs.h"
-
-// Unknown fields are 0.
-struct place {
-    string_id file;
-    uint32_t line;
-    uint64_t address; // as the object's own symbol table has it
-};
-
-struct jump_site {
-    struct place from, to;
-    uint32_t to_function;
-    bool conditional;
-    int64_t taken, executed; // equal for an unconditional jump
-};
+#include "prowl/model/costs/place.h"
 
 // A cost at one place: the function's own, or that of a call made there.
 struct place_cost {

@@ -3,7 +3,7 @@
 #ifndef PROWL_READ_CALLGRIND_RUNS_H
 #define PROWL_READ_CALLGRIND_RUNS_H
 
-#include "prowl/read/callgrind/body.h"
+#include "prowl/read/callgrind/body_state.h"
 
 // For KEEP_LINES, with the base known: self costs.
 const char *run_write_lines(struct body *body, const char *line);

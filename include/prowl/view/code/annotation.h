@@ -36,7 +36,6 @@ struct annotation {
 // With BY_LINE, also asks for the lines that are missing; open several to have them looked up together.
 void annotation_open(struct annotation *annotation, const struct result *result, uint32_t function,
                      enum grain grain);
-void annotation_sum(struct annotation *annotation, enum grain grain);
 void annotation_free(struct annotation *annotation);
 
 // Whether the function stands for sampled code that has no symbol.
@@ -56,6 +55,11 @@ void describe_source_trouble(struct text *out, const struct result *result, enum
 // The address of a byte of the instruction that has the cost.
 static inline uint64_t place_cost_address(const struct place_cost *placed) {
     return placed->place.address - (placed->returns && placed->place.address);
+}
+
+// Valgrind has read the debug information already: where it found no file, there is none to find.
+static inline bool place_cost_lacks_line(const struct place_cost *placed) {
+    return placed->place.address && !placed->place.line && (placed->sampled || placed->place.file);
 }
 
 bool annotated_has_cost(const struct annotated_place *annotated);

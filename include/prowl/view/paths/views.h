@@ -2,7 +2,7 @@
 #ifndef PROWL_VIEW_PATHS_VIEWS_H
 #define PROWL_VIEW_PATHS_VIEWS_H
 
-#include "prowl/view/views.h"
+#include "prowl/view/table.h"
 
 struct table *tree_view(const struct result *result, const struct query *query);
 struct table *bottom_up_view(const struct result *result, const struct query *query);
