@@ -150,6 +150,16 @@ void pattern_add_exact(struct text *source, const char *literal) {
     text_add_char(source, '$');
 }
 
+bool pattern_is_exact(const char *source, struct text *literal) {
+    if (*source++ != '^')
+        return false;
+    for (;
+         *source && (*source == '\\' ? source[1] && strchr(SPECIALS, *++source) : !strchr(SPECIALS, *source));
+         source++)
+        text_add_char(literal, *source);
+    return strcmp(source, "$") == 0;
+}
+
 bool pattern_cache_matches(struct pattern_cache *cache, const struct pattern *pattern,
                            const struct strings *pool, string_id id) {
     enum { UNTRIED, MATCHES, DIFFERS };

@@ -1,22 +1,14 @@
 #include "prowl/cli/open.h"
 
 static void list_events(struct text *out, const struct profile *profile, enum profile_side side) {
-    size_t start = out->length;
     VEC_EACH (const struct event, event, &profile->events.list)
         if (side_has_event(profile, side, event))
             text_addf(out, " %s", event->name);
-    text_add(out, out->length == start ? " none" : "");
+    text_add(out, out->length ? "" : " none");
 }
 
 static int check(const struct result *result, const struct options *options, struct query *query,
                  struct text *error) {
-    if (!event_is_comparable(result->profile, result_event(result))) {
-        text_fail(error, "there is no event in common to compare: the profile has");
-        list_events(error, result->profile, PROFILE_OWN);
-        text_add(error, "; the baseline has");
-        list_events(error, result->profile, PROFILE_BASELINE);
-        return STATUS_BAD_INPUT;
-    }
     text_add(error, text_string(&result->misfit));
     if (options->function && !error->length)
         query->function = result_find_function(result, options->function, error);
@@ -33,7 +25,26 @@ int check_result(const struct result *result, const struct options *options, str
     return status;
 }
 
+static bool can_be_compared(const struct profile *profile, struct diagnostics *errors) {
+    VEC_EACH (const struct event, event, &profile->events.list)
+        if (event_is_comparable(profile, event))
+            return true;
+    struct text own = {0}, base = {0};
+    list_events(&own, profile, PROFILE_OWN);
+    list_events(&base, profile, PROFILE_BASELINE);
+    diagnostics_add(errors, SEVERITY_ERROR, "", 0,
+                    "there is no event in common to compare: the profile has%s; the baseline has%s", own.data,
+                    base.data);
+    text_free(&own);
+    text_free(&base);
+    return false;
+}
+
 struct loaded *open_files(const struct load_request *request, struct diagnostics *errors) {
     struct profile *profile = load_profile(request, errors, job_progress());
+    if (profile && !can_be_compared(profile, errors)) {
+        profile_free(profile);
+        return NULL;
+    }
     return profile ? loaded_new(profile, errors) : NULL;
 }

@@ -54,7 +54,7 @@ static located_files list_files(struct span prefix, const located_files *left_ou
 }
 
 struct glimpse {
-    bool is_profile, is_perf_data;
+    bool is_profile, is_perf_data, is_export;
     int64_t pid; // from a Callgrind dump's header; else -1
 };
 
@@ -68,6 +68,7 @@ static struct glimpse glimpse_at(const char *path) {
     struct span head = input_head(input);
     glimpse.is_profile = head.length && format_guess(head);
     glimpse.is_perf_data = span_starts_with(head, "PERFILE2");
+    glimpse.is_export = span_find(head, "\ncreator: prowl ");
     const char *header = span_find(head, "\npid: ");
     if (header) {
         struct span rest = span_trim_start(span_between(header + strlen("\npid: "), span_end(head)));
@@ -223,6 +224,22 @@ static void mention_other_dumps(const struct located_file *file, const located_f
     located_files_free(&run);
 }
 
+static void warn_of_exports(const located_files *files, struct diagnostics *diagnostics) {
+    const char *exported = NULL;
+    bool has_other = false;
+    VEC_EACH (const struct located_file, file, files) {
+        if (file->guessed && span_ends_with(span_of(file->path), ".callgrind") &&
+            glimpse_at(file->path).is_export)
+            exported = file->path;
+        else
+            has_other = has_other || (file->guessed && glimpse_at(file->path).is_profile);
+    }
+    if (exported && has_other)
+        diagnostics_add(diagnostics, SEVERITY_WARNING, exported, 0,
+                        "was written by prowl; if it was made from the files beside it, their costs count "
+                        "twice, so move it");
+}
+
 bool locate_files(const string_vec *names, const string_vec *left_out, located_files *files,
                   struct diagnostics *diagnostics) {
     located_files unwanted = {0};
@@ -234,6 +251,7 @@ bool locate_files(const string_vec *names, const string_vec *left_out, located_f
     for (size_t i = 0; found && i < names->count; i++)
         found = locate_name(names->items[i], files, &unwanted, diagnostics);
     drop_repeats(files);
+    warn_of_exports(files, diagnostics);
     if (found && names->count && files->count == 1)
         mention_other_dumps(files->items, &unwanted, diagnostics);
     located_files_free(&unwanted);

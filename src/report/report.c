@@ -49,6 +49,7 @@ void report_write(FILE *out, const struct result *result, const struct query *qu
     struct query asked = *query;
     asked.interactive = false;
     asked.for_scripts = request->format != REPORT_TEXT;
+    asked.charset = asked.for_scripts ? CHARSET_ASCII : request->style.charset;
     asked.outline_rows = asked.for_scripts ? 0 : request->limit;
     if (exporter && (!view || request->format == REPORT_TEXT)) {
         exporter->write(out, result, &asked, request);

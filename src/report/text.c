@@ -4,7 +4,13 @@
 
 // Without a width to fit, a longer cell pushes the rest of its own row along instead of widening every row.
 // Deeper rows give their depth as a number, so that output stays linear in the size of the tree.
-enum { GAP = 2, WIDEST_PADDED = 60, NARROWEST_FITTED = 24, DEEPEST_INDENT = 30 };
+enum {
+    GAP = 2,
+    WIDEST_PADDED = 60,
+    NARROWEST_FITTED = 12,
+    NARROWEST_BESIDE_OPTIONAL = 48,
+    DEEPEST_INDENT = 30
+};
 
 struct text_column {
     size_t index, width;
@@ -74,9 +80,9 @@ static bool give_way(struct layout *layout, size_t excess) {
         if (column_at(layout, column)->optional)
             optional = column;
     }
-    size_t least = optional ? 2 * NARROWEST_FITTED : NARROWEST_FITTED;
+    size_t least = optional ? NARROWEST_BESIDE_OPTIONAL : NARROWEST_FITTED;
     if (widest && widest->width > least) {
-        widest->width -= MIN(excess, (widest->width - least + 1) / 2);
+        widest->width -= MIN(excess, (widest->width - least + 3) / 4);
         return true;
     }
     if (optional)

@@ -32,28 +32,29 @@ void explorer_fail(struct explorer *explorer, const char *preface, struct diagno
     text_free(&cause);
 }
 
-// A note is not worth a row of the first screen, so it keeps to the status line.
-static void add_note(struct explorer *explorer, const char *note) {
+static void add_briefly(struct explorer *explorer, const char *message, size_t room) {
     struct text rest = {0};
     text_add(&rest, " (");
     keymap_describe(&explorer->settings.keymap, ACTION_WARNINGS, 1, &rest);
     text_add(&rest, " says more)");
-    size_t room = (size_t)MAX(explorer->canvas.width - 2, 1);
-    bool is_cut = strlen(note) > room && room > 2 * rest.length;
-    shorten_text(&explorer->message, note, is_cut ? room - rest.length : SIZE_MAX, explorer->charset);
+    bool is_cut = strlen(message) > room && room > 2 * rest.length;
+    shorten_text(&explorer->message, message, is_cut ? room - rest.length : SIZE_MAX, explorer->charset);
     text_add(&explorer->message, is_cut ? rest.data : "");
     text_free(&rest);
 }
 
+// A note is not worth a row of the first screen, so it keeps to the status line. A warning may wrap.
 static void mention(struct explorer *explorer, struct diagnostic brief) {
     // The folder would push the message itself off the line.
     brief.file += span_basename(span_of(brief.file)).data - brief.file;
     text_clear(&explorer->message);
-    if (brief.severity == SEVERITY_NOTE)
-        add_note(explorer, brief.message);
-    else
-        diagnostic_describe(&brief, &explorer->message);
-    explorer->message_look = brief.severity == SEVERITY_NOTE ? PAINT_PLAIN : PAINT_WARNING;
+    bool is_note = brief.severity == SEVERITY_NOTE;
+    size_t width = (size_t)MAX(explorer->canvas.width - 2, 1);
+    struct text whole = {0};
+    diagnostic_describe(&brief, &whole);
+    add_briefly(explorer, is_note ? brief.message : whole.data, is_note ? width : width * 5 / 2);
+    text_free(&whole);
+    explorer->message_look = is_note ? PAINT_PLAIN : PAINT_WARNING;
 }
 
 // The kind of the note on the status line, whose end may be cut off; NULL if there is none.
@@ -131,6 +132,15 @@ static const char *first_path(const struct result *result) {
     return profile_string(result->profile, result->profile->recordings.items[0].path);
 }
 
+// Of memory, how much matters more than what share.
+static void suit_cost_style(struct explorer *explorer, const struct result *old,
+                            const struct result *result) {
+    enum cost_style *costs = &explorer->settings.style.costs;
+    bool is_heap = result_event(result)->of_heap, was_heap = old && result_event(old)->of_heap;
+    if (is_heap != was_heap && *costs != COST_BOTH && !explorer->request->costs_chosen)
+        *costs = is_heap ? COST_ABSOLUTE : COST_PERCENT;
+}
+
 static void take_result(struct explorer *explorer, const struct cost_job *work) {
     const struct result *old = explorer->result, *result = work->result;
     const char *on_show = note_on_show(explorer);
@@ -138,6 +148,8 @@ static void take_result(struct explorer *explorer, const struct cost_job *work) 
     bool is_other_file = reloaded && explorer->file && strcmp(first_path(old), first_path(result)) != 0;
     if (is_other_file)
         explorer_show_tab(explorer, tab_first(result->profile));
+    if (!old || is_other_file)
+        suit_cost_style(explorer, old, result);
     if (old && old->profile != result->profile)
         explorer_renumber(explorer, result);
     explorer->result = result_retain(result);

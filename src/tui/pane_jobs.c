@@ -116,6 +116,7 @@ static bool refresh(struct explorer *explorer, struct panel *panel) {
         pane->list.sorted_by.title = NULL;
     struct pane_job work = {.changes = changes, .query = query_copy(&explorer->query)};
     work.asked = work.query;
+    work.asked.charset = explorer->canvas.charset;
     work.view = pane->type->view ? pane->type->view(pane, changes, &work.asked) : NULL;
     if (work.view && !work.view->without_places && explorer_awaits_lines(explorer)) {
         query_free(&work.query);

@@ -89,9 +89,6 @@ static void configure(struct explorer *explorer) {
     explorer->configured = true;
     if (!explorer->function_chosen)
         explorer_show_tab(explorer, tab_first(explorer->result->profile));
-    // Of memory, how much matters more than what share.
-    if (result_event(explorer->result)->of_heap && settings->style.costs == COST_PERCENT)
-        settings->style.costs = COST_ABSOLUTE;
     config_run(explorer, request->config);
     diagnostics_add_copies(&explorer->loaded->diagnostics, &explorer->config_problems);
     if (request->costs_chosen)

@@ -1,5 +1,6 @@
 // Costs of the shown event outside a table, as in pictures and headings.
 #include "prowl/view/format.h"
+#include "prowl/view/shorten.h"
 #include "prowl/view/timeline/time_text.h"
 
 #include <math.h>
@@ -58,6 +59,17 @@ static void describe_window(const struct result *result, struct text *out) {
     text_add(out, untimed ? " (untimed parts count whole)  " : "  ");
 }
 
+// One that a key has made of a long name reads better as that name.
+static void describe_pattern(struct text *out, const char *source) {
+    enum { LONGEST_NAME = 30 };
+    struct text name = {0};
+    if (strchr(source, '\\') && pattern_is_exact(source, &name))
+        text_add_span(out, brief_name(text_span(&name), false, LONGEST_NAME, LONGEST_NAME));
+    else
+        text_add(out, source);
+    text_free(&name);
+}
+
 void format_selection(struct text *out, const struct result *result) {
     const struct selection *selection = &result->selection;
     const struct costs *costs = result->costs[SIDE_CURRENT];
@@ -70,7 +82,8 @@ void format_selection(struct text *out, const struct result *result) {
         if (rule->kind == RULE_LABEL || rule->kind == RULE_SPLIT)
             text_addf(out, "%s %s  ", rule->kind == RULE_LABEL ? "label" : "split by", rule->text);
     VEC_EACH (const struct filter, filter, &selection->filters) {
-        text_addf(out, "%s %s", filter_kind_name(filter->kind), pattern_source(filter->pattern));
+        text_addf(out, "%s ", filter_kind_name(filter->kind));
+        describe_pattern(out, pattern_source(filter->pattern));
         text_add(out, filter->kind != FILTER_HIDE && costs->has_graph
                           ? " (parts without stacks count whole)  "
                           : "  ");

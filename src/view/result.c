@@ -186,7 +186,9 @@ uint32_t result_costliest(const struct result *result) {
             cost = checked_magnitude(result_change(result, cost, base ? base->functions[id].self : 0));
         if (result_is_background(result, id))
             cost = INT64_MIN;
-        if (result_lists(result, id) && (costliest == NO_ID || cost > most)) {
+        if (result_lists(result, id) &&
+            (costliest == NO_ID || cost > most ||
+             (base && cost == most && costs->functions[id].self > costs->functions[costliest].self))) {
             costliest = id;
             most = cost;
         }

@@ -263,6 +263,14 @@ TEST(files_that_are_left_out_neither_count_nor_change_the_fingerprint) {
     string_vec_free(&request.left_out);
 }
 
+TEST(an_export_beside_its_source_gets_a_warning) {
+    const char *source = scratch_file("exported/a.folded", "main;work 5\n");
+    output_of(PROWL("--report=callgrind", "-o", scratch_path("exported/b.callgrind"), source));
+    assert_contains(PROWL("--report", scratch_path("exported")).err, "their costs count twice");
+    assert_int_equal(remove(source), 0);
+    assert_lacks(PROWL("--report", scratch_path("exported")).err, "twice");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_no_name_the_newest_profile_opens_with_all_its_dumps),
@@ -285,6 +293,7 @@ int main(void) {
         cmocka_unit_test(an_archive_that_is_cut_or_holds_no_profile_says_so),
         cmocka_unit_test(an_archive_among_a_directorys_files_does_not_count_them_twice),
         cmocka_unit_test(files_that_are_left_out_neither_count_nor_change_the_fingerprint),
+        cmocka_unit_test(an_export_beside_its_source_gets_a_warning),
     };
     return cmocka_run_group_tests(tests, record_two_runs, NULL);
 }

@@ -61,7 +61,7 @@ TEST(splitting_renames_slices_and_puts_samples_under_a_frame) {
                         "comm cc1;cpu 1;main;emit 40\ncomm sh;cpu 1;spawn 5\n");
     assert_string_equal(
         REPORT("name base_inclusive", "--split=comm", "--focus=^comm sh", "--base", SAMPLES, SAMPLES),
-        "comm sh|5\nspawn|5\n");
+        "spawn|5\ncomm sh|5\n");
 }
 
 TEST(merged_lines_are_one_function_with_costs_by_line) {

@@ -140,6 +140,48 @@ TEST(the_summary_fills_its_screen) {
     screen_close(screen);
 }
 
+TEST(help_opens_at_an_entry_and_q_closes_only_the_help) {
+    struct screen *screen = SCREEN(100, 24, many());
+    screen_keys(screen, ":help u<Enter>");
+    assert_contains(screen_cursor(screen), "undo");
+    screen_keys(screen, ":q<Enter>:help :write<Enter>");
+    assert_contains(screen_cursor(screen), "write FILE");
+    screen_keys(screen, ":q<Enter>:help waits<Enter>");
+    assert_contains(screen_cursor(screen), "waits");
+    assert_contains(screen_keys(screen, ":q<Enter>:tabnext 3<Enter>"), "─ Flame");
+    assert_false(screen->explorer->effects.quit);
+    screen_keys(screen, ":q<Enter>");
+    assert_true(screen->explorer->effects.quit);
+    screen_close(screen);
+}
+
+TEST(a_hidden_function_is_named_as_it_reads) {
+    struct screen *screen =
+        SCREEN(80, 24, scratch_file("long", "main;ns::Grid::at(unsigned long, unsigned long) const 5\n"));
+    screen_keys(screen, "x");
+    assert_contains(screen_line(screen, -1), "hide ns::Grid::at (u undoes)");
+    screen_close(screen);
+}
+
+TEST(another_file_must_compare_with_the_baseline_and_a_heap_opens_in_bytes) {
+    struct screen *screen = SCREEN(100, 24, "--base", SITE, SITE);
+    assert_contains(screen_keys(screen, formatted(":e %s<Enter>", many())), "no event in common");
+    assert_contains(screen_line(screen, 0), "site.callgrind");
+    screen_close(screen);
+    screen = SCREEN(100, 24, SITE);
+    screen_keys(screen, ":e tests/data/heap/cache.heaptrack.zst<Enter>");
+    assert_contains(screen_cursor(screen), "684 KiB");
+    screen_close(screen);
+}
+
+TEST(a_function_that_is_gone_shows_the_line_that_called_it) {
+    struct screen *screen = SCREEN(100, 24, "--map-path=/opt/demo/src=tests/data/callgrind/src", "--base",
+                                   "tests/data/callgrind/default.callgrind",
+                                   "tests/data/callgrind/cpp.callgrind", "-f", "__strcmp_avx2");
+    assert_contains(screen_text(screen), "called from insert, words.c:36");
+    screen_close(screen);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(zt_and_zb_scroll_the_row_to_an_edge),
@@ -154,6 +196,10 @@ int main(void) {
         cmocka_unit_test(panes_with_nothing_to_show_give_up_their_rows),
         cmocka_unit_test(a_function_without_source_shows_the_line_that_calls_it),
         cmocka_unit_test(the_summary_fills_its_screen),
+        cmocka_unit_test(help_opens_at_an_entry_and_q_closes_only_the_help),
+        cmocka_unit_test(a_hidden_function_is_named_as_it_reads),
+        cmocka_unit_test(another_file_must_compare_with_the_baseline_and_a_heap_opens_in_bytes),
+        cmocka_unit_test(a_function_that_is_gone_shows_the_line_that_called_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

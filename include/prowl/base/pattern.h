@@ -27,6 +27,8 @@ const char *pattern_source(const struct pattern *pattern);
 
 // Appends an expression that matches exactly `literal`.
 void pattern_add_exact(struct text *source, const char *literal);
+// Whether `source` is such an expression; then its literal has been appended.
+bool pattern_is_exact(const char *source, struct text *literal);
 
 // Tries each string of a pool once, for names that repeat. A zeroed cache is ready; it serves one pattern.
 struct pattern_cache {

@@ -123,9 +123,12 @@ static void describe_summing(const struct explorer *explorer, struct text *out) 
 }
 
 // Appends, to an empty text, all that makes the numbers other than the whole profile's.
-static void describe_conditions(const struct explorer *explorer, struct text *out) {
+static void describe_conditions(const struct explorer *explorer, size_t room, struct text *out) {
     const struct result *result = explorer->result;
-    format_selection(out, result);
+    struct text selection = {0};
+    format_selection(&selection, result);
+    shorten_text(out, text_string(&selection), room, explorer->canvas.charset);
+    text_free(&selection);
     size_t active = 0, all = result->profile->own_part_count;
     for (size_t part = 0; part < all; part++)
         active += result->selection.active.items[part];
@@ -155,7 +158,7 @@ static void describe_conditions(const struct explorer *explorer, struct text *ou
 
 static struct area draw_conditions(const struct explorer *explorer, struct area line) {
     struct text conditions = {0}, shown = {0};
-    describe_conditions(explorer, &conditions);
+    describe_conditions(explorer, (size_t)MAX(line.width, 1) * 3 / 5, &conditions);
     if (conditions.length && line.width > GAP) {
         shorten_text(&shown, conditions.data, (size_t)line.width * 3 / 4, line.canvas->charset);
         int start = draw_right(line, line.width, 0, text_string(&shown), PAINT_WARNING);

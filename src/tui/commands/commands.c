@@ -151,9 +151,7 @@ static bool run_nohlsearch(struct explorer *explorer, UNUSED const char *nothing
 }
 
 static bool run_help(struct explorer *explorer, const char *word, UNUSED struct text *error) {
-    command_perform(explorer, (struct request){ACTION_HELP, 1, false});
-    if (*word)
-        explorer_search(explorer, word);
+    show_help(explorer, command_at(0), word);
     return true;
 }
 
@@ -245,7 +243,7 @@ static bool command_exists(const char *line) {
 
 void command_perform(struct explorer *explorer, struct request request) {
     if (request.action == ACTION_HELP)
-        show_help(explorer, commands);
+        show_help(explorer, commands, "");
     else
         explorer_act(explorer, request);
 }
@@ -264,14 +262,18 @@ static bool run_rule(struct explorer *explorer, enum rule_kind kind, const char 
     return true;
 }
 
-// A row number, an action or a view.
+// A row number, a view, or an action and perhaps its count.
 static bool run_word(struct explorer *explorer, const char *word, struct text *error) {
-    int64_t row;
-    enum action action = action_find(without_alias(span_of(word)).data);
-    if (span_to_integer(span_of(word), &row))
-        explorer_act(explorer, (struct request){ACTION_FIRST, (int)CLAMP(row, 1, INT32_MAX / 16), true});
-    else if (action != ACTION_COUNT)
-        command_perform(explorer, (struct request){action, 1, false});
+    struct span rest = span_of(word);
+    char *name = span_copy(without_alias(span_take_word(&rest)));
+    enum action action = action_find(name);
+    free(name);
+    int64_t count = 1;
+    if (span_to_integer(span_of(word), &count))
+        explorer_act(explorer, (struct request){ACTION_FIRST, (int)CLAMP(count, 1, INT32_MAX / 16), true});
+    else if (action != ACTION_COUNT && (!rest.length || span_to_integer(span_trim(rest), &count)))
+        command_perform(explorer,
+                        (struct request){action, (int)CLAMP(count, 1, MOST_COUNT), rest.length > 0});
     else if (view_find(word))
         return show_view(explorer, word, error);
     else

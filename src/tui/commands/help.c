@@ -1,6 +1,8 @@
 #include "prowl/tui/commands/help.h"
 
 #include "prowl/tui/commands/settings.h"
+#include "prowl/tui/input/search.h"
+#include "prowl/view/views.h"
 
 static const char introduction[] =
     "Getting around\n"
@@ -53,14 +55,36 @@ static void add_commands(const struct command_info *command, struct text *page) 
     }
 }
 
-void show_help(struct explorer *explorer, const struct command_info *commands) {
+static void add_views(struct text *page) {
+    text_add(page, "\nViews, each a command too\n");
+    for (size_t i = 0; view_at(i); i++)
+        text_addf(page, "  %-16s  %s\n", view_at(i)->name, view_at(i)->help);
+}
+
+// The entry that starts with the word, if there is one; else its first mention.
+static void go_to_word(struct explorer *explorer, const char *page, const char *word) {
+    struct text entry = {0}, source = {0};
+    text_addf(&entry, "\n  %s ", word);
+    if (strstr(page, entry.data)) {
+        pattern_add_exact(&source, entry.data + strlen("\n"));
+        text_truncate(&source, source.length - strlen("$"));
+    }
+    explorer_search(explorer, source.length ? source.data : word);
+    text_free(&entry);
+    text_free(&source);
+}
+
+void show_help(struct explorer *explorer, const struct command_info *commands, const char *word) {
     struct text page = {0};
     text_add(&page, introduction);
     add_actions(&explorer->settings.keymap, &page);
     add_bound_commands(&explorer->settings.keymap, &page);
     add_commands(commands, &page);
+    add_views(&page);
     text_add(&page, "\nSettings, as they are now: \"no\" in front turns one off\n");
     settings_describe(explorer, &page);
     show_page(explorer, "Help", page.data, true);
+    if (*word)
+        go_to_word(explorer, page.data, word + (word[0] == ':' && word[1]));
     text_free(&page);
 }

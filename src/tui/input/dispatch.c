@@ -7,9 +7,8 @@
 #include "prowl/tui/commands/complete.h"
 #include "prowl/tui/input/pointer.h"
 #include "prowl/tui/input/search.h"
+#include "prowl/tui/panes/panes.h"
 #include "prowl/tui/selection_actions.h"
-
-enum { MOST_COUNT = 999999 };
 
 static void prompt_input(struct explorer *explorer, keycode key) {
     struct prompt *prompt = &explorer->prompt;
@@ -25,7 +24,9 @@ static void prompt_input(struct explorer *explorer, keycode key) {
         prompt->kind = PROMPT_NONE;
     if (result == PROMPT_ACCEPTED && is_command) {
         char *line = text_release(&prompt->line);
-        command_run_aloud(explorer, line);
+        // As in vim's help. A script's `q` always quits.
+        bool closes = strcmp(line, "q") == 0 && explorer_focused(explorer)->pane.type == &page_pane;
+        command_run_aloud(explorer, closes ? "close" : line);
         free(line);
     }
 }

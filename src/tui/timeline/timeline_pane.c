@@ -315,7 +315,8 @@ static void describe_title(struct pane *pane, struct text *out) {
     if (hidden)
         text_addf(out, "  (%zu hidden)", hidden);
     if (view->timeline->cut)
-        text_add(out, "  (charts end early: choose fewer threads)");
+        text_add(out, pane_costs(pane)->parts.count > 1 ? "  (charts end early: choose fewer threads)"
+                                                        : "  (the chart is too large, and ends early)");
     if (pane->result->selection.filters.count)
         text_add(out, "  (as recorded: no filters)");
 }

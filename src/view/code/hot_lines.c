@@ -120,6 +120,11 @@ struct hot_lines hot_lines_find(const struct result *result, size_t count) {
     struct hot_lines lines = hot_lines_rank(result, count);
     size_t kept = 0;
     VEC_EACH (const struct hot_line, line, &lines.list) {
+        if (line->unaligned && line == lines.list.items + kept) // the first
+            text_addf(&lines.caveats,
+                      "changes of lines are left out in %s, and in any file like it: put a copy of the old "
+                      "sources beside the baseline, in a folder of its own\n",
+                      span_basename(span_of(line->file)).data);
         if (line->unaligned) {
             free(line->path);
             free(line->text);
@@ -127,9 +132,6 @@ struct hot_lines hot_lines_find(const struct result *result, size_t count) {
             lines.list.items[kept++] = *line;
         }
     }
-    if (kept < lines.list.count)
-        text_add(&lines.caveats, "changes of lines are left out: put a copy of the old sources beside the "
-                                 "baseline, in a folder of its own\n");
     lines.list.count = kept;
     code_cache_begin(result->loaded->code, &result->code_paths);
     add_lineless_caveat(&lines.caveats, result);

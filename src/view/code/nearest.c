@@ -34,14 +34,22 @@ static bool has_text(const struct annotation *annotation, const struct annotated
                            annotated->place.line);
 }
 
+// The baseline's, for a function that is gone.
+static enum side side_having(const struct result *result, uint32_t function) {
+    return result->costs[SIDE_BASE] && !result->costs[SIDE_CURRENT]->functions[function].present
+               ? SIDE_BASE
+               : SIDE_CURRENT;
+}
+
 // The line of `caller` that leads, through `via`, to most of `inner`'s cost; line 0 if it has no source.
-static struct place line_leading_to(const struct result *result, uint32_t caller, uint32_t via,
-                                    const struct place_costs *inner) {
+static struct place line_leading_to(const struct result *result, enum side side, uint32_t caller,
+                                    uint32_t via, const struct place_costs *inner) {
     struct annotation annotation;
     annotation_open(&annotation, result, caller, BY_LINE);
-    for (enum side side = SIDE_CURRENT + 1; side < SIDE_COUNT; side++)
-        place_costs_free(&annotation.place_costs[side]);
-    place_costs_restrict(&annotation.place_costs[SIDE_CURRENT], via, inner);
+    // The current side keeps its places in any case, since the baseline's lines are aligned with them.
+    for (enum side other = 0; other < SIDE_COUNT; other++)
+        place_costs_restrict(&annotation.place_costs[other], other == side ? via : FUNCTION_HIDDEN,
+                             other == side ? inner : &(struct place_costs){0});
     annotation_sum(&annotation, BY_LINE);
     const struct annotated_place *hottest = annotation_hottest(&annotation, BY_LINE);
     // Calls within a cycle have no cost of their own.
@@ -55,7 +63,8 @@ static struct place line_leading_to(const struct result *result, uint32_t caller
 
 // Estimating the paths of a large call graph is slow, and in vain where no caller at any distance has source.
 static bool may_have_caller_with_source(const struct result *result, uint32_t function) {
-    const struct costs *costs = result->costs[SIDE_CURRENT];
+    enum side side = side_having(result, function);
+    const struct costs *costs = result->costs[side];
     struct code_cache *code = result->loaded->code;
     struct id_map reached = {0}, files = {0};
     id_map_add(&reached, function);
@@ -68,7 +77,8 @@ static bool may_have_caller_with_source(const struct result *result, uint32_t fu
             may = known == MOST_FUNCTIONS ||
                   (!is_installed(code_cache_file_name(code, caller->file)) &&
                    source_has_line(
-                       code_cache_source_of_build(code, PROFILE_OWN, caller->object, caller->file), 1));
+                       code_cache_source_of_build(code, profile_side_of(side), caller->object, caller->file),
+                       1));
         for (uint32_t at = costs->incoming.first[id]; at < costs->incoming.first[id + 1]; at++)
             id_map_intern(&reached, costs->edges.items[costs->incoming.ids[at]].caller);
     }
@@ -80,7 +90,8 @@ static bool may_have_caller_with_source(const struct result *result, uint32_t fu
 // Goes up the paths that lead to the function, the costliest first.
 static struct call_line nearest_call(const struct result *result, uint32_t function) {
     struct call_tree *tree = result_call_tree(result, TO_CALLERS, NO_ID);
-    struct place_costs inner = result_place_costs(result, SIDE_CURRENT, function);
+    enum side side = side_having(result, function);
+    struct place_costs inner = result_place_costs(result, side, function);
     struct node_queue queue = {0};
     struct id_map tried = {0};
     id_map_add(&tried, function);
@@ -90,21 +101,21 @@ static struct call_line nearest_call(const struct result *result, uint32_t funct
     for (size_t step = 0;
          node != NO_ID && step < MOST_STEPS && tried.count <= MOST_FUNCTIONS && !job_cancelled(); step++) {
         struct call_node here = *call_tree_node(tree, node);
-        int64_t cost = call_tree_cost(tree, node)->inclusive;
+        int64_t cost = here.cost[profile_side_of(side)].inclusive;
         if (fruitless / OUTWEIGHED > cost)
             break;
         size_t known = tried.count;
         if (id_map_intern(&tried, here.function) == known)
-            found = (struct call_line){
-                here.function,
-                line_leading_to(result, here.function, call_tree_node(tree, here.parent)->function, &inner)};
+            found = (struct call_line){here.function,
+                                       line_leading_to(result, side, here.function,
+                                                       call_tree_node(tree, here.parent)->function, &inner)};
         if (found.place.line)
             break;
         uint32_t count = call_tree_expand(tree, node);
         fruitless = count ? fruitless : MAX(fruitless, cost);
         while (count--) {
             uint32_t child = call_tree_node(tree, node)->first_child + count;
-            node_queue_add(&queue, child, call_tree_cost(tree, child)->inclusive);
+            node_queue_add(&queue, child, call_tree_node(tree, child)->cost[profile_side_of(side)].inclusive);
         }
         node = node_queue_take(&queue);
     }
@@ -175,8 +186,7 @@ struct table *listing_view_nearest(const struct result *result, const struct que
                                    enum listing_mode mode) {
     code_cache_begin(result->loaded->code, &result->code_paths);
     struct table *table = listing_build(result, query, mode, NULL);
-    if (mode == LISTING_SOURCE && !starts_on_text(table) &&
-        result->costs[SIDE_CURRENT]->functions[query->function].present)
+    if (mode == LISTING_SOURCE && !starts_on_text(table) && result_lists(result, query->function))
         table = list_other_code(table, query);
     code_cache_end(result->loaded->code);
     return table;

@@ -64,7 +64,8 @@ static void neighbours_free(void *data) {
 }
 
 static void explain(struct table *table, const struct neighbours *neighbours) {
-    if (!table->result->costs[SIDE_CURRENT]->edges.count && !table->item_count)
+    const struct costs *costs = table->result->costs[SIDE_CURRENT];
+    if (!costs->edges.count && !costs->counts_calls && !table->item_count)
         text_add(&table->note, "No calls were recorded: use callgrind, or perf record -g.");
     else if (!table->item_count)
         text_add(&table->note, neighbours->are_callers ? "No callers: this is a root." : "It calls nothing.");

@@ -110,6 +110,11 @@ static int compare_inclusive(const void *a, const void *b, void *costs) {
     return COMPARE(cost[*(const uint32_t *)b].inclusive, cost[*(const uint32_t *)a].inclusive);
 }
 
+static int compare_self(const void *a, const void *b, void *costs) {
+    const struct function_cost *cost = costs;
+    return COMPARE(cost[*(const uint32_t *)b].self, cost[*(const uint32_t *)a].self);
+}
+
 static struct function_list *list_functions(const struct result *result, const struct query *query) {
     const struct costs *costs = result->costs[SIDE_CURRENT];
     struct function_list *list = NEW(struct function_list);
@@ -125,6 +130,9 @@ static struct function_list *list_functions(const struct result *result, const s
     // Most functions in samples tie at no self cost; this orders the ties.
     if (costs->has_stacks)
         VEC_SORT(&list->functions, compare_inclusive, costs->functions);
+    // Likewise those of a comparison, at no change.
+    if (result->costs[SIDE_BASE])
+        VEC_SORT(&list->functions, compare_self, costs->functions);
     return list;
 }
 

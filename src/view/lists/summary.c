@@ -26,7 +26,7 @@ static void add_recordings(struct page *page, bool baseline) {
         text_addf(&page->where, ", %zu files", count);
     if (first->duration) {
         text_add(&page->where, ", ");
-        format_time(&page->where, first->duration, CHARSET_ASCII);
+        format_time(&page->where, first->duration, page->query->charset);
     }
     page_add_row(page, ROW_DEFAULT, profile_string(profile, first->command ? first->command : first->path),
                  NO_CELL, NO_CELL);
@@ -79,11 +79,11 @@ static void add_longest_slices(struct page *page) {
         bool is_cost =
             costs->profile->parts.items[row.part].range_event == page->table->result->selection.event;
         if (!is_cost) {
-            format_time(&page->where, call->time.to - call->time.from, CHARSET_ASCII);
+            format_time(&page->where, call->time.to - call->time.from, page->query->charset);
             text_add(&page->where, " ");
         }
         text_add(&page->where, "at ");
-        format_time(&page->where, call->time.from, CHARSET_ASCII);
+        format_time(&page->where, call->time.from, page->query->charset);
         page_add_row(page, row, costs_function_name(costs, call->function),
                      is_cost ? INTEGER_CELL(call->time.to - call->time.from) : NO_CELL, NO_CELL);
     }
@@ -96,7 +96,7 @@ static void add_finding(void *context, const struct finding *finding) {
         page_begin_section(page, finding->section, finding->title, OTHER_ROWS);
     struct text time = {0};
     if (finding->time.kind == CELL_INTEGER && !page->query->for_scripts)
-        format_time(&time, finding->time.integer, CHARSET_ASCII);
+        format_time(&time, finding->time.integer, page->query->charset);
     text_add(&page->where, finding->where);
     page_add_row(page, finding->row, finding->name, time.length ? TEXT_CELL(time.data) : finding->time,
                  NO_CELL);

@@ -84,7 +84,7 @@ static void add_aside_event(struct page *page) {
     struct row row = function_row(listing->function);
     row.is_text = true;
     struct text what = {0};
-    format_cost(&what, costs->total, costs->event, CHARSET_ASCII);
+    format_cost(&what, costs->total, costs->event, page->query->charset);
     text_addf(&what, "; top: %s", costs_function_name(costs, row.function));
     if (listing->entries.count && listing->entries.items[lines->start_row].annotated.place.line) {
         const struct entry *start = &listing->entries.items[lines->start_row];

@@ -42,6 +42,9 @@ static void add_location(struct page *page, uint32_t function) {
     const struct function *symbol = &page->result->profile->functions.items[function];
     text_add(&page->where,
              short_path(&page->result->loaded->short_paths, symbol->file ? symbol->file : symbol->object));
+    // The name of a QML range already has its line.
+    if (symbol->file && symbol->line && symbol->kind < FUNCTION_PAINTING && !page->query->for_scripts)
+        text_addf(&page->where, ":%u", symbol->line);
 }
 
 static bool says_nothing(struct cell cost, struct cell change) {

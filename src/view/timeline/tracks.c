@@ -44,7 +44,10 @@ void explain_timeline_table(struct table *table, const struct timeline *timeline
     if (!table->item_count)
         explain_emptiness(table, timeline, query, what);
     if (timeline->cut)
-        warn(table, query, "The call charts are too large and end early; choose fewer threads");
+        warn(table, query,
+             table->result->costs[SIDE_CURRENT]->parts.count > 1
+                 ? "The call charts are too large and end early; choose fewer threads"
+                 : "The call chart is too large and ends early");
     else if (table->result->selection.filters.count)
         warn(table, query, "Tracks are shown as recorded; focus, ignore and hide don't apply");
 }

@@ -5,6 +5,9 @@
 
 #include "prowl/tui/commands/command.h"
 
+// The highest count of a key or an action.
+enum { MOST_COUNT = 999999 };
+
 // NULL past the last.
 const struct command_info *command_at(size_t index);
 const struct command_info *command_find(struct span name);

@@ -4,6 +4,7 @@
 
 #include "prowl/tui/commands/command.h"
 
-void show_help(struct explorer *explorer, const struct command_info *commands);
+// `word` may be empty.
+void show_help(struct explorer *explorer, const struct command_info *commands, const char *word);
 
 #endif
