@@ -12,12 +12,14 @@ static bool part_records(const struct part *part, uint32_t event) {
     return found;
 }
 
+// A run in which no thread waited for a lock has no record of that event.
 bool side_has_event(const struct profile *profile, enum profile_side side, const struct event *event) {
     VEC_EACH (const struct event_term, term, &event->terms) {
         bool found = false;
         for (size_t id = 0; id < profile->parts.count && !found; id++)
             found = (id < profile->own_part_count) == (side == PROFILE_OWN) &&
-                    part_records(&profile->parts.items[id], term->event);
+                    (part_records(&profile->parts.items[id], term->event) ||
+                     (event->aside && part_records(&profile->parts.items[id], profile->default_event)));
         if (!found)
             return false;
     }

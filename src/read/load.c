@@ -21,6 +21,10 @@
 static void refuse_unreadable(struct reader *reader, const char *cause) {
     VEC_EACH (struct diagnostic, diagnostic, &reader->diagnostics->list) {
         if (diagnostic->severity != SEVERITY_NOTE && strcmp(diagnostic->file, reader->name) == 0) {
+            struct text message = {0};
+            text_addf(&message, "%s; that leaves nothing to show", diagnostic->message);
+            free(diagnostic->message);
+            diagnostic->message = text_release(&message);
             diagnostic->severity = SEVERITY_ERROR;
             return;
         }
@@ -28,16 +32,25 @@ static void refuse_unreadable(struct reader *reader, const char *cause) {
     reader_refuse(reader, 0, "%s", cause);
 }
 
-static void read_recording(struct reader *reader, const struct format *format, struct recording recording) {
+enum leniency { SKIP_NOTHING, SKIP_EMPTY, SKIP_UNKNOWN };
+
+static void read_recording(struct reader *reader, const struct format *format, struct recording recording,
+                           enum leniency leniency) {
     PROWL_SECTION(format->name);
     struct profile *profile = reader->profile;
     recording.path = profile_intern(profile, span_of(reader->name));
     recording.format = format->name;
     profile_begin_recording(profile, recording);
     format->read(reader);
-    if (profile->parts.count == profile->first.part && profile->tracks.count == profile->first.track &&
-        !reader->refused)
+    if (profile->parts.count > profile->first.part || profile->tracks.count > profile->first.track ||
+        reader->refused)
+        return;
+    if (leniency == SKIP_UNKNOWN) {
+        reader_warn(reader, 0, "holds no costs or events; it was skipped");
+        profile->recordings.count--;
+    } else {
         refuse_unreadable(reader, "holds no costs or events");
+    }
 }
 
 static bool has_failed(const struct reader *reader) {
@@ -57,8 +70,6 @@ static bool refuse_what_was_skipped(struct diagnostics *diagnostics, size_t firs
     return false;
 }
 
-enum leniency { SKIP_NOTHING, SKIP_EMPTY, SKIP_UNKNOWN };
-
 static void read_content(struct reader *reader, struct recording recording, enum leniency leniency) {
     struct span head = input_head(reader->input);
     if (!span_trim(head).length && head.length < INPUT_HEAD_BYTES && !input_broken(reader->input)) {
@@ -75,7 +86,7 @@ static void read_content(struct reader *reader, struct recording recording, enum
     else if (is_known)
         refuse_unreadable(reader, cause.data);
     else if (format)
-        read_recording(reader, format, recording);
+        read_recording(reader, format, recording, leniency);
     else if (leniency == SKIP_UNKNOWN)
         diagnostics_add(reader->diagnostics, SEVERITY_NOTE, "", 0, "skipped what is not a profile: %s",
                         reader->name);
@@ -89,6 +100,7 @@ static void read_archive(struct reader *reader, struct recording recording) {
     struct members *members = members_open(reader);
     struct reader member = *reader;
     member.sequels = NULL;
+    member.is_one_of_several = true;
     for (bool failed = false; !failed && (member.name = members_next(members));) {
         struct diagnostics said = {0};
         member.diagnostics = &said;
@@ -236,6 +248,7 @@ struct profile *load_profile(const struct load_request *request, struct diagnost
     bool located = locate_both(request, files, diagnostics);
     uint64_t total = request->source.open ? 0 : total_bytes(files);
     reader.progress->total = total;
+    reader.is_one_of_several = files[0].count + files[1].count > 1;
     if (!total && !publisher.listener.take)
         reader.progress->remark = "the figures are shown once the stream has ended";
     else if (request->source.open)

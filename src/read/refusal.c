@@ -39,6 +39,8 @@ static bool is_bpftrace(struct span head) {
 #define HAS(literal) .part = {literal, sizeof(literal) - 1}
 
 #define GPROF "nothing converts it; record the program with `perf record -g` or `valgrind --tool=callgrind`"
+#define GO_TEXT "fetch it again without `debug=1`"
+#define ORIGINAL "open the file that it was made from"
 #define V8_LOG "record with `node --cpu-prof` instead"
 #define MEMRAY                                                                                               \
     "read it with `memray summary FILE`; where memray has it, `memray transform speedscope FILE` converts "  \
@@ -58,8 +60,15 @@ static const struct foreign foreign_formats[] = {
     {"is a Go execution trace", STARTS("go 1."), HAS(" trace\0\0"),
      .advice = "open its waits with `go tool trace -pprof=sync FILE | prowl`, or with net, syscall or sched "
                "for sync"},
-    {"is a Go profile as text", STARTS("goroutine profile: total"),
-     .advice = "fetch it again without `debug=1`"},
+    {"is a Go profile as text", STARTS("goroutine profile: total"), .advice = GO_TEXT},
+    {"is a Go profile as text", STARTS("--- mutex:"), .advice = GO_TEXT},
+    {"is a Go profile as text", STARTS("--- contention:"), .advice = GO_TEXT},
+    {"is what `jfr print` writes", STARTS("jdk."), HAS("  startTime = "), .advice = ORIGINAL},
+    {"is what `jfr print` writes", STARTS("{"), HAS("\"type\": \"jdk."), .advice = ORIGINAL},
+    {"is a report of ms_print's", HAS("\nms_print arguments: "), .advice = ORIGINAL},
+    {"is a report of heaptrack_print's", STARTS("reading file \""), .advice = ORIGINAL},
+    {"is a report of cProfile's", HAS("ncalls  tottime  percall"),
+     .advice = "record with `python3 -m cProfile -o app.prof`"},
     {"is a profile to which jeprof or pprof has added names", STARTS("--- symbol"),
      .advice = "open it with `jeprof --collapsed FILE | prowl`, or open the dump that it was made from"},
     {"is a V8 log", STARTS("v8-version,"), .advice = V8_LOG},

@@ -171,8 +171,11 @@ static enum unwind_outcome follow_frame_pointer(struct unwind_cursor *cursor, ui
     enum { WORD = 8, LARGEST_FRAME = 1 << 20 };
     const struct machine *machine = &machines[cursor->machine];
     uint64_t frame, outer, pc;
-    if (!cursor_register(cursor, machine->frame_pointer, &frame) || frame - stack > LARGEST_FRAME ||
-        frame % WORD)
+    if (!cursor_register(cursor, machine->frame_pointer, &frame))
+        return UNWIND_LOST;
+    if (!frame && cursor->returns) // how a chain of them ends, as a goroutine's does
+        return UNWIND_OUTERMOST;
+    if (frame - stack > LARGEST_FRAME || frame % WORD)
         return UNWIND_LOST;
     if (!cursor_memory(cursor, frame, &outer) || !cursor_memory(cursor, frame + WORD, &pc))
         return UNWIND_OUT_OF_STACK;

@@ -13,7 +13,8 @@ struct cost_job {
     struct loaded *loaded, *earlier; // what it has grown from, or NULL
     struct choices choices;
     struct code_paths code_paths;
-    bool checks, partial;
+    bool checks;
+    struct partial partial; // its `loaded` is NULL if the profile is whole
     enum arrival arrival;
     const struct result *result;
     struct query query;
@@ -153,20 +154,21 @@ static void take_result(struct explorer *explorer, const struct cost_job *work) 
     if (old && old->profile != result->profile)
         explorer_renumber(explorer, result);
     explorer->result = result_retain(result);
+    explorer->growth.shown = work->partial;
     result_release(old);
     explorer_announce(explorer, CHANGE_COSTS, NULL);
     // Until a key is pressed, the selection stays with whichever function is on top.
     explorer->function_chosen |=
-        reloaded && work->arrival != ARRIVAL_ASKED && explorer->key_at && work->partial;
+        reloaded && work->arrival != ARRIVAL_ASKED && explorer->key_at && work->partial.loaded;
     if (work->query.function != NO_ID && !explorer->function_chosen)
         explorer_select(explorer, work->query.function, 0, NULL);
     else if (!explorer->function_chosen)
         explorer_unselect(explorer);
     if (old)
         explorer_check_function(explorer);
-    if (work->partial)
+    if (work->partial.loaded)
         mention_news(explorer, old, on_show);
-    if (!reloaded || work->partial || work->arrival == ARRIVAL_LINES)
+    if (!reloaded || work->partial.loaded || work->arrival == ARRIVAL_LINES)
         return;
     explorer_mention_load(explorer);
     if (work->arrival == ARRIVAL_ASKED && !is_other_file && !result->misfit.length &&
@@ -186,12 +188,13 @@ static void cost(struct job *job) {
 
 // What the command line names may be yet to come while the profile grows.
 static void conclude(struct explorer *explorer, struct cost_job *work) {
-    bool refused = work->errors.list.count && (!work->partial || work->result->failed);
-    explorer->checked |= !work->partial || !work->errors.list.count;
+    bool refused = work->errors.list.count && (!work->partial.loaded || work->result->failed);
+    explorer->checked |= !work->partial.loaded || !work->errors.list.count;
     if (work->result->failed && explorer->result) {
         explorer_say(explorer, PAINT_ERROR, "%s", work->result->misfit.data);
         loaded_release(explorer->loaded);
         explorer->loaded = loaded_retain(loaded_source(explorer->result->loaded));
+        explorer->growth.taken = explorer->growth.shown;
         explorer_revert(explorer);
         return;
     }
@@ -238,7 +241,7 @@ void explorer_start_costing(struct explorer *explorer) {
                               choices_copy(&explorer->choices),
                               code_paths_copy(&explorer->code_paths),
                               .checks = !explorer->checked,
-                              .partial = explorer->growth.shown.loaded,
+                              .partial = explorer->growth.taken,
                               .arrival = explorer->arrival,
                               .query = QUERY_DEFAULT};
     job_start(explorer->jobs, explorer->duties[DUTY_COSTING] = &work->job);

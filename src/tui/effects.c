@@ -107,7 +107,8 @@ bool show_output(struct explorer *explorer, UNUSED const char *nothing, struct t
     bool is_cut = fseek(file, -MOST_BYTES, SEEK_END) == 0;
     for (size_t at = fread(bytes, 1, MOST_BYTES, file); at-- > 0;)
         bytes[at] = (char)(bytes[at] ? bytes[at] : ' ');
-    show_page(explorer, is_cut ? "End of the output" : "Output", *bytes ? bytes : "It has written nothing.",
+    const char *title = explorer->growth.shown.loaded ? "Output so far" : "Output";
+    show_page(explorer, is_cut ? "End of the output" : title, *bytes ? bytes : "It has written nothing.",
               false);
     panel_enqueue(explorer_focused(explorer),
                   (struct operation){offer_request, .quick = true, .request = {ACTION_LAST, 1, false}});

@@ -47,7 +47,7 @@ static void take_next(struct explorer *explorer) {
     loaded_release(explorer->loaded);
     explorer->loaded = growth->next.loaded;
     explorer->outdated = true;
-    growth->shown = growth->next_is_whole ? (struct partial){0} : growth->next;
+    growth->taken = growth->next_is_whole ? (struct partial){0} : growth->next;
     growth->next.loaded = NULL;
     growth->taken_at = clock_nanoseconds();
 }
@@ -58,6 +58,8 @@ static void finish_loading(struct job *job) {
     bool is_wanted = !job->progress.cancelled;
     if (explorer->duties[DUTY_LOADING] == job)
         explorer->duties[DUTY_LOADING] = NULL;
+    // The program at the other end of a pipe may have written over the screen, as perf does when it ends.
+    explorer->effects.repaint |= explorer->request->is_stream && !explorer->request->sampled;
     if (!is_wanted)
         loaded_release(work->loaded);
     else if (!work->loaded)
@@ -104,6 +106,8 @@ static bool is_scripted(const struct explorer_request *request) {
 static void start(struct explorer *explorer, const char *file, enum arrival arrival) {
     const struct explorer_request *request = explorer->request;
     bool is_first = !explorer->loaded && !is_scripted(request);
+    // A single thread could work out no figures until it had read the whole file.
+    bool may_grow = is_first && (!request->one_thread || request->is_stream);
     if (arrival == ARRIVAL_ASKED)
         explorer->loaded_print =
             (explorer->settings.watch || request->watch) && !is_stream(explorer) ? fingerprint(explorer) : 0;
@@ -113,7 +117,7 @@ static void start(struct explorer *explorer, const char *file, enum arrival arri
                               .wishes = {file ? alloc_string(file) : NULL,
                                          .code_paths = code_paths_copy(&explorer->code_paths),
                                          .hurried = is_first && !request->one_thread,
-                                         .take = is_first ? leave_partial : NULL, .context = work}};
+                                         .take = may_grow ? leave_partial : NULL, .context = work}};
     if (arrival == ARRIVAL_LINES)
         work->wishes.earlier = loaded_retain(explorer->loaded);
     VEC_EACH (char *const, path, &explorer->written)

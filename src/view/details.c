@@ -52,6 +52,12 @@ static void add_identity(struct details *details, uint32_t id) {
     const struct profile *profile = details->result->profile;
     const struct function *function = &profile->functions.items[id];
     page_add_field(details->page, "Function", costs_function_name(details->result->costs[SIDE_CURRENT], id));
+    // Names from a symbol table are shown without their parameters, so overloads look alike.
+    if (function->mangled && profile->demangle &&
+        profile->demangle(&details->value, strings_span(&profile->strings, function->mangled)) &&
+        span_is(text_span(&details->value), profile_string(profile, function->name)))
+        text_clear(&details->value);
+    add_value(details, "Signature");
     text_add(&details->value, profile_string(profile, function->file));
     if (function->line)
         text_addf(&details->value, ":%u", function->line);

@@ -1,4 +1,6 @@
 // Costs of the shown event outside a table, as in pictures and headings.
+#include "prowl/base/sort.h"
+#include "prowl/model/heap_log.h"
 #include "prowl/view/format.h"
 #include "prowl/view/shorten.h"
 #include "prowl/view/timeline/time_text.h"
@@ -45,6 +47,25 @@ void format_totals(struct text *out, const struct result *result, const struct t
         text_addf(out, "  parts %zu/%zu", costs->parts.count, result->profile->own_part_count);
 }
 
+static void describe_snapshots(const struct result *result, struct text *out) {
+    const struct costs *costs = result->costs[SIDE_CURRENT];
+    const struct heap_log *log =
+        costs->is_growth ? costs->profile->parts.items[*costs->parts.items].heap_log : NULL;
+    if (!log || !log->is_sparse)
+        return;
+    size_t first = VEC_FIRST_FROM(&log->ticks, 0, struct heap_tick, time, costs->window.from),
+           end = VEC_FIRST_FROM(&log->ticks, first, struct heap_tick, time, costs->window.to);
+    if (first == end) {
+        text_add(out, " (no snapshot in it has stacks)");
+        return;
+    }
+    text_add(out, " (snapshots at ");
+    format_brief_moment(out, log->ticks.items[first - (first > 0)].time, result_span(result));
+    text_add(out, " and ");
+    format_brief_moment(out, log->ticks.items[end - 1].time, result_span(result));
+    text_add(out, ")");
+}
+
 static void describe_window(const struct result *result, struct text *out) {
     struct window window = result->selection.window;
     text_add(out, "window ");
@@ -53,6 +74,7 @@ static void describe_window(const struct result *result, struct text *out) {
     text_add(out, "..");
     if (window.to != INT64_MAX)
         format_brief_moment(out, window.to, result_span(result));
+    describe_snapshots(result, out);
     bool untimed = false;
     for (size_t part = 0; part < result->profile->parts.count; part++)
         untimed |= result->selection.active.items[part] && !result->profile->parts.items[part].timed;

@@ -31,15 +31,24 @@ const char *function_status(const struct result *result, uint32_t function) {
     return base->functions[function].present ? "gone" : "new";
 }
 
+// Scripts get a split's value as it was recorded, even if that is a mangled name.
+static const char *mangled_value(const struct profile *profile, const char *name) {
+    const char *space = profile->demangle ? strstr(name, " _Z") : NULL;
+    return space ? space + 1 : NULL;
+}
+
 static const char *label(struct table *table, uint32_t function) {
     const struct costs *costs = table->result->costs[SIDE_CURRENT];
     const char *name = costs_function_name(costs, function),
                *status = function_status(table->result, function);
     uint32_t cycle = costs->functions[function].cycle;
     bool inlined = costs->profile->functions.items[function].inlined;
-    if (name[0] && !inlined && !cycle && !status[0])
+    const char *value = mangled_value(costs->profile, name);
+    if (name[0] && !inlined && !cycle && !status[0] && !value)
         return name;
-    text_add(&table->scratch, name[0] ? name : "???");
+    text_add_span(&table->scratch, value ? span_between(name, value) : span_of(name[0] ? name : "???"));
+    if (value && !costs->profile->demangle(&table->scratch, span_of(value)))
+        text_add(&table->scratch, value);
     text_add(&table->scratch, inlined ? INLINED_MARK : "");
     if (cycle)
         text_addf(&table->scratch, " <cycle %u>", cycle);

@@ -126,6 +126,12 @@ struct diagnostics result_diagnostics(const struct result *result) {
     for (enum side side = 0; side < SIDE_COUNT; side++)
         overflowed |= result->costs[side] && result->costs[side]->overflowed;
     warn_of_overflow(overflowed ? &all : NULL);
+    for (enum side side = 0; result->costs[SIDE_BASE] && result_event(result)->aside && side <= SIDE_BASE;
+         side++)
+        if (!result->costs[side]->total)
+            diagnostics_add(&all, SEVERITY_NOTE, "", 0,
+                            "the %s has no %s: there was none, or it was not recorded",
+                            side == SIDE_BASE ? "baseline" : "profile", result_event(result)->name);
     if (result->selection.labels.warning.length)
         diagnostics_add(&all, SEVERITY_WARNING, "", 0, "%s", result->selection.labels.warning.data);
     return all;

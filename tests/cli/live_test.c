@@ -113,6 +113,7 @@ TEST(perf_reads_the_saved_file_with_the_same_figures) {
         compared++;
     }
     assert_int_equal(compared, 4);
+    assert_contains(output_of(RUN("perf", "report", "-i", saved, "--stdio", "--no-inline")), "# Children");
 }
 
 TEST(code_without_frame_pointers_has_callers_when_it_is_unwound) {

@@ -28,6 +28,7 @@ struct heap_log {
     VEC(int64_t) sizes; // by kind; fewer than LIMIT_IDS
     id_vec entries;
     VEC(struct heap_tick) ticks; // the first is at 0
+    bool is_sparse;              // each tick is a look at the whole heap, and nothing is known in between
     atomic_uint references;
 };
 

@@ -22,6 +22,7 @@ struct reader {
     const struct code_paths *paths; // NULL if no file outside the input may be read
     struct publisher *publisher;    // see publish.h; may be NULL
     struct sequels *sequels;        // see sequel.h; may be NULL
+    bool is_one_of_several;
     bool refused;
 };
 

@@ -78,7 +78,8 @@ enum arrival {
 };
 
 struct growth_state {
-    struct partial shown; // its `loaded` is NULL once the profile is whole
+    struct partial shown; // that of the result; its `loaded` is NULL once the profile is whole
+    struct partial taken; // likewise, of the explorer's `loaded`
     struct partial next;  // its `loaded` is owned, and NULL until there is a newer one
     bool next_is_whole;
     bool paused;

@@ -104,6 +104,33 @@ static bool changes_functions(const struct selection *selection) {
     return hides || selection->merge_templates;
 }
 
+static void hide(struct costs *costs, const struct selection *selection) {
+    if (selection->hide_kernel)
+        hide_kernel(costs);
+    if (selection->hide_allocators)
+        hide_allocators(costs);
+    VEC_EACH (const struct filter, filter, &selection->filters)
+        if (filter->kind == FILTER_HIDE)
+            hide_matching(costs, filter->pattern);
+}
+
+// Inlined code that is hidden has no lines either: its cost goes to the line that calls it.
+static void hide_and_fold(struct costs *costs, const struct selection *selection) {
+    const struct function *functions = costs->profile->functions.items;
+    size_t count = costs->profile->functions.count;
+    costs->folded = NEW_ARRAY(bool, count);
+    for (uint32_t id = 0; id < count; id++)
+        if (functions[id].inlined && !selection->show_inlined)
+            costs->shown_as[id] = id;
+    hide(costs, selection);
+    for (uint32_t id = 0; id < count; id++) {
+        if (functions[id].inlined && !selection->show_inlined) {
+            costs->folded[id] = costs->shown_as[id] != NO_ID;
+            costs->shown_as[id] = NO_ID;
+        }
+    }
+}
+
 void aliases_fill(struct costs *costs, const struct selection *selection) {
     const struct profile *profile = costs->profile;
     bool folds_interrupts = selection->fold_interrupts && has_interrupts(profile);
@@ -119,13 +146,7 @@ void aliases_fill(struct costs *costs, const struct selection *selection) {
         fold_interrupts(costs);
     if (selection->merge_templates)
         merge_templates(costs);
-    if (selection->hide_kernel)
-        hide_kernel(costs);
-    if (selection->hide_allocators)
-        hide_allocators(costs);
-    VEC_EACH (const struct filter, filter, &selection->filters)
-        if (filter->kind == FILTER_HIDE)
-            hide_matching(costs, filter->pattern);
+    hide_and_fold(costs, selection);
     // A function shares the fate of the one it is shown under, which has a lower id.
     for (uint32_t id = 0; id < profile->functions.count; id++)
         if (costs->shown_as[id] != NO_ID)

@@ -12,6 +12,7 @@ void costs_free(struct costs *costs) {
         return;
     VEC_FREE(&costs->parts);
     free(costs->shown_as);
+    free(costs->folded);
     free(costs->merged_name);
     strings_free(&costs->names);
     free(costs->functions);

@@ -24,7 +24,7 @@ struct indexed_function {
 
 struct place_index {
     const struct costs *costs;
-    bool collapse_cycles, folds_inlined, overflowed;
+    bool collapse_cycles, overflowed;
     int64_t ceiling;            // as in `struct place_costs`
     struct indexed_node *nodes; // NULL without stacks
     struct indexed_function *functions;
@@ -36,15 +36,7 @@ static uint32_t recorded_function(const struct place_index *index, uint32_t node
 }
 
 static bool is_folded(const struct place_index *index, uint32_t node) {
-    return index->folds_inlined && node != STACK_ROOT &&
-           index->costs->profile->functions.items[recorded_function(index, node)].inlined;
-}
-
-static bool folds_inlined(const struct costs *costs) {
-    for (uint32_t id = 0; id < costs->profile->functions.count; id++)
-        if (costs->profile->functions.items[id].inlined && costs_shown_as(costs, id) != NO_ID)
-            return false;
-    return true;
+    return index->costs->folded && node != STACK_ROOT && index->costs->folded[recorded_function(index, node)];
 }
 
 static void sum_subtrees(struct place_index *index) {
@@ -108,7 +100,6 @@ struct place_index *place_index_new(const struct costs *costs, bool collapse_cyc
     size_t count = costs->profile->stacks.nodes.count;
     index->nodes = NEW_ARRAY(struct indexed_node, count);
     index->functions = NEW_ARRAY(struct indexed_function, costs->profile->functions.count);
-    index->folds_inlined = folds_inlined(costs);
     index->nodes[STACK_ROOT].owner = FUNCTION_HIDDEN;
     sum_subtrees(index);
     for (uint32_t id = STACK_ROOT + 1; id < count; id++)

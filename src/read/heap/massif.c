@@ -193,7 +193,7 @@ static void add_costs(struct massif *file) {
     free(counts);
     if (!file->has_stack_sizes)
         file->reader->profile->tracks.items[file->tracks[STACKS]].points.count = 0;
-    if (!file->peak.bytes)
+    if (!file->peak.bytes && !diagnostics_have(file->reader->diagnostics, SEVERITY_WARNING))
         reader_warn(file->reader, 0,
                     "no snapshot says what holds the heap; for a program that is linked statically or has an "
                     "allocator of its own, record with --pages-as-heap=yes");
@@ -203,6 +203,7 @@ static void read_massif(struct reader *reader) {
     struct massif file = {reader, .lines = {.reader = reader}};
     if (!timed_heap_begin(&file.heap, reader))
         return;
+    file.heap.log->is_sparse = true;
     file.tracks[HEAP] = file.heap.size_track;
     file.tracks[OVERHEAD] = timed_heap_add_counter(&file.heap, "Heap overhead");
     file.tracks[STACKS] = timed_heap_add_counter(&file.heap, "Stack size");

@@ -33,6 +33,18 @@ struct live {
     atomic_bool is_unwanted;
 };
 
+static void complete_file(struct live *live) {
+    struct pump *pump = &live->pump;
+    off_t size = pump->file >= 0 && !pump->file_error ? lseek(pump->file, 0, SEEK_CUR) : 0;
+    if (size <= 0)
+        return;
+    byte_vec header = {0};
+    preamble_add_file_header(&header, &live->counters.attribute, (uint64_t)size);
+    if (pwrite(pump->file, header.items, header.count, 0) < 0)
+        pump->file_error = errno;
+    VEC_FREE(&header);
+}
+
 static void *sample(void *context) {
     struct live *live = context;
     enum pump_state state = PUMP_RUNNING;
@@ -43,6 +55,7 @@ static void *sample(void *context) {
             state = PUMP_NO_TASKS;
     }
     pump_stop(&live->pump);
+    complete_file(live);
     counters_close(&live->counters);
     live_command_stop(&live->command, state == PUMP_NO_TASKS);
     live->state = state;

@@ -10,6 +10,8 @@
 #include <sys/utsname.h>
 
 enum { WORD = sizeof(uint64_t), MOST_STRING_BYTES = PATH_MAX - WORD };
+// A file's header is followed by the attribute, and by where its ids are.
+enum { ENTRY_BYTES = PERF_ATTR_SIZE_VER5 + 2 * WORD, DATA_OFFSET = FILE_HEADER_BYTES + ENTRY_BYTES };
 
 static void put(byte_vec *out, const void *bytes, size_t size) {
     VEC_APPEND(out, bytes, size);
@@ -61,15 +63,29 @@ static void add_string_feature(byte_vec *out, enum feature feature, struct span 
     end_record(out, start);
 }
 
+// An older perf refuses a longer attribute than it knows, and no later field is set.
+static void put_attribute(byte_vec *out, struct perf_event_attr attribute) {
+    attribute.size = PERF_ATTR_SIZE_VER5;
+    put(out, &attribute, attribute.size);
+}
+
+void preamble_add_file_header(byte_vec *out, const struct perf_event_attr *attribute, uint64_t size) {
+    const uint64_t header[FILE_HEADER_BYTES / WORD] = {PERF_MAGIC,        FILE_HEADER_BYTES, ENTRY_BYTES,
+                                                       FILE_HEADER_BYTES, ENTRY_BYTES,       DATA_OFFSET,
+                                                       size - DATA_OFFSET};
+    put(out, header, sizeof header);
+    put_attribute(out, *attribute);
+    VEC_RESIZE(out, DATA_OFFSET);
+}
+
 void preamble_add_header(byte_vec *out, const struct perf_event_attr *attribute, struct span command) {
     put_u64(out, PERF_MAGIC);
     put_u64(out, PIPE_HEADER_BYTES);
-    // An older perf refuses a longer attribute than it knows, and no later field is set.
-    struct perf_event_attr shortened = *attribute;
-    shortened.size = PERF_ATTR_SIZE_VER5;
     size_t start = begin_record(out, RECORD_ATTRIBUTE, 0);
-    put(out, &shortened, shortened.size);
+    put_attribute(out, *attribute);
     end_record(out, start);
+    while (out->count < DATA_OFFSET)
+        end_record(out, begin_record(out, RECORD_FINISHED_ROUND, 0));
     struct utsname machine = {0};
     uname(&machine);
     add_string_feature(out, FEATURE_HOST, span_of(machine.nodename));

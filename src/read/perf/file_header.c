@@ -1,6 +1,6 @@
 #include "prowl/read/perf/file_header.h"
 
-enum { HEADER_BYTES = 104, SECTION_BYTES = 16, FEATURE_WORDS = FEATURE_COUNT / 64, MOST_ATTRIBUTES = 65536 };
+enum { SECTION_BYTES = 16, FEATURE_WORDS = FEATURE_COUNT / 64, MOST_ATTRIBUTES = 65536 };
 
 struct section {
     uint64_t offset, size;
@@ -73,7 +73,7 @@ static void read_features(struct perf_file *file, const uint64_t words[FEATURE_W
 
 bool perf_file_read_header(struct perf_file *file, struct perf_setup *setup) {
     byte_vec bytes = {0};
-    struct cursor header = read_section(file, (struct section){0, HEADER_BYTES}, &bytes);
+    struct cursor header = read_section(file, (struct section){0, FILE_HEADER_BYTES}, &bytes);
     take_section(&header); // the magic, and the header's size
     uint64_t entry_bytes = cursor_u64(&header), features[FEATURE_WORDS], size = file->file.size - file->start;
     struct section attributes = take_section(&header), data = take_section(&header);

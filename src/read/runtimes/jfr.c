@@ -242,7 +242,7 @@ static void read_chunk(struct jfr *jfr, struct span bytes) {
     if (survey.whole_bytes < stated) {
         reader_warn(jfr->reader, 0,
                     "is cut or damaged at byte %" PRIu64
-                    "; %.0f%% of that chunk had its names by then, and the rest was left out",
+                    "; events get their names only once a second, so %.0f%% of that chunk could be kept",
                     offset_in_file(jfr, bytes.data + survey.whole_bytes),
                     100.0 * (double)survey.flushed_bytes / (double)stated);
         chunk->bytes.length = survey.flushed_bytes;

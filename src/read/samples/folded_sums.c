@@ -1,5 +1,6 @@
 #include "prowl/read/samples/folded_sums.h"
 
+#include "prowl/base/checked.h"
 #include "prowl/base/sort.h"
 
 #include <inttypes.h>
@@ -53,14 +54,45 @@ static bool is_too_coarse(const struct folded_sums *sums) {
     return small > total * SMALL_SHARE && total < LARGEST_SCALED_TOTAL;
 }
 
-// Returns how many units make 1.
-static int64_t refine_unit(struct folded_sums *sums) {
+static bool has_fractions(const struct folded_sums *sums) {
+    VEC_EACH (const struct folded_sum, sum, &sums->list)
+        if (sum->count.fraction)
+            return true;
+    return false;
+}
+
+// Returns how many units make 1, which is at least `least`.
+static int64_t refine_unit(struct folded_sums *sums, int64_t least, bool *overflow) {
     int64_t scale = 1;
-    for (; is_too_coarse(sums); scale *= 1000)
+    for (; scale < least || is_too_coarse(sums); scale *= 1000)
         VEC_EACH (struct folded_sum, sum, &sums->list)
-            sum->count = (struct folded_count){sum->count.whole * 1000 + sum->count.fraction / (ONE / 1000),
-                                               sum->count.fraction % (ONE / 1000) * 1000};
+            sum->count =
+                (struct folded_count){saturated_sum(checked_multiply(sum->count.whole, 1000, overflow),
+                                                    sum->count.fraction / (ONE / 1000)),
+                                      sum->count.fraction % (ONE / 1000) * 1000};
     return scale;
+}
+
+// How many units make 1 in the files read so far.
+static int64_t earlier_scale(const struct profile *profile) {
+    uint32_t event = events_find(&profile->events, SPAN("samples"));
+    struct span unit = span_of(event == NO_ID ? "" : profile->events.list.items[event].unit);
+    int64_t scale;
+    return span_skip(&unit, "1/") && span_to_integer(unit, &scale) ? scale : 1;
+}
+
+// Gives the earlier files a finer unit too, unless some are of another format.
+static void rescale_earlier(struct profile *profile, int64_t factor, const char *unit, bool *overflow) {
+    uint32_t event = events_find(&profile->events, SPAN("samples"));
+    VEC_EACH (const struct recording, recording, &profile->recordings)
+        if (event == NO_ID || recording->format != profile_recording(profile)->format)
+            return;
+    VEC_EACH (struct part, part, &profile->parts)
+        VEC_EACH (struct series, series, &part->series)
+            VEC_EACH (struct sample, sample, &series->samples)
+                sample->weight = checked_multiply(sample->weight, factor, overflow);
+    free(profile->events.list.items[event].unit);
+    profile->events.list.items[event].unit = alloc_string(unit);
 }
 
 // The largest fractions round up, as many as all fractions add up to. Returns how many sums had one.
@@ -79,12 +111,22 @@ static size_t round_sums(struct folded_sums *sums) {
     return rounded;
 }
 
-static uint32_t add_event(struct reader *reader, int64_t scale) {
+// Files that are added up or compared share one unit, in which rounding hides no change.
+static uint32_t add_event(struct reader *reader, struct folded_sums *sums) {
+    int64_t earlier = earlier_scale(reader->profile);
+    bool overflowed = false;
+    int64_t scale = refine_unit(
+        sums, MAX(earlier, reader->is_one_of_several && has_fractions(sums) ? 1000 : 1), &overflowed);
     char unit[sizeof "1/1000000000000000000"] = "";
-    if (scale > 1) {
+    if (scale > 1)
         snprintf(unit, sizeof unit, "1/%" PRId64, scale);
-        reader_note(reader, "its counts are small fractions, so they are shown times %" PRId64, scale);
+    if (scale > earlier) {
+        rescale_earlier(reader->profile, scale / earlier, unit, &overflowed);
+        reader_note(reader, "its counts are fractions, so all are shown times %" PRId64, scale);
     }
+    if (overflowed)
+        reader_refuse(reader, 0,
+                      "the counts of these files differ too much in size for one unit; open them apart");
     uint32_t event = reader_event(reader, SPAN("samples"), unit);
     if (event != NO_ID)
         reader->profile->events.list.items[event].counts_records |= scale > 1;
@@ -94,7 +136,7 @@ static uint32_t add_event(struct reader *reader, int64_t scale) {
 uint32_t folded_sums_to_samples(const struct folded_sums *sums, struct reader *reader, uint32_t part) {
     struct folded_sums whole = {0};
     VEC_APPEND(&whole.list, sums->list.items, sums->list.count);
-    uint32_t event = add_event(reader, refine_unit(&whole));
+    uint32_t event = add_event(reader, &whole);
     size_t rounded = round_sums(&whole);
     if (rounded)
         reader_note(reader, "the sums of %zu of the stacks have a fraction, and were rounded", rounded);

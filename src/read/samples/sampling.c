@@ -217,7 +217,7 @@ static const char *symbol_hint(struct span object) {
         return "for the kernel's, record and read as root, or set kernel.kptr_restrict=0";
     if (span_ends_with(object, ".map") || span_starts_with(object, "//anon"))
         return "have the JIT write /tmp/perf-PID.map (node --perf-basic-prof, java -XX:+DumpPerfMapAtExit)";
-    return "keep that file unstripped, or install its debug symbols";
+    return "keep that build of the file, unstripped or with its debug symbols";
 }
 
 // The self cost of one file, and that of each function in it that has no symbol.

@@ -196,7 +196,7 @@ void explorer_key(struct explorer *explorer, struct keystroke stroke) {
         bool is_first = !explorer->held.count || VEC_LAST(&explorer->held)->command;
         explorer->effects.quit |=
             interrupts || ((is_first || explorer_waited(explorer) > 8 * NOTICEABLE_WAIT) &&
-                           (stroke.key == 'q' || stroke.key == K_ESCAPE));
+                           (stroke.key == 'q' || stroke.key == 'Q' || stroke.key == K_ESCAPE));
         explorer->effects.suspend |= stroke.key == (K_CONTROL | 'z');
         if (stroke.key == (K_CONTROL | 'z'))
             return;

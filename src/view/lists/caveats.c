@@ -53,7 +53,7 @@ static void add_large_cycle(struct text *out, const struct costs *costs) {
     double share = share_of_total(costs, (double)largest->cost.inclusive);
     if (share >= 2 * NOTABLE_SHARE)
         text_addf(out,
-                  "%.0f%% is under a cycle of %zu functions, whose inclusive costs can't be told apart.\n",
+                  "%.0f%% is under a cycle of %zu functions; only their own inclusive costs are in doubt.\n",
                   100 * share, largest->members.count);
 }
 

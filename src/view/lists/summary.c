@@ -56,7 +56,8 @@ static void add_hottest_path(struct page *page) {
         struct row row = function_row(step->function);
         row.indent = indent;
         if (indent == 0 && step->depth > 1)
-            text_addf(&page->where, "%u calls deep%s", step->depth - 1, tree->estimated ? ", " : "");
+            text_addf(&page->where, "%u call%s deep%s", step->depth - 1, step->depth > 2 ? "s" : "",
+                      tree->estimated ? ", " : "");
         text_add(&page->where, indent == 0 && tree->estimated ? "estimated" : "");
         page_add_row(page, row, costs_function_name(page->result->costs[SIDE_CURRENT], step->function),
                      INTEGER_CELL(call_tree_cost(tree, node)->inclusive),

@@ -54,6 +54,7 @@ struct costs {
     // By function: the function that its cost is shown under, or NO_ID if it is hidden.
     // NULL if each stands for itself; read it through `costs_shown_as`.
     uint32_t *shown_as;
+    bool *folded; // by function: it is inlined, and its lines count as its host's; NULL with `shown_as`
     string_id *merged_name; // by function, in `names`, or 0; NULL unless templates are merged
     struct strings names;
 

@@ -9,6 +9,9 @@
 
 // The pipe's header, the event, the machine and the command line.
 void preamble_add_header(byte_vec *out, const struct perf_event_attr *attribute, struct span command);
+// What to write over the start of that, once a file of `size` bytes is whole: `perf report` gives no
+// inclusive costs for a saved pipe.
+void preamble_add_file_header(byte_vec *out, const struct perf_event_attr *attribute, uint64_t size);
 // Where the kernel and its modules are.
 void preamble_add_kernel(byte_vec *out);
 // The names and mappings of these processes, and with `wants_data` of their files' data too. List them once

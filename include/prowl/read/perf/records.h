@@ -9,7 +9,7 @@
 // "PERFILE2", in the byte order of the machine that recorded.
 #define PERF_MAGIC UINT64_C(0x32454c4946524550)
 
-enum { PIPE_HEADER_BYTES = 16, BUILD_ID_BYTES = 20 };
+enum { PIPE_HEADER_BYTES = 16, FILE_HEADER_BYTES = 104, BUILD_ID_BYTES = 20 };
 
 enum record_type {
     RECORD_DEFERRED_CHAIN = 22,
