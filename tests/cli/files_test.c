@@ -71,6 +71,14 @@ TEST(a_directory_gives_its_profiles_and_no_file_counts_twice) {
                         "33\n");
 }
 
+TEST(a_profile_without_costs_does_not_keep_its_directory_from_opening) {
+    scratch_file("some/a", "events: Ir\nfn=work\n1 7\n");
+    scratch_file("some/b", "{\"traceEvents\":[]}");
+    struct outcome outcome = PROWL("--format=tsv", scratch_path("some"));
+    assert_string_equal(self_of(outcome), "7\n");
+    assert_contains(outcome.err, "it was skipped");
+}
+
 TEST(formats_mix) {
     const char *folded = scratch_file("mix.folded", "main;work 5\n");
     assert_string_equal(
@@ -278,6 +286,7 @@ int main(void) {
         cmocka_unit_test(an_empty_or_missing_prefix_stands_for_its_dumps),
         cmocka_unit_test(one_dump_of_several_says_that_there_are_more),
         cmocka_unit_test(a_directory_gives_its_profiles_and_no_file_counts_twice),
+        cmocka_unit_test(a_profile_without_costs_does_not_keep_its_directory_from_opening),
         cmocka_unit_test(formats_mix),
         cmocka_unit_test(a_pipe_is_read_with_or_without_a_dash),
         cmocka_unit_test(what_is_no_profile_gets_one_line_with_the_cause),

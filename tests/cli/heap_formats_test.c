@@ -114,6 +114,8 @@ TEST(massif_trees_are_turned_over_and_a_window_has_their_difference) {
     const char *grown = REPORT("name self", "-e", "live", "--range=2ms..", file);
     assert_contains(grown, "g (int)|40\n");
     assert_contains(grown, "f(int (*)(a))|-90\n");
+    assert_contains(output_of(PROWL("--report=functions", "-e", "live", "--range=2ms..", file)),
+                    "(snapshots at 1ms and 3ms)");
 }
 
 TEST(a_cut_or_damaged_massif_snapshot_is_left_out_whole) {

@@ -280,6 +280,14 @@ TEST(keys_and_ticks_hold_for_one_chunk) {
     assert_string_equal(REPORT("name self", "--range=1000ns..2000ns", path), "a.b.Outer$Inner.first|1\n");
 }
 
+TEST(a_baseline_in_which_nothing_waited_for_a_lock_counts_as_zero) {
+    struct text file = {0};
+    put_plain_chunk(&file, "calm", 1000);
+    struct outcome outcome = PROWL("--format=tsv", "-e", "lock", "-n", "1", "--base", saved(&file), JDK_8);
+    assert_string_equal(columns_of(output_of(outcome), "base_self"), "0\n");
+    assert_contains(outcome.err, "the baseline has no lock");
+}
+
 TEST(a_cut_chunk_is_kept_up_to_its_last_flush) {
     struct text file = {0}, records = {0};
     put_plain_chunk(&file, "run", 0);
@@ -359,6 +367,7 @@ int main(void) {
         cmocka_unit_test(the_empty_last_file_of_an_older_repository_gets_a_warning),
         cmocka_unit_test(names_come_in_every_encoding_and_keys_may_lead_nowhere),
         cmocka_unit_test(keys_and_ticks_hold_for_one_chunk),
+        cmocka_unit_test(a_baseline_in_which_nothing_waited_for_a_lock_counts_as_zero),
         cmocka_unit_test(a_cut_chunk_is_kept_up_to_its_last_flush),
         cmocka_unit_test(an_unfinished_chunk_may_have_another_after_it_or_half_a_flush),
         cmocka_unit_test(what_is_unreadable_is_refused_with_its_cause),

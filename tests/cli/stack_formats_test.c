@@ -52,6 +52,19 @@ TEST(a_folded_profile_in_seconds_gets_a_finer_unit) {
     assert_string_equal(REPORT("unit", "--report=events", scratch_path("profile")), "1/1000000\n");
 }
 
+TEST(folded_files_that_are_compared_or_added_share_one_unit) {
+    const char *small = scratch_file("small", "parse 0.9\nwork 0.8\n"),
+               *large = scratch_file("large", "parse 4.5\nwork 4.3\n"),
+               *whole = scratch_file("whole", "parse 5\n");
+    assert_string_equal(REPORT("name delta_self", "--base", small, large), "parse|3600\nwork|3500\n");
+    assert_string_equal(REPORT("name self", whole, small), "parse|5900\nwork|800\n");
+    assert_string_equal(REPORT("name self", small, whole), "parse|5900\nwork|800\n");
+    assert_contains(PROWL("--fail-over", "parse=5%", "--base", scratch_file("old", "parse 1.6\n"),
+                          scratch_file("new", "parse 2.4\n"))
+                        .err,
+                    "50");
+}
+
 TEST(a_count_without_a_stack_is_unknown_but_makes_no_profile) {
     assert_string_equal(costs_in(open_bytes(SPAN("a;b 3\n 60\n4\n"))), "[unknown]|64|64\nb|3|3\na|0|3\n");
     assert_int_equal(open_bytes(SPAN("1\n2\n3\n")).status, 1);
@@ -301,6 +314,7 @@ int main(void) {
         cmocka_unit_test(a_folded_count_that_may_be_cut_is_kept_with_a_warning),
         cmocka_unit_test(folded_fractions_are_summed_before_they_are_rounded),
         cmocka_unit_test(a_folded_profile_in_seconds_gets_a_finer_unit),
+        cmocka_unit_test(folded_files_that_are_compared_or_added_share_one_unit),
         cmocka_unit_test(a_count_without_a_stack_is_unknown_but_makes_no_profile),
         cmocka_unit_test(a_semicolon_in_square_brackets_is_part_of_the_name),
         cmocka_unit_test(a_folded_stack_taken_for_a_comment_is_not_dropped_silently),

@@ -87,6 +87,7 @@ TEST(a_signal_s_frame_is_left_by_expressions_for_an_exact_address) {
 
 TEST(code_without_rules_is_left_by_its_frame_pointer) {
     assert_string_equal(walk_x86_64(0x61, STACK + 8, WORDS(0, 0, TEXT + 0x23)), "61! 23 whole");
+    assert_string_equal(walk_x86_64(0x61, STACK + 8, WORDS(0, 0, TEXT + 0x63)), "61! 63 whole");
     assert_string_equal(walk_x86_64(0x61, 42, WORDS(0, 0, TEXT + 0x23)), "61! lost");
 }
 
