@@ -10,6 +10,23 @@ void describe_function_name(struct text *out, const struct costs *costs, uint32_
         text_add(out, costs_function_name(costs, function));
 }
 
+void describe_parameters(struct text *out, const struct profile *profile, uint32_t function) {
+    const struct function *own = &profile->functions.items[function];
+    struct text whole = {0};
+    if (own->mangled && profile->demangle)
+        profile->demangle(&whole, strings_span(&profile->strings, own->mangled));
+    struct span rest = text_span(&whole);
+    const char *name = profile_string(profile, own->name);
+    for (const char *at; (at = span_find(rest, name)) && *name;) {
+        rest = span_from(rest, (size_t)(at - rest.data) + strlen(name));
+        if (span_starts_with(rest, "(")) {
+            text_add_span(out, rest);
+            break;
+        }
+    }
+    text_free(&whole);
+}
+
 struct details {
     const struct result *result;
     struct text_style numbers;
@@ -52,12 +69,8 @@ static void add_identity(struct details *details, uint32_t id) {
     const struct profile *profile = details->result->profile;
     const struct function *function = &profile->functions.items[id];
     page_add_field(details->page, "Function", costs_function_name(details->result->costs[SIDE_CURRENT], id));
-    // Names from a symbol table are shown without their parameters, so overloads look alike.
-    if (function->mangled && profile->demangle &&
-        profile->demangle(&details->value, strings_span(&profile->strings, function->mangled)) &&
-        span_is(text_span(&details->value), profile_string(profile, function->name)))
-        text_clear(&details->value);
-    add_value(details, "Signature");
+    describe_parameters(&details->value, profile, id);
+    add_value(details, "Parameters");
     text_add(&details->value, profile_string(profile, function->file));
     if (function->line)
         text_addf(&details->value, ":%u", function->line);

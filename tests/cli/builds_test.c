@@ -3,7 +3,7 @@
 #include "prowl/symbols/elf_file.h"
 #include "prowl/view/code/listing.h"
 #include "support/recording.h"
-#include "support/run.h"
+#include "support/screen.h"
 #include "support/test.h"
 
 #include <sys/time.h>
@@ -59,6 +59,12 @@ TEST(a_line_that_calls_inlined_code_has_its_cost_either_way) {
     assert_string_equal(REPORT("line self inclusive", "--report=source", "-f", "main", "--inline", profile),
                         "10|20|20\n11|0|34\n");
     assert_contains(output_of(PROWL("--report=source", "-f", "main", profile)), "-> middle  [inlined]");
+}
+
+TEST(hidden_inlined_code_costs_the_line_that_calls_it) {
+    assert_string_equal(
+        REPORT("line self", "--report=source", "-f", "main", "--hide=^inner$", sampled("hidden")),
+        "6|30\n7|0\n10|20\n11|0\n");
 }
 
 TEST(a_call_from_inlined_code_is_on_its_instruction_either_way) {
@@ -291,6 +297,18 @@ TEST(mangled_names_are_demangled_in_any_format_and_overloads_stay_apart) {
     }
 }
 
+TEST(overloads_from_a_symbol_table_are_told_apart_by_their_parameters) {
+    const char *binary = compile("overloads", "void _Z3puti(void) { __asm__(\"in_int: nop\"); }\n"
+                                              "void _Z3putd(void) { __asm__(\"in_double: nop\"); }\n"
+                                              "int main(void) {}\n");
+    struct screen *screen =
+        SCREEN(100, 30, RECORDING("overloads/perf.data", binary, {5, {"in_int"}}, {3, {"in_double"}}));
+    assert_contains(screen_text(screen), "put (int)");
+    assert_contains(screen_text(screen), "put (double)");
+    assert_contains(screen_keys(screen, "K"), "Parameters  (int)");
+    screen_close(screen);
+}
+
 TEST(objdump_takes_arguments_even_if_its_path_has_blanks) {
     const char *profile = sampled("flavour"), *log = scratch_path("flavour/log");
     const char *objdump =
@@ -305,6 +323,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(inlined_code_counts_for_its_host_unless_it_is_asked_for),
         cmocka_unit_test(a_line_that_calls_inlined_code_has_its_cost_either_way),
+        cmocka_unit_test(hidden_inlined_code_costs_the_line_that_calls_it),
         cmocka_unit_test(a_call_from_inlined_code_is_on_its_instruction_either_way),
         cmocka_unit_test(a_pane_opens_on_the_call_of_inlined_code_and_tells_its_chain),
         cmocka_unit_test(in_a_call_graph_inlined_code_counts_for_the_line_before_it),
@@ -320,6 +339,7 @@ int main(void) {
         cmocka_unit_test(lines_that_were_replaced_pair_up_and_those_that_are_gone_have_none),
         cmocka_unit_test(a_source_from_before_the_baseline_keeps_its_line_numbers),
         cmocka_unit_test(mangled_names_are_demangled_in_any_format_and_overloads_stay_apart),
+        cmocka_unit_test(overloads_from_a_symbol_table_are_told_apart_by_their_parameters),
         cmocka_unit_test(objdump_takes_arguments_even_if_its_path_has_blanks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

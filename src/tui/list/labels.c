@@ -1,4 +1,5 @@
 #include "prowl/tui/list/layout.h"
+#include "prowl/view/details.h"
 #include "prowl/view/shorten.h"
 
 static bool look_alike(const struct row_label *a, const struct row_label *b) {
@@ -94,11 +95,19 @@ static void tell_apart(const struct list_page *page, struct row_label *label, co
     if (owner && strcmp(owner, costs_function_name(costs, twin->function)) != 0) {
         shorten_name(&label->tag, owner, (size_t)label->width / 2, page->style->charset);
     } else if (owner) {
+        const struct profile *profile = costs->profile;
         struct text difference = {0};
-        describe_difference(page->list->table->result->profile, label->function, twin->function, &difference);
-        size_t spare = (size_t)label->width - MIN(strlen(label->name) + 1, (size_t)label->width);
-        shorten_path(&label->tag, text_string(&difference), MAX((size_t)label->width / 2, spare),
-                     page->style->charset);
+        size_t spare = (size_t)label->width - MIN(strlen(label->name) + 1, (size_t)label->width),
+               width = MAX((size_t)label->width / 2, spare);
+        if (profile->functions.items[label->function].mangled !=
+            profile->functions.items[twin->function].mangled)
+            describe_parameters(&difference, profile, label->function);
+        if (difference.length) {
+            shorten_name(&label->tag, difference.data, width, page->style->charset);
+        } else {
+            describe_difference(profile, label->function, twin->function, &difference);
+            shorten_path(&label->tag, text_string(&difference), width, page->style->charset);
+        }
         text_free(&difference);
     }
     shorten_label(label, twin->name, page->style->charset);
