@@ -7,6 +7,7 @@ enum {
     FAIR_SUBJECT = 24,  // worth more than the bar, and optional numbers
     AMPLE_SUBJECT = 40, // worth more than optional text
     LEAST_TEXT = 16,
+    PARAMETERS = 16, // after the name of an overload
 };
 
 static const struct column *column_of(const struct list_page *page, size_t column) {
@@ -21,6 +22,19 @@ void list_add_sort_mark(const struct table *table, size_t column, enum charset c
     text_add(title, falls ? glyphs_for(charset)->falling : glyphs_for(charset)->rising);
 }
 
+static bool has_overload_above(const struct list_page *page, size_t row) {
+    struct table *table = page->list->table;
+    const struct function *functions = table->result->profile->functions.items;
+    uint32_t own = table_row(table, row).function;
+    while (own != NO_ID && functions[own].mangled && row-- > page->list->scroller.top) {
+        uint32_t other = table_row(table, row).function;
+        if (other != NO_ID && functions[other].name == functions[own].name &&
+            functions[other].mangled != functions[own].mangled)
+            return true;
+    }
+    return false;
+}
+
 static int measure_column(const struct list_page *page, size_t column, struct text *scratch) {
     struct table *table = page->list->table;
     size_t widest = 0;
@@ -28,8 +42,10 @@ static int measure_column(const struct list_page *page, size_t column, struct te
         struct row info = table_row(table, row);
         text_clear(scratch);
         format_cell(scratch, table, row, column, page->style);
-        size_t indent = column_of(page, column)->type == COLUMN_NAME ? info.indent : 0;
-        widest = MAX(widest, visible_width(text_span(scratch)) + indent * INDENT_COLUMNS);
+        size_t width = visible_width(text_span(scratch));
+        if (column_of(page, column)->type == COLUMN_NAME)
+            width += (size_t)info.indent * INDENT_COLUMNS + (has_overload_above(page, row) ? PARAMETERS : 0);
+        widest = MAX(widest, width);
     }
     // A column with nothing in it takes no room.
     if (widest && !page->list->no_heading) {
