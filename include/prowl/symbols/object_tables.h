@@ -2,7 +2,9 @@
 #ifndef PROWL_SYMBOLS_OBJECT_TABLES_H
 #define PROWL_SYMBOLS_OBJECT_TABLES_H
 
+#include "prowl/base/hash.h"
 #include "prowl/symbols/dwarf_scopes.h"
+#include "prowl/symbols/object.h"
 #include "prowl/symbols/symbol_table.h"
 
 struct object_tables {
